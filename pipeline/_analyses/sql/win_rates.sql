@@ -1,0 +1,16 @@
+-- One row is a strategy under a rule set, over the games in `{games}`.
+with tallies as (
+    select
+        rules,
+        strategy,
+        count(*) as games,
+        count(*) filter (won) as wins,
+        avg(home) as mean_home
+    from {games}
+    group by all
+)
+
+select rules, strategy, peeks, games, wins, mean_home
+from tallies
+join strategies using (strategy)
+order by rules, wins / games, strategy

@@ -1,0 +1,52 @@
+"""The `thieves` command. Commands import what they need when called, to keep `--help` quick."""
+
+import re
+import signal
+import sys
+
+import typer
+
+from pipeline._cli import dashboard, deal, listings, replay, run, sql
+from pipeline._cli.output import say
+from pipeline._errors import RunError, StoreError
+from sim import InputError
+
+app = typer.Typer(
+    help="Simulate, log and analyse Forty Thieves and its family. Start with: thieves run",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich help takes three times as long to load
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    run.run,
+    dashboard.dashboard,
+    replay.replay,
+    deal.deal,
+    sql.sql,
+    listings.rules,
+    listings.strategies,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    """Exit 0 when done, 1 on failure, and 2 on wrong use or bad input."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app([_unmistakable(argument) for argument in sys.argv[1:]], prog_name="thieves")
+    except (InputError, StoreError, RunError) as error:
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+
+
+def _unmistakable(argument: str) -> str:
+    """Keep a negative number from being taken for an option, so that it gets its own message."""
+    return f" {argument}" if re.fullmatch(r"-\d+", argument) else argument

@@ -1,0 +1,25 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+Data = Annotated[
+    str | None,
+    typer.Option("--data", metavar="DIR", help="The store. Default: THIEVES_DATA, else data."),
+]
+OutputFormat = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+RuleSet = Annotated[
+    str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
+]
+Seed = Annotated[str, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")]

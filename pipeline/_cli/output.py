@@ -1,0 +1,117 @@
+"""Results to standard output, as a table, CSV or JSON; everything else to standard error."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from pipeline._cli.options import Format
+
+Row = Sequence[Any]
+_UNLIMITED_WIDTH = 100_000
+_NUMBER = re.compile(r"[+-]?\d[\d,.]*(e[+-]?\d+)?%?")
+
+
+def say(message: str) -> None:
+    print("\n".join(map(_printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
+    """CSV and JSON are streamed; a table is measured first, so keep it short."""
+    {Format.table: print_table, Format.csv: _print_csv, Format.json: _print_list}[form](
+        columns, rows
+    )
+
+
+def print_records(records: Sequence[dict[str, Any]], form: Format) -> None:
+    print_rows(list(records[0]), [list(record.values()) for record in records], form)
+
+
+def print_object(content: dict[str, Any]) -> None:
+    print(_json(content))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [[_printable(_text(value)) for value in row] for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, name in enumerate(columns):
+        numeric = all(_NUMBER.fullmatch(row[index] or "0") for row in cells)
+        justify: Any = "right" if numeric else "left"
+        table.add_column(Text(_printable(name)), justify=justify, overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    console = Console()
+    # Wrap to the terminal only where no word would be broken; else let long lines run on.
+    words = (
+        max(len(word) for text in column for word in text.split(" "))
+        for column in zip(columns, *cells, strict=True)
+    )
+    if not console.is_terminal or sum(width + 2 for width in words) > console.width:
+        console = Console(width=_UNLIMITED_WIDTH)
+    for line in console.render_lines(table, pad=False):
+        text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+        text.rstrip()
+        console.print(text, soft_wrap=True)
+
+
+def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _print_list(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    opening = "["
+    for row in rows:
+        sys.stdout.write(f"{opening}\n{_json(dict(zip(columns, row, strict=True)))}")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+def _cell(value: object) -> str:
+    """A CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if risky else _text(value)
+
+
+def _text(value: object) -> str:
+    plain = value if isinstance(value, float | Decimal) else _plain(value)
+    if plain is None:
+        return ""
+    return _json(plain) if isinstance(plain, bool | list | dict) else str(plain)
+
+
+def _json(value: object) -> str:
+    return json.dumps(_plain(value))
+
+
+def _plain(value: object) -> object:
+    """The nearest value that JSON can hold."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
+def _printable(text: str) -> str:
+    """With control characters spelled out, so that users' text cannot drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)

@@ -1,0 +1,70 @@
+"""Showing how a run is going: a bar on a terminal, plain lines elsewhere."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from pipeline._cli.output import say
+from pipeline._store.runs import Run
+
+_LINE_SECONDS = 5
+
+
+class _Pace:
+    def __init__(self, total: int) -> None:
+        self.total, self.done, self._started = total, 0, time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return max(time.monotonic() - self._started, 1e-6)
+
+    def __str__(self) -> str:
+        text = f"{self.done:,} of {self.total:,} games"
+        if not self.done:
+            return text
+        rate = self.done / self.seconds
+        left = timedelta(seconds=round(min((self.total - self.done) / rate, 1e12)))
+        return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, {left} left"
+
+
+@contextmanager
+def show_progress(run: Run) -> Iterator[Callable[[int], None]]:
+    stored = run.games_asked - run.games_planned
+    say(
+        f"Run {run.run}: playing {run.games_planned:,} games"
+        + (f" ({stored:,} more are already stored)." if stored else ".")
+    )
+    pace = _Pace(run.games_planned)
+    with (_bar if sys.stderr.isatty() else _lines)(pace) as update:
+
+        def advance(games: int) -> None:
+            pace.done += games
+            update()
+
+        yield advance
+
+
+@contextmanager
+def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
+    columns = BarColumn(bar_width=None), TaskProgressColumn(), TextColumn("{task.description}")
+    with Progress(*columns, console=Console(stderr=True), expand=True, refresh_per_second=4) as bar:
+        task = bar.add_task(str(pace), total=pace.total)
+        yield lambda: bar.update(task, completed=pace.done, description=str(pace))
+
+
+@contextmanager
+def _lines(pace: _Pace) -> Iterator[Callable[[], None]]:
+    due = 0.0
+
+    def update() -> None:
+        nonlocal due
+        if pace.seconds >= due or pace.done == pace.total:
+            say(f"{100 * pace.done // pace.total:3}% {pace}")
+            due = max(pace.seconds + _LINE_SECONDS, pace.seconds * 1.1)  # a night's log stays short
+
+    yield update

@@ -1,0 +1,56 @@
+"""`thieves replay`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, Seed
+from pipeline._cli.output import print_object, print_rows
+from sim import Rules
+from sim._spelling import read_number, read_seed
+
+
+def replay(
+    seed: Seed,
+    rules: RuleSet = "forty-thieves",
+    strategy: Annotated[str, typer.Option(metavar="S", help="Who played the game.")] = "tips",
+    ply: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Show the board after N moves; 0 is the deal."),
+    ] = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Step through a logged game with the arrow keys, or print its board at one ply."""
+    number, rule_set = read_seed(seed), Rules.parse(rules)
+
+    from pipeline._cli.board import print_board
+    from pipeline._cli.viewer import caption, step_through
+    from pipeline._store.games import load_game
+
+    game = load_game(number, rule_set, strategy, data)
+    chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
+    title = f"{rule_set}, {strategy}, seed {number}"
+    if form == Format.json:
+        content = {
+            "rules": rule_set.to_dict(),
+            "label": rule_set.label,
+            "strategy": strategy,
+            "seed": number,
+            "position": game.start.to_dict(),
+            "moves": game.moves,
+            "won": game.won,
+            "ending": game.ending,
+        }
+        if chosen is not None:
+            content |= {"ply": chosen, "position_at_ply": game.positions()[chosen].to_dict()}
+        print_object(content)
+    elif form == Format.csv:
+        print_rows(["ply", "move"], enumerate(game.moves[:chosen], 1), form)
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        step_through(game, title, chosen or 0)
+    else:
+        shown = len(game.moves) if chosen is None else chosen
+        last = game.moves[shown - 1] if shown else None
+        print_board(game.positions()[shown], f"{title}\n{caption(game, shown)}", last)

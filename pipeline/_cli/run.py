@@ -1,0 +1,107 @@
+"""`thieves run`."""
+
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline._cli.dashboard import Port, choose_port, serve
+from pipeline._cli.options import Data, Format, OutputFormat
+from pipeline._cli.output import print_rows, print_table, say
+from pipeline._errors import RunError
+from pipeline._percent import interval, percent
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MAX_WORKERS = 256
+
+
+def run(
+    study: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[STUDY]",
+            help="A TOML file, or a packaged study. With no --rules or --strategy: starter.",
+        ),
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(metavar="R", help="A rule set, such as robie+redeals=1. May be repeated."),
+    ] = None,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="S", help="A strategy, such as tips+low_home=false. May be repeated."),
+    ] = None,
+    deals: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Deals for each, such as 5000 or 1M. Default: 10k."),
+    ] = None,
+    first_seed: Annotated[
+        str | None, typer.Option(metavar="K", help="The seed of the first deal. Default: 0.")
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_WORKERS, help="Processes. Default: one a core."),
+    ] = None,
+    dashboard: Annotated[
+        bool, typer.Option("--dashboard", help="Open the dashboard afterwards.")
+    ] = False,
+    port: Port = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Play the games that the store lacks, and print the win rates."""
+    from pipeline._cli.progress import show_progress
+    from pipeline._run.runner import run_study
+    from pipeline._store.folder import Folder
+    from pipeline._store.snapshot import Snapshot
+    from pipeline._study.study import load_study
+
+    asked = load_study(study, rules or (), strategy or (), deals, first_seed)
+    folder = Folder(data)
+    if dashboard:
+        choose_port(port)  # a busy port is better known before the run than after
+    started = time.monotonic()
+    try:
+        done = run_study(asked, folder, workers, show_progress)
+    except KeyboardInterrupt:
+        raise RunError(
+            "The run was interrupted. Finished games are kept; run the same command to go on."
+        ) from None
+    if done.games_planned:
+        say(
+            f"Played {done.games_played:,} games and logged {done.moves:,} moves in "
+            f"{time.monotonic() - started:.1f} s: {done.bytes / 1e6:,.1f} MB in {folder}."
+        )
+    else:
+        say(f"Nothing to play: {folder} already holds all {asked.games:,} games.")
+
+    from pipeline._analyses.win_rates import requested_win_rates
+    from pipeline._store.views import explaining_damage
+
+    with explaining_damage():
+        _print_rates(requested_win_rates(Snapshot.take(folder), asked.requests), form)
+    if dashboard:
+        serve(folder, port)
+
+
+def _print_rates(rates: "pl.DataFrame", form: Format) -> None:
+    if form != Format.table:
+        print_rows(rates.columns, rates.iter_rows(), form)
+        return
+    print_table(
+        ["rules", "strategy", "games", "wins", "win rate", "95% interval", "home"],
+        (
+            [
+                row["rules"],
+                row["strategy"] + (" (sees hidden cards)" if row["peeks"] else ""),
+                f"{row['games']:,}",
+                f"{row['wins']:,}",
+                percent(row["win_rate"]),
+                interval(row["low"], row["high"]),
+                f"{row['mean_home']:.1f}",
+            ]
+            for row in rates.iter_rows(named=True)
+        ),
+    )

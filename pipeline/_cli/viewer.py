@@ -1,0 +1,67 @@
+"""Stepping through a game with the keyboard."""
+
+from contextlib import suppress
+
+from prompt_toolkit import Application
+from prompt_toolkit.formatted_text import ANSI
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from rich.console import Console
+from rich.text import Text
+
+from pipeline._cli.board import draw_board
+from sim import Game
+from sim._codes import MAX_PLIES
+
+_STEPS = {
+    1: ("right", "l", "space"),
+    -1: ("left", "h", "backspace"),
+    10: ("down", "j", "pagedown"),
+    -10: ("up", "k", "pageup"),
+    MAX_PLIES: ("end", "G"),
+    -MAX_PLIES: ("home", "g"),
+}
+_HELP = "Left, Right: one move   Up, Down: ten   Home, End: first, last   q: quit"
+_ENDINGS = {
+    "won": "Won.",
+    "blocked": "Blocked: no legal move is left.",
+    "stalled": "Stalled: legal moves remain, but the strategy wants none of them.",
+    "limit": "Stopped at the limit on moves.",
+}
+
+
+def caption(game: Game, ply: int) -> str:
+    text = f"Ply {ply} of {len(game.moves)}: {game.moves[ply - 1] if ply else 'the deal'}."
+    following = _ENDINGS[game.ending] if ply == len(game.moves) else f"Next: {game.moves[ply]}."
+    return f"{text} {following}"
+
+
+def step_through(game: Game, title: str, ply: int) -> None:
+    positions, keys = game.positions(), KeyBindings()
+
+    def bind(step: int, key: str) -> None:
+        def move(event: KeyPressEvent) -> None:
+            nonlocal ply
+            ply = min(max(ply + step, 0), len(game.moves))
+
+        keys.add(key)(move)
+
+    for step, names in _STEPS.items():
+        for name in names:
+            bind(step, name)
+    for name in ("q", "Q", "escape", "c-c", "c-d"):
+        keys.add(name)(lambda event: None if event.app.is_done else event.app.exit())
+
+    def frame() -> ANSI:
+        console = Console(highlight=False)
+        board = draw_board(positions[ply], console.width, game.moves[ply - 1] if ply else None)
+        with console.capture() as captured:
+            console.print(Text(title, "bold"), Text(caption(game, ply)), "", board, sep="\n")
+        return ANSI(captured.get())
+
+    windows = [
+        Window(FormattedTextControl(frame, show_cursor=False), dont_extend_height=True),
+        Window(FormattedTextControl(_HELP), height=1, style="italic"),
+    ]
+    with suppress(EOFError):
+        Application(Layout(HSplit(windows)), key_bindings=keys).run()

@@ -1,0 +1,1 @@
+"""Running a study: missing shards go to workers, and their Parquet bytes to the one writer."""

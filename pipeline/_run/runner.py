@@ -1,0 +1,59 @@
+"""One run of a study, from the plan to the record of how it ended."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+
+from pipeline._run.plan import missing_games, shards_of
+from pipeline._run.workers import Job, Workers, usable_cores
+from pipeline._store.folder import Folder
+from pipeline._store.runs import Run
+from pipeline._store.writer import open_writer
+from pipeline._study.study import Request, Study
+
+#: From a run that is about to play to a context in which to report each batch of games done.
+Progress = Callable[[Run], AbstractContextManager[Callable[[int], None]]]
+
+
+def _silent(run: Run) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda games: None)
+
+
+def run_study(
+    study: Study, folder: Folder, workers: int | None = None, progress: Progress = _silent
+) -> Run:
+    """Play and store the study's games that the store lacks."""
+    with open_writer(folder) as writer:
+        missing = missing_games(study.requests, writer.before)
+        writer.register((request.rules, request.strategy) for request in missing)
+        planned = sum(len(request.seeds) for request in missing)
+        run = writer.begin(study.name, study.games, planned, workers or usable_cores())
+        try:
+            if missing:
+                with Workers(run.workers) as pool:
+                    list(pool.results(_compile_jobs(missing)))
+                    with progress(run) as advance:
+                        for played in pool.results(_play_jobs(missing, run)):
+                            writer.add(run, played)
+                            advance(len(played.seeds))
+        except BaseException as error:
+            status = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+            with suppress(OSError):  # on a full disk, the first error is the one to report
+                writer.finish(run, status)
+            raise
+        return writer.finish(run, "finished")
+
+
+def _compile_jobs(requests: Sequence[Request]) -> Iterator[Job]:
+    """Each kernel is compiled by one worker, for the others to load."""
+    yield Job("compiling the move log", "sim._batch:compile_log")
+    for name, strategy in {r.strategy.name: r.strategy for r in requests}.items():
+        yield Job(f"compiling {name}", "sim._batch:compile_strategy", (strategy,))
+
+
+def _play_jobs(requests: Sequence[Request], run: Run) -> Iterator[Job]:
+    for rules, strategy, seeds in shards_of(requests):
+        yield Job(
+            f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",
+            "pipeline._run.shard:play_shard",
+            (rules, strategy, seeds, run.run),
+        )

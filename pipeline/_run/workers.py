@@ -1,0 +1,127 @@
+"""Worker processes on this machine.
+
+Each has a pipe of its own. `ProcessPoolExecutor` shares one, so it hangs if a worker is killed
+while sending a large result, and cannot say which job that worker had.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, Self
+
+from pipeline._errors import RunError
+
+
+class Job(NamedTuple):
+    description: str
+    function: str  # as `module:name`, so that the runner need not import it
+    arguments: tuple[Any, ...] = ()
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """Up to `limit` processes, started as needed and ended on leaving the `with` block."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._processes: dict[Connection, BaseProcess] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for pipe, process in self._processes.items():
+            process.join()
+            pipe.close()
+
+    def results(self, jobs: Iterable[Job]) -> Iterator[Any]:
+        """Each job's result, as it comes. Only one job a worker is ever in flight."""
+        waiting = iter(jobs)
+        busy: dict[Any, Job] = {}
+
+        def fill() -> None:
+            while len(busy) < self._limit and (job := next(waiting, None)):
+                pipe = next((p for p in self._processes if p not in busy), None) or self._start()
+                busy[pipe] = job
+                with suppress(OSError):  # a dead worker is reported when its result is read
+                    pipe.send(job)
+
+        fill()
+        while busy:
+            pipe = wait(busy)[0]
+            result = self._receive(pipe, busy.pop(pipe))
+            fill()
+            yield result
+
+    def _start(self) -> Connection:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        with _deaf_to_ctrl_c():
+            process.start()
+            self._processes[ours] = process
+        theirs.close()
+        return ours
+
+    def _receive(self, pipe: Any, job: Job) -> Any:
+        try:
+            failure, result = pipe.recv()
+        except (EOFError, OSError):
+            self._processes[pipe].join()
+            failure = f"its process died with code {self._processes[pipe].exitcode}"
+        if failure:
+            raise RunError(
+                f"A worker failed while {job.description}: {failure}. Finished games are kept; "
+                "run the same command again to go on."
+            )
+        return result
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C is the runner's to handle. A process started in here ignores it from its birth."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # first, because starting it clears the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads would spin on every core
+    threading.Thread(target=_die_with_runner, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            job = pipe.recv()
+            reply: tuple[str | None, Any]
+            try:
+                reply = None, resolve_name(job.function)(*job.arguments)
+            except Exception as error:
+                reply = traceback.format_exception_only(error)[-1].strip(), None
+            pipe.send(reply)
+
+
+def _die_with_runner() -> None:
+    if runner := multiprocessing.parent_process():
+        runner.join()
+        os._exit(1)

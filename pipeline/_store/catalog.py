@@ -1,0 +1,59 @@
+"""What the keys in the store's paths stand for.
+
+A key is fixed when a rule set or strategy first enters a store. Labels are worked out afresh on
+reading, since a new preset or strategy version changes them.
+"""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from pipeline._store.folder import Folder, read_json, reading, write_json
+from sim import Rules, Strategy
+
+
+@dataclass
+class Catalog:
+    rule_sets: dict[Rules, str] = field(default_factory=dict)
+    strategies: dict[Strategy, str] = field(default_factory=dict)
+    #: By key, what a strategy was when it played, which a later version may no longer know.
+    records: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, folder: Folder) -> "Catalog":
+        if not folder.catalog.exists():
+            return cls()
+        with reading(folder.catalog):
+            content = read_json(folder.catalog)
+            strategies = {
+                Strategy(entry["name"], entry["version"], tuple(entry["overrides"].items())): key
+                for key, entry in content["strategies"].items()
+            }
+            rule_sets = {Rules(**options): key for key, options in content["rule_sets"].items()}
+            return cls(rule_sets, strategies, content["strategies"])
+
+    def write(self, folder: Folder) -> None:
+        rule_sets = {key: rules.to_dict() for rules, key in self.rule_sets.items()}
+        write_json(folder.catalog, {"rule_sets": rule_sets, "strategies": self.records})
+
+    def add(self, rules: Rules, strategy: Strategy) -> None:
+        if rules not in self.rule_sets:
+            self.rule_sets[rules] = _new_key(rules.label, rules.to_dict())
+        if strategy not in self.strategies:
+            record = {
+                "name": strategy.name,
+                "version": strategy.version,
+                "overrides": dict(strategy.overrides),
+                "parameters": strategy.parameters,
+                "peeks": strategy.peeks,
+            }
+            key = self.strategies[strategy] = _new_key(strategy.label, record)
+            self.records[key] = record
+
+
+def _new_key(label: str, identity: object) -> str:
+    """Legible, safe in a path on any system, and unique."""
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return f"{re.sub('[^a-z0-9]+', '-', label.lower())[:40].strip('-')}-{digest[:12]}"

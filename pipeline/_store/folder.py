@@ -1,0 +1,89 @@
+"""The store's folder: what goes where, and whether it is a store at all."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pipeline._errors import StoreError
+from sim import InputError
+
+FORMAT = 1
+TABLES = ("moves", "games")  # in the order that a shard's files appear
+
+Where = str | os.PathLike[str] | None
+
+
+class Folder:
+    def __init__(self, data: Where = None) -> None:
+        """The store at `data`, else at THIEVES_DATA, else at `data`. It need not exist yet."""
+        self.given = Path(data or os.environ.get("THIEVES_DATA") or "data").expanduser()
+        self.root = self.given.absolute()
+        self.marker = self.root / "store.json"
+        self.catalog = self.root / "catalog.json"
+        self.manifest = self.root / "shards.jsonl"
+        self.runs = self.root / "runs"
+        self.staging = self.root / ".staging"
+        self.lock = self.root / ".lock"
+
+    def __str__(self) -> str:
+        return str(self.given)
+
+    def check(self) -> None:
+        """Refuse anything but a store that this version reads, or a place for a new one."""
+        if self.root.exists() and not self.root.is_dir():
+            raise InputError(f"{self} is a file. Point --data at a folder.")
+        # Listed first: a run that starts meanwhile writes the marker before anything else.
+        names = sorted(path.name for path in self.root.iterdir()) if self.root.exists() else []
+        if self.marker.exists():
+            with reading(self.marker):
+                newer = (found := read_json(self.marker)["format"]) > FORMAT
+            if newer:
+                raise InputError(
+                    f"The store in {self} has format {found}, and this version reads up to "
+                    f"{FORMAT}. Upgrade thieves-lab."
+                )
+        elif foreign := [name for name in names if not _is_harmless(name)]:
+            raise InputError(
+                f"{self} is not a Thieves Lab store, and holds other files such as "
+                f"{foreign[0]!r}. Point --data at a store, or at a new or empty folder."
+            )
+
+
+def _is_harmless(name: str) -> bool:
+    return name.startswith(".") or name in ("README.md", "lost+found", "Thumbs.db", "desktop.ini")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to make sense of one of the store's own records into a message."""
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError):
+        raise StoreError(
+            f"{path} is damaged or missing. Restore it from a backup, or start a new store."
+        ) from None
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_json(path: Path, content: object) -> None:
+    replace_file(path, json.dumps(content, indent=1).encode() + b"\n")
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Readers see the old content or the new, even after a crash."""
+    draft = path.with_name(f".{path.name}.new")
+    write_file(draft, content)
+    draft.replace(path)
+
+
+def write_file(path: Path, content: bytes, append: bool = False) -> None:
+    with path.open("ab" if append else "wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

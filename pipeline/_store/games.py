@@ -1,0 +1,47 @@
+"""Fetching one logged game."""
+
+import shlex
+import struct
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import Folder, Where
+from pipeline._store.manifest import damaged_shard
+from pipeline._store.snapshot import Snapshot
+from sim import Game, InputError, Position, Rules, Strategy
+from sim._codes import ENDINGS
+from sim._notation import move_from_code
+from sim._spelling import read_seed
+
+
+def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Where = None) -> Game:
+    """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
+    seed, rules = read_seed(seed), Rules.parse(rules)
+    snapshot = Snapshot.take(Folder(data))
+    strategy = find_strategy(snapshot, strategy)
+    shards = snapshot.by_pairing().get((rules, strategy), [])
+    shard = next((shard for shard in shards if seed in shard.seeds), None)
+    if shard is None:
+        command = ["thieves", "run", "--rules", rules.label, "--strategy", strategy.label]
+        command += ["--first-seed", str(seed), "--deals", "1"]
+        command += ["--data", str(data)] if data else []
+        raise InputError(
+            f"{snapshot.folder} has no game of seed {seed} by {strategy} under {rules}. "
+            f"Play it with: {shlex.join(command)}"
+        )
+    path = shard.path(snapshot.folder, "games")
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
+    except (OSError, pa.ArrowException):
+        raise StoreError(damaged_shard(path)) from None
+    moves = [move_from_code(code) for (code,) in struct.iter_unpack("<H", row["line"])]
+    return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])
+
+
+def find_strategy(snapshot: Snapshot, spec: Strategy | str) -> Strategy:
+    """A strategy by its label in the store, which may be of an earlier version, or as written."""
+    stored = {strategy.label: strategy for strategy in snapshot.catalog.strategies}
+    return stored.get(str(spec)) or Strategy.parse(spec)

@@ -1,0 +1,36 @@
+"""The columns of the Parquet files. docs/tables.md says what they mean."""
+
+import pyarrow as pa
+
+from sim._codes import PLACES
+
+
+def _required(**columns: pa.DataType) -> list[pa.Field]:
+    return [pa.field(name, kind, nullable=False) for name, kind in columns.items()]
+
+
+_BYTE = pa.uint8()
+
+WANTED_COUNTS = [f"wanted_{place.replace('-', '_')}" for place in PLACES]
+WANTED = pa.struct(_required(card=_BYTE, place=_BYTE, depth=_BYTE))
+
+SCHEMAS = {
+    "moves": pa.schema(
+        _required(seed=pa.int64(), ply=pa.uint16(), kind=_BYTE, card=_BYTE)
+        + _required(source=_BYTE, target=_BYTE, home=_BYTE, stock=_BYTE, waste=_BYTE, spaces=_BYTE)
+    ),
+    "games": pa.schema(
+        [
+            *_required(seed=pa.int64(), run=pa.int32(), won=pa.bool_(), ending=_BYTE),
+            *_required(moves=pa.uint16(), home=_BYTE, stock=_BYTE, waste=_BYTE, spaces=_BYTE),
+            *_required(face_down=_BYTE, redeals_used=pa.uint16()),
+            pa.field("last_home_ply", pa.uint16()),
+            pa.field("last_home_stock", _BYTE),
+            pa.field("last_space_ply", pa.uint16()),
+            pa.field("last_space_stock", _BYTE),
+            *_required(**dict.fromkeys(WANTED_COUNTS, _BYTE)),
+            *_required(wanted=pa.list_(pa.field("element", WANTED, nullable=False))),
+            *_required(line=pa.binary()),
+        ]
+    ),
+}

@@ -1,0 +1,16 @@
+-- One row is a card that a foundation would have taken next when a game was lost.
+-- Twins have a row each, and may lie alike, so there is no key.
+with cards as (
+    select rules, strategy, seed, unnest(wanted, recursive := true)
+    from _store.games
+)
+
+select
+    rules,
+    strategy,
+    seed,
+    _store.card_name(card) as card,
+    (cards.card % 16)::integer as rank,
+    _store.place_name(place) as place,
+    depth::integer as depth
+from cards

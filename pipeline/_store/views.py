@@ -1,0 +1,167 @@
+"""The DuckDB views over a store."""
+
+import glob
+import json
+import re
+import tempfile
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import TABLES, Folder, Where
+from pipeline._store.manifest import damaged_shard
+from pipeline._store.schema import SCHEMAS
+from pipeline._store.snapshot import Snapshot
+from sim import Rules
+from sim._codes import CARD_CODES, ENDINGS, KINDS, PLACES
+from sim._notation import CARD_NAMES, PILE_NAMES
+from sim._rules import OPTIONS
+from sim._spelling import spell
+from sim._strategy import BUILT_INS
+
+_SQL = Path(__file__).with_name("sql")
+_SHARD_FILE = re.compile(r"(games|moves)[/\\]rules_key=\S+\.parquet")
+_TYPES = {bool: "boolean", int: "integer", float: "double", str: "varchar"}
+_MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so given as text
+_NAMES: dict[str, Sequence[str | None]] = {
+    "card": [CARD_NAMES.get(code) for code in range(CARD_CODES)],
+    "pile": PILE_NAMES,
+    "kind": KINDS,
+    "ending": ENDINGS,
+    "place": PLACES,
+}
+_RUN_COLUMNS = {
+    "run": "integer",
+    "study": "varchar",
+    "status": "varchar",
+    "started": "timestamp",
+    "finished": "timestamp",
+    **dict.fromkeys(("games_asked", "games_planned", "games_played", "moves", "bytes"), "bigint"),
+    "workers": "integer",
+    "version": "varchar",
+}
+
+
+def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
+    """An in-memory DuckDB connection with the views of docs/tables.md over a store.
+
+    The store is `data`, else THIEVES_DATA, else `data`; one that does not exist yet is empty. The
+    views show it as it was at this call, so they agree with each other while a run is writing.
+    Connect again to see newer games, and give each thread its own `.cursor()`.
+    """
+    return open_views(Snapshot.take(Folder(data)))
+
+
+def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+    # DuckDB makes this folder only if a query outgrows memory, and removes it on closing.
+    spill = Path(tempfile.gettempdir(), f"thieves-lab-{uuid.uuid4().hex}")
+    connection = duckdb.connect(
+        config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
+    )
+    connection.execute("set enable_progress_bar = false; create schema _store")
+    for what, names in _NAMES.items():
+        connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
+    for table in TABLES:
+        _add_files(connection, snapshot, table)
+    for path in sorted(_SQL.glob("*.sql")):
+        connection.execute(f"create view {path.stem} as\n{path.read_text(encoding='utf-8')}")
+    _add_rule_sets(connection, snapshot.catalog.rule_sets)
+    _add_strategies(connection, snapshot)
+    _add_rows(connection, "runs", _RUN_COLUMNS, map(vars, snapshot.runs))
+    return connection
+
+
+@contextmanager
+def explaining_damage() -> Iterator[None]:
+    """Turn DuckDB's complaint about one of a store's files into a message with the cure."""
+    try:
+        yield
+    except duckdb.Error as error:
+        if shard := _SHARD_FILE.search(str(error).split("\nLINE ")[0]):
+            raise StoreError(damaged_shard(shard[0])) from None
+        raise
+
+
+def _add_files(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str) -> None:
+    """The private view `_store.<table>`: the files' own columns, with the labels."""
+    paths = (shard.path(snapshot.folder, table) for shard in snapshot.shards)
+    files = sorted(glob.escape(str(path)) for path in paths if path.exists())
+    if files:
+        # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
+        source = f"read_parquet({_list(files)}, filename = true, hive_partitioning = false)"
+    else:
+        no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
+        no_rows.project("*, '' as filename").create(f"_store.no_{table}")
+        source = f"_store.no_{table}"
+    rules = {key: rules.label for rules, key in snapshot.catalog.rule_sets.items()}
+    strategies = {key: strategy.label for strategy, key in snapshot.catalog.strategies.items()}
+    connection.execute(
+        f"""create view _store.{table} as
+        select
+            {_label("rules_key", rules, depth=3)} as rules,
+            {_label("strategy_key", strategies, depth=2)} as strategy,
+            * exclude (filename)
+        from {source}"""
+    )
+
+
+def _label(partition: str, labels: dict[str, str], depth: int) -> str:
+    """A function of the file name alone, so that a filter on it skips whole files."""
+    folders = _list(f"{partition}={key}" for key in labels)
+    folder = f"parse_path(filename)[-{depth}]"
+    return f"{_list(labels.values())}[list_position({folders}, {folder})]"
+
+
+def _list(texts: Iterable[str | None]) -> str:
+    return f"([{', '.join(map(_literal, texts))}]::varchar[])"
+
+
+def _literal(text: str | None) -> str:
+    return "null" if text is None else "'" + text.replace("'", "''") + "'"
+
+
+def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Rules]) -> None:
+    columns = {"rules": "varchar"} | {
+        name: "varchar" if name in _MIXED_OPTIONS else _TYPES[type(option.default)]
+        for name, option in OPTIONS.items()
+    }
+    rows = (
+        {"rules": rules.label}
+        | rules.to_dict()
+        | {name: spell(getattr(rules, name)) for name in _MIXED_OPTIONS}
+        for rules in rule_sets
+    )
+    _add_rows(connection, "rule_sets", columns, rows)
+
+
+def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
+    columns = {"strategy": "varchar", "name": "varchar", "version": "integer", "peeks": "boolean"}
+    columns["parameters"] = "json"
+    for built_in in BUILT_INS.values():
+        columns |= {name: _TYPES[type(p.default)] for name, p in built_in.parameters.items()}
+    rows = (
+        record["parameters"] | record | {"strategy": strategy.label}
+        for strategy, key in snapshot.catalog.strategies.items()
+        for record in [snapshot.catalog.records[key]]
+    )
+    _add_rows(connection, "strategies", columns, rows)
+
+
+def _add_rows(
+    connection: duckdb.DuckDBPyConnection,
+    view: str,
+    columns: dict[str, str],
+    rows: Iterable[dict[str, Any]],
+) -> None:
+    """A view over a private table, since cursors do not see a connection's registered frames."""
+    content, shape = _literal(json.dumps(list(rows))), _literal(json.dumps([columns]))
+    connection.execute(
+        f"""create table _store.{view} as
+        select unnest(entry) from (select unnest(from_json({content}, {shape})) as entry);
+        create view {view} as from _store.{view}"""
+    )

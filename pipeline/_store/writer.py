@@ -1,0 +1,130 @@
+"""The one writer of a store."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import FORMAT, TABLES, Folder, write_file, write_json
+from pipeline._store.manifest import Shard, append_shard, listed_shards, replace_shards
+from pipeline._store.runs import Run, now, read_runs
+from pipeline._store.snapshot import Snapshot
+from sim import Rules, Strategy
+
+
+class PlayedShard(NamedTuple):
+    """What a worker hands back."""
+
+    rules: Rules
+    strategy: Strategy
+    seeds: range
+    moves: int
+    cpu_seconds: float
+    files: dict[str, bytes]  # by table
+
+
+@contextmanager
+def open_writer(folder: Folder) -> Iterator["Writer"]:
+    """Hold the store, making it if need be. The system frees the lock if this process dies."""
+    folder.check()
+    try:
+        folder.root.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.lock, blocking=False):
+            yield Writer(folder)
+    except Timeout:
+        raise StoreError(
+            f"{_holder(folder)} is writing to {folder}. Wait for it, or use another --data folder."
+        ) from None
+    except OSError as error:
+        raise StoreError(
+            f"Cannot write to {folder}: {error.strerror or error}. Finished games are kept: "
+            "mend that, or choose another --data folder, and run the same command again."
+        ) from None
+
+
+def _holder(folder: Folder) -> str:
+    for run in read_runs(folder):
+        if run.status == "running" and not run.has_died():
+            return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
+    return "Another run"
+
+
+class Writer:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        if not folder.marker.exists():
+            write_json(folder.marker, {"format": FORMAT})
+        folder.runs.mkdir(exist_ok=True)
+        folder.staging.mkdir(exist_ok=True)
+        shards = self._settle()
+        for run in read_runs(folder):
+            if run.status == "running":  # yet it does not hold the lock
+                replace(run.tallied(shards), status="crashed").write(folder)
+        self.before = Snapshot.take(folder)
+        self._catalog = self.before.catalog
+
+    def register(self, pairings: Iterable[tuple[Rules, Strategy]]) -> None:
+        for rules, strategy in pairings:
+            self._catalog.add(rules, strategy)
+        self._catalog.write(self.folder)
+
+    def begin(self, study: str | None, asked: int, planned: int, workers: int) -> Run:
+        last = max([0, *(r.run for r in self.before.runs), *(s.run for s in self.before.shards)])
+        run = Run.begin(last + 1, study, asked, planned, workers)
+        run.write(self.folder)
+        return run
+
+    def add(self, run: Run, played: PlayedShard) -> None:
+        shard = Shard(
+            rules_key=self._catalog.rule_sets[played.rules],
+            strategy_key=self._catalog.strategies[played.strategy],
+            first_seed=played.seeds.start,
+            games=len(played.seeds),
+            moves=played.moves,
+            run=run.run,
+            cpu_seconds=round(played.cpu_seconds, 6),
+            sizes={table: len(content) for table, content in played.files.items()},
+            checksums={table: zlib.crc32(content) for table, content in played.files.items()},
+        )
+        for table, content in played.files.items():
+            write_file(self._staged(shard, table), content)
+        append_shard(self.folder, shard)
+        self._publish(shard)
+
+    def finish(self, run: Run, status: str) -> Run:
+        run = replace(run.tallied(self._settle()), status=status, finished=now())
+        run.write(self.folder)
+        return run
+
+    def _staged(self, shard: Shard, table: str) -> Path:
+        name = f"{shard.rules_key}.{shard.strategy_key}.{shard.first_seed}.{table}"
+        return self.folder.staging / name
+
+    def _publish(self, shard: Shard) -> None:
+        for table in TABLES:
+            if self._staged(shard, table).exists():
+                path = shard.path(self.folder, table)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._staged(shard, table).replace(path)
+
+    def _settle(self) -> list[Shard]:
+        """Complete an `add` that was cut short, and forget shards whose games were deleted."""
+        kept = []
+        for shard in listed_shards(self.folder):
+            games = shard.path(self.folder, "games")
+            if not games.exists():
+                self._publish(shard)
+            if games.exists():
+                kept.append(shard)
+            else:
+                shard.path(self.folder, "moves").unlink(missing_ok=True)
+        for leftover in self.folder.staging.iterdir():
+            with suppress(OSError):
+                leftover.unlink()
+        replace_shards(self.folder, kept)
+        return kept

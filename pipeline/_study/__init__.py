@@ -1,0 +1,1 @@
+"""Studies: what games to play. docs/studies.md describes the file."""

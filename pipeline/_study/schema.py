@@ -1,0 +1,93 @@
+"""The shape of a study file."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
+
+from pipeline._study.counts import read_count
+from sim import InputError
+from sim._errors import quoted
+from sim._rules import OPTIONS
+from sim._spelling import match_keys, read_seed
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _read_strategies(value: object) -> list[dict[str, Any]]:
+    """A table of deals by strategy, or a list of names or of tables with `name` and `deals`."""
+    if isinstance(value, dict):
+        _refuse_strays(value, "strategies")
+        return [{"name": name, "deals": deals} for name, deals in value.items()]
+    return [entry if isinstance(entry, dict) else {"name": entry} for entry in _listed(value)]
+
+
+def _read_options(value: object, field: ValidationInfo) -> object:
+    if not isinstance(value, dict):
+        return value
+    _refuse_strays(value, str(field.field_name))
+    return match_keys(value, OPTIONS, "option")
+
+
+def _refuse_strays(table: dict[str, Any], name: str) -> None:
+    """TOML files a key under the last [table] above it, which is easy to overlook."""
+    for key in table:
+        if key.lower() in StudyFile.model_fields:
+            raise InputError(f"'{key}' is under [{name}]. Move it above the first [table].")
+
+
+Deals = Annotated[int, BeforeValidator(lambda value: read_count(value, "deals"))]
+Values = Annotated[list[Any], BeforeValidator(_listed)]
+Options = Annotated[dict[str, Values], BeforeValidator(_read_options)]
+
+
+class _Keyed(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, value: object) -> object:
+        if isinstance(value, dict):
+            return match_keys(value, cls.model_fields, "study key")
+        return value
+
+
+class Entrant(_Keyed):
+    name: str
+    deals: Deals | None = None
+
+
+class Part(_Keyed):
+    """Rule sets, each to be played by each strategy."""
+
+    rules: Annotated[list[str], BeforeValidator(_listed)] = ["forty-thieves"]
+    vary: Options = {}
+    grid: Options = {}
+    strategies: Annotated[list[Entrant], BeforeValidator(_read_strategies)] = [
+        Entrant(name=name) for name in ("random", "tap", "greedy", "tips")
+    ]
+    deals: Deals = 10_000
+    first_seed: Annotated[int, BeforeValidator(read_seed)] = 0
+
+
+class StudyFile(Part):
+    """One part, or several that take the keys they lack from the top of the file."""
+
+    name: str | None = None
+    part: Annotated[list[Part], BeforeValidator(_listed)] = []
+
+    def parts(self) -> list[Part]:
+        own_keys = ({key: getattr(p, key) for key in p.model_fields_set} for p in self.part)
+        return [self.model_copy(update=keys) for keys in own_keys] or [self]
+
+
+def read_shape(content: dict[str, Any]) -> StudyFile:
+    try:
+        return StudyFile.model_validate(content)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+    cause = error.get("ctx", {}).get("error")
+    where = " ".join(str(key + 1 if isinstance(key, int) else key) for key in error["loc"])
+    if not isinstance(cause, InputError):
+        needs = {"string_type": "text in quotes", "missing": "given"}.get(error["type"], "a table")
+        raise InputError(f"{where} must be {needs}, but found {quoted(error['input'])}.")
+    raise InputError(f"in {where}: {cause}" if len(error["loc"]) > 1 else str(cause))

@@ -1,0 +1,139 @@
+"""From a study file and flags to the games that they ask for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline._study.counts import read_count
+from pipeline._study.schema import Entrant, Part, StudyFile, read_shape
+from pipeline._text_files import read_toml
+from sim import InputError, Rules, Strategy
+from sim._codes import MAX_SEED
+from sim._spelling import join_spec, match_name, read_seed
+
+MAX_PAIRINGS = 10_000
+_PACKAGED = Path(__file__).with_name("packaged")
+
+
+class Request(NamedTuple):
+    """The games of one strategy under one rule set."""
+
+    rules: Rules
+    strategy: Strategy
+    seeds: range
+
+
+class Study(NamedTuple):
+    name: str | None  # None for a run from flags alone
+    requests: list[Request]  # no two share a game
+
+    @property
+    def games(self) -> int:
+        return sum(len(request.seeds) for request in self.requests)
+
+
+def load_study(
+    source: str | None = None,
+    rules: Sequence[str] = (),
+    strategies: Sequence[str] = (),
+    deals: object = None,
+    first_seed: object = None,
+) -> Study:
+    """A study by path or packaged name. The other arguments replace its keys in every part.
+
+    With no source, rules or strategies, it is the starter study.
+    """
+    flags: dict[str, Any] = {}
+    if rules:
+        flags["rules"] = [Rules.parse(spec).label for spec in rules]
+    if strategies:
+        flags["strategies"] = [Entrant(name=Strategy.parse(spec).label) for spec in strategies]
+    if first_seed is not None:
+        flags["first_seed"] = read_seed(first_seed)
+    count = None if deals is None else read_count(deals, "--deals")
+    if source is None and (rules or strategies):
+        return Study(None, _requests(StudyFile(), flags, count))
+
+    path = _find("starter" if source is None else source, local=source is not None)
+    content = read_toml(path)
+    try:
+        if not content:
+            raise InputError('The study is empty. Start it with rules = ["forty-thieves"].')
+        file = read_shape(content)
+        return Study(file.name or path.stem, _requests(file, flags, count))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _find(source: str, local: bool) -> Path:
+    path = Path(source).expanduser()
+    is_name = path.name == source and not path.suffix
+    if not is_name or (local and path.is_file()):
+        return path
+    if local and Path(f"{source}.toml").is_file():
+        return Path(f"{source}.toml")
+    packaged = {file.stem: file for file in sorted(_PACKAGED.glob("*.toml"))}
+    return packaged[match_name(source, packaged, "file or packaged study")]
+
+
+def _requests(file: StudyFile, flags: dict[str, Any], deals: int | None) -> list[Request]:
+    parts = [part.model_copy(update=flags) for part in file.parts()]
+    pairings = sum(map(_pairings, parts))
+    if pairings > MAX_PAIRINGS:
+        raise InputError(
+            f"That is {pairings:,} pairings of a rule set and a strategy, and the limit is "
+            f"{MAX_PAIRINGS:,}. Shrink the grid, or split the study."
+        )
+    wanted: dict[tuple[Rules, Strategy], list[range]] = {}
+    for part in parts:
+        entrants = [
+            (Strategy.parse(entrant.name), _seeds(part, deals or entrant.deals or part.deals))
+            for entrant in part.strategies
+        ]
+        for rules, (strategy, seeds) in product(_rule_sets(part), entrants):
+            wanted.setdefault((rules, strategy), []).append(seeds)
+    return [Request(*pair, seeds) for pair, ranges in wanted.items() for seeds in merged(ranges)]
+
+
+def _pairings(part: Part) -> int:
+    lists = {"rules": part.rules, "strategies": part.strategies, **part.vary, **part.grid}
+    for name, values in lists.items():
+        if not values:
+            raise InputError(f"{name} is an empty list. Give it a value, or remove the line.")
+    varied = 1 + sum(map(len, part.vary.values())) if part.vary else 0
+    gridded = prod(map(len, part.grid.values())) if part.grid else 0
+    return len(part.rules) * len(part.strategies) * max(varied + gridded, 1)
+
+
+def _seeds(part: Part, deals: int) -> range:
+    if part.first_seed + deals - 1 > MAX_SEED:
+        raise InputError(
+            f"{deals:,} deals from seed {part.first_seed} would pass the last seed, {MAX_SEED}. "
+            "Lower the first seed or the deals."
+        )
+    return range(part.first_seed, part.first_seed + deals)
+
+
+def _rule_sets(part: Part) -> Iterator[Rules]:
+    changes: list[dict[str, Any]] = [{}] if part.vary or not part.grid else []
+    changes += [{option: value} for option, values in part.vary.items() for value in values]
+    if part.grid:
+        changes += [dict(zip(part.grid, row, strict=True)) for row in product(*part.grid.values())]
+    for base, change in product(map(Rules.parse, part.rules), changes):
+        try:
+            yield base.replace(**change)
+        except InputError as error:
+            raise InputError(f"{join_spec(base.label, change)[:200]}: {error}") from None
+
+
+def merged(ranges: Sequence[range]) -> list[range]:
+    """The same seeds as the fewest ranges, in order."""
+    result: list[range] = []
+    for seeds in sorted(ranges, key=lambda seeds: seeds.start):
+        if result and seeds.start <= result[-1].stop:
+            result[-1] = range(result[-1].start, max(result[-1].stop, seeds.stop))
+        else:
+            result.append(seeds)
+    return result

@@ -1,0 +1,46 @@
+"""Cards, rules, positions and strategies for Forty Thieves and its family.
+
+The names in `__all__` are the public interface; modules with a leading underscore are private.
+
+>>> from sim import Position, Rules
+>>> start = Position.deal(Rules.parse("robie"), 42)
+>>> start.legal_moves()
+[Move('draw')]
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sim._errors import IllegalMoveError, InputError, UnreadableMoveError
+from sim._notation import Move
+from sim._rules import Rules
+from sim._strategy import Strategy
+
+if TYPE_CHECKING:
+    from sim._game import Game, play
+    from sim._position import Position
+
+__all__ = [
+    "Game",
+    "IllegalMoveError",
+    "InputError",
+    "Move",
+    "Position",
+    "Rules",
+    "Strategy",
+    "UnreadableMoveError",
+    "play",
+]
+
+# These need Numba, whose import would slow every command that only reads rules or a store.
+_COMPILED = {"Game": "sim._game", "play": "sim._game", "Position": "sim._position"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _COMPILED:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(import_module(_COMPILED[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,122 @@
+"""What the final position of a game says about why it ended."""
+
+import numpy as np
+
+from sim._codes import (
+    FACE_DOWN,
+    FREE,
+    IN_STOCK,
+    IN_WASTE,
+    MAX_DECKS,
+    NO_CARD,
+    PLACES,
+    STOCK,
+    SUITS,
+    UNDER_HIGHER,
+    UNDER_LOWER,
+    UNDER_TWIN,
+    WASTE,
+)
+from sim._engine.bits import has, only
+from sim._engine.board import (
+    Board,
+    Hidden,
+    goes_home,
+    height,
+    piece_under,
+    space_count,
+    top_piece,
+)
+from sim._engine.cards import EVERY_SUIT, face, rank_of
+from sim._engine.jit import inline, routine
+from sim._engine.record import Array, Record, field
+
+#: Each foundation wants one card, which has at most one copy a deck.
+MAX_WANTED = SUITS * MAX_DECKS * MAX_DECKS
+NEVER = -1
+
+
+class Facts(Record):
+    """docs/tables.md describes each of these, as a column of `games`."""
+
+    home: int = field(np.uint8)
+    stock: int = field(np.uint8)
+    waste: int = field(np.uint8)
+    spaces: int = field(np.uint8)
+    face_down: int = field(np.uint8)
+    redeals_used: int = field(np.uint16)
+    last_home_ply: int = field(np.int32)
+    last_home_stock: int = field(np.int16)
+    last_space_ply: int = field(np.int32)
+    last_space_stock: int = field(np.int16)
+
+    wanted_by_place: Array = field(np.uint8, len(PLACES))
+    wanted: int = field(np.uint8)  # how many entries the next three have
+    wanted_card: Array = field(np.uint8, MAX_WANTED)
+    wanted_place: Array = field(np.uint8, MAX_WANTED)
+    wanted_depth: Array = field(np.uint8, MAX_WANTED)
+
+
+@routine
+def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
+    """Fill in all but the `last_` fields of zeroed facts."""
+    facts.home = board.home
+    facts.stock = height(board, STOCK)
+    facts.waste = height(board, WASTE)
+    facts.spaces = space_count(board)
+    facts.redeals_used = board.redeals_used
+    for column in range(board.columns):
+        facts.face_down += board.face_down[column]
+        _search_column(board, hidden, column, facts)
+    _search_chain(board, WASTE, IN_WASTE, facts)
+    if board.redeals_used:
+        _search_chain(board, STOCK, IN_STOCK, facts)
+    else:
+        for depth in range(facts.stock):
+            piece = hidden.stock[height(board, STOCK) - 1 - depth]
+            if goes_home(board, face(piece)):
+                _note_wanted(facts, piece, IN_STOCK, depth)
+
+
+@inline
+def _search_chain(board: Board, pile: int, place: int, facts: Facts) -> None:
+    piece = top_piece(board, pile)
+    for depth in range(height(board, pile)):
+        if goes_home(board, face(piece)):
+            _note_wanted(facts, piece, place, depth)
+        piece = piece_under(board, piece)
+
+
+@inline
+def _search_column(board: Board, hidden: Hidden, column: int, facts: Facts) -> None:
+    above, depth = 0, 0
+    piece = top_piece(board, column)
+    while piece != NO_CARD:
+        if goes_home(board, face(piece)):
+            _note_wanted(facts, piece, _cover(face(piece), above), depth)
+        above |= only(face(piece))
+        piece = piece_under(board, piece)
+        depth += 1
+    for row in range(board.face_down[column]):
+        piece = hidden.face_down[column, row]
+        if goes_home(board, face(piece)):
+            _note_wanted(facts, piece, FACE_DOWN, height(board, column) - 1 - row)
+
+
+@inline
+def _cover(card: int, above: int) -> int:
+    if has(above, card):
+        return UNDER_TWIN
+    no_higher = EVERY_SUIT * ((2 << rank_of(card)) - 1)
+    if above & ~no_higher:
+        return UNDER_HIGHER
+    return UNDER_LOWER if above else FREE
+
+
+@inline
+def _note_wanted(facts: Facts, piece: int, place: int, depth: int) -> None:
+    facts.wanted_card[facts.wanted] = face(piece)
+    facts.wanted_place[facts.wanted] = place
+    facts.wanted_depth[facts.wanted] = depth
+    facts.wanted += 1
+    facts.wanted_by_place[place] += 1

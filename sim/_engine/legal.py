@@ -1,0 +1,74 @@
+"""Listing the legal moves."""
+
+from sim._codes import DRAW, HOME, NO_CARD, NO_MOVE, REDEAL, STOCK, WASTE
+from sim._engine.bits import lowest, without_lowest
+from sim._engine.board import (
+    Board,
+    build_targets,
+    can_redeal,
+    foundation_tops,
+    goes_home,
+    height,
+    is_built,
+    is_won,
+    piece_under,
+    space_targets,
+    top_card,
+    top_piece,
+)
+from sim._engine.cards import face, make_move
+from sim._engine.jit import inline, routine
+from sim._engine.record import Array
+
+
+@inline
+def stock_move(board: Board) -> int:
+    """DRAW or REDEAL, whichever is legal, else NO_MOVE."""
+    if height(board, STOCK):
+        return DRAW
+    return REDEAL if can_redeal(board) else NO_MOVE
+
+
+@routine
+def legal_moves(board: Board, moves: Array) -> int:
+    """Fill `moves`, which has room for MAX_LEGAL_MOVES, and count them. A won game has none."""
+    if is_won(board):
+        return 0
+    found = 0
+    for column in range(board.columns):
+        found = _add_top_card(board, column, moves, found)
+        piece = top_piece(board, column)
+        while board.groups and is_built(board, piece):
+            piece = piece_under(board, piece)
+            found = _add_to_columns(board, face(piece), column, moves, found)
+    found = _add_top_card(board, WASTE, moves, found)
+    cards = foundation_tops(board) if board.take_back else 0
+    while cards:
+        found = _add_to_columns(board, lowest(cards), HOME, moves, found)
+        cards = without_lowest(cards)
+    if stock_move(board) != NO_MOVE:
+        moves[found] = stock_move(board)
+        found += 1
+    return found
+
+
+@inline
+def _add_top_card(board: Board, source: int, moves: Array, found: int) -> int:
+    card = top_card(board, source)
+    if card == NO_CARD:
+        return found
+    if goes_home(board, card):
+        moves[found] = make_move(card, source, HOME)
+        found += 1
+    return _add_to_columns(board, card, source, moves, found)
+
+
+@inline
+def _add_to_columns(board: Board, card: int, source: int, moves: Array, found: int) -> int:
+    # A card's own column is never a target: its top card ranks no higher than the card.
+    targets = build_targets(board, card) | space_targets(board, card)
+    while targets:
+        moves[found] = make_move(card, source, lowest(targets))
+        found += 1
+        targets = without_lowest(targets)
+    return found

@@ -1,0 +1,38 @@
+"""The kernels behind `Position`, which works on one board at a time."""
+
+from sim._codes import HOME
+from sim._engine.apply import apply_move, push, reindex, send_home
+from sim._engine.board import Board, Hidden
+from sim._engine.deal import Dealer, clear, deal
+from sim._engine.jit import kernel
+from sim._engine.legal import legal_moves
+from sim._engine.record import Array
+
+_rules_kernel = kernel("the rules")
+
+
+@_rules_kernel
+def deal_board(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
+    deal(dealer, seed, board, hidden)
+
+
+@_rules_kernel
+def arrange(board: Board, placings: Array) -> None:
+    """Lay out the seen cards, from rows of (pile, piece) that go from the bottom up."""
+    clear(board)
+    for row in range(len(placings)):
+        if placings[row, 0] == HOME:
+            send_home(board, placings[row, 1])
+        else:
+            push(board, placings[row, 0], placings[row, 1])
+    reindex(board)
+
+
+@_rules_kernel
+def list_moves(board: Board, moves: Array) -> int:
+    return legal_moves(board, moves)
+
+
+@_rules_kernel
+def make(board: Board, hidden: Hidden, move: int) -> None:
+    apply_move(board, hidden, move)

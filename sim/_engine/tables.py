@@ -1,0 +1,47 @@
+"""From Python values to the engine's records."""
+
+import numpy as np
+
+from sim._codes import BUILDS, MAX_PLIES, SPACES, UNLIMITED
+from sim._engine.board import Board, Hidden
+from sim._engine.cards import EVERY_SUIT
+from sim._engine.deal import Dealer
+from sim._engine.loop import Lines, Table, Turn
+from sim._rules import Rules
+
+
+def new_board(rules: Rules) -> Board:
+    """A board that knows its rules and holds no cards."""
+    return Board.new(
+        pack=EVERY_SUIT * ((2 << rules.ranks) - 2),
+        cards=rules.cards,
+        redeals=UNLIMITED if rules.redeals == "unlimited" else rules.redeals,
+        decks=rules.decks,
+        ranks=rules.ranks,
+        columns=rules.columns,
+        build=BUILDS.index(rules.build),
+        spaces=SPACES.index(rules.spaces),
+        draw=rules.draw,
+        groups=rules.groups,
+        take_back=rules.take_back,
+    )
+
+
+def new_dealer(rules: Rules) -> Dealer:
+    dealer = Dealer.new(rows=max(rules.column_depths), aces_out=rules.aces_out)
+    dealer.depth[: rules.columns] = rules.column_depths
+    dealer.face_down[: rules.columns] = rules.column_face_down
+    return dealer
+
+
+def new_table(rules: Rules) -> Table:
+    return Table(new_dealer(rules), new_board(rules), Hidden.new(), Turn.new())
+
+
+def new_lines(games: int, moves: int = 0) -> Lines:
+    """Room for `games` games, or for as many as it takes to pass `moves` moves."""
+    return Lines(
+        np.empty(moves + MAX_PLIES, np.uint16),
+        np.zeros(games + 1, np.int32),
+        np.empty(games, np.uint8),
+    )

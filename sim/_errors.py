@@ -1,0 +1,21 @@
+"""Errors that are the caller's to mend. Each message names the cause and the fix."""
+
+
+class InputError(ValueError):
+    """A rule set, strategy, seed, position or file that cannot be used as given."""
+
+
+class UnreadableMoveError(InputError):
+    """Text that is not a move in the notation."""
+
+
+class IllegalMoveError(InputError):
+    """A well-formed move that the position does not allow."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it: escaped, and cut short if long."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return "a number that long"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

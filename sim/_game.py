@@ -1,0 +1,46 @@
+"""Playing one whole game."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+from sim._batch import compiled_player
+from sim._codes import ENDINGS
+from sim._engine.board import Board
+from sim._engine.loop import AS_IT_STANDS
+from sim._engine.tables import new_lines, new_table
+from sim._notation import Move, move_from_code
+from sim._position import Position
+from sim._strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Game:
+    """A line of play and how it ended: `won`, `blocked`, `stalled` or `limit`."""
+
+    start: Position
+    moves: list[Move]
+    ending: str
+
+    @property
+    def won(self) -> bool:
+        return self.ending == "won"
+
+    def positions(self) -> list[Position]:
+        """The position at each ply, from the start at ply 0 to the end."""
+        return list(accumulate(self.moves, Position.play, initial=self.start))
+
+
+def play(position: Position, strategy: Strategy | str) -> Game:
+    """Play from any position to the end. From a deal, this is the very game that a run logs.
+
+    >>> game = play(Position.deal("forty-thieves", 42), "greedy")
+    >>> game.positions()[-1].won == game.won
+    True
+    """
+    player = compiled_player(position.rules, Strategy.parse(strategy))
+    board = Board.copy_of(position._board)
+    table = new_table(position.rules)._replace(board=board, hidden=position._hidden)
+    lines = new_lines(1)
+    player(table, AS_IT_STANDS, lines)
+    moves = [move_from_code(code) for code in lines.moves[: lines.offsets[1]].tolist()]
+    return Game(position, moves, ENDINGS[lines.endings[0]])

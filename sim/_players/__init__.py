@@ -1,0 +1,5 @@
+"""The built-in strategies, one module each, named as in `sim._strategy.BUILT_INS`.
+
+A module has `new_player(rules, parameters)`, which makes the strategy's own record, and the kernel
+`play(player, table, first_seed, lines)`.
+"""

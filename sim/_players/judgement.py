@@ -1,0 +1,112 @@
+"""What a player who follows advice notices about a board."""
+
+from sim._codes import MAX_CARDS, NO_CARD, NO_MOVE, WASTE
+from sim._engine.bits import has, lowest, only, signed, without_lowest
+from sim._engine.board import (
+    Board,
+    build_targets,
+    card_under,
+    children,
+    first_foundation,
+    goes_home,
+    height,
+    piece_under,
+    top_card,
+    top_piece,
+)
+from sim._engine.cards import face, make_move, rank_of, suit_of
+from sim._engine.jit import inline, routine
+
+_LONG_COLUMN = 4
+
+
+@inline
+def plays_now(board: Board, card: int) -> bool:
+    """Whether a card could go home or be built, were it uncovered."""
+    return has(board.wanted | children(board, board.tops), card)
+
+
+@inline
+def is_middle(board: Board, card: int) -> bool:
+    """Five to nine, in a full pack."""
+    return board.ranks < 3 * rank_of(card) <= 2 * board.ranks + 1
+
+
+@inline
+def is_long_and_high(board: Board, column: int) -> bool:
+    """Four cards or more, topped by a ten or better in a full pack."""
+    high = 3 * rank_of(top_card(board, column)) > 2 * board.ranks + 1
+    return high and height(board, column) >= _LONG_COLUMN
+
+
+@inline
+def is_lagging(board: Board, card: int) -> bool:
+    """Whether a wanted card would go on a foundation that trails another of its suit."""
+    for deck in range(board.decks):
+        if top_card(board, first_foundation(suit_of(card)) + deck) >= card:
+            return True
+    return False
+
+
+@routine
+def frees_a_play(board: Board, column: int) -> bool:
+    """Whether sending a column's top card home gains a space, a turned card or a next move."""
+    card, under = top_card(board, column), card_under(board, top_piece(board, column))
+    waste = top_card(board, WASTE)
+    if under == NO_CARD or waste == card + 1:
+        return True
+    if under == card + 1:  # the rest of its run can follow it home, and that may uncover more
+        return True
+    return plays_now(board, under) or has(children(board, only(under)), waste)
+
+
+@routine
+def buries_twin(board: Board, column: int) -> bool:
+    """Whether a face-up card lies somewhere under its twin."""
+    seen = 0
+    piece = top_piece(board, column)
+    while piece != NO_CARD:
+        if has(seen, face(piece)):
+            return True
+        seen |= only(face(piece))
+        piece = piece_under(board, piece)
+    return False
+
+
+@inline
+def cards_above_wanted(board: Board, piece: int) -> int:
+    """How many cards, from this one down, must leave to uncover a wanted card."""
+    cards = 1
+    while piece_under(board, piece) != NO_CARD:
+        if goes_home(board, card_under(board, piece)):
+            return cards
+        piece = piece_under(board, piece)
+        cards += 1
+    return MAX_CARDS
+
+
+@routine
+def best_build(board: Board, card: int, source: int, spare_twins: bool) -> int:
+    """Build a card where it buries least, or return NO_MOVE if it has no parent on show."""
+    best, best_harm = NO_MOVE, 0
+    targets = build_targets(board, card)
+    while targets:
+        column = lowest(targets)
+        harm = _cards_blocked(board, column, card)
+        if spare_twins and buries_twin(board, column):
+            harm += MAX_CARDS
+        if best == NO_MOVE or harm < best_harm:
+            best, best_harm = make_move(card, source, column), harm
+        targets = without_lowest(targets)
+    return best
+
+
+@inline
+def _cards_blocked(board: Board, column: int, card: int) -> int:
+    """The cards of a column that are face down, or rank no higher than a card put on them."""
+    blocked = signed(board.face_down[column])
+    piece = top_piece(board, column)
+    while piece != NO_CARD:
+        blocked += rank_of(piece) <= rank_of(card)
+        piece = piece_under(board, piece)
+    return blocked

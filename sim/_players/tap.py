@@ -1,0 +1,64 @@
+"""A player who only taps cards: the waste, then the columns from the left, else the stock."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sim._codes import HOME, NO_MOVE, WASTE
+from sim._engine.bits import lowest, without_lowest
+from sim._engine.board import (
+    Board,
+    build_targets,
+    goes_home,
+    run_head,
+    space_targets,
+    top_card,
+)
+from sim._engine.cards import face, make_move, rank_of, suit_of
+from sim._engine.jit import inline, kernel
+from sim._engine.loop import Lines, Table, Turn, play_games
+from sim._players.progress import Plain, digging_targets, loose_piece
+from sim._rules import Rules
+
+
+def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Plain:
+    return Plain.new()
+
+
+@kernel("the tap strategy")
+def play(player: Plain, table: Table, first_seed: int, lines: Lines) -> int:
+    return play_games(choose, player, table, first_seed, lines)
+
+
+@inline
+def choose(board: Board, player: Plain, turn: Turn) -> int:
+    waste = top_card(board, WASTE)
+    move = _tap(board, WASTE, waste, space_targets(board, waste))
+    column = 0
+    while move == NO_MOVE and column < board.columns:
+        piece = loose_piece(board, column)
+        move = _tap(board, column, face(piece), digging_targets(board, column, piece))
+        column += 1
+    return move or turn.stock_move
+
+
+@inline
+def _tap(board: Board, source: int, card: int, spaces: int) -> int:
+    """Send the pile's top card home, else its movable card to the best build, else to a space."""
+    if goes_home(board, top_card(board, source)):
+        return make_move(top_card(board, source), source, HOME)
+    targets = build_targets(board, card)
+    if not targets:
+        return make_move(card, source, lowest(spaces)) if spaces else NO_MOVE
+    best = lowest(targets)
+    while targets:
+        if _rating(board, card, lowest(targets)) > _rating(board, card, best):
+            best = lowest(targets)
+        targets = without_lowest(targets)
+    return make_move(card, source, best)
+
+
+@inline
+def _rating(board: Board, card: int, column: int) -> int:
+    """An app prefers the card's own suit, then the longer run."""
+    same_suit = suit_of(top_card(board, column)) == suit_of(card)
+    return same_suit * board.ranks + rank_of(run_head(board, column))

@@ -1,0 +1,101 @@
+"""One position of a game, for Python code."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim._codes import MAX_LEGAL_MOVES
+from sim._engine.board import Board, Hidden
+from sim._engine.piles import to_board, to_layout
+from sim._engine.single import deal_board, list_moves, make
+from sim._engine.tables import new_board, new_dealer
+from sim._errors import IllegalMoveError
+from sim._layout import Layout, read_layout
+from sim._notation import Move, move_from_code
+from sim._refusal import why_illegal
+from sim._rules import Rules
+from sim._spelling import read_seed
+
+
+class Position:
+    """Where every card lies under a rule set, hidden cards included. It never changes.
+
+    Make one with `deal` or `from_dict`.
+
+    >>> start = Position.deal("robie", 42)
+    >>> len(start.play("draw").to_dict()["stock"]), len(start.to_dict()["stock"])
+    (103, 104)
+    """
+
+    def __init__(self, _rules: Rules, _board: Board, _hidden: Hidden) -> None:
+        self._rules, self._board, self._hidden = _rules, _board, _hidden
+
+    @classmethod
+    def deal(cls, rules: Rules | str, seed: int) -> "Position":
+        """The position at ply 0 of a seed, from 0 to 2^63 - 1."""
+        rules = Rules.parse(rules)
+        board, hidden = new_board(rules), Hidden.new()
+        deal_board(new_dealer(rules), read_seed(seed), board, hidden)
+        return cls(rules, board, hidden)
+
+    @classmethod
+    def from_dict(cls, rules: Rules | str, position: Mapping[str, Any]) -> "Position":
+        """Any arrangement of exactly the rule set's pack, in the form that `to_dict` gives."""
+        rules = Rules.parse(rules)
+        return cls(rules, *to_board(rules, read_layout(rules, position)))
+
+    def to_dict(self) -> dict[str, Any]:
+        """`tableau`, `face_down`, `foundations`, `waste`, `stock` and `redeals_used`."""
+        return self._layout.to_dict()
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def home(self) -> int:
+        """How many cards are on the foundations."""
+        return int(self._board.home)
+
+    @property
+    def won(self) -> bool:
+        return self.home == self.rules.cards
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move. A won game has none."""
+        return [move_from_code(code) for code in self._legal_codes]
+
+    def play(self, move: Move | str) -> "Position":
+        """The position after a move. Raises `UnreadableMoveError` or `IllegalMoveError`."""
+        move = Move(move)
+        if move._code not in self._legal_codes:
+            reason = why_illegal(self.rules, self._layout, move)
+            raise IllegalMoveError(f"{move} is illegal: {reason}.")
+        board = Board.copy_of(self._board)
+        make(board, self._hidden, move._code)
+        return Position(self.rules, board, self._hidden)
+
+    @cached_property
+    def _legal_codes(self) -> list[int]:
+        codes = np.empty(MAX_LEGAL_MOVES, np.uint16)
+        return codes[: list_moves(self._board, codes)].tolist()
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return to_layout(self._board, self._hidden)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return (self.rules, self._layout) == (other.rules, other._layout)
+
+    def __hash__(self) -> int:
+        return hash((self.rules, self._layout))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position.from_dict, (self.rules, self.to_dict())
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.rules}, {self.home} of {self.rules.cards} cards home>"
