@@ -13,7 +13,3 @@ def percent(rate: float) -> str:
         return f"{rate:.0%}"
     decimals = max(2 - floor(log10(100 * rate)), -floor(log10(100 * (1 - rate))))
     return f"{rate:.{decimals}%}"
-
-
-def interval(low: float, high: float) -> str:
-    return f"{percent(low)} to {percent(high)}"

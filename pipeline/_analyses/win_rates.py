@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline._analyses import query
 from pipeline._analyses.statistics import wilson_interval
+from pipeline._percent import percent
 from pipeline._store.snapshot import Snapshot
 from pipeline._store.views import open_views
 
@@ -45,6 +46,18 @@ def requested_win_rates(snapshot: Snapshot, requests: Sequence["Request"]) -> pl
         rates = _rates(connection, "asked_games")
     order = asked.select("rules", "strategy").unique(maintain_order=True)
     return order.join(rates, on=order.columns, maintain_order="left")
+
+
+def in_words(rates: pl.DataFrame) -> pl.DataFrame:
+    """With the texts to show: `player`, marked if it peeks, `rate_text` and `interval_text`."""
+    rate, low, high = (
+        pl.Series([percent(value) for value in rates[name]], dtype=pl.String)
+        for name in ("win_rate", "low", "high")
+    )
+    mark = pl.when("peeks").then(pl.lit(" (sees hidden cards)")).otherwise(pl.lit(""))
+    return rates.with_columns(
+        player=pl.col("strategy") + mark, rate_text=rate, interval_text=low + " to " + high
+    )
 
 
 def _rates(connection: DuckDBPyConnection, games: str) -> pl.DataFrame:

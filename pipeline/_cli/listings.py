@@ -14,7 +14,7 @@ from sim._strategy import BUILT_INS
 
 def rules(
     spec: Annotated[
-        str | None, typer.Argument(metavar="[RULES]", help="A rule set to spell out.")
+        str | None, typer.Argument(metavar="RULES", help="A rule set to spell out.")
     ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,

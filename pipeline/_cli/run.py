@@ -9,7 +9,6 @@ from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat
 from pipeline._cli.output import print_rows, print_table, say
 from pipeline._errors import RunError
-from pipeline._percent import interval, percent
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,7 +20,7 @@ def run(
     study: Annotated[
         str | None,
         typer.Argument(
-            metavar="[STUDY]",
+            metavar="STUDY",
             help="A TOML file, or a packaged study. With no --rules or --strategy: starter.",
         ),
     ] = None,
@@ -87,21 +86,18 @@ def run(
 
 
 def _print_rates(rates: "pl.DataFrame", form: Format) -> None:
+    from pipeline._analyses.win_rates import in_words
+
     if form != Format.table:
         print_rows(rates.columns, rates.iter_rows(), form)
         return
+    shown = in_words(rates).select(
+        "rules", "player", "games", "wins", "rate_text", "interval_text", "mean_home"
+    )
     print_table(
         ["rules", "strategy", "games", "wins", "win rate", "95% interval", "home"],
         (
-            [
-                row["rules"],
-                row["strategy"] + (" (sees hidden cards)" if row["peeks"] else ""),
-                f"{row['games']:,}",
-                f"{row['wins']:,}",
-                percent(row["win_rate"]),
-                interval(row["low"], row["high"]),
-                f"{row['mean_home']:.1f}",
-            ]
-            for row in rates.iter_rows(named=True)
+            [rules, player, f"{games:,}", f"{wins:,}", rate, interval, f"{home:.1f}"]
+            for rules, player, games, wins, rate, interval, home in shown.iter_rows()
         ),
     )

@@ -35,7 +35,7 @@ def sql(
         raise InputError('The query is empty. Try: thieves sql "from games limit 5"')
     snapshot = Snapshot.take(Folder(data))
     if not snapshot.shards:
-        say(f"{snapshot.folder} holds no games yet. Play some with: thieves run")
+        say(f"{snapshot.folder} has no games yet. Play some with: {snapshot.folder.command('run')}")
     try:
         with explaining_damage(), open_views(snapshot) as connection:
             result = connection.sql(text)

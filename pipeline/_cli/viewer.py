@@ -49,6 +49,7 @@ def step_through(game: Game, title: str, ply: int) -> None:
     for step, names in _STEPS.items():
         for name in names:
             bind(step, name)
+    keys.add("c-l")(lambda event: event.app.renderer.clear())
     for name in ("q", "Q", "escape", "c-c", "c-d"):
         keys.add(name)(lambda event: None if event.app.is_done else event.app.exit())
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,17 @@ class Folder:
 
     def __str__(self) -> str:
         return str(self.given)
+
+    def command(self, *words: str) -> str:
+        """A `thieves` command on this store, for a user to copy."""
+        data = [] if self.given == Path("data") else ["--data", str(self)]
+        return shlex.join(["thieves", *words, *data])
+
+    def revision(self) -> object:
+        """A value that changes whenever a shard is added, for caches to key on."""
+        # Staging changes last: a shard's files leave it after the manifest has listed them.
+        stats = (path.stat() for path in (self.manifest, self.staging) if path.exists())
+        return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
 
     def check(self) -> None:
         """Refuse anything but a store that this version reads, or a place for a new one."""

@@ -1,6 +1,5 @@
 """Fetching one logged game."""
 
-import shlex
 import struct
 
 import pyarrow as pa
@@ -24,12 +23,13 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
     shards = snapshot.by_pairing().get((rules, strategy), [])
     shard = next((shard for shard in shards if seed in shard.seeds), None)
     if shard is None:
-        command = ["thieves", "run", "--rules", rules.label, "--strategy", strategy.label]
-        command += ["--first-seed", str(seed), "--deals", "1"]
-        command += ["--data", str(data)] if data else []
+        pairing = "--rules", rules.label, "--strategy", strategy.label
+        command = snapshot.folder.command(
+            "run", *pairing, "--first-seed", str(seed), "--deals", "1"
+        )
         raise InputError(
             f"{snapshot.folder} has no game of seed {seed} by {strategy} under {rules}. "
-            f"Play it with: {shlex.join(command)}"
+            f"Play it with: {command}"
         )
     path = shard.path(snapshot.folder, "games")
     try:

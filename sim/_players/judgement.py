@@ -11,6 +11,7 @@ from sim._engine.board import (
     goes_home,
     height,
     piece_under,
+    space_count,
     top_card,
     top_piece,
 )
@@ -18,6 +19,7 @@ from sim._engine.cards import face, make_move, rank_of, suit_of
 from sim._engine.jit import inline, routine
 
 _LONG_COLUMN = 4
+_ENOUGH_SPACES = 2  # one to use and one to keep
 
 
 @inline
@@ -48,29 +50,38 @@ def is_lagging(board: Board, card: int) -> bool:
     return False
 
 
-@routine
-def frees_a_play(board: Board, column: int) -> bool:
-    """Whether sending a column's top card home gains a space, a turned card or a next move."""
-    card, under = top_card(board, column), card_under(board, top_piece(board, column))
-    waste = top_card(board, WASTE)
-    if under == NO_CARD or waste == card + 1:
-        return True
-    if under == card + 1:  # the rest of its run can follow it home, and that may uncover more
-        return True
-    return plays_now(board, under) or has(children(board, only(under)), waste)
+@inline
+def uncovers_a_play(board: Board, column: int, piece: int) -> bool:
+    """Whether a piece's leaving turns a card, or shows one that can move or take the waste."""
+    under = card_under(board, piece)
+    if under == NO_CARD:
+        return board.face_down[column] > 0
+    return plays_now(board, under) or has(children(board, only(under)), top_card(board, WASTE))
 
 
 @routine
-def buries_twin(board: Board, column: int) -> bool:
-    """Whether a face-up card lies somewhere under its twin."""
-    seen = 0
+def gains_by_going_home(board: Board, column: int) -> bool:
+    """Whether a column's top card, and those that follow it home, gain a move or a needed space."""
     piece = top_piece(board, column)
-    while piece != NO_CARD:
-        if has(seen, face(piece)):
-            return True
-        seen |= only(face(piece))
+    while card_under(board, piece) == face(piece) + 1:
         piece = piece_under(board, piece)
-    return False
+    if top_card(board, WASTE) == face(piece) + 1 or uncovers_a_play(board, column, piece):
+        return True
+    return piece_under(board, piece) == NO_CARD and space_count(board) < _ENOUGH_SPACES
+
+
+@routine
+def twin_depth(board: Board, column: int) -> int:
+    """How many cards must leave a column to lift a card off its face-up twin; 0 if it has none."""
+    piece, cards = top_piece(board, column), 1
+    while piece != NO_CARD:
+        lower = piece_under(board, piece)
+        while lower != NO_CARD:
+            if face(lower) == face(piece):
+                return cards
+            lower = piece_under(board, lower)
+        piece, cards = piece_under(board, piece), cards + 1
+    return 0
 
 
 @inline
@@ -93,7 +104,7 @@ def best_build(board: Board, card: int, source: int, spare_twins: bool) -> int:
     while targets:
         column = lowest(targets)
         harm = _cards_blocked(board, column, card)
-        if spare_twins and buries_twin(board, column):
+        if spare_twins and twin_depth(board, column):
             harm += MAX_CARDS
         if best == NO_MOVE or harm < best_harm:
             best, best_harm = make_move(card, source, column), harm

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sim._codes import HOME, NO_CARD, NO_MOVE, SPACES_KING, WASTE
+from sim._codes import HOME, NO_MOVE, SPACES_KING, WASTE
 from sim._engine.bits import has, lowest, only, without_lowest
 from sim._engine.board import (
     Board,
@@ -21,7 +21,9 @@ from sim._engine.board import (
     foundation_tops,
     goes_home,
     height,
+    is_built,
     parents,
+    piece_under,
     run_head,
     space_count,
     space_targets,
@@ -34,13 +36,14 @@ from sim._engine.loop import Lines, Table, Turn, plan, play_games
 from sim._engine.record import Record, field
 from sim._players.judgement import (
     best_build,
-    buries_twin,
     cards_above_wanted,
-    frees_a_play,
+    gains_by_going_home,
     is_lagging,
     is_long_and_high,
     is_middle,
     plays_now,
+    twin_depth,
+    uncovers_a_play,
 )
 from sim._players.progress import digging_targets, loose_piece
 from sim._players.runs import can_carry, carry_run, run_length
@@ -75,7 +78,7 @@ def choose(board: Board, tips: Tips, turn: Turn) -> int:
     rearranges = tips.move_first or not patient
     move = _go_home(board, tips, patient)
     if move == NO_MOVE and rearranges:
-        move = _build_column(board, tips, turn, patient) or _split_run(board, turn)
+        move = _build_column(board, tips, turn, patient) or _split_run(board, tips, turn)
     if move == NO_MOVE:
         move = best_build(board, top_card(board, WASTE), WASTE, tips.free_twins)
     if move == NO_MOVE and tips.borrow_back and board.take_back:
@@ -91,11 +94,20 @@ def _go_home(board: Board, tips: Tips, patient: bool) -> int:
     while sources:
         column = lowest(sources)
         card = top_card(board, column)
-        if not (patient and _holds_back(board, tips, card) and not frees_a_play(board, column)):
+        held = patient and _holds_back(board, tips, card) and not gains_by_going_home(board, column)
+        if not held and not _would_come_back(board, tips, top_piece(board, column)):
             return make_move(card, column, HOME)
         sources = without_lowest(sources)
     waste = top_card(board, WASTE)
     return make_move(waste, WASTE, HOME) if goes_home(board, waste) else NO_MOVE
+
+
+@inline
+def _would_come_back(board: Board, tips: Tips, piece: int) -> bool:
+    """Whether a card sent home would be borrowed straight back for the top of the waste."""
+    waste = top_card(board, WASTE)
+    needed = has(children(board, only(face(piece))) & ~board.wanted, waste)
+    return needed and tips.borrow_back and board.take_back and is_built(board, piece)
 
 
 @inline
@@ -116,11 +128,11 @@ def _build_column(board: Board, tips: Tips, turn: Turn, patient: bool) -> int:
         head = run_head(board, column)
         if not has(landing, face(head)) or not can_carry(board, run_length(board, column)):
             continue
-        frees = plays_now(board, card_under(board, head))
+        frees = uncovers_a_play(board, column, head)
         if patient and tips.leave_long and not frees and is_long_and_high(board, column):
             continue
         left = height(board, column) - run_length(board, column)
-        urgent = tips.free_twins and buries_twin(board, column)
+        urgent = tips.free_twins and twin_depth(board, column) > 0
         # High cards go first, since lower ones can then follow them. Short columns break ties.
         gain = (2 * urgent + frees) << 16 | rank_of(head) << 8 | board.cards - left
         if gain > best_gain:
@@ -132,14 +144,16 @@ def _build_column(board: Board, tips: Tips, turn: Turn, patient: bool) -> int:
 
 
 @routine
-def _split_run(board: Board, turn: Turn) -> int:
+def _split_run(board: Board, tips: Tips, turn: Turn) -> int:
     """Shift a built card to another parent, so that the card under it can go home."""
     sources = columns_showing(board, children(board, board.tops))
     while sources:
         column = lowest(sources)
-        card, under = top_card(board, column), card_under(board, top_piece(board, column))
-        if goes_home(board, under) and has(parents(board, only(card)), under):
-            plan(turn, make_move(under, column, HOME))
+        piece = top_piece(board, column)
+        card, under = face(piece), piece_under(board, piece)
+        frees = is_built(board, piece) and goes_home(board, face(under))
+        if frees and not _would_come_back(board, tips, under):
+            plan(turn, make_move(face(under), column, HOME))
             return make_move(card, column, lowest(build_targets(board, card)))
         sources = without_lowest(sources)
     return NO_MOVE
@@ -193,13 +207,12 @@ def _best_dig(board: Board, tips: Tips) -> tuple[int, int]:
         targets = digging_targets(board, column, piece)
         if not targets:
             continue
-        under = card_under(board, piece)
         worth = 0
-        if tips.free_twins and buries_twin(board, column):
+        if tips.free_twins and 0 < twin_depth(board, column) <= space_count(board):
             worth += 4
         if cards_above_wanted(board, piece) <= space_count(board):
             worth += 2
-        if under == NO_CARD or plays_now(board, under):
+        if uncovers_a_play(board, column, piece):
             worth += 1
         if worth > best_worth:
             best, best_worth = make_move(face(piece), column, lowest(targets)), worth

@@ -13,4 +13,4 @@ with tallies as (
 select rules, strategy, peeks, games, wins, mean_home
 from tallies
 join strategies using (strategy)
-order by rules, wins / games, strategy
+order by sum(games) over (partition by rules) desc, rules, wins / games, strategy

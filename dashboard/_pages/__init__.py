@@ -1,0 +1,1 @@
+"""One file a page, each listed in `app.py`."""

@@ -1,0 +1,62 @@
+"""Running `thieves` as a user would."""
+
+import contextlib
+import io
+import json
+import signal
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+from unittest import mock
+
+from pipeline._cli import main
+
+
+class Result(NamedTuple):
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def thieves(*arguments, data=None, code=0):
+    """Run in this process, and check the exit code. A traceback would surface as an exception."""
+    argv = ["thieves", *map(str, arguments), *([f"--data={data}"] if data else [])]
+    out, err = io.StringIO(), io.StringIO()
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        with (
+            mock.patch.object(sys, "argv", argv),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            main()
+    except SystemExit as stop:
+        exit_code = stop.code or 0
+    finally:
+        signal.signal(signal.SIGTERM, handler)
+    assert exit_code == code, err.getvalue()
+    return Result(out.getvalue(), err.getvalue())
+
+
+@contextlib.contextmanager
+def running(*arguments, **options):
+    """A real process, ended on leaving if it has not finished."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-m", "pipeline", *map(str, arguments)]
+    with subprocess.Popen(command, **streams | options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result

@@ -1,0 +1,43 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.commands import thieves
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def away_from_the_users_store(tmp_path, monkeypatch):
+    monkeypatch.delenv("THIEVES_DATA", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Reads a file of answers from outside the project."""
+    folder = os.environ.get("THIEVES_REFERENCE")
+    if not folder:
+        pytest.skip("THIEVES_REFERENCE does not name a folder of reference data")
+    root = Path(__file__).parents[1] / folder
+    return lambda name: [json.loads(line) for line in (root / name).read_text().splitlines()]
+
+
+@pytest.fixture(scope="session")
+def store(tmp_path_factory):
+    """A small store that tests only read."""
+    data = tmp_path_factory.mktemp("shared") / "data"
+    rules = ["--rules=forty-thieves", "--rules=robie", "--rules=klondike"]
+    thieves("run", *rules, "--strategy=greedy", "--strategy=tips", "--deals=200", data=data)
+    return data

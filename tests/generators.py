@@ -1,0 +1,92 @@
+"""Hypothesis strategies for rule sets and positions."""
+
+from hypothesis import strategies as st
+
+from sim import Position, Rules
+from tests import reference
+
+FAIR = ["random", "tap", "greedy", "tips"]
+seeds = st.integers(0, 2**63 - 1)
+
+
+@st.composite
+def rule_sets(draw, max_decks=3, max_ranks=13, max_columns=16):
+    decks, ranks = draw(st.integers(1, max_decks)), draw(st.integers(3, max_ranks))
+    columns, aces_out = draw(st.integers(1, max_columns)), draw(st.booleans())
+    left = decks * 4 * (ranks - aces_out)
+    deepest = draw(st.sampled_from([2, 4, 7, left]))
+    depth = []
+    for _ in range(columns):
+        depth.append(draw(st.integers(0, min(deepest, left))))
+        left -= depth[-1]
+    hides = draw(st.booleans())
+    return Rules(
+        decks=decks,
+        ranks=ranks,
+        columns=columns,
+        depth=depth,
+        face_down=[draw(st.integers(0, max(cards - 1, 0) * hides)) for cards in depth],
+        build=draw(st.sampled_from(["suit", "alternate", "other-suit", "any"])),
+        groups=draw(st.booleans()),
+        spaces=draw(st.sampled_from(["any", "king", "none", "refill"])),
+        aces_out=aces_out,
+        take_back=draw(st.booleans()),
+        draw=draw(st.integers(1, 3)),
+        redeals=draw(st.sampled_from([0, 1, 2, "unlimited"])),
+    )
+
+
+@st.composite
+def positions(draw, rule_sets=rule_sets()):  # noqa: B008
+    """Any arrangement of the pack, reachable or not, from even piles to one pile holding all."""
+    rules, rng = draw(rule_sets), draw(st.randoms(use_true_random=True))
+    cards, foundations = reference.pack(rules.to_dict()), []
+    highest = draw(st.integers(0, rules.ranks))
+    for suit in reference.SUITS * rules.decks:
+        pile = [rank + suit for rank in reference.RANKS[: rng.randint(0, highest)]]
+        foundations += pile[-1:]
+        for card in pile:
+            cards.remove(card)
+    rng.shuffle(cards)
+    if draw(st.booleans()):  # long runs
+        cards.sort(key=lambda card: -reference.rank(card))
+    piles = [[] for _ in range(rules.columns + 2)]
+    skew = draw(st.sampled_from([0, 2, 50]))
+    weights = [rng.random() ** skew + 1e-300 for _ in piles]
+    for card in cards:
+        rng.choices(piles, weights)[0].append(card)
+    waste, stock, *tableau = piles
+    hides = draw(st.booleans())
+    layout = {
+        "tableau": tableau,
+        "face_down": [rng.randint(0, len(column[1:]) * hides) for column in tableau],
+        "foundations": sorted(foundations),
+        "waste": waste,
+        "stock": stock,
+        "redeals_used": rng.randint(0, 2 if rules.redeals == "unlimited" else rules.redeals),
+    }
+    position = Position.from_dict(rules, layout)
+    assert position.to_dict() == layout
+    return position
+
+
+def starts(rule_sets=rule_sets()):  # noqa: B008
+    return st.builds(Position.deal, rule_sets, seeds) | positions(rule_sets)
+
+
+def arranged(rules, tableau, foundations=(), waste=(), stock=(), face_down=None):
+    """A position from piles written as text. The cards not named go to the end of the stock."""
+    rules = Rules.parse(rules)
+    columns = [column.split() for column in tableau]
+    layout = {
+        "tableau": columns + [[] for _ in range(rules.columns - len(columns))],
+        "face_down": face_down or [0] * rules.columns,
+        "foundations": list(foundations),
+        "waste": list(waste),
+        "stock": list(stock),
+    }
+    rest = sorted(reference.pack(rules.to_dict()), key=lambda card: -reference.rank(card))
+    for card in reference.all_cards(layout):
+        rest.remove(card)
+    layout["stock"] += rest
+    return Position.from_dict(rules, layout)

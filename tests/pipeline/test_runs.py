@@ -1,0 +1,133 @@
+import os
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline import connect, load_game
+from pipeline._run.plan import shards_of
+from pipeline._study.study import Request
+from sim import Rules, Strategy
+from tests.commands import running, thieves, wait_until
+
+GREEDY = ["--strategy=greedy", "--rules=forty-thieves+ranks=4+depth=2+columns=4"]
+ENDLESS = ["run", *GREEDY, "--deals=1e11", "--workers=2"]
+
+
+def contents(data):
+    """A count and a hash of every row, whichever run wrote it."""
+    connection = connect(data)
+    return [
+        connection.execute(f"select count(*), sum(hash(t)) from ({query}) t").fetchone()
+        for query in ("select * exclude run from games", "from moves", "from wanted_cards")
+    ]
+
+
+def runs(columns):
+    return connect().sql(f"select {columns} from runs order by run").fetchall()
+
+
+def test_the_store_is_the_same_however_it_was_filled():
+    thieves("run", *GREEDY, "--deals=45k", "--workers=1", data="whole")
+    for first, deals in [(30_000, 7), (11, 25_000), (20_000, 15_000), (0, 45_000)]:
+        thieves("run", *GREEDY, f"--first-seed={first}", f"--deals={deals}", "--workers=3")
+    assert contents("data") == contents("whole")
+    assert contents("data")[0][0] == 45_000
+    assert runs("games_played") == [(7,), (25_000,), (9_982,), (10_011,)]
+
+
+def test_a_rerun_plays_nothing_and_reports_just_the_games_asked_for():
+    first = thieves("run", "--rules=robie", "--strategy=tips", "--deals=50", "--format=json")
+    thieves("run", "--rules=robie", "--strategy=tips", "--deals=80")
+    files = {path: path.stat().st_mtime_ns for path in Path("data").rglob("*.parquet")}
+    spelled_otherwise = [
+        "--rules=Forty Thieves+depth=0",
+        "--rules=ROBIE",
+        "--strategy=tips+low_home=1",
+    ]
+    again = thieves("run", *spelled_otherwise, "--deals=50", "--format=json")
+    assert again.json == first.json
+    assert [row["games"] for row in again.json] == [50]
+    assert "Nothing to play" in again.err
+    assert "50 of 50 games" in first.err
+    assert {path: path.stat().st_mtime_ns for path in Path("data").rglob("*.parquet")} == files
+
+
+@given(st.integers(0, 2**62), st.integers(1, 100_000))
+def test_shards_cover_their_request_once_and_advance_together(first, deals):
+    seeds = range(first, first + deals)
+    requests = [Request(Rules(redeals=n), Strategy.parse("tap"), seeds) for n in (0, 1)]
+    shards = list(shards_of(requests))
+    assert [s.seeds.start for s in shards] == sorted(s.seeds.start for s in shards)
+    for request in requests:
+        assert [n for s in shards if s.rules == request.rules for n in s.seeds] == list(seeds)
+
+
+def test_games_of_an_earlier_version_stay_apart_and_still_replay():
+    thieves("run", "--strategy=greedy", "--deals=5")
+    for path in sorted(Path("data").rglob("*"), reverse=True):  # as if version 0 had played them
+        if path.suffix in (".json", ".jsonl"):
+            text = path.read_text().replace('"version": 1', '"version": 0')
+            path.write_text(text.replace("greedy-", "old-"))
+        path.rename(path.with_name(path.name.replace("greedy-", "old-")))
+    thieves("run", "--strategy=greedy", "--deals=3")
+    tally = connect().sql("select strategy, count(*) from games group by 1 order by 1").fetchall()
+    assert tally == [("greedy", 3), ("greedy@0", 5)]
+    assert load_game(4, "forty-thieves", "greedy@0").moves
+
+
+def assert_whole():
+    agree = "select (select coalesce(sum(moves), 0) from games) = (select count(*) from moves)"
+    assert connect().execute(agree).fetchone() == (True,)
+
+
+def stored_something():
+    assert_whole()
+    return connect().execute("select count(*) > 0 from games").fetchone()[0]
+
+
+def assert_gone(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(lambda: all(map(ended, processes)), seconds=30)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
+@pytest.mark.parametrize(
+    ("victim", "number", "status", "message"),
+    [
+        ("all", "SIGINT", "interrupted", "Finished games are kept"),
+        ("runner", "SIGTERM", "interrupted", "Finished games are kept"),
+        ("runner", "SIGKILL", "crashed", ""),
+        ("worker", "SIGKILL", "failed", "A worker failed while playing seeds"),
+    ],
+)
+def test_a_run_cut_short_keeps_whole_shards_and_leaves_no_worker(victim, number, status, message):
+    with running(*ENDLESS, start_new_session=True) as runner:
+        wait_until(stored_something)
+        busy = thieves("run", *GREEDY, code=1)
+        assert f"Run 1 (process {runner.pid} " in busy.err
+        children = psutil.Process(runner.pid).children()
+        [worker, _] = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        targets = {"all": -runner.pid, "runner": runner.pid, "worker": worker.pid}
+        os.kill(targets[victim], getattr(signal, number))
+        errors = runner.communicate(timeout=60)[1]
+    assert runner.returncode == (-9 if status == "crashed" else 1)
+    assert message in errors
+    assert "Traceback" not in errors
+    assert_gone(children)
+    assert_whole()
+    [(games,)] = connect().sql("select count(*) from games").fetchall()
+    assert runs("status, games_played") == [(status, games)]
+
+    thieves("run", *GREEDY, "--deals=60k")
+    resumed = "select count(*), count(distinct seed) from games where seed < 60000"
+    assert connect().execute(resumed).fetchone() == (60_000, 60_000)
+    assert runs("status") == [(status,), ("finished",)]

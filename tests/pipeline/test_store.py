@@ -1,0 +1,120 @@
+import contextlib
+import errno
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pipeline import connect
+from pipeline._run.shard import play_shard
+from pipeline._store.folder import Folder
+from pipeline._store.writer import open_writer
+from sim import Rules, Strategy
+from tests.commands import thieves
+
+PAIRING = Rules(), Strategy.parse("greedy")
+RERUN = ["run", "--rules=robie", "--strategy=tips", "--deals=200"]
+
+
+def counts():
+    query = "select count(*), count(distinct seed), (select count(distinct seed) from moves)"
+    return connect().execute(f"{query} from games").fetchone()
+
+
+class Crash(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("steps", range(6))
+def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies(monkeypatch, steps):
+    allowed = iter(range(steps))
+
+    def mortal(function):
+        def step(*arguments):
+            if next(allowed, None) is None:
+                raise Crash
+            return function(*arguments)
+
+        return step
+
+    with open_writer(Folder()) as writer:
+        writer.register([PAIRING])
+        run = writer.begin(None, 10, 10, 1)
+        with monkeypatch.context() as patch, contextlib.suppress(Crash):
+            patch.setattr(os, "fsync", mortal(os.fsync))
+            patch.setattr(Path, "replace", mortal(Path.replace))
+            writer.add(run, play_shard(*PAIRING, range(10), run.run))
+    assert counts() == ((10, 10, 10) if steps == 5 else (0, 0, 0))
+
+    with open_writer(Folder()):  # which completes a shard that was already listed
+        kept = 10 if steps >= 2 else 0
+    assert counts() == (kept, kept, kept)
+    assert len(list(Path("data").rglob("*.parquet"))) == (2 if kept else 0)
+    assert not list(Path("data/.staging").iterdir())
+
+
+@pytest.fixture
+def copy(store, tmp_path):
+    return shutil.copytree(store, tmp_path / "data")
+
+
+def test_a_half_written_manifest_line_is_dropped(copy):
+    with (copy / "shards.jsonl").open("a") as manifest:
+        manifest.write('{"rules_key":"ro')
+    assert counts() == (1200, 200, 200)
+    thieves(*RERUN, "--deals=201")
+    assert counts() == (1201, 201, 201)
+
+
+def test_a_connection_keeps_its_moment(copy):
+    before = connect()
+    thieves(*RERUN, "--deals=300")
+    assert before.execute("select count(*) from games").fetchone() == (1200,)
+    assert counts()[0] == 1300
+
+
+@pytest.mark.parametrize("damage", [lambda content: content[:-100], lambda content: b""])
+def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
+    [path] = copy.glob("games/rules_key=robie*/strategy_key=tips*/*")
+    path.write_bytes(damage(path.read_bytes()))
+    for command in (["sql", "from games"], ["replay", "3", "--rules=robie"], RERUN):
+        assert f"{path.name} is damaged. Delete it" in thieves(*command, code=1).err
+    path.unlink()
+    assert "Played 200 games" in thieves(*RERUN).err
+    assert counts() == (1200, 200, 200)
+
+
+@pytest.mark.parametrize("name", ["store.json", "catalog.json", "shards.jsonl", "runs/000001.json"])
+def test_a_damaged_record_is_named(copy, name):
+    (copy / name).write_text("[1]\n")
+    assert f"{Path(name).name} is damaged" in thieves("sql", "from games", code=1).err
+    assert f"{Path(name).name} is damaged" in thieves(*RERUN, code=1).err
+    assert len(list(copy.rglob("*.parquet"))) == 12
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("data/thesis.txt", "mine", "holds other files such as 'thesis.txt'"),
+        ("data/store.json", '{"format": 2}', "has format 2"),
+        ("data", "mine", "is a file"),
+    ],
+)
+def test_a_place_that_is_not_our_store_is_refused_untouched(tmp_path, name, content, message):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text(content)
+    before = list(tmp_path.rglob("*"))
+    for command in (RERUN, ["sql", "from games"], ["replay", "1"], ["dashboard"]):
+        assert message in thieves(*command, code=2).err
+    assert list(tmp_path.rglob("*")) == before
+
+
+def test_a_full_disk_is_a_message_and_loses_nothing(copy, monkeypatch):
+    def no_space(path, content):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("pipeline._store.writer.write_file", no_space)
+    assert "No space left on device" in thieves(*RERUN, "--deals=300", code=1).err
+    assert counts() == (1200, 200, 200)
+    assert connect().execute("select status from runs where run = 2").fetchone() == ("failed",)

@@ -1,0 +1,59 @@
+"""The cache of compiled code, and the engine with bounds checks on."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import sim
+
+ROOT = Path(sim.__file__).parents[1]
+DEAL = "from sim import Position; print(Position.deal('robie', 1).to_dict()['stock'])"
+
+
+def python(*arguments, cwd=ROOT, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True, check=False
+    )
+
+
+def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
+    shutil.copytree(ROOT / "sim", tmp_path / "sim", ignore=shutil.ignore_patterns("__pycache__"))
+
+    def deal():
+        return python("-c", DEAL, cwd=tmp_path, THIEVES_CACHE=str(tmp_path / "cache"))
+
+    first, second = deal(), deal()
+    assert first.stderr == "Compiling the rules (once on this machine)...\n"
+    assert (second.stdout, second.stderr) == (first.stdout, "")
+
+    chance = tmp_path / "sim" / "_engine" / "chance.py"
+    chance.write_text(chance.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
+    edited = deal()
+    assert edited.returncode == 0
+    assert edited.stdout != first.stdout
+
+
+def test_an_unwritable_cache_is_no_obstacle(tmp_path):
+    (tmp_path / "file").touch()
+    code = "from sim import Position; print(Position.__name__)"
+    result = python("-c", code, THIEVES_CACHE=str(tmp_path / "file" / "cache"))
+    assert result.stdout == "Position\n"
+    assert "Set THIEVES_CACHE" in result.stderr
+
+
+def test_the_properties_hold_with_bounds_checks_on():
+    files = ["tests/sim/test_engine.py", "tests/sim/test_strategies.py", "tests/sim/test_log.py"]
+    result = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *files, NUMBA_BOUNDSCHECK="1")
+    assert result.returncode == 0, result.stdout[-3000:]
+
+
+def test_bounds_checks_reach_into_records():
+    """Else the test above could not fail."""
+    overrun = (
+        "from sim import Position; p = Position.deal('robie', 1); p._board.columns = 100;"
+        "p.legal_moves()"
+    )
+    assert "IndexError" in python("-c", overrun, NUMBA_BOUNDSCHECK="1").stderr

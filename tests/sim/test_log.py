@@ -1,0 +1,50 @@
+"""The rows and facts of a batch, worked out again from the reference engine."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sim import Position, Rules, Strategy, play
+from sim._batch import BATCH_MOVES, log_batch, play_batches
+from sim._codes import ENDINGS, KINDS, MAX_PLIES, PLACES
+from sim._notation import CARD_NAMES, PILE_NAMES, move_from_code
+from tests import expected_log
+from tests.generators import FAIR, rule_sets
+
+
+@given(rule_sets(), st.sampled_from(FAIR), st.integers(0, 2**63 - 2))
+def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
+    [batch] = play_batches(rules, Strategy.parse(strategy), range(first_seed, first_seed + 2))
+    rows, all_facts = log_batch(rules, batch)
+    for index, seed in enumerate(batch.seeds):
+        span = slice(*batch.lines.offsets[index : index + 2])
+        moves = [move_from_code(code) for code in batch.lines.moves[span].tolist()]
+        game = play(Position.deal(rules, seed), strategy)
+        assert (moves, ENDINGS[batch.lines.endings[index]]) == (game.moves, game.ending)
+
+        expected = expected_log.of(rules.to_dict(), seed, moves)
+        logged = [
+            (ply, KINDS[kind], CARD_NAMES.get(card), PILE_NAMES[source], PILE_NAMES[target], *rest)
+            for _, ply, kind, card, source, target, *rest in zip(
+                *(column[span].tolist() for column in rows), strict=True
+            )
+        ]
+        assert logged == expected.moves
+        assert set(rows.seed[span].tolist()) <= {seed}
+
+        facts = all_facts[index]
+        assert {name: facts[name] for name in expected.facts} == {
+            name: -1 if value is None else value for name, value in expected.facts.items()
+        }
+        wanted = [
+            (CARD_NAMES[facts.wanted_card[n]], PLACES[facts.wanted_place[n]], facts.wanted_depth[n])
+            for n in range(facts.wanted)
+        ]
+        assert sorted(wanted) == expected.wanted
+
+
+def test_batches_are_bounded_and_cover_each_seed_once():
+    rules = Rules.parse("robie+decks=3+redeals=unlimited")
+    batches = list(play_batches(rules, Strategy.parse("greedy"), range(5, 3005)))
+    assert len(batches) > 1
+    assert max(len(batch.lines.moves) for batch in batches) <= BATCH_MOVES + MAX_PLIES
+    assert [seed for batch in batches for seed in batch.seeds] == list(range(5, 3005))
