@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.engine import engine_figures, yardstick_speed
+from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
 from benchmarks.runs import help_figures, run_figures, starter_figures
 from pipeline._run.workers import usable_cores
@@ -33,13 +33,11 @@ def main(
 
 
 def _figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
-    yardstick = yardstick_speed(program, scratch) if program else None
-    if yardstick:
-        yield Figure("yardstick", yardstick / 1e6, "M moves/CPU s")
+    yardstick = Yardstick(program, scratch)
     yield from engine_figures(30_000 if quick else 300_000, yardstick)
     yield from help_figures()
-    for deals in [200_000] if quick else [1_000_000, 10_000_000]:
-        yield from run_figures(deals, scratch, yardstick)
+    for deals, repeats in [(200_000, 1)] if quick else [(1_000_000, REPEATS), (10_000_000, 1)]:
+        yield from run_figures(deals, repeats, scratch, yardstick)
     if not quick:
         yield from starter_figures(scratch)
 

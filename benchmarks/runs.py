@@ -4,18 +4,20 @@ import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mean
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.engine import REPEATS, against
-from benchmarks.measure import THIEVES, Figure, cost_of
+from benchmarks.engine import REPEATS, Yardstick, speed_figure
+from benchmarks.measure import THIEVES, Cost, Figure, cost_of
 from pipeline import connect
-from pipeline._store.parquet import to_parquet
+from pipeline._store.parquet import write_parquet
 from pipeline._store.schema import SCHEMAS
 
 
 def help_figures() -> Iterator[Figure]:
-    seconds = min(cost_of([*THIEVES, "--help"]).seconds for _ in range(REPEATS))
+    seconds = mean(cost_of([*THIEVES, "--help"]).seconds for _ in range(REPEATS))
     yield Figure("thieves --help", seconds, "s")
 
 
@@ -27,20 +29,24 @@ def starter_figures(scratch: Path) -> Iterator[Figure]:
     shutil.rmtree(data)
 
 
-def run_figures(deals: int, scratch: Path, yardstick: float | None) -> Iterator[Figure]:
+def run_figures(deals: int, repeats: int, scratch: Path, yardstick: Yardstick) -> Iterator[Figure]:
     """Greedy Forty Thieves with every move logged, start-up and the closing table included."""
-    data, run = scratch / "run", [*THIEVES, "run", "--strategy=greedy"]
-    cost_of([*run, "--deals=1", f"--data={scratch / 'warm'}"])
-    cost = cost_of([*run, f"--deals={deals}", f"--data={data}"])
+    data = scratch / "run"
+
+    def run() -> Cost:
+        shutil.rmtree(data, ignore_errors=True)
+        return cost_of([*THIEVES, "run", "--strategy=greedy", f"--deals={deals}", f"--data={data}"])
+
+    costs, baseline = yardstick.alternate(run, repeats)
+    seconds, cpu_seconds = mean(c.seconds for c in costs), mean(c.cpu_seconds for c in costs)
     _, moves = _totals(data)
-    speed, name = moves / cost.cpu_seconds, f"run of {deals:,}"
     disk = sum(path.stat().st_size for path in data.rglob("*"))
-    writing = _pyarrow_seconds(data) * moves
-    yield Figure(f"{name}, time", cost.seconds, "s", f"{deals / cost.seconds:,.0f} games/s")
-    yield Figure(f"{name}, speed", speed / 1e6, "M moves/CPU s", against(yardstick, speed))
-    yield Figure(f"{name}, CPU", cost.cpu_seconds, "CPU s", f"PyArrow alone {writing:.1f}")
+    name, writing = f"run of {deals:,}", _pyarrow_seconds(data) * moves
+    yield Figure(f"{name}, time", seconds, "s", f"{deals / seconds:,.0f} games/s")
+    yield speed_figure(f"{name}, speed", moves / cpu_seconds, baseline)
+    yield Figure(f"{name}, CPU", cpu_seconds, "CPU s", f"PyArrow alone {writing:.1f}")
     yield Figure(f"{name}, disk", disk / moves, "bytes/move", f"{disk / 1e6:,.0f} MB")
-    yield Figure(f"{name}, memory", cost.peak_bytes / 1e6, "MB", "all processes")
+    yield Figure(f"{name}, memory", max(c.peak_bytes for c in costs) / 1e6, "MB", "all processes")
     shutil.rmtree(data)
 
 
@@ -50,14 +56,14 @@ def _totals(data: Path) -> tuple[int, int]:
 
 
 def _pyarrow_seconds(data: Path, shards: int = 50) -> float:
-    """CPU seconds a move to write the same rows, from memory to memory, with the same settings."""
+    """CPU seconds a move to write the same rows, from memory to no file, with the same settings."""
     seconds, moves = 0.0, 0
     for table, schema in SCHEMAS.items():
         for path in sorted((data / table).rglob("*.parquet"))[:shards]:
             file = pq.ParquetFile(path)
             groups = [file.read_row_group(n).cast(schema) for n in range(file.num_row_groups)]
             started = time.thread_time()
-            to_parquet(table, groups)
+            write_parquet(pa.MockOutputStream(), table, groups)
             seconds += time.thread_time() - started
             moves += file.metadata.num_rows if table == "moves" else 0
     return seconds / moves

@@ -28,6 +28,7 @@ SUIT_LETTERS = "CDHS"
 WASTE = 16
 STOCK = 17
 HOME = 18
+WAS_EMPTY = 32  # added to a column in the move log's `target`
 
 # A move is 16 bits: card, source and target. Turning the stock names no card, since it is hidden.
 SOURCE_SHIFT = 6
@@ -47,9 +48,6 @@ UNLIMITED = -1
 
 ENDINGS = ("won", "blocked", "stalled", "limit")
 WON, BLOCKED, STALLED, LIMIT = range(4)
-
-KINDS = ("draw", "redeal", "home", "build", "space", "take-back")
-KIND_DRAW, KIND_REDEAL, KIND_HOME, KIND_BUILD, KIND_SPACE, KIND_TAKE_BACK = range(6)
 
 # Where a card that a foundation wants next can lie when a game ends.
 PLACES = ("free", "waste", "stock", "face-down", "under-twin", "under-higher", "under-lower")

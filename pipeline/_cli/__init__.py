@@ -1,5 +1,6 @@
 """The `thieves` command. Commands import what they need when called, to keep `--help` quick."""
 
+import os
 import re
 import signal
 import sys
@@ -33,6 +34,7 @@ for command in (
 
 def main() -> None:
     """Exit 0 when done, 1 on failure, and 2 on wrong use or bad input."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every process
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

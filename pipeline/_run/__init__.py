@@ -1,1 +1,1 @@
-"""Running a study: missing shards go to workers, and their Parquet bytes to the one writer."""
+"""Running a study: missing shards go to workers, and their Parquet files to the one writer."""

@@ -7,7 +7,7 @@ from pipeline._run.plan import missing_games, shards_of
 from pipeline._run.workers import Job, Workers, usable_cores
 from pipeline._store.folder import Folder
 from pipeline._store.runs import Run
-from pipeline._store.writer import open_writer
+from pipeline._store.writer import Writer, open_writer
 from pipeline._study.study import Request, Study
 
 #: From a run that is about to play to a context in which to report each batch of games done.
@@ -32,9 +32,9 @@ def run_study(
                 with Workers(run.workers) as pool:
                     list(pool.results(_compile_jobs(missing)))
                     with progress(run) as advance:
-                        for played in pool.results(_play_jobs(missing, run)):
-                            writer.add(run, played)
-                            advance(len(played.seeds))
+                        for shard in pool.results(_play_jobs(missing, writer, run)):
+                            writer.add(shard)
+                            advance(shard.games)
         except BaseException as error:
             status = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
             with suppress(OSError):  # on a full disk, the first error is the one to report
@@ -45,15 +45,19 @@ def run_study(
 
 def _compile_jobs(requests: Sequence[Request]) -> Iterator[Job]:
     """Each kernel is compiled by one worker, for the others to load."""
-    yield Job("compiling the move log", "sim._batch:compile_log")
     for name, strategy in {r.strategy.name: r.strategy for r in requests}.items():
         yield Job(f"compiling {name}", "sim._batch:compile_strategy", (strategy,))
 
 
-def _play_jobs(requests: Sequence[Request], run: Run) -> Iterator[Job]:
+def _play_jobs(requests: Sequence[Request], writer: Writer, run: Run) -> Iterator[Job]:
     for rules, strategy, seeds in shards_of(requests):
         yield Job(
             f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",
             "pipeline._run.shard:play_shard",
-            (rules, strategy, seeds, run.run),
+            (
+                rules,
+                strategy,
+                writer.blank_shard(run, rules, strategy, seeds),
+                writer.folder.staging,
+            ),
         )

@@ -1,30 +1,44 @@
-"""A worker's job. It is pure: seeds in, Parquet bytes out."""
+"""A worker's job. It is pure: seeds in, Parquet files out."""
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 import pyarrow as pa
 
-from pipeline._store.parquet import game_rows, move_rows, to_parquet
-from pipeline._store.writer import PlayedShard
+from pipeline._store.folder import TABLES, checksum, flush_to_disk
+from pipeline._store.manifest import Shard
+from pipeline._store.parquet import game_rows, move_rows, write_parquet
 from sim import Rules, Strategy
-from sim._batch import compile_strategy, log_batch, play_batches
+from sim._batch import compile_strategy, play_batches
 
 
-def play_shard(rules: Rules, strategy: Strategy, seeds: range, run: int) -> PlayedShard:
+def play_shard(rules: Rules, strategy: Strategy, blank: Shard, staging: Path) -> Shard:
+    """Write the files of a shard's seeds to `staging`, and fill in its counts."""
     compile_strategy(strategy)  # or load it, which is no part of what the games cost
-    started = time.thread_time()
-    batches = list(play_batches(rules, strategy, seeds))
-    cpu_seconds = time.thread_time() - started
-    games = []
+    games, cpu_seconds, moves = [], 0.0, 0
 
-    def logged() -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            rows, facts = log_batch(rules, batch)
-            games.append(game_rows(batch, facts, run))
-            yield move_rows(rows)
+    def played() -> Iterator[pa.RecordBatch]:
+        """The moves, a batch at a time, so that they are written without all being held."""
+        nonlocal cpu_seconds, moves
+        started = time.thread_time()
+        for batch in play_batches(rules, strategy, blank.seeds, log=True):
+            cpu_seconds += time.thread_time() - started
+            moves += len(batch.lines.moves)
+            games.append(game_rows(batch, blank.run))
+            yield move_rows(batch.lines.rows)
+            started = time.thread_time()
 
-    files = {"moves": to_parquet("moves", logged())}
-    files["games"] = to_parquet("games", [pa.Table.from_batches(games)])
-    moves = sum(len(batch.lines.moves) for batch in batches)
-    return PlayedShard(rules, strategy, seeds, moves, cpu_seconds, files)
+    paths = {table: staging / blank.staged_name(table) for table in TABLES}
+    write_parquet(paths["moves"], "moves", played())
+    write_parquet(paths["games"], "games", [pa.Table.from_batches(games)])
+    for path in paths.values():
+        flush_to_disk(path)
+    return replace(
+        blank,
+        moves=moves,
+        cpu_seconds=round(cpu_seconds, 6),
+        sizes={table: path.stat().st_size for table, path in paths.items()},
+        checksums={table: checksum(path) for table, path in paths.items()},
+    )

@@ -1,9 +1,10 @@
 """Worker processes on this machine.
 
-Each has a pipe of its own. `ProcessPoolExecutor` shares one, so it hangs if a worker is killed
-while sending a large result, and cannot say which job that worker had.
+Each has a pipe of its own. `ProcessPoolExecutor` cannot say which job a dead worker had, and has no
+way to end busy workers before Python 3.14.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -84,6 +85,8 @@ class Workers:
         except (EOFError, OSError):
             self._processes[pipe].join()
             failure = f"its process died with code {self._processes[pipe].exitcode}"
+        if isinstance(failure, OSError):
+            raise failure
         if failure:
             raise RunError(
                 f"A worker failed while {job.description}: {failure}. Finished games are kept; "
@@ -108,14 +111,16 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads would spin on every core
+    gc.set_threshold(100_000)  # else importing Numba sets off hundreds of collections
     threading.Thread(target=_die_with_runner, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
-            reply: tuple[str | None, Any]
+            reply: tuple[OSError | str | None, Any]
             try:
                 reply = None, resolve_name(job.function)(*job.arguments)
+            except OSError as error:
+                reply = error, None
             except Exception as error:
                 reply = traceback.format_exception_only(error)[-1].strip(), None
             pipe.send(reply)

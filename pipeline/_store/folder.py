@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,7 +40,7 @@ class Folder:
 
     def revision(self) -> object:
         """A value that changes whenever a shard is added, for caches to key on."""
-        # Staging changes last: a shard's files leave it after the manifest has listed them.
+        # Staging counts too: a shard's files leave it after the manifest has listed them.
         stats = (path.stat() for path in (self.manifest, self.staging) if path.exists())
         return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
 
@@ -97,5 +98,18 @@ def replace_file(path: Path, content: bytes) -> None:
 def write_file(path: Path, content: bytes, append: bool = False) -> None:
     with path.open("ab" if append else "wb") as file:
         file.write(content)
-        file.flush()
+    flush_to_disk(path)
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def checksum(path: Path) -> int:
+    """A file's CRC-32."""
+    value = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            value = zlib.crc32(block, value)
+    return value

@@ -2,11 +2,10 @@
 
 import struct
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import Folder, Where
+from pipeline._store.folder import Folder, Where, checksum
 from pipeline._store.manifest import damaged_shard
 from pipeline._store.snapshot import Snapshot
 from sim import Game, InputError, Position, Rules, Strategy
@@ -32,11 +31,10 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
             f"Play it with: {command}"
         )
     path = shard.path(snapshot.folder, "games")
-    try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
-    except (OSError, pa.ArrowException):
-        raise StoreError(damaged_shard(path)) from None
+    if checksum(path) != shard.checksums["games"]:
+        raise StoreError(damaged_shard(path))
+    with pq.ParquetFile(path) as file:
+        [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
     moves = [move_from_code(code) for (code,) in struct.iter_unpack("<H", row["line"])]
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])
 

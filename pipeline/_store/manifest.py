@@ -6,7 +6,7 @@ is listed and its `games` file exists, so it appears whole, and no file is ever 
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline._store.folder import Folder, reading, replace_file, write_file
@@ -18,15 +18,18 @@ class Shard:
     strategy_key: str
     first_seed: int
     games: int
-    moves: int
     run: int
-    cpu_seconds: float  # spent playing, without logging and writing
-    sizes: dict[str, int]  # by table, in bytes
-    checksums: dict[str, int]  # by table, CRC-32
+    moves: int = 0
+    cpu_seconds: float = 0.0  # spent playing, without writing
+    sizes: dict[str, int] = field(default_factory=dict)  # by table, in bytes
+    checksums: dict[str, int] = field(default_factory=dict)  # by table
 
     @property
     def seeds(self) -> range:
         return range(self.first_seed, self.first_seed + self.games)
+
+    def staged_name(self, table: str) -> str:
+        return f"{self.run}.{self.rules_key}.{self.strategy_key}.{self.first_seed}.{table}"
 
     def path(self, folder: Folder, table: str) -> Path:
         return folder.root.joinpath(

@@ -1,6 +1,7 @@
-"""From the engine's arrays to Parquet bytes."""
+"""From the engine's arrays to Parquet files."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,38 +15,40 @@ from sim._engine.facts import NEVER
 from sim._engine.log import Rows
 from sim._engine.record import Array
 
+# Writing is half of a run's time. For these columns LZ4 saves much of it at little cost in disk.
+_LZ4_COLUMNS = {"seed", "ply", "source", "target", "spaces", "line"}
 
-def to_parquet(table: str, row_groups: Iterable[pa.Table | pa.RecordBatch]) -> bytes:
-    # Split into byte streams, small integers are one dense stream and three of zeros. That is
-    # smaller than with dictionaries, and over twice as fast to write.
+
+def write_parquet(
+    sink: Path | pa.NativeFile, table: str, row_groups: Iterable[pa.Table | pa.RecordBatch]
+) -> None:
     schema = SCHEMAS[table]
-    integers = [field.name for field in schema if pa.types.is_integer(field.type)]
-    integers += [
-        f"wanted.list.element.{field.name}" for field in WANTED if "wanted" in schema.names
-    ]
-    sink = pa.BufferOutputStream()
+    leaves = {field.name: field.type for field in schema}
+    if leaves.pop("wanted", None):
+        leaves |= {f"wanted.list.element.{field.name}": field.type for field in WANTED}
+    # Split into byte streams, a small integer is one dense stream and three of zeros. That is
+    # smaller than with a dictionary, and over twice as fast to write.
+    small = [name for name, kind in leaves.items() if pa.types.is_unsigned_integer(kind)]
     with pq.ParquetWriter(
         sink,
         schema,
-        compression="zstd",
+        compression={name: "lz4" if name in _LZ4_COLUMNS else "zstd" for name in leaves},
         use_dictionary=False,
-        column_encoding=dict.fromkeys(integers, "BYTE_STREAM_SPLIT"),
+        column_encoding=dict.fromkeys(small, "BYTE_STREAM_SPLIT"),
         write_statistics=["seed"],
-        write_batch_size=1 << 16,
-        max_rows_per_page=1 << 18,
-        write_page_checksum=True,
+        write_batch_size=1 << 14,
+        max_rows_per_page=1 << 17,  # each stream is then one block of Zstandard's
     ) as writer:
         for rows in row_groups:
             writer.write(rows)
-    return sink.getvalue().to_pybytes()
 
 
 def move_rows(rows: Rows) -> pa.RecordBatch:
     return _record_batch("moves", rows._asdict())
 
 
-def game_rows(batch: Batch, facts: Array, run: int) -> pa.RecordBatch:
-    lines, games = batch.lines, len(batch.seeds)
+def game_rows(batch: Batch, run: int) -> pa.RecordBatch:
+    lines, facts, games = batch.lines, batch.lines.facts, len(batch.seeds)
     columns: dict[str, Any] = {name: facts[name] for name in facts.dtype.names or ()}
     columns |= zip(WANTED_COUNTS, facts["wanted_by_place"].T, strict=True)
     columns |= {
@@ -65,9 +68,14 @@ def game_rows(batch: Batch, facts: Array, run: int) -> pa.RecordBatch:
 
 
 def _wanted_lists(facts: Array) -> pa.Array:
-    filled = np.arange(facts["wanted_card"].shape[1]) < facts["wanted"][:, None]
-    entries = [_array(facts[f"wanted_{field.name}"][filled], field) for field in WANTED]
-    offsets = np.append(0, np.cumsum(facts["wanted"], dtype=np.int64)).astype(np.int32)
+    counts = facts["wanted"].astype(np.int64)
+    offsets = np.append(0, np.cumsum(counts)).astype(np.int32)
+    # Where each game's entries lie among the bytes of `facts`, from the start of their field.
+    filled = np.repeat(np.arange(len(facts)) * facts.itemsize - offsets[:-1], counts)
+    filled += np.arange(len(filled))
+    raw = facts.view(np.uint8)
+    layout: Any = facts.dtype.fields
+    entries = [_array(raw[layout[f"wanted_{f.name}"][1] :][filled], f) for f in WANTED]
     return pa.Array.from_buffers(
         SCHEMAS["games"].field("wanted").type,
         len(facts),

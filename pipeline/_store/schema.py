@@ -16,7 +16,7 @@ WANTED = pa.struct(_required(card=_BYTE, place=_BYTE, depth=_BYTE))
 
 SCHEMAS = {
     "moves": pa.schema(
-        _required(seed=pa.int64(), ply=pa.uint16(), kind=_BYTE, card=_BYTE)
+        _required(seed=pa.int64(), ply=pa.uint16(), card=_BYTE)
         + _required(source=_BYTE, target=_BYTE, home=_BYTE, stock=_BYTE, waste=_BYTE, spaces=_BYTE)
     ),
     "games": pa.schema(

@@ -18,7 +18,7 @@ from pipeline._store.manifest import damaged_shard
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
-from sim._codes import CARD_CODES, ENDINGS, KINDS, PLACES
+from sim._codes import CARD_CODES, ENDINGS, PLACES
 from sim._notation import CARD_NAMES, PILE_NAMES
 from sim._rules import OPTIONS
 from sim._spelling import spell
@@ -31,7 +31,6 @@ _MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so 
 _NAMES: dict[str, Sequence[str | None]] = {
     "card": [CARD_NAMES.get(code) for code in range(CARD_CODES)],
     "pile": PILE_NAMES,
-    "kind": KINDS,
     "ending": ENDINGS,
     "place": PLACES,
 }

@@ -1,31 +1,18 @@
 """The one writer of a store."""
 
-import zlib
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import FORMAT, TABLES, Folder, write_file, write_json
+from pipeline._store.folder import FORMAT, TABLES, Folder, write_json
 from pipeline._store.manifest import Shard, append_shard, listed_shards, replace_shards
 from pipeline._store.runs import Run, now, read_runs
 from pipeline._store.snapshot import Snapshot
 from sim import Rules, Strategy
-
-
-class PlayedShard(NamedTuple):
-    """What a worker hands back."""
-
-    rules: Rules
-    strategy: Strategy
-    seeds: range
-    moves: int
-    cpu_seconds: float
-    files: dict[str, bytes]  # by table
 
 
 @contextmanager
@@ -41,8 +28,9 @@ def open_writer(folder: Folder) -> Iterator["Writer"]:
             f"{_holder(folder)} is writing to {folder}. Wait for it, or use another --data folder."
         ) from None
     except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
         raise StoreError(
-            f"Cannot write to {folder}: {error.strerror or error}. Finished games are kept: "
+            f"Cannot write to {folder}: {cause}. Finished games are kept: "
             "mend that, or choose another --data folder, and run the same command again."
         ) from None
 
@@ -79,20 +67,12 @@ class Writer:
         run.write(self.folder)
         return run
 
-    def add(self, run: Run, played: PlayedShard) -> None:
-        shard = Shard(
-            rules_key=self._catalog.rule_sets[played.rules],
-            strategy_key=self._catalog.strategies[played.strategy],
-            first_seed=played.seeds.start,
-            games=len(played.seeds),
-            moves=played.moves,
-            run=run.run,
-            cpu_seconds=round(played.cpu_seconds, 6),
-            sizes={table: len(content) for table, content in played.files.items()},
-            checksums={table: zlib.crc32(content) for table, content in played.files.items()},
-        )
-        for table, content in played.files.items():
-            write_file(self._staged(shard, table), content)
+    def blank_shard(self, run: Run, rules: Rules, strategy: Strategy, seeds: range) -> Shard:
+        keys = self._catalog.rule_sets[rules], self._catalog.strategies[strategy]
+        return Shard(*keys, seeds.start, len(seeds), run.run)
+
+    def add(self, shard: Shard) -> None:
+        """Take in a shard whose files are in the staging folder."""
         append_shard(self.folder, shard)
         self._publish(shard)
 
@@ -101,16 +81,13 @@ class Writer:
         run.write(self.folder)
         return run
 
-    def _staged(self, shard: Shard, table: str) -> Path:
-        name = f"{shard.rules_key}.{shard.strategy_key}.{shard.first_seed}.{table}"
-        return self.folder.staging / name
-
     def _publish(self, shard: Shard) -> None:
         for table in TABLES:
-            if self._staged(shard, table).exists():
+            staged = self.folder.staging / shard.staged_name(table)
+            if staged.exists():
                 path = shard.path(self.folder, table)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                self._staged(shard, table).replace(path)
+                staged.replace(path)
 
     def _settle(self) -> list[Shard]:
         """Complete an `add` that was cut short, and forget shards whose games were deleted."""

@@ -9,6 +9,8 @@ from numba.extending import intrinsic
 
 from sim._engine.jit import inline
 
+_NO_SIGN = 2**63 - 1
+
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     """One machine instruction on a 64-bit word, for which Numba has no name."""
@@ -32,6 +34,12 @@ count = _instruction(lambda builder, word: builder.ctpop(word))
 def signed(number: int) -> int:
     """Any integer as int64. Numba adds two unsigned bytes as uint64, and mixes that into floats."""
     return number
+
+
+@inline
+def unsigned(index: int) -> int:
+    """An index that is known not to be negative, which spares a test at each use of it."""
+    return index & _NO_SIGN
 
 
 @inline

@@ -31,8 +31,8 @@ from sim._engine.cards import EVERY_SUIT, face, rank_of
 from sim._engine.jit import inline, routine
 from sim._engine.record import Array, Record, field
 
-#: Each foundation wants one card, which has at most one copy a deck.
-MAX_WANTED = SUITS * MAX_DECKS * MAX_DECKS
+#: Each foundation wants one card, which has at most one copy a deck. One entry is spare.
+MAX_WANTED = SUITS * MAX_DECKS * MAX_DECKS + 1
 NEVER = -1
 
 
@@ -73,17 +73,16 @@ def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
         _search_chain(board, STOCK, IN_STOCK, facts)
     else:
         for depth in range(facts.stock):
-            piece = hidden.stock[height(board, STOCK) - 1 - depth]
-            if goes_home(board, face(piece)):
-                _note_wanted(facts, piece, IN_STOCK, depth)
+            _note_if_wanted(board, facts, hidden.stock[facts.stock - 1 - depth], IN_STOCK, depth)
+    for entry in range(facts.wanted):
+        facts.wanted_by_place[facts.wanted_place[entry]] += 1
 
 
 @inline
 def _search_chain(board: Board, pile: int, place: int, facts: Facts) -> None:
     piece = top_piece(board, pile)
     for depth in range(height(board, pile)):
-        if goes_home(board, face(piece)):
-            _note_wanted(facts, piece, place, depth)
+        _note_if_wanted(board, facts, piece, place, depth)
         piece = piece_under(board, piece)
 
 
@@ -92,15 +91,13 @@ def _search_column(board: Board, hidden: Hidden, column: int, facts: Facts) -> N
     above, depth = 0, 0
     piece = top_piece(board, column)
     while piece != NO_CARD:
-        if goes_home(board, face(piece)):
-            _note_wanted(facts, piece, _cover(face(piece), above), depth)
+        _note_if_wanted(board, facts, piece, _cover(face(piece), above), depth)
         above |= only(face(piece))
         piece = piece_under(board, piece)
         depth += 1
     for row in range(board.face_down[column]):
         piece = hidden.face_down[column, row]
-        if goes_home(board, face(piece)):
-            _note_wanted(facts, piece, FACE_DOWN, height(board, column) - 1 - row)
+        _note_if_wanted(board, facts, piece, FACE_DOWN, height(board, column) - 1 - row)
 
 
 @inline
@@ -114,9 +111,10 @@ def _cover(card: int, above: int) -> int:
 
 
 @inline
-def _note_wanted(facts: Facts, piece: int, place: int, depth: int) -> None:
-    facts.wanted_card[facts.wanted] = face(piece)
-    facts.wanted_place[facts.wanted] = place
-    facts.wanted_depth[facts.wanted] = depth
-    facts.wanted += 1
-    facts.wanted_by_place[place] += 1
+def _note_if_wanted(board: Board, facts: Facts, piece: int, place: int, depth: int) -> None:
+    """Write an entry, and keep it if the card is wanted: quicker than an unpredictable branch."""
+    entry = facts.wanted
+    facts.wanted_card[entry] = face(piece)
+    facts.wanted_place[entry] = place
+    facts.wanted_depth[entry] = depth
+    facts.wanted = entry + goes_home(board, face(piece))

@@ -19,10 +19,12 @@ from sim._codes import (
 )
 from sim._engine.apply import apply_move
 from sim._engine.bits import signed
-from sim._engine.board import Board, Hidden, height, is_won
+from sim._engine.board import Board, Hidden, empty_columns, height, is_won
 from sim._engine.deal import Dealer, deal
+from sim._engine.facts import note_end
 from sim._engine.jit import inline, routine
 from sim._engine.legal import legal_moves, stock_move
+from sim._engine.log import Rows, note_line, note_move, note_start
 from sim._engine.record import Array, Record, field
 
 AS_IT_STANDS = -1  # in place of a seed: play the board without dealing
@@ -53,6 +55,8 @@ class Lines(NamedTuple):
     moves: Array
     offsets: Array
     endings: Array
+    rows: Rows  # one for each of `moves`
+    facts: Array  # one zeroed `Facts` for each of `endings`, or none at all to keep no log
 
 
 #: A strategy: from the board, its own record and the turn to a legal move, or NO_MOVE to stop.
@@ -80,7 +84,12 @@ def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines
         if first_seed != AS_IT_STANDS:
             deal(table.dealer, first_seed + games, table.board, table.hidden)
         start = signed(lines.offsets[games])
-        end = _play_out(choose, player, table, lines.moves, start)
+        if len(lines.facts):
+            note_start(table.board, lines.facts[games])
+        end = _play_out(choose, player, table, lines, start)
+        if len(lines.facts):
+            note_line(first_seed + games, lines.rows, start, end, lines.facts[games])
+            note_end(table.board, table.hidden, lines.facts[games])
         lines.endings[games] = ending(table.board, table.turn, end - start)
         games += 1
         lines.offsets[games] = end
@@ -88,7 +97,7 @@ def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines
 
 
 @inline
-def _play_out(choose: Choose, player: Any, table: Table, moves: Array, start: int) -> int:
+def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: int) -> int:
     _, board, hidden, turn = table
     turn.planned = turn.followed = 0
     pass_counts = height(board, WASTE) > 0  # a pass joined halfway is not a whole one
@@ -103,10 +112,13 @@ def _play_out(choose: Choose, player: Any, table: Table, moves: Array, start: in
             move = choose(board, player, turn)
             if move == NO_MOVE:
                 break
+        spaces_before = empty_columns(board)
         apply_move(board, hidden, move)
+        if len(lines.facts):
+            note_move(board, move, spaces_before, lines.rows, end)
         if move != DRAW:
             pass_counts = move != REDEAL
-        moves[end] = move
+        lines.moves[end] = move
         end += 1
     return end
 

@@ -6,6 +6,8 @@ from sim._codes import BUILDS, MAX_PLIES, SPACES, UNLIMITED
 from sim._engine.board import Board, Hidden
 from sim._engine.cards import EVERY_SUIT
 from sim._engine.deal import Dealer
+from sim._engine.facts import Facts
+from sim._engine.log import Rows
 from sim._engine.loop import Lines, Table, Turn
 from sim._rules import Rules
 
@@ -38,10 +40,26 @@ def new_table(rules: Rules) -> Table:
     return Table(new_dealer(rules), new_board(rules), Hidden.new(), Turn.new())
 
 
-def new_lines(games: int, moves: int = 0) -> Lines:
+def new_lines(games: int, moves: int = 0, log: bool = False) -> Lines:
     """Room for `games` games, or for as many as it takes to pass `moves` moves."""
+    room = moves + MAX_PLIES
+    small = (np.empty(room * log, np.uint8) for _ in Rows._fields[2:])
     return Lines(
-        np.empty(moves + MAX_PLIES, np.uint16),
+        np.empty(room, np.uint16),
         np.zeros(games + 1, np.int32),
         np.empty(games, np.uint8),
+        Rows(np.empty(room * log, np.int64), np.empty(room * log, np.uint16), *small),
+        np.zeros(games * log, Facts.dtype),
+    )
+
+
+def filled(lines: Lines, games: int) -> Lines:
+    """Just the part that the first `games` games took."""
+    moves = lines.offsets[games]
+    return Lines(
+        lines.moves[:moves],
+        lines.offsets[: games + 1],
+        lines.endings[:games],
+        Rows(*(column[:moves] for column in lines.rows)),
+        lines.facts[:games],
     )

@@ -1,5 +1,4 @@
 import contextlib
-import errno
 import os
 import shutil
 from pathlib import Path
@@ -11,7 +10,7 @@ from pipeline._run.shard import play_shard
 from pipeline._store.folder import Folder
 from pipeline._store.writer import open_writer
 from sim import Rules, Strategy
-from tests.commands import thieves
+from tests.commands import running, thieves
 
 PAIRING = Rules(), Strategy.parse("greedy")
 RERUN = ["run", "--rules=robie", "--strategy=tips", "--deals=200"]
@@ -44,7 +43,8 @@ def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies(monkeypatc
         with monkeypatch.context() as patch, contextlib.suppress(Crash):
             patch.setattr(os, "fsync", mortal(os.fsync))
             patch.setattr(Path, "replace", mortal(Path.replace))
-            writer.add(run, play_shard(*PAIRING, range(10), run.run))
+            blank = writer.blank_shard(run, *PAIRING, range(10))
+            writer.add(play_shard(*PAIRING, blank, writer.folder.staging))
     assert counts() == ((10, 10, 10) if steps == 5 else (0, 0, 0))
 
     with open_writer(Folder()):  # which completes a shard that was already listed
@@ -110,11 +110,16 @@ def test_a_place_that_is_not_our_store_is_refused_untouched(tmp_path, name, cont
     assert list(tmp_path.rglob("*")) == before
 
 
-def test_a_full_disk_is_a_message_and_loses_nothing(copy, monkeypatch):
-    def no_space(path, content):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def test_a_write_that_fails_is_a_message_and_loses_nothing(copy):
+    resource = pytest.importorskip("resource")
 
-    monkeypatch.setattr("pipeline._store.writer.write_file", no_space)
-    assert "No space left on device" in thieves(*RERUN, "--deals=300", code=1).err
+    def small_files_only():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+
+    with running(*RERUN, "--deals=9000", preexec_fn=small_files_only) as runner:
+        errors = runner.communicate(timeout=120)[1]
+    assert runner.returncode == 1
+    assert "Cannot write to data: File too large. Finished games are kept" in errors
+    assert not list((copy / ".staging").iterdir())
     assert counts() == (1200, 200, 200)
     assert connect().execute("select status from runs where run = 2").fetchone() == ("failed",)

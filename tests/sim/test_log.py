@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim._batch import BATCH_MOVES, log_batch, play_batches
-from sim._codes import ENDINGS, KINDS, MAX_PLIES, PLACES
+from sim._batch import BATCH_MOVES, play_batches
+from sim._codes import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
 from sim._notation import CARD_NAMES, PILE_NAMES, move_from_code
 from tests import expected_log
 from tests.generators import FAIR, rule_sets
@@ -13,8 +13,10 @@ from tests.generators import FAIR, rule_sets
 
 @given(rule_sets(), st.sampled_from(FAIR), st.integers(0, 2**63 - 2))
 def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
-    [batch] = play_batches(rules, Strategy.parse(strategy), range(first_seed, first_seed + 2))
-    rows, all_facts = log_batch(rules, batch)
+    [batch] = play_batches(
+        rules, Strategy.parse(strategy), range(first_seed, first_seed + 2), log=True
+    )
+    rows, all_facts = batch.lines.rows, batch.lines.facts
     for index, seed in enumerate(batch.seeds):
         span = slice(*batch.lines.offsets[index : index + 2])
         moves = [move_from_code(code) for code in batch.lines.moves[span].tolist()]
@@ -23,12 +25,12 @@ def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
 
         expected = expected_log.of(rules.to_dict(), seed, moves)
         logged = [
-            (ply, KINDS[kind], CARD_NAMES.get(card), PILE_NAMES[source], PILE_NAMES[target], *rest)
-            for _, ply, kind, card, source, target, *rest in zip(
+            (ply, CARD_NAMES.get(card), PILE_NAMES[source], PILE_NAMES[target % WAS_EMPTY], *rest)
+            for _, ply, card, source, target, *rest in zip(
                 *(column[span].tolist() for column in rows), strict=True
             )
         ]
-        assert logged == expected.moves
+        assert logged == [(ply, *rest) for ply, _kind, *rest in expected.moves]
         assert set(rows.seed[span].tolist()) <= {seed}
 
         facts = all_facts[index]

@@ -1,11 +1,11 @@
 -- One row is a move. Key: rules, strategy, seed, ply.
 with named as (
     select * replace (
-        _store.kind_name(kind) as kind,
         _store.card_name(card) as card,
         _store.pile_name(source) as source,
-        _store.pile_name(target) as target
-    )
+        _store.pile_name(target % 32) as target
+    ),
+    target >= 32 as was_empty
     from _store.moves
 )
 
@@ -14,8 +14,19 @@ select
     strategy,
     seed,
     ply::integer as ply,
-    if(kind in ('draw', 'redeal'), kind, card || ':' || source || '-' || target) as move,
-    kind,
+    case target
+        when 'w' then 'draw'
+        when 's' then 'redeal'
+        else card || ':' || source || '-' || target
+    end as move,
+    case
+        when target = 'w' then 'draw'
+        when target = 's' then 'redeal'
+        when target = 'f' then 'home'
+        when source = 'f' then 'take-back'
+        when was_empty then 'space'
+        else 'build'
+    end as kind,
     card,
     source,
     target,

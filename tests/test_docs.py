@@ -1,0 +1,61 @@
+"""The manual's examples run, and its tables name what the code has."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from pipeline import connect
+from sim._rules import OPTIONS, presets
+from sim._strategy import BUILT_INS
+from tests.commands import thieves
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "(?:console|python|toml)")],
+    ids=lambda page: page.name,
+)
+def test_examples_run(page, capsys):
+    thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
+    for command in re.findall(
+        r"^\$ (?:uv run )?thieves (.*)", "".join(blocks(page, "console")), re.MULTILINE
+    ):
+        assert thieves(*shlex.split(command, comments=True)).out
+    for study in blocks(page, "toml"):
+        Path("my-study.toml").write_text(study)
+        assert "95% interval" in thieves("run", "my-study.toml").out
+    for code in blocks(page, "python"):
+        exec(code, {})
+        assert capsys.readouterr().out
+
+
+def test_links_lead_somewhere():
+    links = [(p, to) for p in PAGES for to in re.findall(r"\]\((?!http)([^)#]+)", text_of(p))]
+    assert links
+    assert [(page, to) for page, to in links if not (page.parent / to).exists()] == []
+
+
+def test_every_name_is_documented():
+    columns = "select column_name from duckdb_columns() where schema_name = 'main' and not internal"
+    parameters = {name for built_in in BUILT_INS.values() for name in built_in.parameters}
+    stored = {name for (name,) in connect().sql(columns).fetchall()} - parameters - set(OPTIONS)
+    pages = {
+        "docs/rules.md": [*OPTIONS, *presets()],
+        "docs/strategies.md": [*BUILT_INS, *parameters],
+        "docs/tables.md": stored,
+    }
+    for page, names in pages.items():
+        assert set(names) - set(re.findall(r"[\w-]+", text_of(page))) == set()
