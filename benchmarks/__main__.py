@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +11,19 @@ import typer
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
 from benchmarks.runs import help_figures, run_figures, starter_figures
+from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
+from benchmarks.solvitaire import peer_figures
 from pipeline._run.workers import usable_cores
 
 
+class Part(StrEnum):
+    runs = "runs"
+    solver = "solver"
+    solvitaire = "solvitaire"
+
+
 def main(
-    quick: Annotated[bool, typer.Option("--quick", help="Small sizes, under a minute.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Small sizes.")] = False,
     yardstick: Annotated[
         Path | None,
         typer.Option(
@@ -24,15 +33,26 @@ def main(
             help="A program, or its C source, whose output starts with its moves per CPU second.",
         ),
     ] = None,
+    solvitaire: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A Solvitaire program, to compare with."),
+    ] = None,
+    only: Annotated[Part | None, typer.Option(help="Measure just this part.")] = None,
 ) -> None:
     """Measure speed, memory and size. The full set needs 5 GB of temporary disk."""
-    print(f"Forty Thieves on {usable_cores()} cores")
-    with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as scratch:
-        for name, value, unit, beside in _figures(quick, yardstick, Path(scratch)):
-            print(f"{name:44} {value:9,.2f} {unit:14} {beside}".rstrip(), flush=True)
+    print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
+    with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
+        parts = {
+            Part.runs: _run_figures(quick, yardstick, Path(folder)),
+            Part.solver: _solver_figures(quick, Path(folder)),
+            Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
+        }
+        for part in [only] if only else parts:
+            for name, value, unit, beside in parts[part]:
+                print(f"{name:52} {value:9,.2f} {unit:14} {beside}".rstrip(), flush=True)
 
 
-def _figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
+def _run_figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
     yardstick = Yardstick(program, scratch)
     yield from engine_figures(30_000 if quick else 300_000, yardstick)
     yield from help_figures()
@@ -40,6 +60,14 @@ def _figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figur
         yield from run_figures(deals, repeats, scratch, yardstick)
     if not quick:
         yield from starter_figures(scratch)
+
+
+def _solver_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
+    for rules in ["robie", "klondike+draw=3"] if quick else PUBLISHED:
+        yield from verdict_figures(rules, 20 if quick else 1000, scratch)
+    yield from late_figures(5 if quick else 100)
+    if not quick:
+        yield from memory_figures()
 
 
 if __name__ == "__main__":

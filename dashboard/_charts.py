@@ -2,13 +2,21 @@
 
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
+import streamlit as st
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
-_COLOURS = {"random": "#999999", "tap": "#E69F00", "greedy": "#56B4E9", "tips": "#009E73"}
-_SPARE_COLOURS = ("#0072B2", "#D55E00", "#CC79A7")
+_COLOURS = {
+    "random": "#999999",
+    "tap": "#E69F00",
+    "greedy": "#56B4E9",
+    "tips": "#009E73",
+    "solver": "#CC79A7",
+}
+_SPARE_COLOURS = ("#0072B2", "#D55E00")
 _ROW_HEIGHT = 24
 _NEAR_ZERO = 1e-4  # below this the stretched scale is linear, so that it has a place for zero
 _STRETCHED_TICKS = [0, 0.001, 0.01, 0.1, 1]
@@ -35,7 +43,7 @@ def win_rate_chart(rates: pl.DataFrame, stretched: bool, highest: float) -> alt.
         "player:N",
         sort=None,
         title=None,
-        axis=alt.Axis(labelLimit=260, labelFlush=False, grid=True),
+        axis=alt.Axis(labelLimit=260, labelFlush=False),
     )
     base = alt.Chart(rates).encode(
         y=players,
@@ -53,11 +61,18 @@ def win_rate_chart(rates: pl.DataFrame, stretched: bool, highest: float) -> alt.
         x=alt.X("low:Q", title="Games won"), x2="high:Q", color=colour
     )
     dots = base.mark_circle(size=90, opacity=1).encode(x=rate, color=colour)
-    figures = base.mark_text(align="left", dx=9, color="#808080", fontSize=12).encode(
-        x=alt.X("high:Q", title="Games won"), text="rate_text:N"
-    )
+    # Each figure goes on the side of its interval that has room, so all plots keep one width.
+    crowded = alt.datum.high > (0.2 if stretched else 0.8 * highest)
+    ink = "#d0d0d0" if st.context.theme.type == "dark" else "#404040"
+    sides: list[tuple[Any, ...]] = [(~crowded, "left", 9, "high"), (crowded, "right", -9, "low")]
+    figures = [
+        base.transform_filter(where)
+        .mark_text(align=align, dx=offset, color=ink, fontSize=12)
+        .encode(x=alt.X(f"{end}:Q", title="Games won"), text="rate_text:N")
+        for where, align, offset, end in sides
+    ]
     return alt.LayerChart(
-        layer=[dots, lines, figures],
+        layer=[dots, lines, *figures],
         height=alt.Step(_ROW_HEIGHT),
-        padding={"right": 48, "left": 4, "top": 4, "bottom": 4},
+        padding={"right": 16, "left": 4, "top": 4, "bottom": 4},
     )

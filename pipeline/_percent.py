@@ -2,6 +2,8 @@
 
 from math import floor, log10
 
+import polars as pl
+
 
 def percent(rate: float) -> str:
     """A rate to three significant digits, and never rounded to 0% or 100%.
@@ -13,3 +15,7 @@ def percent(rate: float) -> str:
         return f"{rate:.0%}"
     decimals = max(2 - floor(log10(100 * rate)), -floor(log10(100 * (1 - rate))))
     return f"{rate:.{decimals}%}"
+
+
+def percents(rates: pl.Series) -> pl.Series:
+    return pl.Series([percent(rate) for rate in rates], dtype=pl.String)

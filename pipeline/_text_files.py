@@ -63,13 +63,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     """TOML, forgiving `True`, and the curly quotes and hard spaces of pasted text."""
     text = _TOML_SLIPS.sub(_mended, read_text(path))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=str)  # so that 10.000 can be seen to be ambiguous
     except (ValueError, RecursionError) as error:
         where = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().split("\n")[-1]
         raise InputError(
             f"{path} is not valid TOML: {error}\n  {line.strip()[:100]}\n"
-            'Give each key once, as key = value, and put text in quotes: deals = "1M".'
+            'Give each key once, as key = value, and quote text and keys with a +: deals = "1M".'
         ) from None
 
 

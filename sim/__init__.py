@@ -1,4 +1,4 @@
-"""Cards, rules, positions and strategies for Forty Thieves and its family.
+"""Cards, rules, positions, strategies and a solver for Forty Thieves and its family.
 
 The names in `__all__` are the public interface; modules with a leading underscore are private.
 
@@ -19,6 +19,7 @@ from sim._strategy import Strategy
 if TYPE_CHECKING:
     from sim._game import Game, play
     from sim._position import Position
+    from sim._solver import Solution, solve
 
 __all__ = [
     "Game",
@@ -27,13 +28,21 @@ __all__ = [
     "Move",
     "Position",
     "Rules",
+    "Solution",
     "Strategy",
     "UnreadableMoveError",
     "play",
+    "solve",
 ]
 
 # These need Numba, whose import would slow every command that only reads rules or a store.
-_COMPILED = {"Game": "sim._game", "play": "sim._game", "Position": "sim._position"}
+_COMPILED = {
+    "Game": "sim._game",
+    "play": "sim._game",
+    "Position": "sim._position",
+    "Solution": "sim._solver",
+    "solve": "sim._solver",
+}
 
 
 def __getattr__(name: str) -> Any:

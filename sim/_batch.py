@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim._engine.loop import Lines, Table
 from sim._engine.tables import filled, new_lines, new_table
@@ -22,16 +22,19 @@ class Batch(NamedTuple):
     lines: Lines
 
 
-def compiled_player(rules: Rules, strategy: Strategy) -> Callable[[Table, int, Lines], int]:
+def compiled_player(
+    rules: Rules, strategy: Strategy, **extras: Any
+) -> Callable[[Table, int, Lines], int]:
     """The strategy's kernel, from a table, a first seed and room for lines to the games played."""
     module = import_module(f"sim._players.{strategy.name}")
-    return partial(module.play, module.new_player(rules, strategy.parameters))
+    return partial(module.play, module.new_player(rules, strategy.parameters | extras))
 
 
 def play_batches(
-    rules: Rules, strategy: Strategy, seeds: range, log: bool = False
+    rules: Rules, strategy: Strategy, seeds: range, log: bool = False, **extras: Any
 ) -> Iterator[Batch]:
-    play, table = compiled_player(rules, strategy), new_table(rules)
+    """`extras` go to the strategy with its parameters. They save work and change no game."""
+    play, table = compiled_player(rules, strategy, **extras), new_table(rules)
     while seeds:
         room = new_lines(len(seeds[:_BATCH_GAMES]), BATCH_MOVES, log)
         games = play(table, seeds.start, room)

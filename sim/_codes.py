@@ -49,6 +49,17 @@ UNLIMITED = -1
 ENDINGS = ("won", "blocked", "stalled", "limit")
 WON, BLOCKED, STALLED, LIMIT = range(4)
 
+VERDICTS = ("unknown", "winnable", "unwinnable")
+
 # Where a card that a foundation wants next can lie when a game ends.
 PLACES = ("free", "waste", "stock", "face-down", "under-twin", "under-higher", "under-lower")
 FREE, IN_WASTE, IN_STOCK, FACE_DOWN, UNDER_TWIN, UNDER_HIGHER, UNDER_LOWER = range(7)
+
+
+def pack_move(card: int, source: int, target: int) -> int:
+    return card | source << SOURCE_SHIFT | target << TARGET_SHIFT
+
+
+def unpack_move(move: int) -> tuple[int, int, int]:
+    """The card, source and target."""
+    return move % CARD_CODES, move >> SOURCE_SHIFT & PILE_MASK, move >> TARGET_SHIFT

@@ -56,7 +56,7 @@ def read_layout(rules: Rules, position: object) -> Layout:
     if not isinstance(position, Mapping):
         raise InputError(f"A position is a dict with the keys {', '.join(Layout._fields)}.")
     given = match_keys(position, Layout._fields, "position key")
-    columns = _read_list(given.get("tableau", []), "tableau")
+    columns = read_list(given.get("tableau", []), "tableau")
     if len(columns) != rules.columns:
         raise InputError(
             f"The tableau has {len(columns)} columns, but {rules} has {rules.columns}. "
@@ -76,7 +76,7 @@ def read_layout(rules: Rules, position: object) -> Layout:
     return layout
 
 
-def _read_list(value: object, name: str) -> Sequence[Any]:
+def read_list(value: object, name: str) -> Sequence[Any]:
     if not isinstance(value, Sequence) or isinstance(value, str | bytes):
         raise InputError(f"{name} must be a list, not {quoted(value)}.")
     if len(value) > 2 * codes.MAX_CARDS:
@@ -85,11 +85,11 @@ def _read_list(value: object, name: str) -> Sequence[Any]:
 
 
 def _read_cards(value: object, name: str) -> Cards:
-    return tuple(map(read_card, _read_list(value, name)))
+    return tuple(map(read_card, read_list(value, name)))
 
 
 def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
-    counts = _read_list(value, "face_down")
+    counts = read_list(value, "face_down")
     if len(counts) != len(tableau):
         raise InputError(f"face_down needs one count for each of the {len(tableau)} columns.")
     # A face-down card with nothing on it is turned, as it would have been in play.

@@ -45,8 +45,7 @@ def _read_move(text: object) -> int:
         card = read_card(match[1])
     except InputError as error:
         raise UnreadableMoveError(str(error)) from None
-    source, target = PILE_NAMES.index(match[2]), PILE_NAMES.index(match[3])
-    return card | source << codes.SOURCE_SHIFT | target << codes.TARGET_SHIFT
+    return codes.pack_move(card, PILE_NAMES.index(match[2]), PILE_NAMES.index(match[3]))
 
 
 class Move(str):
@@ -65,17 +64,17 @@ class Move(str):
     @property
     def card(self) -> str | None:
         """The card that lands on the target, or None for `draw` and `redeal`."""
-        return CARD_NAMES.get(self._code % codes.CARD_CODES)
+        return CARD_NAMES.get(codes.unpack_move(self._code)[0])
 
     @property
     def source(self) -> str:
         """The pile left: `t1` to `t16`, `w`, `f`, or `s` for the stock."""
-        return PILE_NAMES[self._code >> codes.SOURCE_SHIFT & codes.PILE_MASK]
+        return PILE_NAMES[codes.unpack_move(self._code)[1]]
 
     @property
     def target(self) -> str:
         """The pile reached, named like `source`."""
-        return PILE_NAMES[self._code >> codes.TARGET_SHIFT]
+        return PILE_NAMES[codes.unpack_move(self._code)[2]]
 
     def __repr__(self) -> str:
         return f"Move('{self}')"
@@ -83,10 +82,11 @@ class Move(str):
 
 @cache
 def move_from_code(code: int) -> Move:
-    card = CARD_NAMES.get(code % codes.CARD_CODES)
-    source = PILE_NAMES[code >> codes.SOURCE_SHIFT & codes.PILE_MASK]
-    target = PILE_NAMES[code >> codes.TARGET_SHIFT]
-    turn = "draw" if code == codes.DRAW else "redeal"
-    move = str.__new__(Move, f"{card}:{source}-{target}" if card else turn)
+    card, source, target = codes.unpack_move(code)
+    if card:
+        text = f"{CARD_NAMES[card]}:{PILE_NAMES[source]}-{PILE_NAMES[target]}"
+    else:
+        text = "draw" if code == codes.DRAW else "redeal"
+    move = str.__new__(Move, text)
     move._code = code
     return move

@@ -12,6 +12,10 @@ from sim._engine.piles import to_board, to_layout
 from sim._engine.single import deal_board, list_moves, make
 from sim._engine.tables import new_board, new_dealer
 from sim._errors import IllegalMoveError
+from sim._forms import read_any_form
+from sim._forms.pysol import pysol_deal
+from sim._forms.solvitaire import to_solvitaire
+from sim._forms.text import to_plain_text
 from sim._layout import Layout, read_layout
 from sim._notation import Move, move_from_code
 from sim._refusal import why_illegal
@@ -22,7 +26,7 @@ from sim._spelling import read_seed
 class Position:
     """Where every card lies under a rule set, hidden cards included. It never changes.
 
-    Make one with `deal` or `from_dict`.
+    Make one with `deal` or one of the `from_` methods.
 
     >>> start = Position.deal("robie", 42)
     >>> len(start.play("draw").to_dict()["stock"]), len(start.to_dict()["stock"])
@@ -45,6 +49,24 @@ class Position:
         """Any arrangement of exactly the rule set's pack, in the form that `to_dict` gives."""
         rules = Rules.parse(rules)
         return cls(rules, *to_board(rules, read_layout(rules, position)))
+
+    @classmethod
+    def from_text(cls, rules: Rules | str, text: str) -> "Position":
+        """A position written as our JSON, as Solvitaire's JSON, or as one pile a line."""
+        return cls.from_dict(rules, read_any_form(Rules.parse(rules), text))
+
+    @classmethod
+    def from_pysol(cls, rules: Rules | str, number: int | str) -> "Position":
+        """The deal of a PySolFC game number, before that program's opening draw."""
+        return cls.from_dict(rules, pysol_deal(Rules.parse(rules), number))
+
+    def to_text(self) -> str:
+        """One pile a line, with face-down cards in angle brackets."""
+        return to_plain_text(self._layout)
+
+    def to_solvitaire(self) -> dict[str, Any]:
+        """The JSON that Solvitaire reads, which has no place for `redeals_used`."""
+        return to_solvitaire(self._layout)
 
     def to_dict(self) -> dict[str, Any]:
         """`tableau`, `face_down`, `foundations`, `waste`, `stock` and `redeals_used`."""

@@ -1,6 +1,6 @@
 """Words for why a move is illegal. The engine has already decided that it is."""
 
-from sim._codes import DRAW, PILE_MASK, REDEAL, SOURCE_SHIFT, TARGET_SHIFT
+from sim._codes import DRAW, REDEAL, unpack_move
 from sim._layout import Layout, names
 from sim._notation import PILE_NAMES, Move
 from sim._rules import Rules
@@ -22,7 +22,7 @@ def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
         if layout.stock:
             return "the stock is not empty yet"
         return "no redeal is left" if layout.waste else "the waste is empty"
-    source, target = move._code >> SOURCE_SHIFT & PILE_MASK, move._code >> TARGET_SHIFT
+    _, source, target = unpack_move(move._code)
     for pile in (source, target):
         if PILE_NAMES[pile].startswith("t") and pile >= rules.columns:
             return f"there are only {rules.columns} columns"

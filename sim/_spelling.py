@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
@@ -10,6 +11,13 @@ from sim._codes import MAX_SEED
 from sim._errors import InputError, quoted
 
 MAX_SPEC_LENGTH = 1000
+MAX_COUNT = 10**12
+
+_WHOLE_NUMBER = re.compile(r"\s*[+-]?[0-9][0-9_]{0,40}(\.0)?([eE]\+?[0-9]{1,2})?\s*")
+_SCALES = {"": 0, "k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "g": 9, "billion": 9}
+_COUNT = re.compile(
+    r"(?P<digits>[1-9]\d{0,2}(?:[,'\s]\d{3})+|\d[\d_]*(?:\.\d+)?(?:e[+-]?\d{1,3})?)\s*(?P<scale>[a-z]*)"
+)
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -56,6 +64,8 @@ def split_spec(text: object, example: str) -> tuple[str, list[tuple[str, str]]]:
     if not isinstance(text, str) or not text.strip() or len(text) > MAX_SPEC_LENGTH:
         raise InputError(f"Cannot read {quoted(text)}. Write it like {example}.")
     name, *parts = (part.strip() for part in text.split("+"))
+    if "," in name:
+        raise InputError(f"{quoted(text)} names several. Give each its own flag or list entry.")
     if "=" in name:
         raise InputError(f"{quoted(text)} must start with a name and a '+', like {example}.")
     overrides = []
@@ -86,8 +96,8 @@ def read_flag(value: object, name: str) -> bool:
 
 def read_number(value: object, name: str, low: int, high: int, also: str = "") -> int:
     number = None
-    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9][0-9_]{0,40}\s*", value):
-        number = int(value.replace("_", ""))
+    if isinstance(value, str) and re.fullmatch(_WHOLE_NUMBER, value):
+        number = int(Decimal(value.replace("_", "")))
     elif isinstance(value, Integral) and not isinstance(value, bool):
         number = int(value)
     elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
@@ -100,3 +110,26 @@ def read_number(value: object, name: str, low: int, high: int, also: str = "") -
 
 def read_seed(value: object) -> int:
     return read_number(value, "A seed", 0, MAX_SEED)
+
+
+def read_count(value: object, name: str) -> int:
+    """A count from 1 to MAX_COUNT: `1_000_000`, `1e6`, `1,000,000`, `1M`, `2.5k`.
+
+    >>> read_count("2.5k", "deals"), read_count(1e6, "deals")
+    (2500, 1000000)
+    """
+    text = quoted(value) if isinstance(value, int) else str(value).strip().lower()
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+|\d+,\d+\s*[a-z]+", text):
+        raise InputError(
+            f"{name} = {text} is ambiguous, as the mark may be a decimal point or group "
+            "thousands. Write it in full, like 1500 or 1_000_000."
+        )
+    match = _COUNT.fullmatch(text) if len(text) <= 40 else None
+    if match and match["scale"] in _SCALES:
+        count = Decimal(re.sub(r"[,'_\s]", "", match["digits"])).scaleb(_SCALES[match["scale"]])
+        if 1 <= count <= MAX_COUNT and count == int(count):
+            return int(count)
+    raise InputError(
+        f"{name} must be a whole number from 1 to {MAX_COUNT:,}, like 5000, 1e6 or 1M, "
+        f"not {quoted(value.strip() if isinstance(value, str) else value)}."
+    )

@@ -5,19 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sim._errors import InputError
-from sim._spelling import join_spec, match_keys, match_name, read_flag, read_number, split_spec
+from sim._spelling import join_spec, match_keys, match_name, read_count, read_flag, split_spec
+
+DEFAULT_BUDGET = 2_000_000
 
 
 class Parameter(NamedTuple):
     default: bool | int
     meaning: str
-    low: int = 0
-    high: int = 0
 
     def read(self, value: object, name: str) -> bool | int:
-        if isinstance(self.default, bool):
-            return read_flag(value, name)
-        return read_number(value, name, self.low, self.high)
+        return (read_flag if isinstance(self.default, bool) else read_count)(value, name)
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class BuiltIn:
     version: int = 1  # raise it whenever any game would be played differently
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     peeks: bool = False
-    shard_games: int = 20_000  # about as many as it plays and logs in a second or less
+    shard_games: int = 20_000  # so that a shard takes seconds at most
 
 
 BUILT_INS = {
@@ -47,6 +45,12 @@ BUILT_INS = {
             "borrow_back": Parameter(True, "take a card back from a foundation when that helps"),
             "feed_one": Parameter(True, "feed one foundation of a suit and hold the other back"),
         },
+    ),
+    "solver": BuiltIn(
+        "sees every card, and searches for a win or a proof that there is none",
+        parameters={"budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal")},
+        peeks=True,
+        shard_games=10,
     ),
 }
 

@@ -183,3 +183,25 @@ def ending(rules, position):
     if is_won(position):
         return "won"
     return "stalled" if legal_moves(rules, position) else "blocked"
+
+
+def can_win(rules, position, limit):
+    """By trying every move from every position, with no pruning; None past `limit` of them."""
+
+    def key(p):
+        redeals = 0 if rules["redeals"] == "unlimited" else p["redeals_used"]
+        return repr({**p, "redeals_used": redeals})
+
+    seen, waiting = {key(position)}, [position]
+    while waiting:
+        position = waiting.pop()
+        if is_won(position):
+            return True
+        if len(seen) > limit:
+            return None
+        for move in sorted(legal_moves(rules, position), key=lambda move: (move[-1] == "f", move)):
+            after = play(rules, position, move)
+            if key(after) not in seen:
+                seen.add(key(after))
+                waiting.append(after)
+    return False

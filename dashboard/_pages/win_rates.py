@@ -4,7 +4,8 @@ import polars as pl
 import streamlit as st
 
 from dashboard._charts import win_rate_chart
-from dashboard._data import load_win_rates
+from dashboard._data import load
+from pipeline._analyses import winnability
 from pipeline._analyses.win_rates import in_words
 from pipeline._store.folder import Folder
 
@@ -43,15 +44,31 @@ def draw_table(rates: pl.DataFrame) -> None:
             "player": "Strategy",
             "games": st.column_config.NumberColumn("Games", format="localized"),
             "wins": st.column_config.NumberColumn("Wins", format="localized"),
-            "percent": st.column_config.NumberColumn("Win rate", format="%.3f%%"),
+            "percent": st.column_config.NumberColumn("Win rate", format="%.3g%%"),
             "interval_text": "95% interval",
             "mean_home": st.column_config.NumberColumn("Mean cards home", format="%.1f"),
         },
     )
 
 
+def draw_winnability(ranges: pl.DataFrame) -> None:
+    st.subheader("How many deals can be won?")
+    st.caption(
+        "With every card known. The range counts the deals that the solver could not decide as "
+        "lost at one end and as won at the other."
+    )
+    titles = {"rules": "Rule set", "range_text": "Winnable", "interval_text": "95% interval"}
+    titles |= {
+        "deals": "Deals",
+        "winnable": "Won",
+        "unwinnable": "Proved lost",
+        "unknown": "Unknown",
+    }
+    st.dataframe(winnability.in_words(ranges).select(*titles).rename(titles), hide_index=True)
+
+
 st.title("How often does each strategy win?")
-everything = load_win_rates()
+everything = load("win_rates")
 if everything.is_empty():
     st.info("There are no games here yet. Play the starter study, then reload this page:")
     st.code(Folder().command("run"), language="shell")
@@ -74,6 +91,8 @@ if shown.is_empty():
     st.stop()
 worded = in_words(shown).with_columns(percent=100 * pl.col("win_rate"))
 draw_charts(worded, stretched=scale == "Log")
+if not (ranges := load("winnability").filter(by_rules)).is_empty():
+    draw_winnability(ranges)
 st.subheader("The figures")
 draw_table(worded)
 st.download_button("Download as CSV", shown.write_csv(), "win-rates.csv", "text/csv")

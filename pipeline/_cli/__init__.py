@@ -4,10 +4,11 @@ import os
 import re
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
-from pipeline._cli import dashboard, deal, listings, replay, run, sql
+from pipeline._cli import dashboard, deal, listings, replay, run, solve, sql
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
 from sim import InputError
@@ -25,11 +26,30 @@ for command in (
     dashboard.dashboard,
     replay.replay,
     deal.deal,
+    solve.solve,
+    solve.winnability,
     sql.sql,
     listings.rules,
     listings.strategies,
 ):
     app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"thieves-lab {version('thieves-lab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
@@ -50,5 +70,5 @@ def main() -> None:
 
 
 def _unmistakable(argument: str) -> str:
-    """Keep a negative number from being taken for an option, so that it gets its own message."""
-    return f" {argument}" if re.fullmatch(r"-\d+", argument) else argument
+    """Keep a negative number or an SQL comment from being taken for an option."""
+    return f" {argument}" if re.fullmatch(r"-\d+|--(\s|\w*\n).*", argument, re.DOTALL) else argument

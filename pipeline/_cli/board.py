@@ -17,8 +17,13 @@ _MARGIN = 12
 _MOVED = "bold reverse"
 
 
-def draw_board(position: "Position", width: int, last: Move | None = None) -> Text:
-    """What a player sees, with the card that `last` moved marked."""
+def draw_board(
+    position: "Position", width: int, last: Move | None = None, height: int = 1000
+) -> Text:
+    """What a player sees, with the card that `last` moved marked.
+
+    A column too long for `height` shows a count in place of its deepest cards.
+    """
     piles, rules = position.to_dict(), position.rules
     target = last.target if last else None
 
@@ -35,17 +40,19 @@ def draw_board(position: "Position", width: int, last: Move | None = None) -> Te
     lines.append(Text(f"Stock {len(piles['stock'])}{redeals}"))
     turned = len(waste) - 1 if target == "w" else None
     lines += _wrapped(f"Waste {len(waste)}", _cards(waste, turned), width)
-    lines.append(Text())
 
-    columns = []
-    for number, (cards, down) in enumerate(zip(piles["tableau"], piles["face_down"], strict=True)):
-        name, shown = f"t{number + 1}", ["##"] * down + cards[down:]
-        landed = None
-        if last and target == name:
-            landed = len(shown) - 1 - shown[::-1].index(last.card)
-        columns.append([Text(name.ljust(_CELL), "dim"), *_cards(shown or ["--"], landed, _CELL)])
-    for row in zip_longest(*columns, fillvalue=Text(" " * _CELL)):
-        lines.append(Text().join(row))
+    across = max(width // _CELL, 1)
+    banks = range(0, rules.columns, across)
+    room = max((height - len(lines)) // len(banks) - 2, 2)
+    columns = [
+        _column(f"t{number}", ["##"] * down + cards[down:], last, room)
+        for number, (cards, down) in enumerate(
+            zip(piles["tableau"], piles["face_down"], strict=True), 1
+        )
+    ]
+    for first in banks:
+        rows = zip_longest(*columns[first : first + across], fillvalue=Text(" " * _CELL))
+        lines += [Text(), *(Text().join(row) for row in rows)]
     for line in lines:
         line.rstrip()
     return Text("\n").join(lines)
@@ -54,6 +61,16 @@ def draw_board(position: "Position", width: int, last: Move | None = None) -> Te
 def print_board(position: "Position", title: str, last: Move | None = None) -> None:
     console = Console(highlight=False)
     console.print(Text(title, "bold"), "", draw_board(position, console.width, last), sep="\n")
+
+
+def _column(name: str, cards: list[str], last: Move | None, room: int) -> list[Text]:
+    landed = None
+    if last and last.target == name:
+        landed = len(cards) - 1 - cards[::-1].index(str(last.card))
+    cells = _cards(cards or ["--"], landed, _CELL)
+    if len(cells) > room:
+        cells[: 1 - room] = [Text(f"+{len(cells) + 1 - room}".ljust(_CELL), "dim")]
+    return [Text(name.ljust(_CELL), "dim"), *cells]
 
 
 def _cards(cards: list[str], moved: int | None, cell: int = 3) -> list[Text]:

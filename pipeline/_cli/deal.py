@@ -1,33 +1,48 @@
 """`thieves deal`."""
 
 from collections.abc import Iterator
-from typing import Any
+from enum import StrEnum
+from typing import Annotated, Any
 
-from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, Seed
+import typer
+
+from pipeline._cli.options import Data, Format, RuleSet
 from pipeline._cli.output import print_object, print_rows
-from sim import Rules
-from sim._spelling import read_seed
+from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+
+
+class DealFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+    solvitaire = "solvitaire"
+    text = "text"
 
 
 def deal(
-    seed: Seed,
+    seed: OptionalSeed = None,
+    position: PositionFile = None,
+    pysol: Pysol = None,
     rules: RuleSet = "forty-thieves",
     data: Data = None,
-    form: OutputFormat = Format.table,
+    form: Annotated[
+        DealFormat, typer.Option("--format", case_sensitive=False, help="How to print the deal.")
+    ] = DealFormat.table,
 ) -> None:
-    """Show the deal of a seed. JSON and CSV include the hidden cards."""
-    number, rule_set = read_seed(seed), Rules.parse(rules)
-
-    from pipeline._cli.board import print_board
-    from sim import Position
-
-    position = Position.deal(rule_set, number)
-    if form == Format.json:
-        print_object(position.to_dict())
-    elif form == Format.csv:
-        print_rows(["pile", "place", "card", "face_down"], _card_rows(position.to_dict()), form)
+    """Show or convert a deal. Every format but the table includes the hidden cards."""
+    start, title = chosen_position(rules, seed, position, pysol)
+    if form == DealFormat.json:
+        print_object(start.to_dict())
+    elif form == DealFormat.solvitaire:
+        print_object(start.to_solvitaire())
+    elif form == DealFormat.text:
+        print(start.to_text(), end="")
+    elif form == DealFormat.csv:
+        print_rows(["pile", "place", "card", "face_down"], _card_rows(start.to_dict()), Format.csv)
     else:
-        print_board(position, f"{rule_set}, seed {number}")
+        from pipeline._cli.board import print_board
+
+        print_board(start, title)
 
 
 def _card_rows(position: dict[str, Any]) -> Iterator[list[Any]]:

@@ -22,4 +22,3 @@ OutputFormat = Annotated[
 RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
 ]
-Seed = Annotated[str, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")]

@@ -13,12 +13,13 @@ from typing import Any
 from pipeline._cli.options import Format
 
 Row = Sequence[Any]
+_FEW_ROWS = 10  # so few, with more columns than that, read better one under another
 _UNLIMITED_WIDTH = 100_000
 _NUMBER = re.compile(r"[+-]?\d[\d,.]*(e[+-]?\d+)?%?")
 
 
 def say(message: str) -> None:
-    print("\n".join(map(_printable, message.split("\n"))), file=sys.stderr, flush=True)
+    print(_printable(message), file=sys.stderr, flush=True)
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
@@ -53,10 +54,16 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     console = Console()
     # Wrap to the terminal only where no word would be broken; else let long lines run on.
     words = (
-        max(len(word) for text in column for word in text.split(" "))
+        max(len(word) for text in column for word in re.split("[ \n]", text))
         for column in zip(columns, *cells, strict=True)
     )
-    if not console.is_terminal or sum(width + 2 for width in words) > console.width:
+    fits = sum(width + 2 for width in words) <= console.width
+    if console.is_terminal and not fits and len(cells) <= _FEW_ROWS < len(columns):
+        for row in cells:
+            print_table(["column", "value"], zip(columns, row, strict=True))
+            print()
+        return
+    if not console.is_terminal or not fits:
         console = Console(width=_UNLIMITED_WIDTH)
     for line in console.render_lines(table, pad=False):
         text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
@@ -114,4 +121,4 @@ def _plain(value: object) -> object:
 
 def _printable(text: str) -> str:
     """With control characters spelled out, so that users' text cannot drive the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)

@@ -52,7 +52,9 @@ def show_progress(run: Run) -> Iterator[Callable[[int], None]]:
 @contextmanager
 def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
     columns = BarColumn(bar_width=None), TaskProgressColumn(), TextColumn("{task.description}")
-    with Progress(*columns, console=Console(stderr=True), expand=True, refresh_per_second=4) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), expand=True, transient=True, refresh_per_second=4
+    ) as bar:
         task = bar.add_task(str(pace), total=pace.total)
         yield lambda: bar.update(task, completed=pace.done, description=str(pace))
 

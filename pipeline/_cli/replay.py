@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, Seed
+from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.output import print_object, print_rows
 from sim import Rules
 from sim._spelling import read_number, read_seed
 
 
 def replay(
-    seed: Seed,
+    seed: Annotated[str, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")],
     rules: RuleSet = "forty-thieves",
     strategy: Annotated[str, typer.Option(metavar="S", help="Who played the game.")] = "tips",
     ply: Annotated[

@@ -8,10 +8,14 @@ import typer
 from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat
 from pipeline._cli.output import print_rows, print_table, say
+from pipeline._cli.solve import print_winnability
 from pipeline._errors import RunError
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from pipeline._store.folder import Folder
+    from pipeline._study.study import Study
 
 MAX_WORKERS = 256
 
@@ -51,10 +55,11 @@ def run(
     form: OutputFormat = Format.table,
 ) -> None:
     """Play the games that the store lacks, and print the win rates."""
+    from rich.filesize import decimal
+
     from pipeline._cli.progress import show_progress
     from pipeline._run.runner import run_study
     from pipeline._store.folder import Folder
-    from pipeline._store.snapshot import Snapshot
     from pipeline._study.study import load_study
 
     asked = load_study(study, rules or (), strategy or (), deals, first_seed)
@@ -71,18 +76,29 @@ def run(
     if done.games_planned:
         say(
             f"Played {done.games_played:,} games and logged {done.moves:,} moves in "
-            f"{time.monotonic() - started:.1f} s: {done.bytes / 1e6:,.1f} MB in {folder}."
+            f"{time.monotonic() - started:.1f} s: {decimal(done.bytes)} in {folder}."
         )
     else:
         say(f"Nothing to play: {folder} already holds all {asked.games:,} games.")
 
-    from pipeline._analyses.win_rates import requested_win_rates
-    from pipeline._store.views import explaining_damage
-
-    with explaining_damage():
-        _print_rates(requested_win_rates(Snapshot.take(folder), asked.requests), form)
+    _print_results(asked, folder, form)
     if dashboard:
         serve(folder, port)
+
+
+def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
+    from pipeline._analyses.win_rates import win_rates
+    from pipeline._analyses.winnability import winnability
+    from pipeline._store.snapshot import Snapshot
+    from pipeline._store.views import explaining_damage, open_views
+
+    snapshot = Snapshot.take(folder).near((r.rules, r.seeds) for r in study.requests)
+    solved = [request for request in study.requests if request.strategy.name == "solver"]
+    with explaining_damage(), open_views(snapshot) as connection:
+        _print_rates(win_rates(connection, _asked=study.requests), form)
+        if solved and form == Format.table:
+            print()
+            print_winnability(winnability(connection, _asked=solved))
 
 
 def _print_rates(rates: "pl.DataFrame", form: Format) -> None:

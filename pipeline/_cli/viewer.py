@@ -21,7 +21,8 @@ _STEPS = {
     MAX_PLIES: ("end", "G"),
     -MAX_PLIES: ("home", "g"),
 }
-_HELP = "Left, Right: one move   Up, Down: ten   Home, End: first, last   q: quit"
+_HELP = "q: quit   Left, Right: one move   Up, Down: ten   Home, End: first, last"
+_FRAME_LINES = 4  # the title, the caption, a gap and the help
 _ENDINGS = {
     "won": "Won.",
     "blocked": "Blocked: no legal move is left.",
@@ -55,9 +56,11 @@ def step_through(game: Game, title: str, ply: int) -> None:
 
     def frame() -> ANSI:
         console = Console(highlight=False)
-        board = draw_board(positions[ply], console.width, game.moves[ply - 1] if ply else None)
+        last = game.moves[ply - 1] if ply else None
+        board = draw_board(positions[ply], console.width, last, console.height - _FRAME_LINES)
         with console.capture() as captured:
-            console.print(Text(title, "bold"), Text(caption(game, ply)), "", board, sep="\n")
+            for part in (Text(title, "bold"), Text(caption(game, ply)), Text(), board):
+                console.print(part, no_wrap=True, overflow="ellipsis")
         return ANSI(captured.get())
 
     windows = [

@@ -1,10 +1,13 @@
 """Which games a store lacks, cut into shards."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
+from pipeline._store.manifest import Shard
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.study import Request
+from sim import Rules
 from sim._strategy import BUILT_INS
 
 
@@ -31,3 +34,21 @@ def _cut(request: Request) -> Iterator[Request]:
     size = BUILT_INS[request.strategy.name].shard_games // (2 if request.rules.redeals else 1)
     for start in range(0, len(request.seeds), size):
         yield request._replace(seeds=request.seeds[start : start + size])
+
+
+def solved_files(snapshot: Snapshot) -> Callable[[Request], list[Path]]:
+    """For a shard of the solver, the sound `games` files of its deals at other budgets."""
+    stored: dict[tuple[Rules, int], list[Shard]] = {}
+    for (rules, strategy), shards in snapshot.by_pairing().items():
+        if strategy.name == "solver":
+            stored.setdefault((rules, strategy.version), []).extend(shards)
+
+    def files(request: Request) -> list[Path]:
+        rules, strategy, seeds = request
+        shards = stored.get((rules, strategy.version), []) if strategy.name == "solver" else []
+        near = (shard for shard in shards if shard.overlaps(seeds))
+        return [
+            s.path(snapshot.folder, "games") for s in near if s.is_sound(snapshot.folder, "games")
+        ]
+
+    return files

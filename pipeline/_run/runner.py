@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
-from pipeline._run.plan import missing_games, shards_of
+from pipeline._run.plan import missing_games, shards_of, solved_files
 from pipeline._run.workers import Job, Workers, usable_cores
 from pipeline._store.folder import Folder
 from pipeline._store.runs import Run
@@ -50,14 +50,12 @@ def _compile_jobs(requests: Sequence[Request]) -> Iterator[Job]:
 
 
 def _play_jobs(requests: Sequence[Request], writer: Writer, run: Run) -> Iterator[Job]:
-    for rules, strategy, seeds in shards_of(requests):
+    solved = solved_files(writer.before)
+    for request in shards_of(requests):
+        rules, strategy, seeds = request
+        blank = writer.blank_shard(run, rules, strategy, seeds)
         yield Job(
             f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",
             "pipeline._run.shard:play_shard",
-            (
-                rules,
-                strategy,
-                writer.blank_shard(run, rules, strategy, seeds),
-                writer.folder.staging,
-            ),
+            (rules, strategy, blank, writer.folder.staging, solved(request)),
         )

@@ -1,12 +1,11 @@
 """Fetching one logged game."""
 
-import struct
-
 import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import Folder, Where, checksum
+from pipeline._store.folder import Folder, Where
 from pipeline._store.manifest import damaged_shard
+from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
 from sim import Game, InputError, Position, Rules, Strategy
 from sim._codes import ENDINGS
@@ -31,11 +30,11 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
             f"Play it with: {command}"
         )
     path = shard.path(snapshot.folder, "games")
-    if checksum(path) != shard.checksums["games"]:
+    if not shard.is_sound(snapshot.folder, "games"):
         raise StoreError(damaged_shard(path))
     with pq.ParquetFile(path) as file:
         [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
-    moves = [move_from_code(code) for (code,) in struct.iter_unpack("<H", row["line"])]
+    moves = list(map(move_from_code, unpack_line(row["line"])))
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])
 
 

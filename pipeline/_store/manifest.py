@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pipeline._store.folder import Folder, reading, replace_file, write_file
+from pipeline._store.folder import Folder, checksum, reading, replace_file, write_file
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,12 @@ class Shard:
     @property
     def seeds(self) -> range:
         return range(self.first_seed, self.first_seed + self.games)
+
+    def overlaps(self, seeds: range) -> bool:
+        return self.first_seed < seeds.stop and seeds.start < self.seeds.stop
+
+    def is_sound(self, folder: Folder, table: str) -> bool:
+        return checksum(self.path(folder, table)) == self.checksums[table]
 
     def staged_name(self, table: str) -> str:
         return f"{self.run}.{self.rules_key}.{self.strategy_key}.{self.first_seed}.{table}"
@@ -58,10 +64,13 @@ def replace_shards(folder: Folder, shards: Iterable[Shard]) -> None:
     replace_file(folder.manifest, b"".join(map(_line, shards)))
 
 
-def damaged_shard(path: object) -> str:
+def damaged_shard(path: str | Path) -> str:
+    twin = (
+        " and the file of the same name under games/" if "moves" in Path(path).parts[-4:-3] else ""
+    )
     return (
-        f"The store's file {path} is damaged. Delete it, and the file of that name under games/ "
-        "if it is another; the same run then plays those games again."
+        f"The store's file {path} is damaged. Delete it{twin}; "
+        "the same run then plays those games again."
     )
 
 

@@ -1,5 +1,7 @@
 """The columns of the Parquet files. docs/tables.md says what they mean."""
 
+import struct
+
 import pyarrow as pa
 
 from sim._codes import PLACES
@@ -28,9 +30,16 @@ SCHEMAS = {
             pa.field("last_home_stock", _BYTE),
             pa.field("last_space_ply", pa.uint16()),
             pa.field("last_space_stock", _BYTE),
+            pa.field("verdict", _BYTE),
+            pa.field("positions", pa.int64()),
             *_required(**dict.fromkeys(WANTED_COUNTS, _BYTE)),
             *_required(wanted=pa.list_(pa.field("element", WANTED, nullable=False))),
             *_required(line=pa.binary()),
         ]
     ),
 }
+
+
+def unpack_line(line: bytes) -> list[int]:
+    """The codes of the moves in a game's `line`."""
+    return [code for (code,) in struct.iter_unpack("<H", line)]

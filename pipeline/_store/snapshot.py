@@ -1,5 +1,6 @@
 """What a store holds at one moment. Taking it needs no lock and writes nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pipeline._store.catalog import Catalog
@@ -35,6 +36,14 @@ class Snapshot:
             pairing = rule_sets[shard.rules_key], strategies[shard.strategy_key]
             pairings.setdefault(pairing, []).append(shard)
         return pairings
+
+    def near(self, deals: Iterable[tuple[Rules, range]]) -> "Snapshot":
+        """Without the shards that hold none of these deals, so that queries need not open them."""
+        wanted: dict[str | None, set[range]] = {}
+        for rules, seeds in deals:
+            wanted.setdefault(self.catalog.rule_sets.get(rules), set()).add(seeds)
+        kept = [s for s in self.shards if any(map(s.overlaps, wanted.get(s.rules_key, ())))]
+        return replace(self, shards=kept)
 
 
 def _as_of(run: Run, shards: list[Shard]) -> Run:

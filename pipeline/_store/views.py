@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ from pipeline._store.manifest import damaged_shard
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
-from sim._codes import CARD_CODES, ENDINGS, PLACES
+from sim._codes import CARD_CODES, ENDINGS, PLACES, VERDICTS
 from sim._notation import CARD_NAMES, PILE_NAMES
 from sim._rules import OPTIONS
 from sim._spelling import spell
@@ -26,13 +27,14 @@ from sim._strategy import BUILT_INS
 
 _SQL = Path(__file__).with_name("sql")
 _SHARD_FILE = re.compile(r"(games|moves)[/\\]rules_key=\S+\.parquet")
-_TYPES = {bool: "boolean", int: "integer", float: "double", str: "varchar"}
+_TYPES = {bool: "boolean", int: "bigint", float: "double", str: "varchar"}
 _MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so given as text
 _NAMES: dict[str, Sequence[str | None]] = {
     "card": [CARD_NAMES.get(code) for code in range(CARD_CODES)],
     "pile": PILE_NAMES,
     "ending": ENDINGS,
     "place": PLACES,
+    "verdict": VERDICTS,
 }
 _RUN_COLUMNS = {
     "run": "integer",
@@ -53,7 +55,10 @@ def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
     views show it as it was at this call, so they agree with each other while a run is writing.
     Connect again to see newer games, and give each thread its own `.cursor()`.
     """
-    return open_views(Snapshot.take(Folder(data)))
+    folder = Folder(data)
+    if not folder.root.exists():
+        warnings.warn(f"There is no store at {folder.root}, so the views are empty.", stacklevel=2)
+    return open_views(Snapshot.take(folder))
 
 
 def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:

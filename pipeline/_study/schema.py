@@ -1,14 +1,15 @@
 """The shape of a study file."""
 
+from collections.abc import Container
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
-from pipeline._study.counts import read_count
 from sim import InputError
 from sim._errors import quoted
 from sim._rules import OPTIONS
-from sim._spelling import match_keys, read_seed
+from sim._spelling import match_keys, read_count, read_seed
+from sim._strategy import BUILT_INS
 
 
 def _listed(value: object) -> list[Any]:
@@ -27,14 +28,22 @@ def _read_options(value: object, field: ValidationInfo) -> object:
     if not isinstance(value, dict):
         return value
     _refuse_strays(value, str(field.field_name))
+    for name, built_in in BUILT_INS.items():
+        advice = f'belongs to a strategy. List "{name}+{{key}}=VALUE" among the strategies'
+        _refuse_misplaced(value, built_in.parameters, advice)
     return match_keys(value, OPTIONS, "option")
 
 
 def _refuse_strays(table: dict[str, Any], name: str) -> None:
     """TOML files a key under the last [table] above it, which is easy to overlook."""
+    advice = f"is under [{name}]. Move it above the first [table]"
+    _refuse_misplaced(table, StudyFile.model_fields, advice)
+
+
+def _refuse_misplaced(table: dict[str, Any], keys: Container[str], advice: str) -> None:
     for key in table:
-        if key.lower() in StudyFile.model_fields:
-            raise InputError(f"'{key}' is under [{name}]. Move it above the first [table].")
+        if key.lower().replace("-", "_") in keys:
+            raise InputError(f"'{key}' {advice.format(key=key)}.")
 
 
 Deals = Annotated[int, BeforeValidator(lambda value: read_count(value, "deals"))]
@@ -47,6 +56,7 @@ class _Keyed(BaseModel):
     @classmethod
     def _match_keys(cls, value: object) -> object:
         if isinstance(value, dict):
+            _refuse_misplaced(value, OPTIONS, "is a rule option. Put it under [vary] or in rules")
             return match_keys(value, cls.model_fields, "study key")
         return value
 

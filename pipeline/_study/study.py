@@ -6,12 +6,14 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline._study.counts import read_count
 from pipeline._study.schema import Entrant, Part, StudyFile, read_shape
 from pipeline._text_files import read_toml
 from sim import InputError, Rules, Strategy
 from sim._codes import MAX_SEED
-from sim._spelling import join_spec, match_name, read_seed
+from sim._errors import quoted
+from sim._rules import presets
+from sim._spelling import join_spec, match_name, read_count, read_seed
+from sim._strategy import BUILT_INS
 
 MAX_PAIRINGS = 10_000
 _PACKAGED = Path(__file__).with_name("packaged")
@@ -64,7 +66,7 @@ def load_study(
         file = read_shape(content)
         return Study(file.name or path.stem, _requests(file, flags, count))
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
 
 
 def _find(source: str, local: bool) -> Path:
@@ -74,6 +76,9 @@ def _find(source: str, local: bool) -> Path:
         return path
     if local and Path(f"{source}.toml").is_file():
         return Path(f"{source}.toml")
+    for flag, names in (("--rules", presets()), ("--strategy", BUILT_INS)):
+        if source.lower().partition("+")[0] in names:
+            raise InputError(f"{quoted(source)} is not a study. Put {flag} before it.")
     packaged = {file.stem: file for file in sorted(_PACKAGED.glob("*.toml"))}
     return packaged[match_name(source, packaged, "file or packaged study")]
 

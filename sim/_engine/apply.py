@@ -68,7 +68,7 @@ def send_home(board: Board, piece: int) -> None:
 
 
 @inline
-def _pop(board: Board, pile: int) -> int:
+def pop(board: Board, pile: int) -> int:
     piece = top_piece(board, pile)
     board.top[pile] = board.under[piece]
     board.height[pile] -= 1
@@ -81,15 +81,15 @@ def _move_card(board: Board, hidden: Hidden, card: int, source: int, target: int
     cards = 1
     if source < MAX_COLUMNS:
         _hide(board, source)
-        tail = head = _pop(board, source)
+        tail = head = pop(board, source)
         while face(head) != card:
-            head = _pop(board, source)
+            head = pop(board, source)
             cards += 1
         if top_piece(board, source) == NO_CARD:
-            _uncover(board, hidden, source)
+            uncover(board, hidden, source)
         _show(board, source)
     elif source == WASTE:
-        tail = head = _pop(board, WASTE)
+        tail = head = pop(board, WASTE)
     else:
         tail = head = _take_back(board, card)
 
@@ -104,7 +104,7 @@ def _move_card(board: Board, hidden: Hidden, card: int, source: int, target: int
 
 
 @inline
-def _uncover(board: Board, hidden: Hidden, column: int) -> None:
+def uncover(board: Board, hidden: Hidden, column: int) -> None:
     """Deal with a column that has lost its last face-up card."""
     if board.face_down[column]:
         board.face_down[column] -= 1
@@ -113,7 +113,7 @@ def _uncover(board: Board, hidden: Hidden, column: int) -> None:
         board.under[piece] = NO_CARD
     elif board.spaces == SPACES_REFILL:
         if height(board, WASTE):
-            push(board, column, _pop(board, WASTE))
+            push(board, column, pop(board, WASTE))
         elif height(board, STOCK):
             push(board, column, _take_from_stock(board, hidden))
 
@@ -121,7 +121,7 @@ def _uncover(board: Board, hidden: Hidden, column: int) -> None:
 @inline
 def _take_from_stock(board: Board, hidden: Hidden) -> int:
     if board.redeals_used:
-        return _pop(board, STOCK)
+        return pop(board, STOCK)
     board.height[STOCK] -= 1
     return signed(hidden.stock[board.height[STOCK]])
 
@@ -129,7 +129,7 @@ def _take_from_stock(board: Board, hidden: Hidden) -> int:
 @routine
 def _redeal(board: Board) -> None:
     while height(board, WASTE):
-        push(board, STOCK, _pop(board, WASTE))
+        push(board, STOCK, pop(board, WASTE))
     board.redeals_used += 1
 
 

@@ -18,10 +18,8 @@ from sim._codes import (
     NO_CARD,
     SPACES_KING,
     SPACES_NONE,
-    STOCK,
     SUITS,
     UNLIMITED,
-    WASTE,
 )
 from sim._engine.bits import count, has, lowest, only, signed, without_lowest
 from sim._engine.cards import ALL_CARDS, EVERY_SUIT, face, in_matching_suits
@@ -144,6 +142,15 @@ def run_head(board: Board, column: int) -> int:
 
 
 @inline
+def piece_showing(board: Board, column: int, card: int) -> int:
+    """The uppermost piece of a column that is this card, which must be there and face up."""
+    piece = top_piece(board, column)
+    while face(piece) != card:
+        piece = piece_under(board, piece)
+    return piece
+
+
+@inline
 def columns_showing(board: Board, cards: int) -> int:
     columns = 0
     cards &= board.tops
@@ -184,6 +191,6 @@ def space_targets(board: Board, card: int) -> int:
 
 
 @inline
-def can_redeal(board: Board) -> bool:
-    allowed = board.redeals == UNLIMITED or board.redeals_used < board.redeals
-    return allowed and height(board, STOCK) == 0 and height(board, WASTE) > 0
+def may_redeal(board: Board) -> bool:
+    """Whether a redeal is left."""
+    return board.redeals == UNLIMITED or board.redeals_used < board.redeals

@@ -37,7 +37,7 @@ NEVER = -1
 
 
 class Facts(Record):
-    """docs/tables.md describes each of these, as a column of `games`."""
+    """docs/tables.md describes each of these, as a column of a view."""
 
     home: int = field(np.uint8)
     stock: int = field(np.uint8)
@@ -49,6 +49,8 @@ class Facts(Record):
     last_home_stock: int = field(np.int16)
     last_space_ply: int = field(np.int32)
     last_space_stock: int = field(np.int16)
+    verdict: int = field(np.int8)  # these two are the solver's
+    positions: int = field(np.int64)
 
     wanted_by_place: Array = field(np.uint8, len(PLACES))
     wanted: int = field(np.uint8)  # how many entries the next three have
@@ -59,7 +61,7 @@ class Facts(Record):
 
 @routine
 def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
-    """Fill in all but the `last_` fields of zeroed facts."""
+    """Fill in the counts and the wanted cards of zeroed facts."""
     facts.home = board.home
     facts.stock = height(board, STOCK)
     facts.waste = height(board, WASTE)

@@ -5,12 +5,12 @@ from sim._engine.bits import lowest, without_lowest
 from sim._engine.board import (
     Board,
     build_targets,
-    can_redeal,
     foundation_tops,
     goes_home,
     height,
     is_built,
     is_won,
+    may_redeal,
     piece_under,
     space_targets,
     top_card,
@@ -26,7 +26,7 @@ def stock_move(board: Board) -> int:
     """DRAW or REDEAL, whichever is legal, else NO_MOVE."""
     if height(board, STOCK):
         return DRAW
-    return REDEAL if can_redeal(board) else NO_MOVE
+    return REDEAL if height(board, WASTE) and may_redeal(board) else NO_MOVE
 
 
 @routine

@@ -46,7 +46,7 @@ def note_move(board: Board, move: int, spaces_before: int, rows: Rows, row: int)
 
 @inline
 def note_start(board: Board, facts: Facts) -> None:
-    facts.last_home_ply = facts.last_home_stock = NEVER
+    facts.last_home_ply = facts.last_home_stock = facts.verdict = facts.positions = NEVER
     facts.last_space_ply = 0 if empty_columns(board) else NEVER
     facts.last_space_stock = height(board, STOCK) if empty_columns(board) else NEVER
 

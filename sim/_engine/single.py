@@ -8,15 +8,13 @@ from sim._engine.jit import kernel
 from sim._engine.legal import legal_moves
 from sim._engine.record import Array
 
-_rules_kernel = kernel("the rules")
 
-
-@_rules_kernel
+@kernel("the deal")
 def deal_board(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
     deal(dealer, seed, board, hidden)
 
 
-@_rules_kernel
+@kernel("the laying out of positions")
 def arrange(board: Board, placings: Array) -> None:
     """Lay out the seen cards, from rows of (pile, piece) that go from the bottom up."""
     clear(board)
@@ -28,11 +26,11 @@ def arrange(board: Board, placings: Array) -> None:
     reindex(board)
 
 
-@_rules_kernel
+@kernel("the listing of moves")
 def list_moves(board: Board, moves: Array) -> int:
     return legal_moves(board, moves)
 
 
-@_rules_kernel
+@kernel("the making of moves")
 def make(board: Board, hidden: Hidden, move: int) -> None:
     apply_move(board, hidden, move)

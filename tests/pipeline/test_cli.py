@@ -3,6 +3,7 @@ import io
 import os
 import select
 import shlex
+import signal
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline._cli.board import draw_board
 from sim import Position, Rules, play
 from tests.commands import running, thieves, wait_until
 
@@ -30,6 +32,14 @@ def test_help_loads_nothing_heavy():
         ("run --rules robie+depth=20", "The columns need 200 cards"),
         ("run --strategy gready", "Did you mean 'greedy'"),
         ("run startr", "Did you mean 'starter'"),
+        ("run robie", "Put --rules before it"),
+        ("run --strategy greedy,tips", "names several"),
+        ("solve", "exactly one of"),
+        ("solve 1 --pysol 2", "exactly one of"),
+        ("solve 1 --budget 0", "--budget must be"),
+        ("solve 1 --watch", "needs a terminal"),
+        ("solve --pysol 0", "game number must be"),
+        ("solve --position nowhere.txt", "Cannot read nowhere.txt"),
         ("run nowhere.toml", "Cannot read nowhere.toml"),
         ("run --deals 0", "--deals must be a whole number"),
         ("run --deals -5", "--deals must be a whole number"),
@@ -164,6 +174,31 @@ def test_sql_formats(store, monkeypatch):
     assert thieves("sql", "from runs", "--format=json").json[0]["started"].startswith("20")
     assert len(thieves("sql", "select seed from games", "--format=csv").out.splitlines()) == 1201
     assert "first 1,000 rows" in thieves("sql", "select seed from games").err
+
+
+def test_sql_prints_every_type_as_its_value():
+    query = "-- a comment\nselect interval 90 second as i, 123::bignum as i, 'infinity'::date as d"
+    assert thieves("sql", query, "--format=csv").out == "i,i_,d\n00:01:30,123,infinity\n"
+    assert len(thieves("sql", "explain from range(3)").out.splitlines()) > 4
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
+def test_ctrl_c_ends_a_long_query():
+    query = "copy (select 1) to 'begun.csv'; select sum(hash(i)) from range(10000000000000) t(i)"
+    with running("sql", query) as process:
+        wait_until(Path("begun.csv").exists)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+
+
+def test_a_small_window_keeps_each_top_card_under_its_heading():
+    position = Position.deal("sixty-thieves+columns=16+depth=8", 7)
+    lines = draw_board(position, width=50, height=16).plain.splitlines()
+    assert len(lines) <= 16
+    assert max(map(len, lines)) <= 50
+    tops = [column[-1] for column in position.to_dict()["tableau"]]
+    second_bank = lines.index("t13 t14 t15 t16")
+    assert lines[second_bank - 2].split() + lines[-1].split() == tops
 
 
 def test_users_text_stays_text():

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._study.counts import read_count
 from pipeline._study.study import load_study
 from sim import InputError
+from sim._spelling import read_count
 from tests.commands import thieves
 
 STUDY = """\
@@ -126,6 +126,9 @@ def test_counts_that_are_refused(value):
         ("vary = 3", "vary must be a table"),
         ("rules = [3]", "rules 1 must be text in quotes"),
         ("deals = 5\nDeals = 6", "given twice"),
+        ("deals = 10.000", "is ambiguous"),
+        ("redeals = 1", "is a rule option"),
+        ("[vary]\nhold_space = [false]", "tips+hold_space=VALUE"),
         ("deals = 1M", "deals = 1M"),
         ("first_seed = -1", "A seed must be"),
         ("first_seed = 9223372036854775807\ndeals = 2", "would pass the last seed"),

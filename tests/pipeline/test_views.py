@@ -11,7 +11,7 @@ from sim import Position, Rules, play
 from tests import expected_log
 from tests.commands import thieves
 
-VIEWS = ["games", "moves", "wanted_cards", "rule_sets", "strategies", "runs"]
+VIEWS = ["games", "moves", "wanted_cards", "verdicts", "rule_sets", "strategies", "runs"]
 AWKWARD = [
     "forty-thieves",
     "klondike+draw=3",
@@ -82,7 +82,8 @@ def test_the_small_views(store):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_missing_store_has_the_same_columns_and_is_not_created(store, tmp_path, view):
-    empty = connect(tmp_path / "none").sql(f"from {view}").pl()
+    with pytest.warns(UserWarning, match="no store"):
+        empty = connect(tmp_path / "none").sql(f"from {view}").pl()
     assert empty.is_empty()
     assert empty.schema == connect(store).sql(f"from {view} limit 1").pl().schema
     assert not list(tmp_path.iterdir())
@@ -110,6 +111,7 @@ def test_games_and_replays_outlive_the_moves_files(store, tmp_path):
     shutil.rmtree(tmp_path / "data" / "moves")
     counts = "select (select count(*) from games), (select count(*) from moves)"
     assert connect().execute(counts).fetchone() == (1200, 0)
+    assert "lacks 1,200 games" in thieves("sql", "from moves").err
     assert load_game(7, "robie", "tips") == play(Position.deal("robie", 7), "tips")
 
 
@@ -117,4 +119,4 @@ def test_cursors_see_every_view(store):
     connection = connect(store)
     with ThreadPoolExecutor(3) as pool:
         rows = pool.map(lambda view: connection.cursor().execute(f"from {view}").fetchone(), VIEWS)
-    assert all(rows)
+    assert [bool(row) for row in rows] == [view != "verdicts" for view in VIEWS]

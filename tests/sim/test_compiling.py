@@ -26,7 +26,7 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
         return python("-c", DEAL, cwd=tmp_path, THIEVES_CACHE=str(tmp_path / "cache"))
 
     first, second = deal(), deal()
-    assert first.stderr == "Compiling the rules (once on this machine)...\n"
+    assert first.stderr == "Compiling the deal (once on this machine)...\n"
     assert (second.stdout, second.stderr) == (first.stdout, "")
 
     chance = tmp_path / "sim" / "_engine" / "chance.py"
@@ -45,7 +45,12 @@ def test_an_unwritable_cache_is_no_obstacle(tmp_path):
 
 
 def test_the_properties_hold_with_bounds_checks_on():
-    files = ["tests/sim/test_engine.py", "tests/sim/test_strategies.py", "tests/sim/test_log.py"]
+    files = [
+        "tests/sim/test_engine.py",
+        "tests/sim/test_strategies.py",
+        "tests/sim/test_log.py",
+        "tests/sim/test_proofs.py",
+    ]
     result = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *files, NUMBA_BOUNDSCHECK="1")
     assert result.returncode == 0, result.stdout[-3000:]
 

@@ -29,15 +29,18 @@ FINGERPRINTS = {
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
     ("tips", 1): "4081848fa6c9740d",
+    ("solver", 1): "b47a9b1f827005d4",
 }
+SMALLER = {"solver": ("solver+budget=60k", 2)}
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_fingerprint(name):
     digest = hashlib.sha256()
+    strategy, deals = SMALLER.get(name, (name, 20))
     for rules in [*list(presets().values())[:23], Rules.parse("klondike+draw=3")]:
-        for seed in range(20):
-            digest.update(" ".join(play(Position.deal(rules, seed), name).moves).encode())
+        for seed in range(deals):
+            digest.update(" ".join(play(Position.deal(rules, seed), strategy).moves).encode())
     assert digest.hexdigest()[:16] == FINGERPRINTS[name, BUILT_INS[name].version]
 
 
@@ -106,6 +109,11 @@ def plays_blind(start, other, strategy):
 @given(starts(), fair, st.randoms(use_true_random=True))
 def test_unseen_cards_change_no_move(start, strategy, rng):
     assert plays_blind(start, rearranged(start, rng, keep=rng.randrange(30)), strategy)
+
+
+def test_the_same_check_catches_the_solver():
+    rng, deals = random.Random(0), [Position.deal("robie", seed) for seed in range(3)]
+    assert not all(plays_blind(d, rearranged(d, rng, keep=40), "solver+budget=20k") for d in deals)
 
 
 @pytest.mark.parametrize("tip", TIPS)

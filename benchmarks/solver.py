@@ -1,0 +1,81 @@
+"""How much the solver decides at its default budget, on seeds from 0, and at what cost."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import THIEVES, Figure, cost_of
+from pipeline import connect, winnability
+from sim import Position, Strategy, play, solve
+from sim._batch import compile_strategy
+from sim._strategy import DEFAULT_BUDGET
+
+#: The percentage of deals that can be won, where Blake and Gent (arXiv 1906.12314) give one.
+PUBLISHED = {
+    "forty-thieves": None,
+    "robie": None,
+    "klondike+draw=3": 81.945,
+    "klondike+draw=3+build=suit": 6.895,
+    "klondike+draw=3+build=suit+spaces=any": 40.762,
+    "klondike+draw=3+spaces=none": 2.168,
+    "klondike": 90.480,
+}
+_BUDGETS = (10_000, 30_000, 100_000, 300_000, 1_000_000, DEFAULT_BUDGET)
+
+
+def verdict_figures(rules: str, deals: int, scratch: Path) -> Iterator[Figure]:
+    compile_strategy(Strategy.parse("solver"))
+    data = scratch / rules
+    run = ["run", "--strategy=solver", f"--rules={rules}", f"--deals={deals}", f"--data={data}"]
+    cost = cost_of([*THIEVES, *run])
+    connection = connect(data)
+    [row] = winnability(connection).to_dicts()
+    published = f"; published {PUBLISHED[rules]}" if PUBLISHED[rules] else ""
+    interval = f"winnable {100 * row['low']:.1f} to {100 * row['high']:.1f} at 95%{published}"
+    yield Figure(f"{rules}, won", 100 * row["winnable"] / deals, "%", interval)
+    yield Figure(f"{rules}, proved lost", 100 * row["unwinnable"] / deals, "%")
+    yield Figure(f"{rules}, cost", cost.cpu_seconds / deals, "CPU s/deal", "start-up included")
+
+    # A verdict comes at the same point within any budget, so one run gives the whole curve.
+    decided = "select positions from verdicts where verdict != 'unknown'"
+    efforts = [positions for (positions,) in connection.sql(decided).fetchall()]
+    curve = ", ".join(
+        f"{100 * sum(effort < budget for effort in efforts) / deals:.1f} by {budget // 1000}k"
+        for budget in _BUDGETS[:-1]
+    )
+    yield Figure(f"{rules}, decided", 100 * len(efforts) / deals, "%", curve)
+
+
+def late_figures(games: int) -> Iterator[Figure]:
+    """Positions from the games of `tips`, when the stock first falls to so many cards."""
+    lines = [play(Position.deal("forty-thieves", n), "tips") for n in range(1000, 1000 + games)]
+    for stock in (0, 10):
+        late = [
+            next(p for p in line.positions() if len(p.to_dict()["stock"]) <= stock)
+            for line in lines
+        ]
+        started = time.thread_time()
+        verdicts = Counter(solve(position).verdict for position in late)
+        cost = f"{(time.thread_time() - started) / games:.2f} CPU s each"
+        decided = 100 * (games - verdicts["unknown"]) / games
+        yield Figure(f"positions with {stock} in the stock, decided", decided, "%", cost)
+
+
+def memory_figures() -> Iterator[Figure]:
+    """On a deal that stays unknown, with enough budget for every search to reach its limit."""
+    cost = cost_of(
+        [
+            *THIEVES,
+            "solve",
+            "0",
+            "--rules=famous-fifty+redeals=unlimited+columns=9",
+            "--budget=100M",
+        ]
+    )
+    yield Figure(
+        "solver's memory at a budget of 100M",
+        cost.peak_bytes / 1e6,
+        "MB",
+        cost.output.split("\n")[0],
+    )

@@ -1,0 +1,36 @@
+"""What share of a rule set's deals can be won with every card known."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses import query
+from pipeline._analyses.asked import Asked, restricted
+from pipeline._analyses.statistics import wilson_interval
+from pipeline._percent import percents
+
+
+def winnability(connection: DuckDBPyConnection, *, _asked: Asked = None) -> pl.DataFrame:
+    """One row for each rule set that the solver has played.
+
+    The columns are `rules`, the counts `deals`, `winnable`, `unwinnable` and `unknown`, the shares
+    `at_least` and `at_most`, which count the unknown deals as lost and as won, and `low` and
+    `high`, the outer ends of those two shares' 95% Wilson intervals.
+    """
+    verdicts = restricted(connection, "verdicts", _asked)
+    tallies = connection.sql(query("winnability").format(verdicts=verdicts)).pl()
+    deals, won = pl.col("deals"), pl.col("winnable")
+    not_lost = won + pl.col("unknown")
+    return tallies.with_columns(
+        at_least=won / deals,
+        at_most=not_lost / deals,
+        low=wilson_interval(won, deals)[0],
+        high=wilson_interval(not_lost, deals)[1],
+    )
+
+
+def in_words(ranges: pl.DataFrame) -> pl.DataFrame:
+    """With the texts to show: `range_text` and `interval_text`."""
+    return ranges.with_columns(
+        range_text=percents(ranges["at_least"]) + " to " + percents(ranges["at_most"]),
+        interval_text=percents(ranges["low"]) + " to " + percents(ranges["high"]),
+    )

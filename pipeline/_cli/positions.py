@@ -1,0 +1,49 @@
+"""The position that a command is given: a seed, a file or a PySolFC game number."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline._text_files import read_text
+from sim import InputError, Rules
+from sim._spelling import read_seed
+
+if TYPE_CHECKING:
+    from sim import Position
+
+OptionalSeed = Annotated[
+    str | None, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")
+]
+PositionFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--position", metavar="FILE", help="A position in our JSON, Solvitaire's JSON or text."
+    ),
+]
+Pysol = Annotated[
+    str | None, typer.Option("--pysol", metavar="NUMBER", help="A PySolFC game number.")
+]
+
+
+def chosen_position(
+    spec: str, seed: str | None, file: Path | None, pysol: str | None
+) -> tuple["Position", str]:
+    """The position, and a title for it."""
+    rules = Rules.parse(spec)
+    if sum(source is not None for source in (seed, file, pysol)) != 1:
+        raise InputError("Give exactly one of a SEED, --position FILE and --pysol NUMBER.")
+    # What can be refused is refused before Numba is loaded.
+    number = None if seed is None else read_seed(seed)
+    text = read_text(file) if file else ""
+
+    from sim import Position
+
+    if number is not None:
+        return Position.deal(rules, number), f"{rules}, seed {number}"
+    if pysol is not None:
+        return Position.from_pysol(rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
+    try:
+        return Position.from_text(rules, text), f"{rules}, {file}"
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None

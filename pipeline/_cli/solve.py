@@ -1,0 +1,90 @@
+"""`thieves solve` and `thieves winnability`."""
+
+import sys
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
+from pipeline._cli.output import print_object, print_records, print_rows, print_table, say
+from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+from sim import InputError
+from sim._spelling import read_count
+from sim._strategy import DEFAULT_BUDGET
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def solve(
+    seed: OptionalSeed = None,
+    position: PositionFile = None,
+    pysol: Pysol = None,
+    rules: RuleSet = "forty-thieves",
+    budget: Annotated[
+        str, typer.Option(metavar="N", help="The most positions to look at, such as 50M.")
+    ] = f"{DEFAULT_BUDGET:_}",
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Step through the win with the arrow keys.")
+    ] = False,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Say whether a deal can be won with every card known, and how."""
+    limit = read_count(budget, "--budget")
+    if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("--watch needs a terminal. Leave it out to print the moves.")
+    start, title = chosen_position(rules, seed, position, pysol)
+
+    import sim
+
+    found = sim.solve(start, limit)
+    if form == Format.json:
+        context = {"rules": start.rules.to_dict(), "position": start.to_dict()}
+        print_object(vars(found) | context)
+    elif form == Format.csv:
+        print_records([vars(found) | {"moves": " ".join(found.moves)}], form)
+    elif watch and found.moves:
+        from pipeline._cli.viewer import step_through
+
+        step_through(sim.Game(start, found.moves, "won"), title, 0)
+    else:
+        outcome = {
+            "winnable": f"winnable in {len(found.moves)} moves",
+            "unwinnable": "proved unwinnable",
+            "unknown": "unknown; a larger --budget may decide it",
+        }[found.verdict]
+        print(f"{title}: {outcome} ({found.positions:,} positions searched).")
+        for line in textwrap.wrap(" ".join(found.moves), 100, break_on_hyphens=False):
+            print(line)
+
+
+def winnability(data: Data = None, form: OutputFormat = Format.table) -> None:
+    """The share of deals that can be won, as a range, from the solver's logged games."""
+    from pipeline._analyses.winnability import winnability as analyse
+    from pipeline._store.folder import Folder
+    from pipeline._store.snapshot import Snapshot
+    from pipeline._store.views import explaining_damage, open_views
+
+    with explaining_damage(), open_views(Snapshot.take(Folder(data))) as connection:
+        ranges = analyse(connection)
+    if ranges.is_empty():
+        command = Folder(data).command("run", "--strategy", "solver", "--deals", "100")
+        say(f"The solver has tried no deals here yet. Start with: {command}")
+    if form == Format.table:
+        print_winnability(ranges)
+    else:
+        print_rows(ranges.columns, ranges.iter_rows(), form)
+
+
+def print_winnability(ranges: "pl.DataFrame") -> None:
+    from pipeline._analyses.winnability import in_words
+
+    shown = in_words(ranges).select(
+        "rules", "deals", "winnable", "unwinnable", "unknown", "range_text", "interval_text"
+    )
+    print_table(
+        ["rules", "deals", "winnable", "unwinnable", "unknown", "winnable share", "95% interval"],
+        ([f"{v:,}" if isinstance(v, int) else v for v in row] for row in shown.iter_rows()),
+    )

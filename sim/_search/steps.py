@@ -1,0 +1,235 @@
+"""The steps worth searching from a position. No rule here can lose a win.
+
+A step is some turns of the stock (draws and redeals) and then one move of a card.
+"""
+
+import numpy as np
+
+from sim._codes import (
+    BUILD_OTHER_SUIT,
+    DRAW,
+    HOME,
+    MAX_CARDS,
+    MAX_COLUMNS,
+    MAX_LEGAL_MOVES,
+    NO_CARD,
+    NO_MOVE,
+    SPACES_REFILL,
+    STOCK,
+    SUITS,
+    UNLIMITED,
+    WASTE,
+)
+from sim._engine.apply import apply_move
+from sim._engine.bits import has, lowest, only, without_lowest
+from sim._engine.board import (
+    Board,
+    Hidden,
+    build_targets,
+    card_under,
+    columns_showing,
+    empty_columns,
+    first_foundation,
+    goes_home,
+    height,
+    is_built,
+    may_redeal,
+    parents,
+    piece_showing,
+    space_targets,
+    top_card,
+)
+from sim._engine.cards import card_of, make_move, rank_of, source_of, target_of
+from sim._engine.jit import inline, routine
+from sim._engine.legal import legal_moves, stock_move
+from sim._engine.record import Array, Record, copy_into, field
+
+TURNS_SHIFT = 16
+#: The moves now legal, and those of each waste card in this pass and the next.
+MAX_STEPS = MAX_LEGAL_MOVES + 2 * (MAX_CARDS + 1) * (MAX_COLUMNS + 1)
+
+
+class Pruning(Record):
+    """A switch for each rule, so that tests can set each against a search with none."""
+
+    symmetry: bool = field(np.bool_)
+    settling: bool = field(np.bool_)
+    late_turns: bool = field(np.bool_)
+    whole_runs: bool = field(np.bool_)
+    relaxation: bool = field(np.bool_)
+
+
+@inline
+def turns_of(step: int) -> int:
+    return step >> TURNS_SHIFT
+
+
+@inline
+def move_of(step: int) -> int:
+    return step & ((1 << TURNS_SHIFT) - 1)
+
+
+@routine
+def apply_step(board: Board, hidden: Hidden, step: int) -> None:
+    for turn in range(turns_of(step), -1, -1):
+        apply_move(board, hidden, stock_move(board) if turn else move_of(step))
+
+
+@inline
+def refills(board: Board) -> bool:
+    """Whether emptying a column would draw a card into it. Once false, it stays false."""
+    return board.spaces == SPACES_REFILL and height(board, WASTE) + height(board, STOCK) > 0
+
+
+@inline
+def cards_moved(board: Board, move: int) -> int:
+    if source_of(move) >= MAX_COLUMNS:
+        return 1
+    return rank_of(card_of(move)) - rank_of(top_card(board, source_of(move))) + 1
+
+
+@routine
+def settled_cards(board: Board) -> int:
+    """The cards that are never of use in a column again.
+
+    A card is settled if every foundation of its suit has reached the rank below it, and every card
+    that could be built on it is settled. (With two packs, one ready foundation is not enough: the
+    card's twin may need that place first.)
+
+    Argument. Follow any winning line, but whenever it moves a settled card, send that card home
+    instead, or leave it there. A foundation is always ready, since no settled card comes back. No
+    other card misses it as a parent, since only settled cards go on it. Every other card finds its
+    foundation at least as high as before, and the line's piles less some settled cards on top. So
+    the line still wins. Only a refill could tell the difference, by a settled card passing through
+    an empty column; so while there are both, nothing is settled.
+    """
+    if refills(board) and empty_columns(board):
+        return 0
+    unsettled = board.pack
+    for suit in range(SUITS):
+        trailing = top_card(board, first_foundation(suit))
+        for deck in range(1, board.decks):
+            trailing = min(trailing, top_card(board, first_foundation(suit) + deck))
+        unsettled &= ~(only(trailing + 2) - only(trailing - rank_of(trailing)))
+    while parents(board, unsettled) & board.pack & ~unsettled:
+        unsettled |= parents(board, unsettled)
+    return board.pack & ~unsettled
+
+
+@inline
+def _forced_move(board: Board, settled: int) -> int:
+    """A settled card's move home, if making it now rather than later changes nothing else.
+
+    From a column it would change the card drawn by a refill. From the waste it would change that
+    too, and how a later pass falls into twos or threes.
+    """
+    columns = columns_showing(board, settled)
+    while columns:
+        column = lowest(columns)
+        if height(board, column) > 1 or not refills(board):
+            return make_move(top_card(board, column), column, HOME)
+        columns = without_lowest(columns)
+    waste = top_card(board, WASTE)
+    if has(settled, waste) and not refills(board) and (board.draw == 1 or not may_redeal(board)):
+        return make_move(waste, WASTE, HOME)
+    return NO_MOVE
+
+
+@inline
+def _only_swaps_columns(board: Board, move: int) -> bool:
+    """Whether a move gives the same position as another, or none, but for the order of columns.
+
+    Argument. No rule tells one column from another. So one space is as good as the next, and moving
+    a whole column into a space does nothing, unless it brings on a refill.
+    """
+    spaces, source, target = empty_columns(board), source_of(move), target_of(move)
+    if not has(spaces, target):
+        return False
+    whole = source < MAX_COLUMNS and cards_moved(board, move) == height(board, source)
+    return target != lowest(spaces) or (whole and not refills(board))
+
+
+@inline
+def _splits_run_idly(board: Board, move: int) -> bool:
+    """Whether a group move takes a tail off a parent that cannot go home, onto another.
+
+    Argument. Except in `other-suit`, two parents of one card take exactly the same cards. So follow
+    any winning line without its moves from parent to parent. The position then differs from the
+    line's only in which of such parents hold which tails, and as many of each kind are free, so
+    each other move can be copied. Just one needs more: a card that goes home may have a tail on it.
+    But then a parent like it is free to take the tail, and that split is one that is kept.
+    """
+    source, target = source_of(move), target_of(move)
+    if not board.groups or board.build == BUILD_OTHER_SUIT or max(source, target) >= MAX_COLUMNS:
+        return False
+    piece = piece_showing(board, source, card_of(move))
+    between_parents = is_built(board, piece) and height(board, target) > 0
+    return between_parents and not goes_home(board, card_under(board, piece))
+
+
+@routine
+def list_steps(board: Board, hidden: Hidden, pruning: Pruning, spare: Board, steps: Array) -> int:
+    """Fill `steps`, which has room for MAX_STEPS, and count them. `spare` is overwritten."""
+    settled = settled_cards(board) if pruning.settling else 0
+    steps[0] = _forced_move(board, settled)
+    if steps[0] != NO_MOVE:
+        return 1
+    late_turns = pruning.late_turns and not refills(board)
+    found = 0
+    for index in range(legal_moves(board, steps)):
+        move = steps[index]
+        if late_turns and card_of(move) == NO_CARD:
+            continue
+        if pruning.symmetry and _only_swaps_columns(board, move):
+            continue
+        if pruning.whole_runs and _splits_run_idly(board, move):
+            continue
+        if has(settled, card_of(move)) and target_of(move) != HOME:
+            continue
+        steps[found] = move
+        found += 1
+    if late_turns:
+        copy_into(spare, board)
+        found = add_turning_steps(spare, hidden, steps, found)
+    return found
+
+
+@routine
+def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) -> int:
+    """Turn the stock only on the way to playing from the waste, and never to a second redeal.
+
+    Argument. Without refills, turning the stock neither helps nor hinders a move that leaves the
+    waste alone, so any line can put its turns off until just before its next move from the waste.
+    And a second redeal with no such move since the first only restores what the first gave. Only
+    the first space is tried, as in `_only_swaps_columns`.
+    """
+    turns, last_pass = 0, board.redeals_used + 1
+    while stock_move(board) == DRAW or (stock_move(board) and board.redeals_used < last_pass):
+        apply_move(board, hidden, stock_move(board))
+        turns += 1
+        found = add_waste_steps(board, turns, steps, found)
+    return found
+
+
+@inline
+def add_waste_steps(board: Board, turns: int, steps: Array, found: int) -> int:
+    card = top_card(board, WASTE)
+    spaces = space_targets(board, card)
+    targets = build_targets(board, card) | (spaces & -spaces) | goes_home(board, card) << HOME
+    while targets:
+        steps[found] = make_move(card, WASTE, lowest(targets)) | turns << TURNS_SHIFT
+        found += 1
+        targets = without_lowest(targets)
+    return found
+
+
+@inline
+def place_in_pass(board: Board) -> int:
+    """How far the pass has got, or 0 where that makes no difference.
+
+    Argument. With unlimited redeals, the positions that a pass goes through from its start can all
+    be reached from each other by turning the stock, so they are won or lost together.
+    """
+    on_the_round = height(board, WASTE) % board.draw == 0 or height(board, STOCK) == 0
+    cycles = board.redeals == UNLIMITED and not refills(board)
+    return 0 if cycles and on_the_round else height(board, WASTE)
