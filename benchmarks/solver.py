@@ -9,7 +9,7 @@ from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect, winnability
 from sim import Position, Strategy, play, solve
 from sim._batch import compile_strategy
-from sim._strategy import DEFAULT_BUDGET
+from sim._built_ins import DEFAULT_BUDGET
 
 #: The percentage of deals that can be won, where Blake and Gent (arXiv 1906.12314) give one.
 PUBLISHED = {

@@ -14,9 +14,11 @@ _COLOURS = {
     "tap": "#E69F00",
     "greedy": "#56B4E9",
     "tips": "#009E73",
+    "planner": "#0072B2",
+    "expert": "#D55E00",
     "solver": "#CC79A7",
 }
-_SPARE_COLOURS = ("#0072B2", "#D55E00")
+_SPARE_COLOURS = ("#8C6D31", "#7B68AE")  # for users' own
 _ROW_HEIGHT = 24
 _NEAR_ZERO = 1e-4  # below this the stretched scale is linear, so that it has a place for zero
 _STRETCHED_TICKS = [0, 0.001, 0.01, 0.1, 1]

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any
 from pipeline._errors import StoreError
 
 if TYPE_CHECKING:
+    from pipeline._analyses.compare import compare
     from pipeline._analyses.win_rates import win_rates
     from pipeline._analyses.winnability import winnability
     from pipeline._store.games import load_game
     from pipeline._store.views import connect
 
-__all__ = ["StoreError", "connect", "load_game", "win_rates", "winnability"]
+__all__ = ["StoreError", "compare", "connect", "load_game", "win_rates", "winnability"]
 
 # Imported on first use, so that `thieves --help` waits for neither DuckDB nor Polars.
 _MODULES = {
+    "compare": "pipeline._analyses.compare",
     "connect": "pipeline._store.views",
     "load_game": "pipeline._store.games",
     "win_rates": "pipeline._analyses.win_rates",

@@ -19,3 +19,18 @@ def percent(rate: float) -> str:
 
 def percents(rates: pl.Series) -> pl.Series:
     return pl.Series([percent(rate) for rate in rates], dtype=pl.String)
+
+
+def points(*differences: float) -> list[str]:
+    """Differences of rates in percentage points, with enough decimals to tell the last two apart.
+
+    >>> points(0.0312, 0.021, 0.0409), points(0, -0.0004, 0.0004)
+    (['+3.1', '+2.1', '+4.1'], ['+0.000', '-0.040', '+0.040'])
+    """
+    width = 100 * abs(differences[-1] - differences[-2])
+    decimals = min(max(1 - floor(log10(width)), 1), 6) if width else 1
+    return [f"{100 * difference:+.{decimals}f}" for difference in differences]
+
+
+def change(difference: float, low: float, high: float) -> str:
+    return "{} points ({} to {})".format(*points(difference, low, high))

@@ -11,7 +11,7 @@ The names in `__all__` are the public interface; modules with a leading undersco
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sim._errors import IllegalMoveError, InputError, UnreadableMoveError
+from sim._errors import IllegalMoveError, InputError, StrategyError, UnreadableMoveError
 from sim._notation import Move
 from sim._rules import Rules
 from sim._strategy import Strategy
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sim._game import Game, play
     from sim._position import Position
     from sim._solver import Solution, solve
+    from sim._view import View
 
 __all__ = [
     "Game",
@@ -30,7 +31,9 @@ __all__ = [
     "Rules",
     "Solution",
     "Strategy",
+    "StrategyError",
     "UnreadableMoveError",
+    "View",
     "play",
     "solve",
 ]
@@ -42,6 +45,7 @@ _COMPILED = {
     "Position": "sim._position",
     "Solution": "sim._solver",
     "solve": "sim._solver",
+    "View": "sim._view",
 }
 
 

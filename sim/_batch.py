@@ -27,7 +27,9 @@ def compiled_player(
 ) -> Callable[[Table, int, Lines], int]:
     """The strategy's kernel, from a table, a first seed and room for lines to the games played."""
     module = import_module(f"sim._players.{strategy.name}")
-    return partial(module.play, module.new_player(rules, strategy.parameters | extras))
+    return partial(
+        module.play, module.new_player(rules, strategy.parameters | strategy._content | extras)
+    )
 
 
 def play_batches(

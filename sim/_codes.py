@@ -21,6 +21,7 @@ SUIT_STRIDE = 16
 CARD_CODES = SUITS * SUIT_STRIDE
 NO_CARD = 0
 ACE = 1
+UNKNOWN = 15  # stands in for an unseen card: it goes nowhere, and nothing goes on it
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CDHS"
 

@@ -13,6 +13,10 @@ class IllegalMoveError(InputError):
     """A well-formed move that the position does not allow."""
 
 
+class StrategyError(Exception):
+    """A user's strategy that failed in play. The message says where and how."""
+
+
 def quoted(value: object) -> str:
     """A user's value as a message shows it: escaped, and cut short if long."""
     if isinstance(value, int) and value.bit_length() > 256:

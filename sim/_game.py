@@ -1,5 +1,6 @@
 """Playing one whole game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,7 +11,10 @@ from sim._engine.loop import AS_IT_STANDS
 from sim._engine.tables import new_lines, new_table
 from sim._notation import Move, move_from_code
 from sim._position import Position
-from sim._strategy import Strategy
+from sim._strategy import Strategy, from_function
+from sim._view import View
+
+Chooser = Callable[[View, list[Move]], Move | str | None]
 
 
 @dataclass(frozen=True)
@@ -30,14 +34,17 @@ class Game:
         return list(accumulate(self.moves, Position.play, initial=self.start))
 
 
-def play(position: Position, strategy: Strategy | str) -> Game:
+def play(position: Position, strategy: Strategy | str | Chooser) -> Game:
     """Play from any position to the end. From a deal, this is the very game that a run logs.
+
+    The strategy may also be a function, from a `View` and the legal moves to a move or None.
 
     >>> game = play(Position.deal("forty-thieves", 42), "greedy")
     >>> game.positions()[-1].won == game.won
     True
     """
-    player = compiled_player(position.rules, Strategy.parse(strategy))
+    chosen = from_function(strategy) if callable(strategy) else Strategy.parse(strategy)
+    player = compiled_player(position.rules, chosen)
     board = Board.copy_of(position._board)
     table = new_table(position.rules)._replace(board=board, hidden=position._hidden)
     lines = new_lines(1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
+from sim._built_ins import DEFAULT_BUDGET
 from sim._codes import MAX_PLIES, STOCK
 from sim._game import Game
 from sim._notation import Move, move_from_code
@@ -13,7 +14,6 @@ from sim._search.lines import spell_out
 from sim._search.proofs import Proof, can_float, try_floating, try_proof
 from sim._search.wins import goes_round, hunt_win, layers_of, style_for
 from sim._spelling import MAX_COUNT, read_count
-from sim._strategy import DEFAULT_BUDGET
 
 _FIRST_ROUND = 6_000  # positions, roughly
 _GROWTH = 3

@@ -112,8 +112,8 @@ def read_seed(value: object) -> int:
     return read_number(value, "A seed", 0, MAX_SEED)
 
 
-def read_count(value: object, name: str) -> int:
-    """A count from 1 to MAX_COUNT: `1_000_000`, `1e6`, `1,000,000`, `1M`, `2.5k`.
+def read_count(value: object, name: str, most: int = MAX_COUNT) -> int:
+    """A count from 1 to `most`: `1_000_000`, `1e6`, `1,000,000`, `1M`, `2.5k`.
 
     >>> read_count("2.5k", "deals"), read_count(1e6, "deals")
     (2500, 1000000)
@@ -127,9 +127,10 @@ def read_count(value: object, name: str) -> int:
     match = _COUNT.fullmatch(text) if len(text) <= 40 else None
     if match and match["scale"] in _SCALES:
         count = Decimal(re.sub(r"[,'_\s]", "", match["digits"])).scaleb(_SCALES[match["scale"]])
-        if 1 <= count <= MAX_COUNT and count == int(count):
+        if 1 <= count <= most and count == int(count):
             return int(count)
+    examples = ", like 5000, 1e6 or 1M" if most == MAX_COUNT else ""
     raise InputError(
-        f"{name} must be a whole number from 1 to {MAX_COUNT:,}, like 5000, 1e6 or 1M, "
+        f"{name} must be a whole number from 1 to {most:,}{examples}, "
         f"not {quoted(value.strip() if isinstance(value, str) else value)}."
     )

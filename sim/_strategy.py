@@ -1,63 +1,28 @@
-"""Strategies by name: what each one is, its parameters, and its identity."""
+"""A strategy's identity, and reading one as people write it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
+from sim._built_ins import BUILT_INS, BuiltIn
 from sim._errors import InputError
-from sim._spelling import join_spec, match_keys, match_name, read_count, read_flag, split_spec
+from sim._sources import read_source
+from sim._spelling import MAX_SPEC_LENGTH, join_spec, match_keys, match_name, split_spec
+from sim._strategy_files import fingerprint, read_strategy_file
 
-DEFAULT_BUDGET = 2_000_000
-
-
-class Parameter(NamedTuple):
-    default: bool | int
-    meaning: str
-
-    def read(self, value: object, name: str) -> bool | int:
-        return (read_flag if isinstance(self.default, bool) else read_count)(value, name)
-
-
-@dataclass(frozen=True)
-class BuiltIn:
-    """A strategy whose code is the module of the same name in `sim._players`."""
-
-    summary: str
-    version: int = 1  # raise it whenever any game would be played differently
-    parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    peeks: bool = False
-    shard_games: int = 20_000  # so that a shard takes seconds at most
-
-
-BUILT_INS = {
-    "random": BuiltIn("any move that makes progress, each as likely"),
-    "tap": BuiltIn("only taps cards, so each goes where an app would send it"),
-    "greedy": BuiltIn("home first, then builds, then the waste, then draw"),
-    "tips": BuiltIn(
-        "the usual advice, each tip a parameter",
-        parameters={
-            "free_twins": Parameter(True, "free a card buried under its twin early"),
-            "move_first": Parameter(True, "make every useful move before drawing"),
-            "hold_space": Parameter(True, "keep an empty column for a card that earns it"),
-            "leave_long": Parameter(True, "don't clear a long column with a high card showing"),
-            "low_home": Parameter(True, "send aces and twos home at once"),
-            "hold_middle": Parameter(True, "hold middle ranks back from the foundations"),
-            "borrow_back": Parameter(True, "take a card back from a foundation when that helps"),
-            "feed_one": Parameter(True, "feed one foundation of a suit and hold the other back"),
-        },
-    ),
-    "solver": BuiltIn(
-        "sees every card, and searches for a win or a proof that there is none",
-        parameters={"budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal")},
-        peeks=True,
-        shard_games=10,
-    ),
-}
+#: The `name` of every strategy that is a user's function.
+PYTHON = "python"
+_USERS_FUNCTION = BuiltIn("a user's function", shard_games=100)
+_PIN = r"(?:@(?P<pin>[0-9a-f]+))?"
+_PYTHON_SPEC = re.compile(rf"(?P<path>.+\.py)(?:\s*::?\s*(?P<function>[^@/\\]*?))?{_PIN}", re.I)
+_TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}(?P<overrides>\s*\+.*)?", re.I)
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way of playing. Its identity is its name, parameters and behaviour version.
+    """A way of playing. Its identity is its name, parameters, behaviour version and origin.
 
     >>> Strategy.parse("Tips + hold_space=no + low_home=yes").label
     'tips+hold_space=false'
@@ -66,44 +31,111 @@ class Strategy:
     name: str
     version: int
     overrides: tuple[tuple[str, Any], ...] = ()  # the parameters that differ from their defaults
+    #: For one from a file, the file's name and a hash of what it says: `mine.py:choose@1a2b3c4d`.
+    origin: str = ""
+    #: What the file said, as its player takes it.
+    _content: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def parse(cls, spec: "str | Strategy") -> "Strategy":
-        """Read a strategy with overrides, such as `tips+hold_space=false`."""
+    def parse(cls, spec: "str | Strategy", folder: str | Path = "") -> "Strategy":
+        """Read `tips+hold_space=false`, `tuned.toml` or `mine.py:choose`.
+
+        A file is looked for from `folder`. It is read here, and a function is run only to play.
+        """
         if isinstance(spec, Strategy):
             return spec
-        written, overrides = split_spec(spec, "tips+hold_space=false")
-        written, pinned, version = written.partition("@")
-        name = match_name(written, BUILT_INS, "strategy")
-        built_in = BUILT_INS[name]
-        if pinned and version.strip() != str(built_in.version):
-            raise InputError(f"Only version {built_in.version} of {name} can play. Drop the '@'.")
-        given = match_keys(overrides, built_in.parameters, f"{name} parameter")
-        changed = [
-            (key, value)
-            for key, parameter in built_in.parameters.items()
-            if (value := parameter.read(given.get(key, parameter.default), key))
-            != parameter.default
-        ]
-        return cls(name, built_in.version, tuple(changed))
+        match = file_spec(spec)
+        if not match:
+            return _built_in(*split_spec(spec, "tips+hold_space=false"))
+        path = Path(folder, Path(match["path"]).expanduser())
+        if match.re is _PYTHON_SPEC:
+            strategy = _from_python(path, match["function"] or "choose")
+        else:
+            _, overrides = split_spec(f"file{match['overrides'] or ''}", "tuned.toml+effort=50")
+            strategy = _from_toml(path, overrides)
+        if match["pin"] and not strategy.origin.endswith(f"@{match['pin'].lower()}"):
+            raise InputError(f"{path} is no longer as it was at @{match['pin']}. Drop the '@'.")
+        return strategy
 
     @property
     def parameters(self) -> dict[str, Any]:
         """Every parameter with its value."""
-        defaults = {key: value.default for key, value in BUILT_INS[self.name].parameters.items()}
+        defaults = {key: value.default for key, value in self._kind.parameters.items()}
         return defaults | dict(self.overrides)
 
     @property
     def peeks(self) -> bool:
         """Whether it sees hidden cards."""
-        return BUILT_INS[self.name].peeks
+        return self._kind.peeks
 
     @property
     def label(self) -> str:
         """Its name and overrides. A version other than today's is marked, as in `tips@1`."""
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
-        return join_spec(name, dict(self.overrides))
+        return join_spec(self.origin or name, dict(self.overrides))
+
+    @property
+    def _kind(self) -> BuiltIn:
+        return _USERS_FUNCTION if self.name == PYTHON else BUILT_INS[self.name]
 
     def __str__(self) -> str:
         return self.label
+
+
+def file_spec(spec: object) -> re.Match[str] | None:
+    """The parts of a spec that names a file."""
+    text = spec.strip() if isinstance(spec, str) and len(spec) <= MAX_SPEC_LENGTH else ""
+    return _TOML_SPEC.fullmatch(text) or _PYTHON_SPEC.fullmatch(text)
+
+
+def _built_in(written: str, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    written, pinned, version = written.partition("@")
+    if re.search(r"[:/\\]", written):
+        raise InputError(
+            "A strategy's file must end in .py or .toml, as in mine.py:choose or tuned.toml."
+        )
+    name = match_name(written, BUILT_INS, "strategy")
+    if pinned and version.strip() != str(BUILT_INS[name].version):
+        raise InputError(
+            f"Only version {BUILT_INS[name].version} of {name} can play. Drop the '@'."
+        )
+    return _with_overrides(Strategy(name, BUILT_INS[name].version), overrides)
+
+
+def _with_overrides(strategy: Strategy, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    parameters = strategy._kind.parameters
+    given = strategy.parameters | match_keys(overrides, parameters, f"{strategy.name} parameter")
+    values = {key: parameter.read(given[key], key) for key, parameter in parameters.items()}
+    changed = [(key, value) for key, value in values.items() if value != parameters[key].default]
+    return replace(strategy, overrides=tuple(changed))
+
+
+def from_function(function: Callable[..., Any]) -> Strategy:
+    """For playing in this process. It has no source, and so cannot be stored."""
+    name = getattr(function, "__name__", "the strategy")
+    return Strategy(
+        PYTHON, _USERS_FUNCTION.version, (), name, {"function": function, "label": name}
+    )
+
+
+def _from_python(path: Path, function: str) -> Strategy:
+    source = read_source(path, function)
+    origin = f"{path.name}:{function}@{source.fingerprint}"
+    return Strategy(
+        PYTHON, _USERS_FUNCTION.version, (), origin, {"source": source, "label": origin}
+    )
+
+
+def _from_toml(path: Path, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    spec, parameters, weights = read_strategy_file(path)
+    try:
+        strategy = _with_overrides(_built_in(*split_spec(spec, "planner")), parameters.items())
+        if weights and not strategy._kind.tunable:
+            raise InputError(f"{strategy.name} takes no weights. Remove them, or name planner.")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if weights:
+        origin = f"{path.name}@{fingerprint([strategy.name, strategy.version, weights])}"
+        strategy = replace(strategy, origin=origin, _content={"weights": weights})
+    return _with_overrides(strategy, overrides)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sim import Position, Rules
 from tests import reference
 
-FAIR = ["random", "tap", "greedy", "tips"]
+QUICK = ["random", "tap", "greedy", "tips"]
+SEARCHING = ["planner+effort=1", "planner+effort=8", "expert+effort=4+samples=1"]
 seeds = st.integers(0, 2**63 - 1)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from pipeline import connect
+from sim._built_ins import BUILT_INS
 from sim._rules import OPTIONS, presets
-from sim._strategy import BUILT_INS
 from tests.commands import thieves
 
 ROOT = Path(__file__).parents[1]

@@ -16,3 +16,67 @@ def wilson_interval(successes: pl.Expr, trials: pl.Expr) -> tuple[pl.Expr, pl.Ex
         pl.when(hits == 0).then(0.0).otherwise(centre - half_width),
         pl.when(hits == tries).then(1.0).otherwise(centre + half_width),
     )
+
+
+def critical_z(tests: int = 1) -> float:
+    """The z that holds this many intervals all at once 95% of the time (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.025 / tests)
+
+
+def paired_interval(
+    first_only: pl.Expr, second_only: pl.Expr, pairs: pl.Expr, z: float = Z_95
+) -> tuple[pl.Expr, pl.Expr]:
+    """The ends of Bonett and Price's interval for a difference of rates on the same deals.
+
+    Only the deals that one side alone won carry evidence. One more of each kind is imagined, which
+    keeps the interval sound when there are few or none.
+    """
+    size = pairs.cast(pl.Float64) + 2
+    first, second = (first_only + 1) / size, (second_only + 1) / size
+    half_width = z * ((first + second - (first - second) ** 2) / size).sqrt()
+    return (first - second - half_width).clip(-1, 1), (first - second + half_width).clip(-1, 1)
+
+
+def paired_columns(tests: int = 1) -> dict[str, pl.Expr]:
+    """From the counts `deals`, `both`, `first_only` and `second_only`, what they show.
+
+    `more_deals` is about how many more would settle a difference of the size seen, four times in
+    five. It is null once that is settled, or if no difference was seen.
+    """
+    z = critical_z(tests)
+    deals, first, second = (
+        pl.col(name).cast(pl.Float64) for name in ("deals", "first_only", "second_only")
+    )
+    deals = pl.when(deals > 0).then(deals)
+    difference = (first - second) / deals
+    low, high = paired_interval(first, second, deals, z)
+    settled = ((low > 0) | (high < 0)).fill_null(False)
+    variance = (first + second + 2) / (deals + 2) - ((first - second) / (deals + 2)) ** 2
+    return {
+        "first_rate": (pl.col("both") + first) / deals,
+        "second_rate": (pl.col("both") + second) / deals,
+        "difference": difference,
+        "low": low,
+        "high": high,
+        "settled": settled,
+        "more_deals": pl.when(~settled).then(more_needed(difference, variance, deals, z)),
+    }
+
+
+def mean_interval(mean: pl.Expr, deviation: pl.Expr, count: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    """The ends of the 95% Student interval for a mean. With one observation, they are null."""
+    half_width = count.map_batches(_critical_t, pl.Float64) * deviation / count.sqrt()
+    return mean - half_width, mean + half_width
+
+
+def _critical_t(counts: pl.Series) -> pl.Series:
+    from scipy.special import stdtrit  # slow to import, and most commands do not need it
+
+    return pl.Series(stdtrit(counts.cast(pl.Float64).to_numpy() - 1, 0.975)).fill_nan(None)
+
+
+def more_needed(effect: pl.Expr, variance: pl.Expr, count: pl.Expr, z: float) -> pl.Expr:
+    """How many observations beyond `count` give an effect of this size an 80% chance to show."""
+    needed = (z + NormalDist().inv_cdf(0.8)) ** 2 * variance / effect**2
+    rounded = (needed - count).clip(10, 1e15).round_sig_figs(2).round().cast(pl.Int64, strict=False)
+    return pl.when(effect != 0).then(rounded)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli import dashboard, deal, listings, replay, run, solve, sql
+from pipeline._cli import compare, dashboard, deal, listings, replay, run, solve, sql, tune
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
 from sim import InputError
@@ -28,6 +28,8 @@ for command in (
     deal.deal,
     solve.solve,
     solve.winnability,
+    compare.compare,
+    tune.tune,
     sql.sql,
     listings.rules,
     listings.strategies,

@@ -7,9 +7,9 @@ import typer
 from pipeline._cli.options import Data, Format, OutputFormat
 from pipeline._cli.output import print_object, print_records, print_table
 from sim import Rules
+from sim._built_ins import BUILT_INS
 from sim._rules import OPTIONS, aliases, presets
 from sim._spelling import spell
-from sim._strategy import BUILT_INS
 
 
 def rules(

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+MAX_WORKERS = 256
+
 
 class Format(StrEnum):
     table = "table"
@@ -18,6 +20,12 @@ Data = Annotated[
 ]
 OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+WorkerCount = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", metavar="N", min=1, max=MAX_WORKERS, help="Processes. Default: one a core."
+    ),
 ]
 RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")

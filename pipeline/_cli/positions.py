@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._text_files import read_text
 from sim import InputError, Rules
 from sim._spelling import read_seed
+from sim._text_files import read_text
 
 if TYPE_CHECKING:
     from sim import Position

@@ -39,7 +39,14 @@ def show_progress(run: Run) -> Iterator[Callable[[int], None]]:
         f"Run {run.run}: playing {run.games_planned:,} games"
         + (f" ({stored:,} more are already stored)." if stored else ".")
     )
-    pace = _Pace(run.games_planned)
+    with show_count(run.games_planned) as advance:
+        yield advance
+
+
+@contextmanager
+def show_count(total: int) -> Iterator[Callable[[int], None]]:
+    """A context in which to report each batch of games done."""
+    pace = _Pace(total)
     with (_bar if sys.stderr.isatty() else _lines)(pace) as update:
 
         def advance(games: int) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline._cli.dashboard import Port, choose_port, serve
-from pipeline._cli.options import Data, Format, OutputFormat
+from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_rows, print_table, say
 from pipeline._cli.solve import print_winnability
 from pipeline._errors import RunError
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
     from pipeline._store.folder import Folder
     from pipeline._study.study import Study
-
-MAX_WORKERS = 256
 
 
 def run(
@@ -34,7 +32,10 @@ def run(
     ] = None,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(metavar="S", help="A strategy, such as tips+low_home=false. May be repeated."),
+        typer.Option(
+            metavar="S",
+            help="Such as planner+effort=5, tuned.toml or mine.py:choose. May be repeated.",
+        ),
     ] = None,
     deals: Annotated[
         str | None,
@@ -43,10 +44,7 @@ def run(
     first_seed: Annotated[
         str | None, typer.Option(metavar="K", help="The seed of the first deal. Default: 0.")
     ] = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=MAX_WORKERS, help="Processes. Default: one a core."),
-    ] = None,
+    workers: WorkerCount = None,
     dashboard: Annotated[
         bool, typer.Option("--dashboard", help="Open the dashboard afterwards.")
     ] = False,
@@ -55,10 +53,6 @@ def run(
     form: OutputFormat = Format.table,
 ) -> None:
     """Play the games that the store lacks, and print the win rates."""
-    from rich.filesize import decimal
-
-    from pipeline._cli.progress import show_progress
-    from pipeline._run.runner import run_study
     from pipeline._store.folder import Folder
     from pipeline._study.study import load_study
 
@@ -66,6 +60,19 @@ def run(
     folder = Folder(data)
     if dashboard:
         choose_port(port)  # a busy port is better known before the run than after
+    play_missing(asked, folder, workers)
+
+    _print_results(asked, folder, form)
+    if dashboard:
+        serve(folder, port)
+
+
+def play_missing(asked: "Study", folder: "Folder", workers: int | None) -> None:
+    from rich.filesize import decimal
+
+    from pipeline._cli.progress import show_progress
+    from pipeline._run.runner import run_study
+
     started = time.monotonic()
     try:
         done = run_study(asked, folder, workers, show_progress)
@@ -80,10 +87,6 @@ def run(
         )
     else:
         say(f"Nothing to play: {folder} already holds all {asked.games:,} games.")
-
-    _print_results(asked, folder, form)
-    if dashboard:
-        serve(folder, port)
 
 
 def _print_results(study: "Study", folder: "Folder", form: Format) -> None:

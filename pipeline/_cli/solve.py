@@ -10,8 +10,8 @@ from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.output import print_object, print_records, print_rows, print_table, say
 from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
 from sim import InputError
+from sim._built_ins import DEFAULT_BUDGET
 from sim._spelling import read_count
-from sim._strategy import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
     import polars as pl
@@ -64,10 +64,9 @@ def winnability(data: Data = None, form: OutputFormat = Format.table) -> None:
     """The share of deals that can be won, as a range, from the solver's logged games."""
     from pipeline._analyses.winnability import winnability as analyse
     from pipeline._store.folder import Folder
-    from pipeline._store.snapshot import Snapshot
-    from pipeline._store.views import explaining_damage, open_views
+    from pipeline._store.views import viewing
 
-    with explaining_damage(), open_views(Snapshot.take(Folder(data))) as connection:
+    with viewing(Folder(data)) as connection:
         ranges = analyse(connection)
     if ranges.is_empty():
         command = Folder(data).command("run", "--strategy", "solver", "--deals", "100")

@@ -7,8 +7,7 @@ from pathlib import Path
 from pipeline._store.manifest import Shard
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.study import Request
-from sim import Rules
-from sim._strategy import BUILT_INS
+from sim import Rules, Strategy
 
 
 def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Request]:
@@ -29,9 +28,18 @@ def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
     return heapq.merge(*map(_cut, requests), key=lambda shard: shard.seeds.start)
 
 
+def shard_size(rules: Rules, strategy: Strategy) -> int:
+    """Seconds of work at most. A shard is held in memory whole, and redeals lengthen games."""
+    size = strategy._kind.shard_games // (2 if rules.redeals else 1)
+    for name, value in strategy.overrides:
+        default = strategy._kind.parameters[name].default
+        if not isinstance(default, bool) and value > default:
+            size = size * default // value
+    return max(size, 1)
+
+
 def _cut(request: Request) -> Iterator[Request]:
-    # A shard is held in memory whole, and games with redeals can be far longer.
-    size = BUILT_INS[request.strategy.name].shard_games // (2 if request.rules.redeals else 1)
+    size = shard_size(request.rules, request.strategy)
     for start in range(0, len(request.seeds), size):
         yield request._replace(seeds=request.seeds[start : start + size])
 

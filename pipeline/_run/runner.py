@@ -1,6 +1,6 @@
 """One run of a study, from the plan to the record of how it ended."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from pipeline._run.plan import missing_games, shards_of, solved_files
@@ -9,6 +9,7 @@ from pipeline._store.folder import Folder
 from pipeline._store.runs import Run
 from pipeline._store.writer import Writer, open_writer
 from pipeline._study.study import Request, Study
+from sim import Strategy
 
 #: From a run that is about to play to a context in which to report each batch of games done.
 Progress = Callable[[Run], AbstractContextManager[Callable[[int], None]]]
@@ -30,7 +31,7 @@ def run_study(
         try:
             if missing:
                 with Workers(run.workers) as pool:
-                    list(pool.results(_compile_jobs(missing)))
+                    list(pool.results(compile_jobs(request.strategy for request in missing)))
                     with progress(run) as advance:
                         for shard in pool.results(_play_jobs(missing, writer, run)):
                             writer.add(shard)
@@ -43,10 +44,10 @@ def run_study(
         return writer.finish(run, "finished")
 
 
-def _compile_jobs(requests: Sequence[Request]) -> Iterator[Job]:
-    """Each kernel is compiled by one worker, for the others to load."""
-    for name, strategy in {r.strategy.name: r.strategy for r in requests}.items():
-        yield Job(f"compiling {name}", "sim._batch:compile_strategy", (strategy,))
+def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
+    """One worker compiles each kernel, for the others to load, and tries each user's file."""
+    for name, strategy in {s.origin or s.name: s for s in strategies}.items():
+        yield Job(f"loading {name}", "sim._batch:compile_strategy", (strategy,))
 
 
 def _play_jobs(requests: Sequence[Request], writer: Writer, run: Run) -> Iterator[Job]:

@@ -8,6 +8,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
 from pipeline._errors import RunError
+from sim import InputError, StrategyError, _whereabouts
 
 
 class Job(NamedTuple):
@@ -39,6 +41,7 @@ class Workers:
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._processes: dict[Connection, BaseProcess] = {}
+        self._places: dict[Connection, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -72,8 +75,9 @@ class Workers:
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _deaf_to_ctrl_c():
+        self._places[ours] = context.RawArray("q", [-1, 0])
+        process = context.Process(target=_serve, args=(theirs, self._places[ours]), daemon=True)
+        with _deaf_to_ctrl_c(), _fixed_hashing():
             process.start()
             self._processes[ours] = process
         theirs.close()
@@ -84,8 +88,11 @@ class Workers:
             failure, result = pipe.recv()
         except (EOFError, OSError):
             self._processes[pipe].join()
-            failure = f"its process died with code {self._processes[pipe].exitcode}"
-        if isinstance(failure, OSError):
+            where = _whereabouts.describe(self._places[pipe])
+            failure = f"its process died with code {self._processes[pipe].exitcode}{where}"
+        if isinstance(failure, StrategyError):
+            raise RunError(f"{failure} Finished games are kept.")
+        if isinstance(failure, Exception):
             raise failure
         if failure:
             raise RunError(
@@ -109,17 +116,32 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _serve(pipe: Connection) -> None:
+@contextmanager
+def _fixed_hashing() -> Iterator[None]:
+    """A process started in here always orders sets of text alike, so users' games repeat."""
+    before = os.environ.get("PYTHONHASHSEED")
+    os.environ["PYTHONHASHSEED"] = "0"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONHASHSEED"]
+        os.environ.update({} if before is None else {"PYTHONHASHSEED": before})
+
+
+def _serve(pipe: Connection, place: Any) -> None:
+    _whereabouts.keep_in(place)
+    os.dup2(2, 1)  # whatever a user's strategy prints must stay out of the results
+    sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # else importing Numba sets off hundreds of collections
     threading.Thread(target=_die_with_runner, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
-            reply: tuple[OSError | str | None, Any]
+            reply: tuple[Exception | str | None, Any]
             try:
                 reply = None, resolve_name(job.function)(*job.arguments)
-            except OSError as error:
+            except (OSError, InputError, StrategyError) as error:
                 reply = error, None
             except Exception as error:
                 reply = traceback.format_exception_only(error)[-1].strip(), None

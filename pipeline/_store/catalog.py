@@ -28,8 +28,7 @@ class Catalog:
         with reading(folder.catalog):
             content = read_json(folder.catalog)
             strategies = {
-                Strategy(entry["name"], entry["version"], tuple(entry["overrides"].items())): key
-                for key, entry in content["strategies"].items()
+                _strategy_of(record): key for key, record in content["strategies"].items()
             }
             rule_sets = {Rules(**options): key for key, options in content["rule_sets"].items()}
             return cls(rule_sets, strategies, content["strategies"])
@@ -46,11 +45,17 @@ class Catalog:
                 "name": strategy.name,
                 "version": strategy.version,
                 "overrides": dict(strategy.overrides),
+                "origin": strategy.origin,
                 "parameters": strategy.parameters,
                 "peeks": strategy.peeks,
             }
             key = self.strategies[strategy] = _new_key(strategy.label, record)
             self.records[key] = record
+
+
+def _strategy_of(record: dict[str, Any]) -> Strategy:
+    overrides = tuple(record["overrides"].items())
+    return Strategy(record["name"], record["version"], overrides, record["origin"])
 
 
 def _new_key(label: str, identity: object) -> str:

@@ -4,6 +4,7 @@ import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
 from pipeline._store.folder import Folder, Where
+from pipeline._store.labels import find_label, runnable
 from pipeline._store.manifest import damaged_shard
 from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
@@ -17,11 +18,12 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
     """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
-    strategy = find_strategy(snapshot, strategy)
-    shards = snapshot.by_pairing().get((rules, strategy), [])
+    strategy = find_label([stored.label for stored in snapshot.catalog.strategies], strategy)
+    pairings = {(r, s.label): shards for (r, s), shards in snapshot.by_pairing().items()}
+    shards = pairings.get((rules, strategy), [])
     shard = next((shard for shard in shards if seed in shard.seeds), None)
     if shard is None:
-        pairing = "--rules", rules.label, "--strategy", strategy.label
+        pairing = "--rules", rules.label, "--strategy", runnable(strategy)
         command = snapshot.folder.command(
             "run", *pairing, "--first-seed", str(seed), "--deals", "1"
         )
@@ -36,9 +38,3 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
         [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
     moves = list(map(move_from_code, unpack_line(row["line"])))
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])
-
-
-def find_strategy(snapshot: Snapshot, spec: Strategy | str) -> Strategy:
-    """A strategy by its label in the store, which may be of an earlier version, or as written."""
-    stored = {strategy.label: strategy for strategy in snapshot.catalog.strategies}
-    return stored.get(str(spec)) or Strategy.parse(spec)

@@ -19,11 +19,11 @@ from pipeline._store.manifest import damaged_shard
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
+from sim._built_ins import BUILT_INS
 from sim._codes import CARD_CODES, ENDINGS, PLACES, VERDICTS
 from sim._notation import CARD_NAMES, PILE_NAMES
 from sim._rules import OPTIONS
 from sim._spelling import spell
-from sim._strategy import BUILT_INS
 
 _SQL = Path(__file__).with_name("sql")
 _SHARD_FILE = re.compile(r"(games|moves)[/\\]rules_key=\S+\.parquet")
@@ -78,6 +78,13 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     _add_strategies(connection, snapshot)
     _add_rows(connection, "runs", _RUN_COLUMNS, map(vars, snapshot.runs))
     return connection
+
+
+@contextmanager
+def viewing(folder: Folder) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The views for the length of a `with` block, in which a damaged file gets its message."""
+    with explaining_damage(), open_views(Snapshot.take(folder)) as connection:
+        yield connection
 
 
 @contextmanager
@@ -145,11 +152,13 @@ def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Ru
 
 def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
     columns = {"strategy": "varchar", "name": "varchar", "version": "integer", "peeks": "boolean"}
-    columns["parameters"] = "json"
+    columns |= {"origin": "varchar", "parameters": "json"}
     for built_in in BUILT_INS.values():
         columns |= {name: _TYPES[type(p.default)] for name, p in built_in.parameters.items()}
     rows = (
-        record["parameters"] | record | {"strategy": strategy.label}
+        record["parameters"]
+        | record
+        | {"strategy": strategy.label, "origin": strategy.origin or None}
         for strategy, key in snapshot.catalog.strategies.items()
         for record in [snapshot.catalog.records[key]]
     )

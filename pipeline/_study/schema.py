@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
 from sim import InputError
+from sim._built_ins import BUILT_INS
 from sim._errors import quoted
 from sim._rules import OPTIONS
 from sim._spelling import match_keys, read_count, read_seed
-from sim._strategy import BUILT_INS
 
 
 def _listed(value: object) -> list[Any]:

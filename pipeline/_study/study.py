@@ -1,19 +1,21 @@
 """From a study file and flags to the games that they ask for."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline._study.schema import Entrant, Part, StudyFile, read_shape
-from pipeline._text_files import read_toml
 from sim import InputError, Rules, Strategy
+from sim._built_ins import BUILT_INS
 from sim._codes import MAX_SEED
 from sim._errors import quoted
 from sim._rules import presets
 from sim._spelling import join_spec, match_name, read_count, read_seed
-from sim._strategy import BUILT_INS
+from sim._text_files import read_toml
 
 MAX_PAIRINGS = 10_000
 _PACKAGED = Path(__file__).with_name("packaged")
@@ -51,26 +53,34 @@ def load_study(
     if rules:
         flags["rules"] = [Rules.parse(spec).label for spec in rules]
     if strategies:
-        flags["strategies"] = [Entrant(name=Strategy.parse(spec).label) for spec in strategies]
+        flags["strategies"] = [Entrant(name=spec) for spec in strategies]
+    # Read once, so that every part plays the same text of a file.
+    players = {spec: Strategy.parse(spec) for spec in strategies}
     if first_seed is not None:
         flags["first_seed"] = read_seed(first_seed)
     count = None if deals is None else read_count(deals, "--deals")
     if source is None and (rules or strategies):
-        return Study(None, _requests(StudyFile(), flags, count))
+        return Study(None, _requests(StudyFile(), flags, count, players.__getitem__))
 
     path = _find("starter" if source is None else source, local=source is not None)
     content = read_toml(path)
     try:
         if not content:
             raise InputError('The study is empty. Start it with rules = ["forty-thieves"].')
+        if "weights" in content:
+            raise InputError("This is a strategy, not a study. Put --strategy before it.")
         file = read_shape(content)
-        return Study(file.name or path.stem, _requests(file, flags, count))
+        beside = cache(partial(Strategy.parse, folder=path.parent))
+        read = players.__getitem__ if players else beside
+        return Study(file.name or path.stem, _requests(file, flags, count, read))
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
 
 
 def _find(source: str, local: bool) -> Path:
     path = Path(source).expanduser()
+    if re.search(r"\.py(:\w+)?$", source):
+        raise InputError(f"{quoted(source)} is not a study. Put --strategy before it.")
     is_name = path.name == source and not path.suffix
     if not is_name or (local and path.is_file()):
         return path
@@ -83,7 +93,9 @@ def _find(source: str, local: bool) -> Path:
     return packaged[match_name(source, packaged, "file or packaged study")]
 
 
-def _requests(file: StudyFile, flags: dict[str, Any], deals: int | None) -> list[Request]:
+def _requests(
+    file: StudyFile, flags: dict[str, Any], deals: int | None, read: Callable[[str], Strategy]
+) -> list[Request]:
     parts = [part.model_copy(update=flags) for part in file.parts()]
     pairings = sum(map(_pairings, parts))
     if pairings > MAX_PAIRINGS:
@@ -94,7 +106,7 @@ def _requests(file: StudyFile, flags: dict[str, Any], deals: int | None) -> list
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
     for part in parts:
         entrants = [
-            (Strategy.parse(entrant.name), _seeds(part, deals or entrant.deals or part.deals))
+            (read(entrant.name), _seeds(part, deals or entrant.deals or part.deals))
             for entrant in part.strategies
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entrants):

@@ -17,6 +17,8 @@ from numba.core.types import Integer, int64
 from numba.core.types.misc import unliteral
 from platformdirs import user_cache_path
 
+from sim._engine.linking import LinkOnly
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No allocation, reference counting or division checks: callers own every buffer.
@@ -51,7 +53,9 @@ def inline(function: Function) -> Function:
 
 
 def _internal(function: Function, forceinline: bool) -> Function:
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS)(function)
+    compiled = numba.njit(
+        pipeline_class=LinkOnly, no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS
+    )(function)
     resolve = compiled.get_call_template
 
     # Numba would compile a copy for each integer width and each constant that callers pass.

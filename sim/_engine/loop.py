@@ -36,6 +36,7 @@ class Turn(Record):
 
     #: DRAW, REDEAL, or NO_MOVE once the stock is spent or a whole pass has changed nothing.
     stock_move: int = field(np.int64)
+    ply: int = field(np.int64)  # moves made so far, so 0 at the start of each game
     planned: int = field(np.int64)
     followed: int = field(np.int64)
     plan: Array = field(np.uint16, MAX_PLAN)  # moves to make before the strategy is asked again
@@ -108,6 +109,7 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
         else:
             offered = stock_move(board)
             turn.stock_move = NO_MOVE if offered == REDEAL and not pass_counts else offered
+            turn.ply = end - start
             turn.planned = turn.followed = 0
             move = choose(board, player, turn)
             if move == NO_MOVE:

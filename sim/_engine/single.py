@@ -3,6 +3,7 @@
 from sim._codes import HOME
 from sim._engine.apply import apply_move, push, reindex, send_home
 from sim._engine.board import Board, Hidden
+from sim._engine.carry import single_moves
 from sim._engine.deal import Dealer, clear, deal
 from sim._engine.jit import kernel
 from sim._engine.legal import legal_moves
@@ -34,3 +35,8 @@ def list_moves(board: Board, moves: Array) -> int:
 @kernel("the making of moves")
 def make(board: Board, hidden: Hidden, move: int) -> None:
     apply_move(board, hidden, move)
+
+
+@kernel("the carrying of runs")
+def carry(board: Board, move: int, moves: Array, tasks: Array) -> int:
+    return single_moves(board, move, moves, tasks)

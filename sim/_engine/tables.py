@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim._codes import BUILDS, MAX_PLIES, SPACES, UNLIMITED
+from sim._codes import BUILDS, CARD_CODES, MAX_DRAW, MAX_PLIES, SPACES, UNKNOWN, UNLIMITED
 from sim._engine.board import Board, Hidden
 from sim._engine.cards import EVERY_SUIT
 from sim._engine.deal import Dealer
@@ -27,6 +27,13 @@ def new_board(rules: Rules) -> Board:
         groups=rules.groups,
         take_back=rules.take_back,
     )
+
+
+def blank_hidden() -> Hidden:
+    """Unseen cards that all read UNKNOWN. Those of one draw are distinct pieces, to chain."""
+    blank = Hidden.new(face_down=UNKNOWN)
+    blank.stock[:] = UNKNOWN + CARD_CODES * (np.arange(len(blank.stock)) % MAX_DRAW)
+    return blank
 
 
 def new_dealer(rules: Rules) -> Dealer:

@@ -1,6 +1,7 @@
-"""How promising a position looks to a player who knows every card. Higher is better.
+"""How promising a position looks. Higher is better.
 
-The score is a sum over the piles, so a move needs only its own two scored again.
+The score is a sum over the piles, so a move needs only its own two scored again. It reads the
+unseen cards from the `Hidden` that it is given, which for a fair player is a blank one.
 """
 
 from typing import NamedTuple
@@ -35,55 +36,14 @@ from sim._engine.chance import mix
 from sim._engine.jit import inline, routine
 from sim._engine.record import Array, Record, field
 from sim._search.steps import place_in_pass
+from sim._search.terms import Weights
+from sim._styles import ONE
 
-ONE = 256  # fractions are in 256ths, so that every machine gets the same scores
 #: These bits of a hash, and so of a sum of hashes, ignore the run on top of each column.
 CORE_MASK = (1 << 22) - 1
 _LOOKAHEAD = 12
 _NEAR_TOP = 4
 _HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
-
-
-class Weights(Record):
-    """Each is a pair in the weights file: its value with a full stock, and with an empty one."""
-
-    home: int = field(np.int32)
-    trailing_home: int = field(np.int32)  # a card on the lowest foundation of its suit
-    first_space: int = field(np.int32)
-    second_space: int = field(np.int32)
-    further_space: int = field(np.int32)
-
-    run: int = field(np.int32)  # a built run that lies on another card
-    first_run: int = field(np.int32)  # a column with any such run
-    over_own_suit: int = field(np.int32)  # a card that has a lower one of its suit under it
-    over_lower: int = field(np.int32)  # a break that has a lower card under it
-    buried_need: int = field(np.int32)  # a card's need, times the breaks above it
-    covered_need: int = field(np.int32)  # a card's need, times the cards above the last break
-    run_rank: int = field(np.int32)  # the rank at the head of a run that lies on another card
-    base_rank: int = field(np.int32)  # the rank at the head of a column that is one run
-    base_need: int = field(np.int32)  # the need of that card
-    face_down: int = field(np.int32)
-    child_coming: int = field(np.int32)  # a column top whose child is soon drawn
-
-    waste: int = field(np.int32)
-    waste_rank: int = field(np.int32)
-    waste_king: int = field(np.int32)
-    waste_over_own_suit: int = field(np.int32)  # a card with a lower one of its suit under it
-    waste_need: int = field(np.int32)
-    waste_buried_need: int = field(np.int32)  # a card's need, times the cards above it
-    waste_on_child: int = field(np.int32)  # a card on the next one down, which can follow it
-    waste_on_parent: int = field(np.int32)
-    waste_twins: int = field(np.int32)  # a card whose twin is in the waste too
-
-    # Cards that could be built or go home at once, were they on top of the waste.
-    fits_in_waste: int = field(np.int32)
-    fits_near_top: int = field(np.int32)
-    fits_in_stock: int = field(np.int32)
-
-    # A card's need is ONE if it is wanted, and shrinks by these fractions for each card before it.
-    need_passed_on: int = field(np.int32)
-    need_passed_on_by_stock: int = field(np.int32)  # if that card has a copy still to be drawn
-    need_with_twin_coming: int = field(np.int32)  # the share left if its own twin is to be drawn
 
 
 class Outlook(Record):
@@ -95,6 +55,19 @@ class Outlook(Record):
     undrawn: int = field(np.int64)
 
 
+class Buried(NamedTuple):
+    """How many copies of each card are buried, as a two-bit number spread over two sets."""
+
+    ones: int
+    twos: int
+
+
+class Column(NamedTuple):
+    score: int
+    digest: int
+    buried: int  # the set of its cards that lie under a break
+
+
 class Talon(NamedTuple):
     """The waste and stock."""
 
@@ -102,13 +75,16 @@ class Talon(NamedTuple):
     digest: int
     waste: int  # the set of its cards
     near_top: int
+    buried: int
+    buried_twice: int
 
 
 class Tally(Record):
-    """The score and a hash of each column."""
+    """Each `Column` of a position."""
 
     scores: Array = field(np.int64, MAX_COLUMNS)
     hashes: Array = field(np.int64, MAX_COLUMNS)
+    buried: Array = field(np.int64, MAX_COLUMNS)
 
 
 @routine
@@ -138,8 +114,29 @@ def weigh_needs(board: Board, weights: Weights, outlook: Outlook, suit: int) -> 
 
 
 @inline
-def score_table(board: Board, weights: Weights, outlook: Outlook, talon: Talon) -> int:
+def bury(buried: Buried, cards: int) -> Buried:
+    return Buried(buried.ones ^ cards, buried.twos ^ (buried.ones & cards))
+
+
+@inline
+def unbury(buried: Buried, cards: int) -> Buried:
+    return Buried(buried.ones ^ cards, buried.twos ^ (~buried.ones & cards))
+
+
+@inline
+def _ranks_below(board: Board, cards: int) -> int:
+    """Summed over the suits, the rank of the lowest of these cards, or one past the king."""
+    stops = cards & board.pack | EVERY_SUIT << board.ranks + 1
+    return count((stops - EVERY_SUIT) & ~stops)
+
+
+@inline
+def score_table(
+    board: Board, weights: Weights, outlook: Outlook, talon: Talon, in_columns: Buried
+) -> int:
     """All of the score but that of the columns."""
+    buried = in_columns.ones | in_columns.twos | talon.buried
+    twice = in_columns.twos | talon.buried_twice | in_columns.ones & talon.buried
     trailing = 0
     for suit in range(SUITS):
         lowest_top = top_card(board, first_foundation(suit))
@@ -152,6 +149,9 @@ def score_table(board: Board, weights: Weights, outlook: Outlook, talon: Talon) 
         + weights.fits_in_waste * count(fitting & talon.waste)
         + weights.fits_near_top * count(fitting & talon.near_top)
         + weights.fits_in_stock * count(fitting & outlook.undrawn)
+        + weights.both_buried * count(twice & board.pack)
+        + weights.leading_reach * _ranks_below(board, twice)
+        + weights.trailing_reach * _ranks_below(board, buried)
         + weights.home * board.home
         + weights.trailing_home * trailing
         + weights.first_space * (spaces > 0)
@@ -168,15 +168,16 @@ def _higher_in_suit(card: int) -> int:
 @routine
 def score_column(
     board: Board, hidden: Hidden, weights: Weights, outlook: Outlook, column: int
-) -> tuple[int, int]:
-    """A column's score and hash, from the top down. A break is where a run lies on another card."""
+) -> Column:
+    """A column, read from the top down. A break is where a run lies on another card."""
     piece, face_down = top_piece(board, column), signed(board.face_down[column])
     if piece == NO_CARD:
-        return 0, 0
+        return Column(0, 0, 0)
     score = weights.face_down * face_down
     fine = weights.child_coming * outlook.child_coming[face(piece)]  # in 256ths
     breaks, covering, above, blocking, heads, digest = 0, 0, 0, 0, 0, face_down
     head_ranks, heads_over_lower, core, card = 0, 0, 0, face(piece)
+    buried, kings, top_run = 0, 0, 1
     # Sums by multiplying with truth values: branches here would often be mispredicted.
     for depth in range(1, height(board, column) + 1):
         digest = (digest * 67 + card) & _HASH_MASK
@@ -190,6 +191,9 @@ def score_column(
         core = (core * 67 + card) * (breaks > 0) & _HASH_MASK
         covering = max(covering, depth * broken)
         head_ranks += rank_of(last) * broken
+        kings += rank_of(last) == board.ranks
+        top_run += breaks == 0
+        buried |= only(card) * (breaks > 0)
         heads |= only(last) * broken
         above |= only(last)
         blocking |= above & _higher_in_suit(card)
@@ -202,11 +206,13 @@ def score_column(
     score += weights.run_rank * head_ranks + weights.over_lower * heads_over_lower
     score += weights.run * breaks + weights.over_own_suit * count(blocking)
     if breaks:
-        score += weights.first_run
+        score += weights.first_run + weights.run_king * kings + weights.run_card * top_run
     else:
         score += weights.base_rank * rank_of(card)
+        score += weights.base_king * (rank_of(card) == board.ranks)
         fine += weights.base_need * outlook.need[card]
-    return score + (fine >> 8), mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
+    digest = mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
+    return Column(score + (fine >> 8), digest, buried)
 
 
 @routine
@@ -214,7 +220,7 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, outlook: Outlook
     """The order of the waste counts only once no redeal is left."""
     cards = height(board, WASTE) + height(board, STOCK)
     score, piece = weights.waste * cards, top_piece(board, WASTE)
-    above, near_top, blocking, fine, digest, last = 0, 0, 0, 0, cards, NO_CARD
+    above, twice, near_top, blocking, fine, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
     if may_redeal(board):
         return _score_round(board, hidden, score)
     for depth in range(height(board, WASTE)):
@@ -225,13 +231,14 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, outlook: Outlook
         score += weights.waste_on_parent * (last == card - 1)
         fine += outlook.need[card] * (4 * weights.waste_need + weights.waste_buried_need * depth)
         score += weights.waste_king * (rank_of(card) == board.ranks)
+        twice |= above & only(card)
         above |= only(card)
         near_top = above if depth < _NEAR_TOP else near_top
         digest = (digest * 67 + card) & _HASH_MASK
         last, piece = card, piece_under(board, piece)
     score += weights.waste_twins * (height(board, WASTE) - count(above))
     score += weights.waste_over_own_suit * count(blocking)
-    return Talon(score + (fine >> 10), mix(digest) >> 8, above, near_top)
+    return Talon(score + (fine >> 10), mix(digest) >> 8, above, near_top, above, twice)
 
 
 @inline
@@ -245,4 +252,4 @@ def _score_round(board: Board, hidden: Hidden, score: int) -> Talon:
             cards |= only(card)
             digest += mix(card) >> 16
             piece = piece_under(board, piece)
-    return Talon(score, mix(digest) >> 8, cards, only(top_card(board, WASTE)))
+    return Talon(score, mix(digest) >> 8, cards, only(top_card(board, WASTE)), 0, 0)

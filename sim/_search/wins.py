@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim._codes import MAX_CARDS, STOCK, WASTE
-from sim._engine.record import Array
+from sim._codes import STOCK, WASTE
 from sim._position import Position
-from sim._search.hunt import hunt, new_grounds
-from sim._search.score import Weights
-
-#: By name, a weight with a full stock and with an empty one.
-Style = dict[str, list[int]]
+from sim._search.frontier import ROOT, new_frontier
+from sim._search.hunt import Plan, hunt
+from sim._search.terms import schedule
+from sim._styles import Style, is_fraction, kind_of
 
 #: The widest layer, at about 1 kB a position, and the longest trail, at 8 bytes.
 MAX_WIDTH = 150_000
@@ -37,15 +35,13 @@ def load_style(name: str) -> Style:
 
 def style_for(position: Position, attempt: int) -> Style:
     """The weights tuned for games of this kind; after the first attempt, shaken a little."""
-    rules = position.rules
-    name = "open" if sum(rules.column_depths) <= rules.columns else "dealt"
-    style = load_style("cycling" if rules.redeals == "unlimited" else name)
+    style = load_style(kind_of(position.rules))
     if attempt == 0:
         return style
 
     def shaken(key: str, weight: int) -> int:
         percent = 70 + zlib.crc32(f"{attempt} {key}".encode()) % 61
-        return weight if key.startswith("need_") else weight * percent // 100
+        return weight if is_fraction(key) else weight * percent // 100
 
     return {key: [shaken(key, weight) for weight in pair] for key, pair in style.items()}
 
@@ -70,21 +66,14 @@ def hunt_win(position: Position, style: Style, width: int, budget: int) -> Hunt:
     layers = layers_of(position)
     width = min(width, MAX_WIDTH, _MAX_TRAIL // layers)
     last_width = min(max(4 * width, _LEAST_LAST_WIDTH), 3 * MAX_WIDTH)
-    grounds = new_grounds(width, last_width, layers)
-    grounds.plan.goes_round = goes_round(position)
-    grounds.plan.budget = budget
-    node = hunt(position._board, position._hidden, _schedule(position, style), grounds)
+    plan = Plan.new(width=width, last_width=last_width, layers=layers, budget=budget)
+    frontier = new_frontier(last_width, carried=width, nodes=layers * width)
+    frontier.search.goes_round = goes_round(position)
+    cores = np.zeros(1 << (4 * width).bit_length(), np.int32)
+    weights = schedule(position.rules, style)
+    node = hunt(position._board, position._hidden, weights, plan, frontier, cores)
     steps = []
-    while node:
-        node, step = grounds.trail[node].tolist()
+    while node != ROOT:
+        node, step = frontier.trail[node].tolist()
         steps.append(step)
-    return Hunt(steps[::-1], int(grounds.plan.positions), int(grounds.plan.most_home))
-
-
-def _schedule(position: Position, style: Style) -> Array:
-    """The weights for each height of the stock, between their two ends."""
-    full = max(position.rules.cards - sum(position.rules.column_depths), 1)
-    left = np.minimum(np.arange(MAX_CARDS + 1), full)[:, None]
-    early, late = np.array([style[name] for name in Weights.dtype.names or ()]).T
-    blended = (early * left + late * (full - left)) // full
-    return blended.astype(np.int32).view(Weights.dtype)[:, 0]
+    return Hunt(steps[::-1], int(frontier.search.positions), int(plan.most_home))

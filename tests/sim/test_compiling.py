@@ -48,6 +48,7 @@ def test_the_properties_hold_with_bounds_checks_on():
     files = [
         "tests/sim/test_engine.py",
         "tests/sim/test_strategies.py",
+        "tests/sim/test_searching_players.py",
         "tests/sim/test_log.py",
         "tests/sim/test_proofs.py",
     ]

@@ -8,10 +8,10 @@ from sim._batch import BATCH_MOVES, play_batches
 from sim._codes import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
 from sim._notation import CARD_NAMES, PILE_NAMES, move_from_code
 from tests import expected_log
-from tests.generators import FAIR, rule_sets
+from tests.generators import QUICK, rule_sets
 
 
-@given(rule_sets(), st.sampled_from(FAIR), st.integers(0, 2**63 - 2))
+@given(rule_sets(), st.sampled_from(QUICK), st.integers(0, 2**63 - 2))
 def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
     [batch] = play_batches(
         rules, Strategy.parse(strategy), range(first_seed, first_seed + 2), log=True

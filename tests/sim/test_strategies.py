@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 
 from sim import Position, Rules, Strategy, play
 from sim._batch import play_batches
+from sim._built_ins import BUILT_INS
 from sim._codes import LIMIT
 from sim._rules import presets
-from sim._strategy import BUILT_INS
 from tests import reference
-from tests.generators import FAIR, arranged, rule_sets, starts
+from tests.generators import QUICK, SEARCHING, arranged, rule_sets, starts
 
 TIPS = list(BUILT_INS["tips"].parameters)
 tips_variants = st.sets(st.sampled_from(TIPS)).map(
     lambda off: "+".join(["tips", *(f"{tip}=false" for tip in sorted(off))])
 )
-fair = st.sampled_from(FAIR) | tips_variants
+quick = st.sampled_from(QUICK) | tips_variants
 
 # If one of these changes, so has play: raise the strategy's version, and add the new pin.
 FINGERPRINTS = {
@@ -29,9 +29,15 @@ FINGERPRINTS = {
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
     ("tips", 1): "4081848fa6c9740d",
+    ("planner", 1): "",
+    ("expert", 1): "",
     ("solver", 1): "b47a9b1f827005d4",
 }
-SMALLER = {"solver": ("solver+budget=60k", 2)}
+SMALLER = {
+    "planner": ("planner+effort=10", 5),
+    "expert": ("expert+effort=10+samples=4", 1),
+    "solver": ("solver+budget=60k", 2),
+}
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
@@ -45,75 +51,37 @@ def test_fingerprint(name):
 
 
 @settings(max_examples=300)
-@given(starts(), fair)
-def test_games_are_legal_never_repeat_and_end_as_they_say(start, strategy):
+@given(starts(), quick)
+def test_quick_games_are_sound_and_never_repeat(start, strategy):
+    line = sound_line(start, strategy)
+    assert len({json.dumps(position) for position in line}) == len(line)
+
+
+@settings(max_examples=100)
+@given(starts(), st.sampled_from(SEARCHING))
+def test_searched_games_are_sound(start, strategy):
+    sound_line(start, strategy)
+
+
+def sound_line(start, strategy):
+    """The positions of a game whose moves are legal, and which ends as it says."""
     rules, game = start.rules.to_dict(), play(start, strategy)
     line = reference.replay(rules, start.to_dict(), game.moves)
     assert game.ending == reference.ending(rules, line[-1])
     assert game.won == (game.ending == "won")
-    assert len({json.dumps(position) for position in line}) == len(line)
     if game.ending == "stalled":
         assert not line[-1]["stock"]
     if game.ending == "stalled" and "redeal" in reference.legal_moves(rules, line[-1]):
         passes = " ".join(game.moves).split("redeal")
         assert set(passes[-1].split()) == {"draw"}
+    return line
 
 
-@given(rule_sets(), fair)
+@given(rule_sets(), quick | st.just("planner+effort=1"))
 def test_no_game_reaches_the_limit(rules, strategy):
-    for batch in play_batches(rules, Strategy.parse(strategy), range(100)):
+    deals = 5 if strategy.startswith("planner") else 100
+    for batch in play_batches(rules, Strategy.parse(strategy), range(deals)):
         assert LIMIT not in batch.lines.endings
-
-
-def unseen(layout):
-    """The places of the cards that a player has not seen."""
-    places = [(layout["stock"], n) for n in range(len(layout["stock"]))]
-    return (places if not layout["redeals_used"] else []) + [
-        (column, n)
-        for column, count in zip(layout["tableau"], layout["face_down"], strict=True)
-        for n in range(count)
-    ]
-
-
-def seen(position):
-    layout = position.to_dict()
-    for pile, index in unseen(layout):
-        pile[index] = "??"
-    return layout
-
-
-def rearranged(position, rng, keep):
-    """With the unseen cards shuffled, but for the next `keep` of the stock."""
-    layout = position.to_dict()
-    places = unseen(layout)[keep:]
-    cards = [pile[index] for pile, index in places]
-    rng.shuffle(cards)
-    for (pile, index), card in zip(places, cards, strict=True):
-        pile[index] = card
-    return Position.from_dict(position.rules, layout)
-
-
-def plays_blind(start, other, strategy):
-    """Whether two games agree for as long as their player has seen the same cards."""
-    moves = [[*play(position, strategy).moves, None] for position in (start, other)]
-    for ours, theirs in zip(*moves, strict=False):
-        if seen(start) != seen(other):
-            break
-        if ours != theirs:
-            return False
-        if ours:
-            start, other = start.play(ours), other.play(ours)
-    return True
-
-
-@given(starts(), fair, st.randoms(use_true_random=True))
-def test_unseen_cards_change_no_move(start, strategy, rng):
-    assert plays_blind(start, rearranged(start, rng, keep=rng.randrange(30)), strategy)
-
-
-def test_the_same_check_catches_the_solver():
-    rng, deals = random.Random(0), [Position.deal("robie", seed) for seed in range(3)]
-    assert not all(plays_blind(d, rearranged(d, rng, keep=40), "solver+budget=20k") for d in deals)
 
 
 @pytest.mark.parametrize("tip", TIPS)

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from sim import InputError
+from sim._errors import InputError
 
 MAX_BYTES = 1_000_000
 

@@ -1,0 +1,93 @@
+"""Two strategies, or two rule sets, on the same deals."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses import query
+from pipeline._analyses.sides import Side, side_of
+from pipeline._analyses.statistics import mean_interval, paired_columns
+from pipeline._store.schema import unpack_line
+from sim import Rules, Strategy
+from sim._notation import move_from_code
+
+Pairing = tuple[Rules | str, Strategy | str]
+_EXAMPLE = pl.Struct(
+    {
+        "seed": pl.Int64,
+        "winner": pl.String,
+        "ply": pl.Int32,
+        "first_move": pl.String,
+        "second_move": pl.String,
+    }
+)
+
+
+def compare(
+    connection: DuckDBPyConnection, first: Pairing, second: Pairing, examples: int = 3
+) -> pl.DataFrame:
+    """One row that sets two (rules, strategy) pairs side by side, on the deals that both played.
+
+    It has the counts `deals`, `both`, `first_only` and `second_only`; each side's rate; the
+    `difference`, first less second, with its 95% interval from `low` to `high`; whether that has
+    `settled` which is better, else about how many `more_deals` would; and the `home_difference`
+    from `home_low` to `home_high`. `examples` lists, for each side, the first deals that it alone
+    won, with the `ply` at which the two games part and each one's move there.
+    """
+    sides = side_of(connection, *first), side_of(connection, *second)
+    counts = paired_counts(connection, *sides, max(examples, 1))
+    seeds = {side: counts[f"{side}_seeds"][0].to_list()[:examples] for side in ("first", "second")}
+    partings = _partings(connection, sides, seeds["first"] + seeds["second"])
+    listed = [
+        {"seed": seed, "winner": side} | partings[seed] for side in seeds for seed in seeds[side]
+    ]
+    return with_differences(counts).select(
+        pl.exclude("first_seeds", "second_seeds"),
+        examples=pl.Series([listed], dtype=pl.List(_EXAMPLE)),
+    )
+
+
+def paired_counts(
+    connection: DuckDBPyConnection, first: Side, second: Side, examples: int = 3
+) -> pl.DataFrame:
+    labels = {f"first_{key}": label for key, label in first._asdict().items()}
+    labels |= {f"second_{key}": label for key, label in second._asdict().items()}
+    counts = connection.sql(query("paired"), params=labels | {"examples": examples}).pl()
+    return pl.DataFrame([labels]).hstack(counts)
+
+
+def with_differences(counts: pl.DataFrame, tests: int = 1) -> pl.DataFrame:
+    """Add the rates and intervals to paired counts. With no deals, they are null."""
+    low, high = mean_interval(pl.col("home_difference"), pl.col("home_deviation"), pl.col("deals"))
+    return counts.select(
+        pl.exclude("home_difference", "home_deviation"),
+        **paired_columns(tests),
+        home_difference="home_difference",
+        home_low=low,
+        home_high=high,
+    )
+
+
+def parting_ply(first: Sequence[Any], second: Sequence[Any]) -> int | None:
+    """The first ply at which two lines differ, if they do."""
+    pairs = enumerate(zip_longest(first, second), 1)
+    return next((ply for ply, (ours, theirs) in pairs if ours != theirs), None)
+
+
+def _partings(
+    connection: DuckDBPyConnection, sides: Sequence[Side], seeds: list[int]
+) -> dict[int, dict[str, Any]]:
+    if not seeds:
+        return {}
+    sql = query("lines").format(seeds=", ".join(map(str, seeds)))
+    first, second = (dict(connection.execute(sql, side._asdict()).fetchall()) for side in sides)
+    partings = {}
+    for seed in seeds:
+        lines = [list(map(move_from_code, unpack_line(side[seed]))) for side in (first, second)]
+        ply = parting_ply(*lines)
+        moves = [str(line[ply - 1]) if ply and ply <= len(line) else None for line in lines]
+        partings[seed] = {"ply": ply, "first_move": moves[0], "second_move": moves[1]}
+    return partings

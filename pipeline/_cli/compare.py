@@ -1,0 +1,118 @@
+"""`thieves compare`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
+from pipeline._cli.output import print_object, print_records, print_table
+from pipeline._cli.run import play_missing
+from sim import InputError, Rules
+
+if TYPE_CHECKING:
+    from pipeline._store.folder import Folder
+
+_SIDES = ("first", "second")
+
+
+def compare(
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(metavar="R", help="One rule set, or two to compare. Default: forty-thieves."),
+    ] = None,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="S", help="One strategy, or two to compare. Default: planner."),
+    ] = None,
+    deals: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="First play whichever of seeds 0 to N-1 the store lacks."),
+    ] = None,
+    examples: Annotated[
+        int, typer.Option(metavar="N", min=0, max=1000, help="Sample deals for each side.")
+    ] = 3,
+    workers: WorkerCount = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Set two strategies, or two rule sets, side by side on the deals that both have played."""
+    rule_sets, strategies = rules or ["forty-thieves"], strategy or ["planner"]
+    if max(len(rule_sets), len(strategies)) != 2:
+        raise InputError(
+            "Give --strategy twice, or --rules twice, as in: "
+            "thieves compare --strategy planner --strategy tips --deals 2k"
+        )
+    sides = [(Rules.parse(rule_sets[end]).label, strategies[end]) for end in (0, -1)]
+
+    from pipeline._analyses.compare import compare as analyse
+    from pipeline._store.folder import Folder
+    from pipeline._store.views import viewing
+    from pipeline._study.study import Study, load_study
+
+    folder = Folder(data)
+    if deals is not None:
+        requests = [load_study(None, [r], [s], deals).requests[0] for r, s in sides]
+        _refuse_if_same(*requests)
+        play_missing(Study(None, requests), folder, workers)
+    with viewing(folder) as connection:
+        [row] = analyse(connection, sides[0], sides[1], examples).to_dicts()
+        peeking = connection.execute("select strategy from strategies where peeks").fetchall()
+    _refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
+    if not row["deals"]:
+        raise InputError(
+            f"{folder} has no deal that both sides have played. Add --deals 2k to play some."
+        )
+    row |= {f"{side}_peeks": (row[f"{side}_strategy"],) in peeking for side in _SIDES}
+    if form == Format.json:
+        print_object(row)
+    elif form == Format.csv:
+        print_records([row], form)
+    else:
+        _print_comparison(row, folder)
+
+
+def _refuse_if_same(first: object, second: object) -> None:
+    if first == second:
+        raise InputError("The two sides are one and the same. Change a rule set or a strategy.")
+
+
+def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
+    from pipeline._percent import change, percent
+
+    keys = [key for key in ("rules", "strategy") if row[f"first_{key}"] != row[f"second_{key}"]]
+    names = {side: " by ".join(row[f"{side}_{key}"] for key in keys) for side in _SIDES}
+    print_table(
+        ["rules", "strategy", "win rate", "wins", "won alone"],
+        (
+            [
+                row[f"{side}_rules"],
+                row[f"{side}_strategy"] + " (sees hidden cards)" * row[f"{side}_peeks"],
+                percent(row[f"{side}_rate"]),
+                f"{row['both'] + row[f'{side}_only']:,}",
+                f"{row[f'{side}_only']:,}",
+            ]
+            for side in _SIDES
+        ),
+    )
+    difference = change(row["difference"], row["low"], row["high"])
+    print(f"\nFirst less second, on the same {row['deals']:,} deals: {difference} at 95%.")
+    if row["settled"]:
+        print(f"Settled: {names['first' if row['difference'] > 0 else 'second']} wins more often.")
+    elif row["more_deals"]:
+        print(f"Not settled: a gap of this size needs about {row['more_deals']:,} more deals.")
+    else:
+        print("Not settled: neither side is ahead.")
+    if not row["examples"]:
+        return
+    print()
+    print_table(
+        ["seed", "won only by", "they part at ply", *(f"{names[side]} plays" for side in _SIDES)],
+        (
+            [e["seed"], names[e["winner"]], e["ply"], *(e[f"{s}_move"] or "stops" for s in _SIDES)]
+            for e in row["examples"]
+        ),
+    )
+    seed, winner, ply = (row["examples"][0][key] for key in ("seed", "winner", "ply"))
+    pairing = "--rules", row[f"{winner}_rules"], "--strategy", row[f"{winner}_strategy"]
+    replay = folder.command("replay", str(seed), *pairing, "--ply", str((ply or 1) - 1))
+    print(f"\nSee the first with: {replay}")

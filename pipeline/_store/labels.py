@@ -1,0 +1,43 @@
+"""From what a person calls a strategy to its label in the store."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from sim import InputError, Strategy
+from sim._strategy import file_spec
+
+_PIN = re.compile(r"@[0-9a-f]{8}(?=\+|$)")
+
+
+def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool = True) -> str:
+    """A stored label, which may be of an earlier version, or that of a strategy as it is played.
+
+    A file stands for what it says today. If it is gone, or may not be read, its name stands for the
+    one version of it that is stored.
+    """
+    if isinstance(spec, Strategy) or spec in stored:
+        return str(spec)
+    match = file_spec(spec)
+    if not match:
+        return Strategy.parse(spec).label
+    path = Path(match["path"])
+    name = path.name + spec.strip()[match.end("path") :]
+    versions = [label for label in stored if runnable(label) in (name, f"{name}:choose")]
+    if read_files and (path.expanduser().is_file() or not versions):
+        current = Strategy.parse(spec).label
+        if current in stored or not versions:
+            return current
+        cause = f"{path} has changed since it played. Run it again, or name"
+    elif len(versions) == 1:
+        return versions[0]
+    elif versions:
+        cause = f"Several versions of {name} have played. Name"
+    else:
+        raise InputError(f"No strategy {name} has played here. Give it to thieves run first.")
+    raise InputError(f"{cause} a stored version: {', '.join(versions[-5:])}.")
+
+
+def runnable(label: str) -> str:
+    """Without the hash of a file, as `--strategy` would be given it."""
+    return _PIN.sub("", label)

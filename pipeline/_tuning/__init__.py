@@ -1,0 +1,1 @@
+"""Tuning a strategy's weights. It plays games, and stores none."""

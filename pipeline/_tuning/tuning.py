@@ -1,0 +1,113 @@
+"""One tuning: generations of trials on seeds of their own, then a report on others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from pipeline._analyses.statistics import paired_columns
+from pipeline._run.plan import shard_size
+from pipeline._run.workers import Job, Workers
+from pipeline._tuning.optimiser import POPULATION, Optimiser
+from sim import InputError, Rules, Strategy
+from sim._built_ins import BUILT_INS
+from sim._spelling import match_name
+from sim._styles import Style, fair_style, kind_of, matters
+
+#: Tuning plays seeds from here up, and reports on lower ones.
+FIRST_TUNING_SEED = 2**62
+_SEEDS_A_TRIAL = 2**40  # room for the largest count of games
+_GENERATIONS = 150
+_FEWEST_DEALS = 20  # of each rule set, for each style of a generation
+
+
+@dataclass(frozen=True)
+class Tuning:
+    rule_sets: Sequence[Rules]
+    strategy: Strategy
+    only: Sequence[str]  # the weights to tune; none for all that matter
+    games: int
+    step: float = 1
+    trial: int = 0  # picks the optimiser's dice and the tuning seeds
+
+    def __post_init__(self) -> None:
+        if not self.strategy._kind.tunable:
+            names = " or ".join(name for name, kind in BUILT_INS.items() if kind.tunable)
+            raise InputError(f"{self.strategy} has no weights to tune. Name {names}.")
+        least = POPULATION * _FEWEST_DEALS * len(self.rule_sets)
+        if self.games < least:
+            raise InputError(f"One generation takes {least:,} games. Raise --games to that.")
+        if idle := [name for name in self.free if name not in self._mattering]:
+            raise InputError(f"The weight {idle[0]} changes no game under these rules. Drop it.")
+
+    @property
+    def start(self) -> Style:
+        return fair_style(kind_of(self.rule_sets[0])) | self.strategy._content.get("weights", {})
+
+    @property
+    def free(self) -> list[str]:
+        return [match_name(name, self.start, "weight") for name in self.only] or self._mattering
+
+    @property
+    def deals(self) -> int:
+        """Of each rule set, for each style of a generation."""
+        return max(self.games // (_GENERATIONS * POPULATION * len(self.rule_sets)), _FEWEST_DEALS)
+
+    @property
+    def generation_games(self) -> int:
+        return self.deals * POPULATION * len(self.rule_sets)
+
+    @property
+    def generations(self) -> int:
+        return self.games // self.generation_games
+
+    @property
+    def _mattering(self) -> list[str]:
+        return [name for name in self.start if any(matters(name, r) for r in self.rule_sets)]
+
+
+def improve(tuning: Tuning, pool: Workers) -> Iterator[Style]:
+    """The best style so far, after each generation. The styles of one meet the same new deals."""
+    optimiser = Optimiser(tuning.start, tuning.free, tuning.trial, tuning.step)
+    first = FIRST_TUNING_SEED + tuning.trial * _SEEDS_A_TRIAL
+    for generation in range(tuning.generations):
+        seeds = range(first + generation * tuning.deals, first + (generation + 1) * tuning.deals)
+        jobs = (_job(n, tuning, style, seeds) for n, style in enumerate(optimiser.ask()))
+        shares = dict(pool.results(jobs))
+        optimiser.tell([merit(shares[n]) for n in range(POPULATION)])
+        yield optimiser.best
+
+
+def merit(shares_home: np.ndarray) -> float:
+    """Half for a win, and half for the share of cards home, which tells near misses apart."""
+    return float(((shares_home == 1) + shares_home).mean() / 2)
+
+
+def report(tuning: Tuning, tuned: Style, seeds: range, pool: Workers) -> pl.DataFrame:
+    """For each rule set, the tuned style (`first`) paired with the starting one (`second`)."""
+    size = min(shard_size(rules, tuning.strategy) for rules in tuning.rule_sets)
+    starts = range(0, len(seeds), size)
+    jobs = (
+        _job((side, start), tuning, style, seeds[start : start + size])
+        for start in starts
+        for side, style in enumerate((tuned, tuning.start))
+    )
+    shares = dict(pool.results(jobs))
+    first, second = (np.hstack([shares[side, n] for n in starts]) == 1 for side in (0, 1))
+    counts = {
+        "rules": [rules.label for rules in tuning.rule_sets],
+        "deals": len(seeds),
+        "both": (first & second).sum(axis=1),
+        "first_only": (first & ~second).sum(axis=1),
+        "second_only": (~first & second).sum(axis=1),
+    }
+    return pl.DataFrame(counts).with_columns(**paired_columns())
+
+
+def _job(tag: object, tuning: Tuning, style: Style, seeds: range) -> Job:
+    return Job(
+        f"tuning {tuning.strategy}",
+        "pipeline._tuning.trials:shares_home",
+        (tag, tuning.rule_sets, tuning.strategy, style, seeds),
+    )

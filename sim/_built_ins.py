@@ -1,0 +1,76 @@
+"""The strategies that ship, and their parameters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sim._spelling import MAX_COUNT, read_count, read_flag
+
+DEFAULT_BUDGET = 2_000_000
+_EFFORT = "how many positions in a row it tries without finding a better one"
+
+
+class Parameter(NamedTuple):
+    default: bool | int
+    meaning: str
+    most: int = MAX_COUNT
+
+    def read(self, value: object, name: str) -> bool | int:
+        if isinstance(self.default, bool):
+            return read_flag(value, name)
+        return read_count(value, name, self.most)
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """A strategy whose code is the module of the same name in `sim._players`."""
+
+    summary: str
+    version: int = 1  # raise it whenever any game would be played differently
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    peeks: bool = False
+    tunable: bool = False  # whether a strategy file may give it weights
+    shard_games: int = 20_000  # so that a shard takes seconds at most, at the default parameters
+
+
+BUILT_INS = {
+    "random": BuiltIn("any move that makes progress, each as likely"),
+    "tap": BuiltIn("only taps cards, so each goes where an app would send it"),
+    "greedy": BuiltIn("home first, then builds, then the waste, then draw"),
+    "tips": BuiltIn(
+        "the usual advice, each tip a parameter",
+        parameters={
+            "free_twins": Parameter(True, "free a card buried under its twin early"),
+            "move_first": Parameter(True, "make every useful move before drawing"),
+            "hold_space": Parameter(True, "keep an empty column for a card that earns it"),
+            "leave_long": Parameter(True, "don't clear a long column with a high card showing"),
+            "low_home": Parameter(True, "send aces and twos home at once"),
+            "hold_middle": Parameter(True, "hold middle ranks back from the foundations"),
+            "borrow_back": Parameter(True, "take a card back from a foundation when that helps"),
+            "feed_one": Parameter(True, "feed one foundation of a suit and hold the other back"),
+        },
+    ),
+    "planner": BuiltIn(
+        "searches the moves before the next card, with a tuned score",
+        parameters={"effort": Parameter(20, _EFFORT, most=10_000)},
+        tunable=True,
+        shard_games=500,
+    ),
+    "expert": BuiltIn(
+        "tries the planner's best plans against guesses at the unseen cards",
+        parameters={
+            "effort": Parameter(100, _EFFORT, most=10_000),
+            "samples": Parameter(
+                32, "how many guesses the best plans are played out against", 10_000
+            ),
+        },
+        tunable=True,
+        shard_games=10,
+    ),
+    "solver": BuiltIn(
+        "sees every card, and searches for a win or a proof that there is none",
+        parameters={"budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal")},
+        peeks=True,
+        shard_games=10,
+    ),
+}

@@ -1,0 +1,57 @@
+"""Moving a built run one card at a time, by parking its cards in spaces."""
+
+from sim._codes import MAX_COLUMNS
+from sim._engine.bits import count, lowest, only, signed, without_lowest
+from sim._engine.board import Board, empty_columns, piece_under, top_piece
+from sim._engine.cards import card_of, face, make_move, rank_of, source_of, target_of
+from sim._engine.jit import inline, routine
+from sim._engine.record import Array
+
+_TASK = 5  # numbers
+
+
+@routine
+def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
+    """Fill `moves` with legal ones that do what a group move does, and count them.
+
+    With n spaces besides the target, the run may have 2^n cards. `tasks` is room to work in.
+    """
+    source, target = source_of(move), target_of(move)
+    if board.groups or source >= MAX_COLUMNS:
+        moves[0] = move
+        return 1
+    cards = rank_of(card_of(move)) - rank_of(top_piece(board, source)) + 1
+    spaces = empty_columns(board) & ~only(target)
+    found, waiting = 0, _add(tasks, 0, 0, cards, source, target, spaces)
+    while waiting:
+        waiting -= _TASK
+        first, end = signed(tasks[waiting]), signed(tasks[waiting + 1])
+        here, there = signed(tasks[waiting + 2]), signed(tasks[waiting + 3])
+        spaces = signed(tasks[waiting + 4])
+        if end - first == 1:
+            moves[found] = make_move(_card_at(board, source, first), here, there)
+            found += 1
+            continue
+        # Park as few as will let the rest across, then bring those over too. Last added is first.
+        parking, others = lowest(spaces), without_lowest(spaces)
+        split = max(first + 1, end - only(count(others)))
+        waiting = _add(tasks, waiting, first, split, parking, there, others)
+        waiting = _add(tasks, waiting, split, end, here, there, others)
+        waiting = _add(tasks, waiting, first, split, here, parking, others)
+    return found
+
+
+@inline
+def _add(tasks: Array, at: int, first: int, end: int, here: int, there: int, spaces: int) -> int:
+    """A task: move the cards from depth `first` to before `end`, from here to there."""
+    tasks[at], tasks[at + 1], tasks[at + 2] = first, end, here
+    tasks[at + 3], tasks[at + 4] = there, spaces
+    return at + _TASK
+
+
+@inline
+def _card_at(board: Board, column: int, depth: int) -> int:
+    piece = top_piece(board, column)
+    for _ in range(depth):
+        piece = piece_under(board, piece)
+    return face(piece)

@@ -1,0 +1,129 @@
+"""What a player sees of a position."""
+
+from collections import Counter
+from functools import cache, cached_property
+from typing import Any
+
+from sim._codes import DRAW, UNKNOWN
+from sim._engine.board import Board, Hidden
+from sim._engine.tables import blank_hidden
+from sim._errors import IllegalMoveError
+from sim._layout import Cards, Layout, foundation_cards, pack
+from sim._notation import CARD_NAMES, Move
+from sim._position import Position
+from sim._rules import Rules
+
+UNSEEN = "??"
+
+
+@cache
+def _blank() -> Hidden:
+    return blank_hidden()
+
+
+def _names(cards: Cards) -> list[str]:
+    return [CARD_NAMES.get(card, UNSEEN) for card in cards]
+
+
+class View:
+    """A position without its unseen cards, which read `??`. It holds no trace of their order.
+
+    >>> view = View.of(Position.deal("klondike", 1))
+    >>> view.tableau[2][:2], view.stock[:2], len(view.unseen), view.after("draw").waste
+    (['??', '??'], ['??', '??'], 45, ['??'])
+    """
+
+    def __init__(self, _blind: Position, _ply: int, _memory: dict[Any, Any], _ends: bool) -> None:
+        self._blind, self._ends = _blind, _ends
+        #: The moves made so far in the game.
+        self.ply = _ply
+        #: Empty when a game starts, and the same dict at each of its moves.
+        self.memory = _memory
+
+    @classmethod
+    def of(cls, position: Position, ply: int = 0, memory: dict[Any, Any] | None = None) -> "View":
+        """What a player sees of this position, to try a strategy's function on."""
+        blind = Position(position.rules, Board.copy_of(position._board), _blank())
+        return cls(blind, ply, {} if memory is None else memory, _ends=False)
+
+    @property
+    def rules(self) -> Rules:
+        return self._blind.rules
+
+    @property
+    def tableau(self) -> list[list[str]]:
+        """Each column from the bottom up; `t1` is the first."""
+        return [_names(column) for column in self._layout.tableau]
+
+    @property
+    def face_down(self) -> list[int]:
+        """How many cards of each column are face down."""
+        return list(self._layout.face_down)
+
+    @property
+    def foundations(self) -> list[str]:
+        """The top card of each foundation that has one."""
+        return _names(self._layout.foundations)
+
+    @property
+    def waste(self) -> list[str]:
+        """From the bottom up, so the last card is the one that plays."""
+        return _names(self._layout.waste)
+
+    @property
+    def stock(self) -> list[str]:
+        """Next card first. They are all `??` until a redeal, after which they are remembered."""
+        return _names(self._layout.stock)
+
+    @property
+    def redeals_used(self) -> int:
+        return self._layout.redeals_used
+
+    @property
+    def unseen(self) -> list[str]:
+        """The cards that the `??` stand for, by suit and rank."""
+        layout = self._layout
+        piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
+        seen = Counter(card for pile in (*piles, layout.waste, layout.stock) for card in pile)
+        return _names(tuple(sorted((pack(self.rules) - seen).elements())))
+
+    @property
+    def home(self) -> int:
+        """How many cards are on the foundations."""
+        return self._blind.home
+
+    @property
+    def spaces(self) -> int:
+        """How many columns are empty."""
+        return sum(not column for column in self._layout.tableau)
+
+    @property
+    def won(self) -> bool:
+        return self._blind.won
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move. There are none once `after` has turned up a `??`."""
+        return [] if self._ends else self._blind.legal_moves()
+
+    def after(self, move: Move | str) -> "View":
+        """The view after a move, for looking ahead. A card that it turns up reads `??`."""
+        move, board = Move(move), self._blind._board
+        if self._ends:
+            raise IllegalMoveError(f"{move} cannot be looked at, since an unseen card comes first.")
+        if move._code not in self._blind._legal_codes:
+            raise IllegalMoveError(f"{move} is illegal here. Choose from legal_moves().")
+        blind = self._blind.play(move)
+        draws_unseen = move._code == DRAW and not board.redeals_used
+        ends = bool(draws_unseen or blind._board.showing[UNKNOWN])
+        return View(blind, self.ply + 1, self.memory, ends)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Like `Position.to_dict`, with `??` for each unseen card."""
+        return {key: getattr(self, key) for key in Layout._fields}
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return self._blind._layout
+
+    def __repr__(self) -> str:
+        return f"<View of {self.rules} at ply {self.ply}, {self.home} cards home>"

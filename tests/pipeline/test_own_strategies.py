@@ -1,0 +1,176 @@
+"""Strategies from users' files: functions in Python, and weights in TOML."""
+
+from pathlib import Path
+
+import pytest
+
+from pipeline import connect, load_game
+from sim import InputError, Position, Strategy, StrategyError, play
+from tests.commands import running, thieves
+
+FORWARD = """
+def choose(view, moves):
+    return next((m for m in moves if m.target == "f" or m.source in "sw"), None)
+"""
+DICE = """
+import random
+from dataclasses import dataclass
+from rating import rate
+
+@dataclass
+class Tally:
+    moves: int = 0
+
+def choose(view, moves):
+    print("thinking")
+    tally = view.memory.setdefault("tally", Tally())
+    assert tally.moves == view.ply
+    tally.moves += 1
+    return max({str(m) for m in moves if rate(m)} or [None], key=lambda m: random.random())
+"""
+RATING = "def rate(move):\n    return move.source in {!r}\n"
+
+
+def write(path, text):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(text)
+
+
+def lines(data=None):
+    return (
+        connect(data).sql("select strategy, seed, line from _store.games order by all").fetchall()
+    )
+
+
+def test_a_function_is_logged_replayed_and_compared_like_a_built_in():
+    write("mine.py", FORWARD)
+    [row] = thieves("run", "--strategy=mine.py:choose", "--deals=120", "--format=json").json
+    assert (row["games"], row["peeks"]) == (120, False)
+    assert row["strategy"] == Strategy.parse("mine.py").label
+    game = load_game(110, "forty-thieves", "mine.py:choose")
+    assert game == play(game.start, "mine.py:choose")
+    counts = "select (select sum(moves) from games), (select count(*) from moves)"
+    assert len(set(*connect().sql(counts).fetchall())) == 1
+    sides = "--strategy=tips", "--strategy=mine.py:choose"
+    assert thieves("compare", *sides, "--deals=120", "--format=json").json["home_low"] > 0
+
+    Path("mine.py").unlink()
+    assert thieves("replay", 110, "--strategy=mine.py", "--format=json").json["moves"] == game.moves
+
+
+def test_identity_follows_the_source_and_what_it_imports():
+    write("mine.py", DICE)
+    write("rating.py", RATING.format("sw"))
+    first = Strategy.parse("mine.py")
+    Path("mine.py").write_bytes(DICE.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert Strategy.parse("./mine.py:choose") == first == Strategy.parse(first.label)
+    thieves("run", "--strategy=mine.py", "--deals=2")
+
+    write("rating.py", RATING.format("s"))
+    assert Strategy.parse("mine.py") != first
+    assert first.label in thieves("replay", 1, "--strategy=mine.py", code=2).err
+    assert "no longer" in thieves("run", f"--strategy={first}", code=2).err
+    assert "Played 2 games" in thieves("run", "--strategy=mine.py", "--deals=2").err
+    assert load_game(1, "forty-thieves", first.label) == play(Position.deal("big-forty", 1), first)
+
+
+def test_games_repeat_despite_dice_sets_printing_and_namesakes():
+    for folder, sources in (("a", "sw"), ("b", "s")):
+        write(f"{folder}/mine.py", DICE)
+        write(f"{folder}/rating.py", RATING.format(sources))
+    write("a/study.toml", 'strategies = ["mine.py", "../b/mine.py:choose"]\ndeals = 6')
+    with running("run", "a/study.toml", "--workers=1", "--format=csv") as process:
+        assert len(process.communicate()[0].splitlines()) == 3
+    both = "--strategy=b/mine.py", "--strategy=a/mine.py"
+    for first in (3, 0):
+        thieves("run", *both, "--deals=3", f"--first-seed={first}", data="other")
+    assert lines() == lines("other")
+    assert len({line for _, seed, line in lines() if seed == 0}) == 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("return 'KS:w-f'", "seed 100, ply 3) chose a move that it may not: KS:w-f is illegal"),
+        ("return 7", "seed 100, ply 3) returned 7, which is not a move"),
+        ("1 / 0", "ply 3) raised ZeroDivisionError: division by zero (mine.py, line 4)"),
+        ("raise SystemExit", "seed 100, ply 3) raised SystemExit (mine.py, line 4)"),
+        ("import os; os._exit(9)", "died with code 9 at seed 100, ply 3"),
+    ],
+)
+def test_a_fault_is_placed_and_the_store_stays_whole(fault, message):
+    cards = Position.deal("robie", 100).to_dict()["stock"][:3]
+    header = f"\ndef choose(view, moves):\n    if view.waste == {cards}:\n        {fault}\n"
+    write("mine.py", header + "    return 'draw' if view.ply < 4 else None\n")
+    run = "run", "--rules=robie", "--strategy=mine.py", "--deals=150", "--workers=1"
+    error = thieves(*run, code=1).err
+    assert message in error
+    assert "mine.py:choose@" in error
+    whole = "select count(*), sum(moves), (select count(*) from moves), (select status from runs)"
+    assert connect().sql(f"{whole} from games").fetchall() == [(100, 400, 400, "failed")]
+
+
+def test_an_endless_shuffle_is_an_error_and_an_endless_drawing_a_stall():
+    def shuffler(view, moves):
+        return next(m for m in moves if m.target.startswith("t") or m == "draw")
+
+    def drawer(view, moves):
+        return moves[-1]
+
+    with pytest.raises(StrategyError, match=r"shuffler \(robie, ply \d+\) shuffles cards without"):
+        play(Position.deal("robie", 1), shuffler)
+    game = play(Position.deal("klondike", 1), drawer)
+    assert (game.ending, game.moves.count("redeal")) == ("stalled", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "spec", "message"),
+    [
+        ("mine.py", FORWARD, "yours.py", "Cannot read yours.py"),
+        ("mine.py", FORWARD, "mine.py:chose", "Did you mean 'choose'?"),
+        ("mine.py", FORWARD, "mine:choose", "must end in .py or .toml"),
+        ("mine.py", "x = 1", "mine.py", "defines no function"),
+        ("mine.py", "\ndef choose(:", "mine.py", "mine.py, line 2 is not valid Python"),
+        ("t.toml", "effort = 5", "t.toml", "must name its strategy"),
+        ("t.toml", 'strategy = "planer"', "t.toml", "Did you mean 'planner'?"),
+        ("t.toml", 'strategy = "planner"\nhome = 1', "t.toml", "Put it under [weights]"),
+        ("t.toml", 'strategy = "tips"\n[weights]\nhome = 1', "t.toml", "takes no weights"),
+        ("t.toml", '[weights]\nstrategy = "planner"', "t.toml", "Move it above"),
+        ("t.toml", "[weights]\nhomme = 1", "t.toml", "Did you mean 'home'?"),
+        ("t.toml", "[weights]\nhome = [1, 2, 3]", "t.toml", "one number, or two"),
+        ("t.toml", "[weights]\nhome = 1.5", "t.toml", "whole number from -10000 to 10000"),
+        ("t.toml", "[weights]\nneed_passed_on = 300", "t.toml", "from 0 to 256"),
+        ("t.toml", 'rules = ["robie"]', "t.toml", "a study, not a strategy"),
+    ],
+)
+def test_a_bad_file_is_refused_before_anything_is_written(name, text, spec, message):
+    write(name, text)
+    assert message in thieves("run", f"--strategy={spec}", code=2).err
+    assert not Path("data").exists()
+
+
+def test_a_file_that_fails_to_load_says_where():
+    write("mine.py", "import no_such_module\n" + FORWARD)
+    error = thieves("run", "--strategy=mine.py", code=2).err
+    assert "No module named 'no_such_module' (mine.py, line 1)" in error
+
+
+def test_a_strategy_file_is_known_by_its_weights():
+    write("my+own.toml", 'strategy = "planner"\neffort = 3\n[weights]\nhome = 900\nrun = [-9, 0]')
+    own = Strategy.parse("my+own.toml")
+    assert (own.name, own.parameters) == ("planner", {"effort": 3})
+    assert own.label.startswith("my+own.toml@")
+    assert Strategy.parse(own.label) == own
+    assert Strategy.parse("my+own.toml+effort=4").origin == own.origin
+    start = Position.deal("robie", 1)
+    assert play(start, own).moves != play(start, "planner+effort=3").moves
+
+    write(
+        "my+own.toml", 'Strategy="Planner+effort=3" # mine\n[Weights]\nrun=[-9,0]\nhome=[900,900]'
+    )
+    assert Strategy.parse("my+own.toml") == own
+    write("my+own.toml", 'strategy = "planner"\n[weights]\nhome = 901')
+    with pytest.raises(InputError, match="no longer"):
+        Strategy.parse(own.label)
+    write("plain.toml", 'strategy = "tips"\nlow_home = false')
+    assert Strategy.parse("plain.toml") == Strategy.parse("tips+low_home=false")

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+from pipeline._tuning import tuning
+from sim import Strategy
+from tests.commands import thieves
+
+POOR = 'strategy = "planner"\neffort = 2\n[weights]\nwaste = [60, 60]\n'
+TUNE = "tune", "--rules=robie", "--strategy=poor.toml", "--weight=waste", "--step=3"
+
+
+def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
+    Path("poor.toml").write_text(POOR)
+    [row] = thieves(*TUNE, "--games=2400", "--deals=200", "--format=json").json
+    assert row["low"] > 0
+    assert not Path("data").exists()
+    tuned = Strategy.parse("tuned.toml")
+    assert tuned.parameters == {"effort": 2}
+
+    Path("study.toml").write_text('rules = "robie"\nstrategies = ["tuned.toml", "poor.toml"]')
+    rates = thieves("run", "study.toml", "--deals=200", "--format=json").json
+    assert [rate["win_rate"] for rate in rates] == [row["tuned_rate"], row["start_rate"]]
+
+    thieves(*TUNE, "--games=2400", "--deals=1", "--overwrite", "--workers=1")
+    assert Strategy.parse("tuned.toml") == tuned
+
+
+def test_tuning_and_reporting_share_no_seed(monkeypatch):
+    Path("poor.toml").write_text(POOR)
+    job, played = tuning._job, []
+    monkeypatch.setattr(tuning, "_job", lambda *given: played.append(given[-1]) or job(*given))
+    thieves(*TUNE, "--games=960", "--deals=10", "--first-seed=5")
+    assert set(played) == {range(2**62, 2**62 + 20), range(2**62 + 20, 2**62 + 40), range(5, 15)}
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--strategy=tips", "Name planner or expert"),
+        ("--games=10", "One generation takes 480 games"),
+        ("--weight=homme", "Did you mean 'home'?"),
+        ("--weight=face_down", "changes no game"),
+        (f"--first-seed={2**62 - 1}", "are for tuning"),
+        ("--out=tuned.txt", "ends in .toml"),
+        ("--out=nowhere/t.toml", "no folder"),
+        ("--out=mine.toml", "add --overwrite"),
+    ],
+)
+def test_bad_requests_are_refused(flag, message):
+    Path("mine.toml").write_text("kept")
+    assert message in thieves("tune", flag, code=2).err
+    assert Path("mine.toml").read_text() == "kept"
