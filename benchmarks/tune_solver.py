@@ -19,10 +19,10 @@ from sim._styles import Style
 
 
 def main(
-    name: str, rules: list[str], generations: int = 100, width: int = 50, deals: int = 40
+    name: str, rules: list[str], generations: int = 40, width: int = 50, deals: int = 40
 ) -> None:
     start = load_style(name)
-    optimiser = Optimiser(start, start, seed=0, step=0.7)
+    optimiser = Optimiser(start, start, population=48, seed=0, step=0.7)
     path = Path(sim._search.__file__).with_name("weights") / f"{name}.toml"
     for generation in range(generations):
         first = FIRST_TUNING_SEED + generation * deals

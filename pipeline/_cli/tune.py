@@ -75,9 +75,7 @@ def tune(
                     played += tuning.generation_games
                     _write(out, tuning, style, played)
                     advance(tuning.generation_games)
-            say(
-                f"Wrote {out}. Trying it on seeds {seeds[0]} to {seeds[-1]}, new to it."
-            )
+            say(f"Wrote {out}. Trying it on seeds {seeds[0]} to {seeds[-1]}, new to it.")
             _print_report(report(tuning, style, seeds, pool), form)
     except KeyboardInterrupt:
         kept = f"{out} holds the best weights so far" if played else "Nothing was written"

@@ -7,7 +7,6 @@ from cmaes import SepCMA
 
 from sim._styles import Style, is_fraction, limits
 
-POPULATION = 24
 _FRACTION_STEP = 20
 _LEAST_STEP = 4
 
@@ -15,20 +14,22 @@ _LEAST_STEP = 4
 class Optimiser:
     """Proposes styles that differ from `start` in the `free` weights, and learns from them."""
 
-    def __init__(self, start: Style, free: Collection[str], seed: int, step: float = 1) -> None:
+    def __init__(
+        self, start: Style, free: Collection[str], population: int, seed: int, step: float
+    ) -> None:
         self._start, self._free = start, [name for name in start if name in free]
         self._origin = np.array([start[name] for name in self._free], float)
         scale = np.maximum(abs(self._origin).mean(axis=1) / 3, _LEAST_STEP)
         fractions = [is_fraction(name) for name in self._free]
         self._scale = np.where(fractions, _FRACTION_STEP, scale)[:, None]
         self._search = SepCMA(
-            np.zeros(self._origin.size), sigma=step, population_size=POPULATION, seed=seed
+            np.zeros(self._origin.size), sigma=step, population_size=population, seed=seed
         )
         self._points: list[np.ndarray] = []
         self._centres = [np.zeros(self._origin.size)]
 
     def ask(self) -> list[Style]:
-        self._points = [self._search.ask() for _ in range(POPULATION)]
+        self._points = [self._search.ask() for _ in range(self._search.population_size)]
         return [self._style_at(point) for point in self._points]
 
     def tell(self, merits: Sequence[float]) -> None:
@@ -39,7 +40,7 @@ class Optimiser:
     @property
     def best(self) -> Style:
         """Wins are noisy, so the search wanders: this is its mean over the later generations."""
-        return self._style_at(np.mean(self._centres[2 * len(self._centres) // 3 :], axis=0))
+        return self._style_at(np.mean(self._centres[len(self._centres) // 2 :], axis=0))
 
     def _style_at(self, point: np.ndarray) -> Style:
         values = (self._origin + self._scale * point.reshape(self._origin.shape)).round()

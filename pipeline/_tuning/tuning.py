@@ -9,7 +9,7 @@ import polars as pl
 from pipeline._analyses.statistics import paired_columns
 from pipeline._run.plan import shard_size
 from pipeline._run.workers import Job, Workers
-from pipeline._tuning.optimiser import POPULATION, Optimiser
+from pipeline._tuning.optimiser import Optimiser
 from sim import InputError, Rules, Strategy
 from sim._built_ins import BUILT_INS
 from sim._spelling import match_name
@@ -18,8 +18,10 @@ from sim._styles import Style, fair_style, kind_of, matters
 #: Tuning plays seeds from here up, and reports on lower ones.
 FIRST_TUNING_SEED = 2**62
 _SEEDS_A_TRIAL = 2**40  # room for the largest count of games
-_GENERATIONS = 150
-_FEWEST_DEALS = 20  # of each rule set, for each style of a generation
+# Wins are noisy, so a budget is better spent on a large population than on many generations.
+_GENERATIONS = 40
+_FEWEST_STYLES, _MOST_STYLES = 24, 200
+_FEWEST_DEALS, _USUAL_DEALS = 20, 60  # for each style of a generation
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class Tuning:
         if not self.strategy._kind.tunable:
             names = " or ".join(name for name, kind in BUILT_INS.items() if kind.tunable)
             raise InputError(f"{self.strategy} has no weights to tune. Name {names}.")
-        least = POPULATION * _FEWEST_DEALS * len(self.rule_sets)
-        if self.games < least:
+        if self.games < (least := self.generation_games):
             raise InputError(f"One generation takes {least:,} games. Raise --games to that.")
         if idle := [name for name in self.free if name not in self._mattering]:
             raise InputError(f"The weight {idle[0]} changes no game under these rules. Drop it.")
@@ -50,13 +51,19 @@ class Tuning:
         return [match_name(name, self.start, "weight") for name in self.only] or self._mattering
 
     @property
+    def population(self) -> int:
+        styles = self.games // (_GENERATIONS * _USUAL_DEALS)
+        return min(max(styles, _FEWEST_STYLES), _MOST_STYLES)
+
+    @property
     def deals(self) -> int:
         """Of each rule set, for each style of a generation."""
-        return max(self.games // (_GENERATIONS * POPULATION * len(self.rule_sets)), _FEWEST_DEALS)
+        deals = max(self.games // (_GENERATIONS * self.population), _FEWEST_DEALS)
+        return max(deals // len(self.rule_sets), 1)
 
     @property
     def generation_games(self) -> int:
-        return self.deals * POPULATION * len(self.rule_sets)
+        return self.deals * self.population * len(self.rule_sets)
 
     @property
     def generations(self) -> int:
@@ -69,13 +76,13 @@ class Tuning:
 
 def improve(tuning: Tuning, pool: Workers) -> Iterator[Style]:
     """The best style so far, after each generation. The styles of one meet the same new deals."""
-    optimiser = Optimiser(tuning.start, tuning.free, tuning.trial, tuning.step)
+    optimiser = Optimiser(tuning.start, tuning.free, tuning.population, tuning.trial, tuning.step)
     first = FIRST_TUNING_SEED + tuning.trial * _SEEDS_A_TRIAL
     for generation in range(tuning.generations):
         seeds = range(first + generation * tuning.deals, first + (generation + 1) * tuning.deals)
         jobs = (_job(n, tuning, style, seeds) for n, style in enumerate(optimiser.ask()))
         shares = dict(pool.results(jobs))
-        optimiser.tell([merit(shares[n]) for n in range(POPULATION)])
+        optimiser.tell([merit(shares[n]) for n in range(tuning.population)])
         yield optimiser.best
 
 
