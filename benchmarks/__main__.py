@@ -8,8 +8,10 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.analyses import analysis_figures
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
+from benchmarks.players import player_figures
 from benchmarks.runs import help_figures, run_figures, starter_figures
 from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
 from benchmarks.solvitaire import peer_figures
@@ -18,6 +20,8 @@ from pipeline._run.workers import usable_cores
 
 class Part(StrEnum):
     runs = "runs"
+    players = "players"
+    analyses = "analyses"
     solver = "solver"
     solvitaire = "solvitaire"
 
@@ -39,11 +43,13 @@ def main(
     ] = None,
     only: Annotated[Part | None, typer.Option(help="Measure just this part.")] = None,
 ) -> None:
-    """Measure speed, memory and size. The full set needs 5 GB of temporary disk."""
+    """Measure speed, memory and size. The full set needs 8 GB of temporary disk."""
     print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
     with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
         parts = {
             Part.runs: _run_figures(quick, yardstick, Path(folder)),
+            Part.players: player_figures(quick, Path(folder)),
+            Part.analyses: analysis_figures(100_000 if quick else 10_000_000, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
         }

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
@@ -63,19 +64,8 @@ def late_figures(games: int) -> Iterator[Figure]:
 
 
 def memory_figures() -> Iterator[Figure]:
-    """On a deal that stays unknown, with enough budget for every search to reach its limit."""
-    cost = cost_of(
-        [
-            *THIEVES,
-            "solve",
-            "0",
-            "--rules=famous-fifty+redeals=unlimited+columns=9",
-            "--budget=100M",
-        ]
-    )
-    yield Figure(
-        "solver's memory at a budget of 100M",
-        cost.peak_bytes / 1e6,
-        "MB",
-        cost.output.split("\n")[0],
-    )
+    """On a deal that stays unknown, so that the searches grow for the whole budget."""
+    seed = next(n for n in count() if solve(Position.deal("big-forty", n)).verdict == "unknown")
+    cost = cost_of([*THIEVES, "solve", str(seed), "--budget=100M"])
+    outcome = cost.output.split("\n")[0]
+    yield Figure("solver's memory at a budget of 100M", cost.peak_bytes / 1e6, "MB", outcome)

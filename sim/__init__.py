@@ -19,6 +19,7 @@ from sim._strategy import Strategy
 if TYPE_CHECKING:
     from sim._game import Game, play
     from sim._position import Position
+    from sim._postmortem import Postmortem, postmortem
     from sim._solver import Solution, solve
     from sim._view import View
 
@@ -28,6 +29,7 @@ __all__ = [
     "InputError",
     "Move",
     "Position",
+    "Postmortem",
     "Rules",
     "Solution",
     "Strategy",
@@ -35,6 +37,7 @@ __all__ = [
     "UnreadableMoveError",
     "View",
     "play",
+    "postmortem",
     "solve",
 ]
 
@@ -43,6 +46,8 @@ _COMPILED = {
     "Game": "sim._game",
     "play": "sim._game",
     "Position": "sim._position",
+    "Postmortem": "sim._postmortem",
+    "postmortem": "sim._postmortem",
     "Solution": "sim._solver",
     "solve": "sim._solver",
     "View": "sim._view",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sim._spelling import MAX_COUNT, read_count, read_flag
 
 DEFAULT_BUDGET = 2_000_000
+POSTMORTEM_BUDGET = 300_000
 _EFFORT = "how many positions in a row it tries without finding a better one"
 
 

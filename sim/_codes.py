@@ -56,6 +56,19 @@ VERDICTS = ("unknown", "winnable", "unwinnable")
 PLACES = ("free", "waste", "stock", "face-down", "under-twin", "under-higher", "under-lower")
 FREE, IN_WASTE, IN_STOCK, FACE_DOWN, UNDER_TWIN, UNDER_HIGHER, UNDER_LOWER = range(7)
 
+# Why a game was lost, by where the copies of its key card lay. The first that fits is the cause.
+CAUSES = (
+    "left-unplayed",
+    "under-twin",
+    "under-king",
+    "next-to-turn",
+    "face-down",
+    "in-columns",
+    "column-and-waste",
+    "high-in-waste",
+    "deep-in-waste",
+)
+
 
 def pack_move(card: int, source: int, target: int) -> int:
     return card | source << SOURCE_SHIFT | target << TARGET_SHIFT

@@ -13,6 +13,8 @@ from sim._errors import InputError
 from sim._spelling import join_spec, match_keys, match_name, read_flag, read_number, split_spec
 
 PerColumn = int | tuple[int, ...]
+#: A label starts from one of these, unless another preset saves two overrides or more.
+_BEST_KNOWN = ("forty-thieves", "robie", "klondike")
 
 
 def _read_per_column(value: object, name: str) -> PerColumn:
@@ -135,7 +137,11 @@ class Rules:
             name: {key: ours[key] for key, value in preset.to_dict().items() if value != ours[key]}
             for name, preset in presets().items()
         }
-        nearest = min(overrides, key=lambda name: len(overrides[name]))
+
+        def distance(name: str) -> float:
+            return len(overrides[name]) + 1.5 * (bool(overrides[name]) and name not in _BEST_KNOWN)
+
+        nearest = min(overrides, key=distance)
         return join_spec(nearest, overrides[nearest])
 
     @property

@@ -27,6 +27,7 @@ def of(rules, seed, moves):
     for what, found in plies.items():
         facts[f"last_{what}_ply"] = found[-1] if found else None
         facts[f"last_{what}_stock"] = len(line[found[-1]]["stock"]) if found else None
+    facts |= dict(zip(("cause", "key_card", "key_depth"), blame(rules, end), strict=True))
     wanted = sorted(entry for entry in places(end) if reference.goes_home(end, entry[0]))
     return Log(reference.ending(rules, end), rows, facts, wanted)
 
@@ -49,6 +50,36 @@ def describe(move, before, after):
     if "f" in (source, target):
         return "home" if target == "f" else "take-back", card, source, target
     return "build" if before["tableau"][int(target[1:]) - 1] else "space", card, source, target
+
+
+def blame(rules, end):
+    """The cause, key card and its depth, as docs/analyses.md words them."""
+    if reference.is_won(end):
+        return None, None, None
+    cards = [card for card in reference.pack(rules) if reference.goes_home(end, card)]
+    left = {card for card, _, _ in places(end)}
+    by_suit = {card[1]: card for card in sorted(set(cards) & left, key=reference.rank)}
+    key = min(by_suit.values(), key=lambda card: (reference.rank(card), card[1]))
+    depth = min(depth for card, _, depth in places(end) if card == key)
+    if depth == 0 or key in end["stock"]:
+        return "left-unplayed", key, 0
+    in_columns = [
+        (column[max(row + 1, down) :], down - row)
+        for column, down in zip(end["tableau"], end["face_down"], strict=True)
+        for row, card in enumerate(column)
+        if card == key
+    ]
+    fits = {
+        "under-twin": any(key in above for above, _ in in_columns),
+        "under-king": any(reference.rank(c) == rules["ranks"] for on, _ in in_columns for c in on),
+        "next-to-turn": any(turns == 1 for _, turns in in_columns),
+        "face-down": any(turns > 1 for _, turns in in_columns),
+        "in-columns": key not in end["waste"],
+        "column-and-waste": bool(in_columns),
+        "high-in-waste": depth < len(end["waste"]) / 3,
+        "deep-in-waste": True,
+    }
+    return next(cause for cause in fits if fits[cause]), key, depth
 
 
 def places(position):

@@ -30,10 +30,12 @@ def blocks(page, language):
 )
 def test_examples_run(page, capsys):
     thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
+    for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", text_of(page), re.S | re.M):
+        Path(name).write_text(text)
     for command in re.findall(
         r"^\$ (?:uv run )?thieves (.*)", "".join(blocks(page, "console")), re.MULTILINE
     ):
-        assert thieves(*shlex.split(command, comments=True)).out
+        assert any(thieves(*shlex.split(command, comments=True)))
     for study in blocks(page, "toml"):
         Path("my-study.toml").write_text(study)
         assert "95% interval" in thieves("run", "my-study.toml").out

@@ -1,7 +1,19 @@
 """Analyses: each a function from a connection to a Polars frame, with its SQL in `sql/`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+    from duckdb import DuckDBPyConnection
+
+EXAMPLES = 3  # seeds that a row gives of the games behind it
 
 
 def query(name: str) -> str:
     return (Path(__file__).with_name("sql") / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def ask(connection: "DuckDBPyConnection", name: str, **parameters: Any) -> "pl.DataFrame":
+    """The result of one of the files in `sql/`."""
+    return connection.sql(query(name), params=parameters).pl()

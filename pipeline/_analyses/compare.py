@@ -8,8 +8,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses import query
+from pipeline._analyses.paired import paired_counts, with_differences
 from pipeline._analyses.sides import Side, side_of
-from pipeline._analyses.statistics import mean_interval, paired_columns
 from pipeline._store.schema import unpack_line
 from sim import Rules, Strategy
 from sim._notation import move_from_code
@@ -38,36 +38,17 @@ def compare(
     won, with the `ply` at which the two games part and each one's move there.
     """
     sides = side_of(connection, *first), side_of(connection, *second)
-    counts = paired_counts(connection, *sides, max(examples, 1))
-    seeds = {side: counts[f"{side}_seeds"][0].to_list()[:examples] for side in ("first", "second")}
+    counts = paired_counts(connection, sides[:1], sides[1], examples)
+    seeds = {side: counts[f"{side}_seeds"][0].to_list() for side in ("first", "second")}
     partings = _partings(connection, sides, seeds["first"] + seeds["second"])
     listed = [
         {"seed": seed, "winner": side} | partings[seed] for side in seeds for seed in seeds[side]
     ]
     return with_differences(counts).select(
-        pl.exclude("first_seeds", "second_seeds"),
+        pl.col(Side._fields).name.prefix("first_"),
+        *(pl.lit(label).alias(f"second_{key}") for key, label in sides[1]._asdict().items()),
+        pl.exclude("first_seeds", "second_seeds", *Side._fields),
         examples=pl.Series([listed], dtype=pl.List(_EXAMPLE)),
-    )
-
-
-def paired_counts(
-    connection: DuckDBPyConnection, first: Side, second: Side, examples: int = 3
-) -> pl.DataFrame:
-    labels = {f"first_{key}": label for key, label in first._asdict().items()}
-    labels |= {f"second_{key}": label for key, label in second._asdict().items()}
-    counts = connection.sql(query("paired"), params=labels | {"examples": examples}).pl()
-    return pl.DataFrame([labels]).hstack(counts)
-
-
-def with_differences(counts: pl.DataFrame, tests: int = 1) -> pl.DataFrame:
-    """Add the rates and intervals to paired counts. With no deals, they are null."""
-    low, high = mean_interval(pl.col("home_difference"), pl.col("home_deviation"), pl.col("deals"))
-    return counts.select(
-        pl.exclude("home_difference", "home_deviation"),
-        **paired_columns(tests),
-        home_difference="home_difference",
-        home_low=low,
-        home_high=high,
     )
 
 

@@ -7,15 +7,35 @@ import polars as pl
 Z_95 = NormalDist().inv_cdf(0.975)
 
 
-def wilson_interval(successes: pl.Expr, trials: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+def wilson_interval(
+    successes: pl.Expr, trials: pl.Expr, z: float = Z_95
+) -> tuple[pl.Expr, pl.Expr]:
     """The ends of the 95% Wilson score interval, which stays sound at rates near 0 and 1."""
     hits, tries = successes.cast(pl.Float64), trials.cast(pl.Float64)
-    centre = (hits + Z_95**2 / 2) / (tries + Z_95**2)
-    half_width = Z_95 * (hits * (tries - hits) / tries + Z_95**2 / 4).sqrt() / (tries + Z_95**2)
+    centre = (hits + z**2 / 2) / (tries + z**2)
+    half_width = z * (hits * (tries - hits) / tries + z**2 / 4).sqrt() / (tries + z**2)
     return (
         pl.when(hits == 0).then(0.0).otherwise(centre - half_width),
         pl.when(hits == tries).then(1.0).otherwise(centre + half_width),
     )
+
+
+def share_columns(name: str, hits: str, trials: str | pl.Expr) -> dict[str, pl.Expr]:
+    """A share, under this name, with `low` and `high`. They are null where there are no trials."""
+    tries = pl.col(trials) if isinstance(trials, str) else trials
+    tries = pl.when(tries > 0).then(tries)
+    low, high = wilson_interval(pl.col(hits), tries)
+    return {name: pl.col(hits) / tries, "low": pl.when(tries > 0).then(low), "high": high}
+
+
+def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[str, pl.Expr]:
+    """A share known only to lie in a range, and the outer ends of that range's intervals."""
+    return {
+        "at_least": surely / trials,
+        "at_most": possibly / trials,
+        "low": wilson_interval(surely, trials)[0],
+        "high": wilson_interval(possibly, trials)[1],
+    }
 
 
 def critical_z(tests: int = 1) -> float:

@@ -3,30 +3,40 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import query
+from pipeline._analyses import EXAMPLES, query
 from pipeline._analyses.asked import Asked, as_frame, restricted
+from pipeline._analyses.sides import SomeRules, SomeStrategy, as_lists, stored_sides
 from pipeline._analyses.statistics import wilson_interval
 from pipeline._percent import percents
 
 
-def win_rates(connection: DuckDBPyConnection, *, _asked: Asked = None) -> pl.DataFrame:
+def win_rates(
+    connection: DuckDBPyConnection,
+    rules: SomeRules = None,
+    strategy: SomeStrategy = None,
+    *,
+    _asked: Asked = None,
+) -> pl.DataFrame:
     """One row for each rule set and strategy, over all of its stored games.
 
     The columns are `rules`, `strategy`, `peeks`, `games`, `wins`, `win_rate`, the ends `low` and
-    `high` of its 95% Wilson interval, and `mean_home`, the mean number of cards home at the end.
+    `high` of its 95% Wilson interval, `mean_home`, the mean number of cards home at the end,
+    and `won_seeds`, a few of the deals won.
     """
     games = restricted(connection, "games", _asked)
-    tallies = connection.sql(query("win_rates").format(games=games)).pl()
+    parameters = as_lists(stored_sides(connection, rules, strategy)) | {"examples": EXAMPLES}
+    tallies = connection.sql(query("win_rates").format(games=games), params=parameters).pl()
     if _asked:
         order = as_frame(_asked).select("rules", "strategy").unique(maintain_order=True)
         tallies = order.join(tallies, on=order.columns, maintain_order="left")
     low, high = wilson_interval(pl.col("wins"), pl.col("games"))
     return tallies.select(
-        pl.exclude("mean_home"),
+        pl.exclude("mean_home", "won_seeds"),
         win_rate=pl.col("wins") / pl.col("games"),
         low=low,
         high=high,
         mean_home="mean_home",
+        won_seeds="won_seeds",
     )
 
 

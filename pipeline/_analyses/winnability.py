@@ -5,11 +5,15 @@ from duckdb import DuckDBPyConnection
 
 from pipeline._analyses import query
 from pipeline._analyses.asked import Asked, restricted
-from pipeline._analyses.statistics import wilson_interval
+from pipeline._analyses.sides import SomeRules
+from pipeline._analyses.statistics import range_columns
 from pipeline._percent import percents
+from sim import Rules
 
 
-def winnability(connection: DuckDBPyConnection, *, _asked: Asked = None) -> pl.DataFrame:
+def winnability(
+    connection: DuckDBPyConnection, rules: SomeRules = None, *, _asked: Asked = None
+) -> pl.DataFrame:
     """One row for each rule set that the solver has played.
 
     The columns are `rules`, the counts `deals`, `winnable`, `unwinnable` and `unknown`, the shares
@@ -18,14 +22,10 @@ def winnability(connection: DuckDBPyConnection, *, _asked: Asked = None) -> pl.D
     """
     verdicts = restricted(connection, "verdicts", _asked)
     tallies = connection.sql(query("winnability").format(verdicts=verdicts)).pl()
-    deals, won = pl.col("deals"), pl.col("winnable")
-    not_lost = won + pl.col("unknown")
-    return tallies.with_columns(
-        at_least=won / deals,
-        at_most=not_lost / deals,
-        low=wilson_interval(won, deals)[0],
-        high=wilson_interval(not_lost, deals)[1],
-    )
+    if rules:
+        tallies = tallies.filter(rules=Rules.parse(rules).label)
+    won = pl.col("winnable")
+    return tallies.with_columns(**range_columns(won, won + pl.col("unknown"), pl.col("deals")))
 
 
 def in_words(ranges: pl.DataFrame) -> pl.DataFrame:

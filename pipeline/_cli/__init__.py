@@ -8,7 +8,20 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli import compare, dashboard, deal, listings, replay, run, solve, sql, tune
+from pipeline._cli import (
+    analyse,
+    compare,
+    dashboard,
+    deal,
+    export,
+    listings,
+    postmortem,
+    replay,
+    run,
+    solve,
+    sql,
+    tune,
+)
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
 from sim import InputError
@@ -27,7 +40,8 @@ for command in (
     replay.replay,
     deal.deal,
     solve.solve,
-    solve.winnability,
+    postmortem.postmortem,
+    export.export,
     compare.compare,
     tune.tune,
     sql.sql,
@@ -35,6 +49,8 @@ for command in (
     listings.strategies,
 ):
     app.command()(command)
+app.add_typer(analyse.app, name="analyse")
+app.add_typer(analyse.app, name="analyze", hidden=True)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,9 +1,12 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from sim import InputError
 
 MAX_WORKERS = 256
 
@@ -30,3 +33,14 @@ WorkerCount = Annotated[
 RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
 ]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
+
+
+def check_writable(out: Path, overwrite: bool) -> None:
+    """Refuse an `--out` before the work is done rather than after."""
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+    if not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}. Make it, or change --out.")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} exists. Change --out, or add --overwrite to replace it.")

@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from pipeline._cli.output import say
-from pipeline._store.runs import Run
 
 _LINE_SECONDS = 5
 
@@ -33,19 +32,9 @@ class _Pace:
 
 
 @contextmanager
-def show_progress(run: Run) -> Iterator[Callable[[int], None]]:
-    stored = run.games_asked - run.games_planned
-    say(
-        f"Run {run.run}: playing {run.games_planned:,} games"
-        + (f" ({stored:,} more are already stored)." if stored else ".")
-    )
-    with show_count(run.games_planned) as advance:
-        yield advance
-
-
-@contextmanager
-def show_count(total: int) -> Iterator[Callable[[int], None]]:
+def show_progress(heading: str, total: int) -> Iterator[Callable[[int], None]]:
     """A context in which to report each batch of games done."""
+    say(heading)
     pace = _Pace(total)
     with (_bar if sys.stderr.isatty() else _lines)(pace) as update:
 

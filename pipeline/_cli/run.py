@@ -7,13 +7,10 @@ import typer
 
 from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
-from pipeline._cli.output import print_rows, print_table, say
-from pipeline._cli.solve import print_winnability
+from pipeline._cli.output import say
 from pipeline._errors import RunError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from pipeline._store.folder import Folder
     from pipeline._study.study import Study
 
@@ -44,6 +41,14 @@ def run(
     first_seed: Annotated[
         str | None, typer.Option(metavar="K", help="The seed of the first deal. Default: 0.")
     ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OPTION", help="Also play its usual values, or those of all options."),
+    ] = None,
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OPTION", help="Give it twice to play every pair of usual values."),
+    ] = None,
     workers: WorkerCount = None,
     dashboard: Annotated[
         bool, typer.Option("--dashboard", help="Open the dashboard afterwards.")
@@ -56,7 +61,9 @@ def run(
     from pipeline._store.folder import Folder
     from pipeline._study.study import load_study
 
-    asked = load_study(study, rules or (), strategy or (), deals, first_seed)
+    asked = load_study(
+        study, rules or (), strategy or (), deals, first_seed, vary or (), grid or ()
+    )
     folder = Folder(data)
     if dashboard:
         choose_port(port)  # a busy port is better known before the run than after
@@ -85,38 +92,24 @@ def play_missing(asked: "Study", folder: "Folder", workers: int | None) -> None:
             f"Played {done.games_played:,} games and logged {done.moves:,} moves in "
             f"{time.monotonic() - started:.1f} s: {decimal(done.bytes)} in {folder}."
         )
-    else:
+    elif asked.games:
         say(f"Nothing to play: {folder} already holds all {asked.games:,} games.")
+    if done.postmortems:
+        say(f"Examined {done.postmortems:,} lost games.")
 
 
 def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
     from pipeline._analyses.win_rates import win_rates
     from pipeline._analyses.winnability import winnability
+    from pipeline._cli.tables import print_analysis
     from pipeline._store.snapshot import Snapshot
     from pipeline._store.views import explaining_damage, open_views
 
     snapshot = Snapshot.take(folder).near((r.rules, r.seeds) for r in study.requests)
     solved = [request for request in study.requests if request.strategy.name == "solver"]
     with explaining_damage(), open_views(snapshot) as connection:
-        _print_rates(win_rates(connection, _asked=study.requests), form)
+        rates = win_rates(connection, _asked=study.requests)
+        print_analysis("win_rates", rates.drop("won_seeds"), form, bare=True)
         if solved and form == Format.table:
             print()
-            print_winnability(winnability(connection, _asked=solved))
-
-
-def _print_rates(rates: "pl.DataFrame", form: Format) -> None:
-    from pipeline._analyses.win_rates import in_words
-
-    if form != Format.table:
-        print_rows(rates.columns, rates.iter_rows(), form)
-        return
-    shown = in_words(rates).select(
-        "rules", "player", "games", "wins", "rate_text", "interval_text", "mean_home"
-    )
-    print_table(
-        ["rules", "strategy", "games", "wins", "win rate", "95% interval", "home"],
-        (
-            [rules, player, f"{games:,}", f"{wins:,}", rate, interval, f"{home:.1f}"]
-            for rules, player, games, wins, rate, interval, home in shown.iter_rows()
-        ),
-    )
+            print_analysis("winnability", winnability(connection, _asked=solved), form, bare=True)

@@ -1,20 +1,17 @@
-"""`thieves solve` and `thieves winnability`."""
+"""`thieves solve`."""
 
 import sys
 import textwrap
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
-from pipeline._cli.output import print_object, print_records, print_rows, print_table, say
+from pipeline._cli.output import print_object, print_records
 from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
 from sim import InputError
 from sim._built_ins import DEFAULT_BUDGET
 from sim._spelling import read_count
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def solve(
@@ -58,32 +55,3 @@ def solve(
         print(f"{title}: {outcome} ({found.positions:,} positions searched).")
         for line in textwrap.wrap(" ".join(found.moves), 100, break_on_hyphens=False):
             print(line)
-
-
-def winnability(data: Data = None, form: OutputFormat = Format.table) -> None:
-    """The share of deals that can be won, as a range, from the solver's logged games."""
-    from pipeline._analyses.winnability import winnability as analyse
-    from pipeline._store.folder import Folder
-    from pipeline._store.views import viewing
-
-    with viewing(Folder(data)) as connection:
-        ranges = analyse(connection)
-    if ranges.is_empty():
-        command = Folder(data).command("run", "--strategy", "solver", "--deals", "100")
-        say(f"The solver has tried no deals here yet. Start with: {command}")
-    if form == Format.table:
-        print_winnability(ranges)
-    else:
-        print_rows(ranges.columns, ranges.iter_rows(), form)
-
-
-def print_winnability(ranges: "pl.DataFrame") -> None:
-    from pipeline._analyses.winnability import in_words
-
-    shown = in_words(ranges).select(
-        "rules", "deals", "winnable", "unwinnable", "unknown", "range_text", "interval_text"
-    )
-    print_table(
-        ["rules", "deals", "winnable", "unwinnable", "unknown", "winnable share", "95% interval"],
-        ([f"{v:,}" if isinstance(v, int) else v for v in row] for row in shown.iter_rows()),
-    )

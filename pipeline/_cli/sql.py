@@ -29,7 +29,7 @@ def sql(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Query the views: games, moves, wanted_cards, verdicts, rule_sets, strategies and runs."""
+    """Query the views: games, moves, verdicts, postmortems, rule_sets, strategies and more."""
     import duckdb
 
     from pipeline._store.folder import Folder

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
+from pipeline._cli.options import Data, Format, OutputFormat, Overwrite, WorkerCount, check_writable
 from pipeline._cli.output import print_rows, print_table, say
 from pipeline._errors import RunError
 from sim import InputError, Rules, Strategy
@@ -44,15 +44,13 @@ def tune(
     trial: Annotated[
         int, typer.Option(metavar="N", min=0, max=10**6, help="Another number, other tuning seeds.")
     ] = 0,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace FILE if it exists.")
-    ] = False,
+    overwrite: Overwrite = False,
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     """Tune a strategy's weights for a rule set, and write them to a strategy file."""
-    from pipeline._cli.progress import show_count
+    from pipeline._cli.progress import show_progress
     from pipeline._run.runner import compile_jobs
     from pipeline._run.workers import Workers, usable_cores
     from pipeline._tuning.tuning import FIRST_TUNING_SEED, Tuning, improve, report
@@ -63,14 +61,16 @@ def tune(
     seeds = range(first := read_seed(first_seed), first + read_count(deals, "--deals"))
     if seeds.stop > FIRST_TUNING_SEED:
         raise InputError(f"Seeds from {FIRST_TUNING_SEED} up are for tuning. Lower --first-seed.")
-    _check_writable(out, overwrite)
+    if out.suffix.lower() != ".toml":
+        raise InputError(f"--out must name a file that ends in .toml, not {out}.")
+    check_writable(out, overwrite)
 
     style, played = tuning.start, 0
     try:
         with Workers(workers or usable_cores()) as pool:
             list(pool.results(compile_jobs([player])))
-            say(f"Tuning {len(tuning.free)} weights over {tuning.generations} generations.")
-            with show_count(tuning.generations * tuning.generation_games) as advance:
+            heading = f"Tuning {len(tuning.free)} weights over {tuning.generations} generations."
+            with show_progress(heading, tuning.generations * tuning.generation_games) as advance:
                 for style in improve(tuning, pool):
                     played += tuning.generation_games
                     _write(out, tuning, style, played)
@@ -82,15 +82,6 @@ def tune(
         raise RunError(f"Tuning was interrupted. {kept}.") from None
     command = ["thieves", "run", "--rules", rule_sets[0].label, "--strategy", str(out)]
     say(f"Play it with: {shlex.join(command)}")
-
-
-def _check_writable(out: Path, overwrite: bool) -> None:
-    if out.suffix.lower() != ".toml" or out.is_dir():
-        raise InputError(f"--out must name a file that ends in .toml, not {out}.")
-    if not out.parent.is_dir():
-        raise InputError(f"There is no folder {out.parent}. Make it, or change --out.")
-    if out.exists() and not overwrite:
-        raise InputError(f"{out} exists. Change --out, or add --overwrite to replace it.")
 
 
 def _write(out: Path, tuning: "Tuning", style: "Style", played: int) -> None:

@@ -39,9 +39,9 @@ class Folder:
         return shlex.join(["thieves", *words, *data])
 
     def revision(self) -> object:
-        """A value that changes whenever a shard is added, for caches to key on."""
+        """A value that changes whenever the store does, for caches to key on."""
         # Staging counts too: a shard's files leave it after the manifest has listed them.
-        stats = (path.stat() for path in (self.manifest, self.staging) if path.exists())
+        stats = (path.stat() for path in (self.manifest, self.staging, self.runs) if path.exists())
         return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
 
     def check(self) -> None:

@@ -31,6 +31,7 @@ class Run:
     version: str
     host: str
     pid: int
+    postmortems: int = 0  # lost games examined
 
     @classmethod
     def begin(cls, number: int, study: str | None, asked: int, planned: int, workers: int) -> "Run":

@@ -30,11 +30,22 @@ SCHEMAS = {
             pa.field("last_home_stock", _BYTE),
             pa.field("last_space_ply", pa.uint16()),
             pa.field("last_space_stock", _BYTE),
+            *(pa.field(name, _BYTE) for name in ("cause", "key_card", "key_depth")),
             pa.field("verdict", _BYTE),
             pa.field("positions", pa.int64()),
             *_required(**dict.fromkeys(WANTED_COUNTS, _BYTE)),
             *_required(wanted=pa.list_(pa.field("element", WANTED, nullable=False))),
             *_required(line=pa.binary()),
+        ]
+    ),
+    "postmortems": pa.schema(
+        [
+            *_required(seed=pa.int64(), run=pa.int32(), budget=pa.int64(), positions=pa.int64()),
+            pa.field("last_winnable_ply", pa.uint16()),
+            pa.field("first_lost_ply", pa.uint16()),
+            *(pa.field(name, pa.string()) for name in ("fatal_move", "fatal_kind", "saving_move")),
+            pa.field("winning_line", pa.string()),
+            *_required(least_drawn_after=pa.int32(), most_drawn_after=pa.int32()),
         ]
     ),
 }

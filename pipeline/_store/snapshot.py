@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pipeline._store.catalog import Catalog
 from pipeline._store.folder import Folder, reading
 from pipeline._store.manifest import Shard, stored_shards
+from pipeline._store.postmortems import postmortem_files
 from pipeline._store.runs import Run, read_runs
 from sim import Rules, Strategy
 
@@ -36,6 +38,12 @@ class Snapshot:
             pairing = rule_sets[shard.rules_key], strategies[shard.strategy_key]
             pairings.setdefault(pairing, []).append(shard)
         return pairings
+
+    def files(self, table: str) -> list[Path]:
+        if table == "postmortems":
+            return postmortem_files(self.folder)
+        paths = (shard.path(self.folder, table) for shard in self.shards)
+        return [path for path in paths if path.exists()]
 
     def near(self, deals: Iterable[tuple[Rules, range]]) -> "Snapshot":
         """Without the shards that hold none of these deals, so that queries need not open them."""

@@ -14,25 +14,26 @@ from typing import Any
 import duckdb
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import TABLES, Folder, Where
+from pipeline._store.folder import Folder, Where
 from pipeline._store.manifest import damaged_shard
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
 from sim._built_ins import BUILT_INS
-from sim._codes import CARD_CODES, ENDINGS, PLACES, VERDICTS
+from sim._codes import CARD_CODES, CAUSES, ENDINGS, PLACES, VERDICTS
 from sim._notation import CARD_NAMES, PILE_NAMES
 from sim._rules import OPTIONS
 from sim._spelling import spell
 
 _SQL = Path(__file__).with_name("sql")
-_SHARD_FILE = re.compile(r"(games|moves)[/\\]rules_key=\S+\.parquet")
+_SHARD_FILE = re.compile(r"(games|moves|postmortems)[/\\]rules_key=\S+\.parquet")
 _TYPES = {bool: "boolean", int: "bigint", float: "double", str: "varchar"}
 _MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so given as text
 _NAMES: dict[str, Sequence[str | None]] = {
     "card": [CARD_NAMES.get(code) for code in range(CARD_CODES)],
     "pile": PILE_NAMES,
     "ending": ENDINGS,
+    "cause": CAUSES,
     "place": PLACES,
     "verdict": VERDICTS,
 }
@@ -43,6 +44,7 @@ _RUN_COLUMNS = {
     "started": "timestamp",
     "finished": "timestamp",
     **dict.fromkeys(("games_asked", "games_planned", "games_played", "moves", "bytes"), "bigint"),
+    "postmortems": "bigint",
     "workers": "integer",
     "version": "varchar",
 }
@@ -70,12 +72,14 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection.execute("set enable_progress_bar = false; create schema _store")
     for what, names in _NAMES.items():
         connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
-    for table in TABLES:
+    for table in SCHEMAS:
         _add_files(connection, snapshot, table)
     for path in sorted(_SQL.glob("*.sql")):
         connection.execute(f"create view {path.stem} as\n{path.read_text(encoding='utf-8')}")
     _add_rule_sets(connection, snapshot.catalog.rule_sets)
     _add_strategies(connection, snapshot)
+    _add_shards(connection, snapshot)
+    connection.execute(f"create macro _store.folder() as {_literal(str(snapshot.folder))}")
     _add_rows(connection, "runs", _RUN_COLUMNS, map(vars, snapshot.runs))
     return connection
 
@@ -100,8 +104,7 @@ def explaining_damage() -> Iterator[None]:
 
 def _add_files(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str) -> None:
     """The private view `_store.<table>`: the files' own columns, with the labels."""
-    paths = (shard.path(snapshot.folder, table) for shard in snapshot.shards)
-    files = sorted(glob.escape(str(path)) for path in paths if path.exists())
+    files = sorted(glob.escape(str(path)) for path in snapshot.files(table))
     if files:
         # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
         source = f"read_parquet({_list(files)}, filename = true, hive_partitioning = false)"
@@ -163,6 +166,18 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
         for record in [snapshot.catalog.records[key]]
     )
     _add_rows(connection, "strategies", columns, rows)
+
+
+def _add_shards(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
+    columns = {"rules": "varchar", "strategy": "varchar", "run": "integer", "cpu_seconds": "double"}
+    columns |= dict.fromkeys(("first_seed", "games", "moves", "bytes"), "bigint")
+    rows = (
+        {key: getattr(shard, key, None) for key in columns}
+        | {"rules": rules.label, "strategy": strategy.label, "bytes": sum(shard.sizes.values())}
+        for (rules, strategy), shards in snapshot.by_pairing().items()
+        for shard in shards
+    )
+    _add_rows(connection, "shards", columns, rows)
 
 
 def _add_rows(

@@ -8,8 +8,9 @@ from dataclasses import replace
 from filelock import FileLock, Timeout
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import FORMAT, TABLES, Folder, write_json
+from pipeline._store.folder import FORMAT, TABLES, Folder, write_file, write_json
 from pipeline._store.manifest import Shard, append_shard, listed_shards, replace_shards
+from pipeline._store.postmortems import postmortem_path
 from pipeline._store.runs import Run, now, read_runs
 from pipeline._store.snapshot import Snapshot
 from sim import Rules, Strategy
@@ -75,6 +76,16 @@ class Writer:
         """Take in a shard whose files are in the staging folder."""
         append_shard(self.folder, shard)
         self._publish(shard)
+
+    def add_postmortems(
+        self, run: Run, rules: Rules, strategy: Strategy, first_seed: int, content: bytes
+    ) -> None:
+        keys = self._catalog.rule_sets[rules], self._catalog.strategies[strategy]
+        path = postmortem_path(self.folder, keys, first_seed, run.run)
+        staged = self.folder.staging / path.name
+        write_file(staged, content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged.replace(path)
 
     def finish(self, run: Run, status: str) -> Run:
         run = replace(run.tallied(self._settle()), status=status, finished=now())

@@ -5,11 +5,18 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
+from pipeline._study.usual import USUAL
 from sim import InputError
-from sim._built_ins import BUILT_INS
+from sim._built_ins import BUILT_INS, POSTMORTEM_BUDGET
 from sim._errors import quoted
 from sim._rules import OPTIONS
 from sim._spelling import match_keys, read_count, read_seed
+
+MAX_POSTMORTEMS = 100_000
+
+
+def read_sample(value: object, name: str = "postmortems") -> int:
+    return 0 if str(value).strip() == "0" else read_count(value, name, MAX_POSTMORTEMS)
 
 
 def _listed(value: object) -> list[Any]:
@@ -25,6 +32,12 @@ def _read_strategies(value: object) -> list[dict[str, Any]]:
 
 
 def _read_options(value: object, field: ValidationInfo) -> object:
+    names = _listed(value)
+    if all(isinstance(name, str) for name in names):  # options alone, to take their usual values
+        every = field.field_name == "vary" and [name.lower() for name in names] == ["all"]
+        return match_keys(
+            [(name, USUAL) for name in (OPTIONS if every else names)], OPTIONS, "option"
+        )
     if not isinstance(value, dict):
         return value
     _refuse_strays(value, str(field.field_name))
@@ -77,6 +90,10 @@ class Part(_Keyed):
     ]
     deals: Deals = 10_000
     first_seed: Annotated[int, BeforeValidator(read_seed)] = 0
+    postmortems: Annotated[int, BeforeValidator(lambda value: read_sample(value))] = 0
+    postmortem_budget: Annotated[
+        int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
+    ] = POSTMORTEM_BUDGET
 
 
 class StudyFile(Part):

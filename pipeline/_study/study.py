@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline._study.schema import Entrant, Part, StudyFile, read_shape
+from pipeline._study.usual import USUAL, usual_values
 from sim import InputError, Rules, Strategy
 from sim._built_ins import BUILT_INS
 from sim._codes import MAX_SEED
@@ -29,9 +30,19 @@ class Request(NamedTuple):
     seeds: range
 
 
+class Inquest(NamedTuple):
+    """Post-mortems of the first so many lost games of one strategy under one rule set."""
+
+    rules: Rules
+    strategy: Strategy
+    games: int
+    budget: int
+
+
 class Study(NamedTuple):
     name: str | None  # None for a run from flags alone
     requests: list[Request]  # no two share a game
+    inquests: Sequence[Inquest] = ()  # no two share a pairing
 
     @property
     def games(self) -> int:
@@ -44,10 +55,12 @@ def load_study(
     strategies: Sequence[str] = (),
     deals: object = None,
     first_seed: object = None,
+    vary: Sequence[str] = (),
+    grid: Sequence[str] = (),
 ) -> Study:
     """A study by path or packaged name. The other arguments replace its keys in every part.
 
-    With no source, rules or strategies, it is the starter study.
+    With no source, rules, strategies or options, it is the starter study.
     """
     flags: dict[str, Any] = {}
     if rules:
@@ -58,9 +71,13 @@ def load_study(
     players = {spec: Strategy.parse(spec) for spec in strategies}
     if first_seed is not None:
         flags["first_seed"] = read_seed(first_seed)
+    varied = {key: list(names) for key, names in (("vary", vary), ("grid", grid)) if names}
+    flags |= {key: getattr(read_shape(varied), key) for key in varied}
     count = None if deals is None else read_count(deals, "--deals")
-    if source is None and (rules or strategies):
-        return Study(None, _requests(StudyFile(), flags, count, players.__getitem__))
+    if source is None and (rules or strategies or varied):
+        return Study(
+            None, *_requests(StudyFile(), flags, count, lambda s: Strategy.parse(players.get(s, s)))
+        )
 
     path = _find("starter" if source is None else source, local=source is not None)
     content = read_toml(path)
@@ -72,7 +89,7 @@ def load_study(
         file = read_shape(content)
         beside = cache(partial(Strategy.parse, folder=path.parent))
         read = players.__getitem__ if players else beside
-        return Study(file.name or path.stem, _requests(file, flags, count, read))
+        return Study(file.name or path.stem, *_requests(file, flags, count, read))
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
 
@@ -95,7 +112,7 @@ def _find(source: str, local: bool) -> Path:
 
 def _requests(
     file: StudyFile, flags: dict[str, Any], deals: int | None, read: Callable[[str], Strategy]
-) -> list[Request]:
+) -> tuple[list[Request], list[Inquest]]:
     parts = [part.model_copy(update=flags) for part in file.parts()]
     pairings = sum(map(_pairings, parts))
     if pairings > MAX_PAIRINGS:
@@ -104,6 +121,7 @@ def _requests(
             f"{MAX_PAIRINGS:,}. Shrink the grid, or split the study."
         )
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
+    samples: dict[tuple[Rules, Strategy], tuple[int, int]] = {}
     for part in parts:
         entrants = [
             (read(entrant.name), _seeds(part, deals or entrant.deals or part.deals))
@@ -111,7 +129,14 @@ def _requests(
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entrants):
             wanted.setdefault((rules, strategy), []).append(seeds)
-    return [Request(*pair, seeds) for pair, ranges in wanted.items() for seeds in merged(ranges)]
+            if part.postmortems:
+                games, budget = samples.get((rules, strategy), (0, 0))
+                larger = max(games, part.postmortems), max(budget, part.postmortem_budget)
+                samples[rules, strategy] = larger
+    requests = [
+        Request(*pair, seeds) for pair, ranges in wanted.items() for seeds in merged(ranges)
+    ]
+    return requests, [Inquest(*pair, *sizes) for pair, sizes in samples.items()]
 
 
 def _pairings(part: Part) -> int:
@@ -119,8 +144,9 @@ def _pairings(part: Part) -> int:
     for name, values in lists.items():
         if not values:
             raise InputError(f"{name} is an empty list. Give it a value, or remove the line.")
-    varied = 1 + sum(map(len, part.vary.values())) if part.vary else 0
-    gridded = prod(map(len, part.grid.values())) if part.grid else 0
+    vary, grid = _spelled_out(Rules(), part.vary), _spelled_out(Rules(), part.grid)
+    varied = 1 + sum(map(len, vary.values())) if vary else 0
+    gridded = prod(map(len, grid.values())) if grid else 0
     return len(part.rules) * len(part.strategies) * max(varied + gridded, 1)
 
 
@@ -134,15 +160,25 @@ def _seeds(part: Part, deals: int) -> range:
 
 
 def _rule_sets(part: Part) -> Iterator[Rules]:
-    changes: list[dict[str, Any]] = [{}] if part.vary or not part.grid else []
-    changes += [{option: value} for option, values in part.vary.items() for value in values]
-    if part.grid:
-        changes += [dict(zip(part.grid, row, strict=True)) for row in product(*part.grid.values())]
-    for base, change in product(map(Rules.parse, part.rules), changes):
-        try:
-            yield base.replace(**change)
-        except InputError as error:
-            raise InputError(f"{join_spec(base.label, change)[:200]}: {error}") from None
+    for base in map(Rules.parse, part.rules):
+        vary, grid = _spelled_out(base, part.vary), _spelled_out(base, part.grid)
+        changes: list[dict[str, Any]] = [{}] if vary or not grid else []
+        changes += [{option: value} for option, values in vary.items() for value in values]
+        if grid:
+            changes += [dict(zip(grid, row, strict=True)) for row in product(*grid.values())]
+        for change in changes:
+            try:
+                yield base.replace(**change)
+            except InputError as error:
+                if not any(part.grid.get(option) == [USUAL] for option in change):
+                    raise InputError(f"{join_spec(base.label, change)[:200]}: {error}") from None
+
+
+def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    return {
+        option: usual_values(base, option) if values == [USUAL] else values
+        for option, values in options.items()
+    }
 
 
 def merged(ranges: Sequence[range]) -> list[range]:

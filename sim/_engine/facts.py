@@ -23,11 +23,13 @@ from sim._engine.board import (
     Hidden,
     goes_home,
     height,
+    is_won,
     piece_under,
     space_count,
     top_piece,
 )
 from sim._engine.cards import EVERY_SUIT, face, rank_of
+from sim._engine.causes import blame, key_card
 from sim._engine.jit import inline, routine
 from sim._engine.record import Array, Record, field
 
@@ -49,6 +51,9 @@ class Facts(Record):
     last_home_stock: int = field(np.int16)
     last_space_ply: int = field(np.int32)
     last_space_stock: int = field(np.int16)
+    cause: int = field(np.int8)
+    key_card: int = field(np.int8)
+    key_depth: int = field(np.int16)
     verdict: int = field(np.int8)  # these two are the solver's
     positions: int = field(np.int64)
 
@@ -67,6 +72,10 @@ def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
     facts.waste = height(board, WASTE)
     facts.spaces = space_count(board)
     facts.redeals_used = board.redeals_used
+    facts.cause = facts.key_card = facts.key_depth = NEVER
+    if not is_won(board):
+        facts.key_card = key_card(board)
+        facts.cause, facts.key_depth = blame(board, hidden, facts.key_card)
     for column in range(board.columns):
         facts.face_down += board.face_down[column]
         _search_column(board, hidden, column, facts)

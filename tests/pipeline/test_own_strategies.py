@@ -65,13 +65,16 @@ def test_identity_follows_the_source_and_what_it_imports():
     Path("mine.py").write_bytes(DICE.replace("\n", "\r\n").encode("utf-8-sig"))
     assert Strategy.parse("./mine.py:choose") == first == Strategy.parse(first.label)
     thieves("run", "--strategy=mine.py", "--deals=2")
+    game = load_game(1, "forty-thieves", "mine.py")
 
     write("rating.py", RATING.format("s"))
     assert Strategy.parse("mine.py") != first
     assert first.label in thieves("replay", 1, "--strategy=mine.py", code=2).err
     assert "no longer" in thieves("run", f"--strategy={first}", code=2).err
     assert "Played 2 games" in thieves("run", "--strategy=mine.py", "--deals=2").err
-    assert load_game(1, "forty-thieves", first.label) == play(Position.deal("big-forty", 1), first)
+    assert (
+        load_game(1, "forty-thieves", first.label) == game != load_game(1, "big-forty", "mine.py")
+    )
 
 
 def test_games_repeat_despite_dice_sets_printing_and_namesakes():

@@ -40,7 +40,7 @@ def test_any_logged_win_makes_a_deal_winnable_and_the_range_brackets_the_unknown
     assert rows("select seed from verdicts where verdict = 'winnable' order by seed") == rows(won)
     assert len(rows(won)) > len(rows("from games where won and strategy like 'solver%'"))
 
-    [row] = thieves("winnability", "--format=json").json
+    [row] = thieves("analyse", "winnability", "--format=json").json
     assert [row] == winnability(connect()).to_dicts()
     assert row["deals"] == 40 == row["winnable"] + row["unwinnable"] + row["unknown"]
     assert (row["at_least"], row["at_most"]) == (len(rows(won)) / 40, (40 - row["unwinnable"]) / 40)
@@ -69,7 +69,7 @@ def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch, tmp_path):
 
 
 def test_winnability_of_an_empty_store_says_what_to_run():
-    result = thieves("winnability", "--format=json")
+    result = thieves("analyse", "winnability", "--format=json")
     assert result.json == []
     assert "thieves run --strategy solver" in result.err
 

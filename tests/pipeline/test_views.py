@@ -11,7 +11,17 @@ from sim import Position, Rules, play
 from tests import expected_log
 from tests.commands import thieves
 
-VIEWS = ["games", "moves", "wanted_cards", "verdicts", "rule_sets", "strategies", "runs"]
+VIEWS = [
+    "games",
+    "moves",
+    "wanted_cards",
+    "verdicts",
+    "postmortems",
+    "rule_sets",
+    "strategies",
+    "runs",
+    "shards",
+]
 AWKWARD = [
     "forty-thieves",
     "klondike+draw=3",
@@ -55,6 +65,7 @@ def test_every_logged_game_replays_to_its_rows_and_result():
         ("rule_sets", "rules"),
         ("strategies", "strategy"),
         ("runs", "run"),
+        ("shards", "rules, strategy, first_seed"),
     ],
 )
 def test_keys(store, view, key):
@@ -119,4 +130,6 @@ def test_cursors_see_every_view(store):
     connection = connect(store)
     with ThreadPoolExecutor(3) as pool:
         rows = pool.map(lambda view: connection.cursor().execute(f"from {view}").fetchone(), VIEWS)
-    assert [bool(row) for row in rows] == [view != "verdicts" for view in VIEWS]
+    assert [bool(row) for row in rows] == [
+        view not in ("verdicts", "postmortems") for view in VIEWS
+    ]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sim import Position, Rules, Strategy, play
 from sim._batch import BATCH_MOVES, play_batches
-from sim._codes import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
+from sim._codes import CAUSES, ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
 from sim._notation import CARD_NAMES, PILE_NAMES, move_from_code
 from tests import expected_log
 from tests.generators import QUICK, rule_sets
@@ -34,9 +34,10 @@ def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
         assert set(rows.seed[span].tolist()) <= {seed}
 
         facts = all_facts[index]
-        assert {name: facts[name] for name in expected.facts} == {
-            name: -1 if value is None else value for name, value in expected.facts.items()
-        }
+        known = {name: None if facts[name] == -1 else facts[name] for name in expected.facts}
+        if known["cause"] is not None:
+            known |= {"cause": CAUSES[known["cause"]], "key_card": CARD_NAMES[known["key_card"]]}
+        assert known == expected.facts
         wanted = [
             (CARD_NAMES[facts.wanted_card[n]], PLACES[facts.wanted_place[n]], facts.wanted_depth[n])
             for n in range(facts.wanted)

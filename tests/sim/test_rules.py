@@ -21,7 +21,8 @@ from tests.generators import rule_sets
         ("forty-thieves+depth=4,4,4,4,4,4,4,4,4,4", "forty-thieves"),
         ("forty-thieves+columns=3+depth=[1, 2, 3]", "forty-thieves+columns=3+depth=1,2,3"),
         ("klondike+draw=3+build=suit", "klondike+build=suit+draw=3"),
-        ("forty-thieves+redeals=1+groups=true", "josephine+redeals=1"),
+        ("forty-thieves+redeals=1+groups=true", "forty-thieves+groups=true+redeals=1"),
+        ("lucas+redeals=1", "lucas+redeals=1"),
     ],
 )
 def test_one_rule_set_has_one_label(spec, label):

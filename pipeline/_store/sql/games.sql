@@ -7,5 +7,8 @@ select
     run,
     won,
     _store.ending_name(ending) as ending,
-    columns('^(moves|home|stock|waste|spaces|face_down|redeals_used|last_.*|wanted_.*)$')::integer
-from _store.games
+    _store.cause_name(cause) as cause,
+    _store.card_name(key_card) as key_card,
+    (games.key_card % 16)::integer as key_rank,
+    columns('^(moves|home|stock|waste|spaces|face_down|redeals_used|key_depth|last_.*|wanted_.*)$')::integer
+from _store.games as games

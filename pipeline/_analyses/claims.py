@@ -1,0 +1,65 @@
+"""Verdicts on the usual advice and sayings."""
+
+from statistics import NormalDist
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.evidence import Interval
+from pipeline._analyses.statistics import critical_z
+from pipeline._analyses.supply import command
+from pipeline._analyses.trials import Trial, all_trials
+
+_SCHEMA: dict[str, Any] = {
+    **dict.fromkeys(("topic", "claim", "rules", "strategy", "test", "verdict", "unit"), pl.String),
+    "count": pl.Int64,
+    **dict.fromkeys(("effect", "effect_at_most", "low", "high"), pl.Float64),
+    "more_needed": pl.Int64,
+    "seeds": pl.List(pl.Int64),
+    "command": pl.String,
+}
+
+
+def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
+    """One row for each `claim` and `test`: `supported`, `contradicted` or `not settled`.
+
+    The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
+    undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
+    widened so that all of them hold at once 95% of the time. A claim that is not settled has the
+    `command` that supplies games for it and, if more games could settle it, about how many are
+    `more_needed`.
+    """
+    trials = list(all_trials(connection))
+    z = critical_z(len(trials))
+    rows = []
+    for trial in trials:
+        row = trial._asdict() | trial.side._asdict() | _judged(trial, z)
+        unsettled = row["verdict"] == "not settled"
+        row["command"] = command(connection, *trial.command) if unsettled else None
+        rows.append([row.get(name) for name in _SCHEMA])
+    return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+
+def verdict(interval: Interval, target: Interval) -> str:
+    """Supported if the interval lies inside the target, and contradicted if wholly outside it."""
+    (low, high), (least, most) = interval, target
+    if least < low and high < most:
+        return "supported"
+    return "contradicted" if high < least or low > most else "not settled"
+
+
+def _judged(trial: Trial, z: float) -> dict[str, Any]:
+    evidence = trial.evidence
+    if not evidence.count:
+        return {"verdict": "not settled", "count": 0}
+    effect, interval = evidence.effect, evidence.interval(z)
+    row = {"verdict": verdict(interval, trial.target), "count": evidence.count}
+    row |= dict(zip(("effect", "effect_at_most", "low", "high"), effect + interval, strict=True))
+    if row["verdict"] == "not settled" and verdict(effect, trial.target) != "not settled":
+        # The interval narrows with the root of the count, until it clears the nearest limit.
+        gap = min(abs(end - limit) for end in effect for limit in trial.target)
+        slack = max(effect[0] - interval[0], interval[1] - effect[1])
+        needed = evidence.count * (slack / gap * (1 + NormalDist().inv_cdf(0.8) / z)) ** 2
+        row["more_needed"] = int(float(f"{min(max(needed - evidence.count, 10), 1e15):.2g}"))
+    return row

@@ -1,0 +1,51 @@
+"""The games behind a figure."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses import query
+from pipeline._analyses.sides import side_of, with_peeks
+from sim import Rules, Strategy
+from sim._codes import CAUSES, MAX_RANKS, RANK_LETTERS
+from sim._spelling import match_name, read_count, read_number
+
+MAX_EXAMPLES = 100_000
+ORDERS = {
+    "seed": "seed",
+    "shortest": "moves",
+    "longest": "moves desc",
+    "most-home": "home desc",
+    "fewest-home": "home",
+}
+
+
+def example_games(
+    connection: DuckDBPyConnection,
+    rules: Rules | str = "forty-thieves",
+    strategy: Strategy | str = "tips",
+    *,
+    won: bool | None = None,
+    cause: str | None = None,
+    rank: int | str | None = None,
+    order: str = "seed",
+    games: int = 20,
+) -> pl.DataFrame:
+    """Rows of `games`: those that were `won` or not, or were lost to a `cause` or a key `rank`.
+
+    `order` is `seed`, `shortest`, `longest`, `most-home` or `fewest-home`.
+    """
+    parameters = side_of(connection, rules, strategy)._asdict() | {
+        "won": won,
+        "cause": cause and match_name(cause, CAUSES, "cause"),
+        "rank": None if rank is None else _read_rank(rank),
+        "games": read_count(games, "games", MAX_EXAMPLES),
+    }
+    sql = query("examples").format(order=ORDERS[match_name(order, ORDERS, "order")])
+    return with_peeks(connection, connection.sql(sql, params=parameters).pl())
+
+
+def _read_rank(rank: int | str) -> int:
+    letter = str(rank).strip().upper()
+    if len(letter) == 1 and letter in RANK_LETTERS:
+        return RANK_LETTERS.index(letter) + 1
+    return read_number(rank, "A rank", 1, MAX_RANKS, ", or A, T, J, Q or K")

@@ -1,0 +1,24 @@
+-- One row counts the deals whose games ended one way under a variant and another under its base.
+-- A null cause is a win. Key: rules, cause, base_cause.
+with variants as (
+    select rules, seed, cause from _store.games where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
+),
+
+base as (
+    select seed, cause from _store.games where rules = $rules and strategy = $strategy
+),
+
+tallies as (
+    select
+        rules,
+        variants.cause,
+        base.cause as base_cause,
+        count(*) as deals,
+        min(seed, $examples) as seeds
+    from variants
+    join base using (seed)
+    group by all
+)
+
+select * replace (_store.cause_name(cause) as cause, _store.cause_name(base_cause) as base_cause)
+from tallies

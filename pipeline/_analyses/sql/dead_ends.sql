@@ -1,0 +1,18 @@
+-- One row is a strategy under a rule set. Key: rules, strategy.
+select
+    rules,
+    strategy,
+    count(*) as losses,
+    count(*) filter (ending = 'blocked') as blocked,
+    count(*) filter (ending = 'stalled') as stalled,
+    avg(home) as mean_home,
+    avg(waste) as mean_waste,
+    avg(moves) as mean_moves,
+    avg(last_home_ply) as mean_last_home_ply,
+    avg(last_space_ply) as mean_last_space_ply,
+    avg(last_space_stock) as mean_last_space_stock,
+    count(*) - count(last_space_ply) as never_a_space,
+    min(seed, $examples) as seeds
+from games
+where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and not won
+group by all

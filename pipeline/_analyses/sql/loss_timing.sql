@@ -1,0 +1,23 @@
+-- One row is a number of cards, with the examined games that drew at least so many once lost:
+-- those proved to, and those not proved otherwise. Key: rules, strategy, cards.
+with examined as (
+    from postmortems where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
+),
+
+steps as (
+    select rules, strategy, unnest(range(0, most + 1, $step)) as cards
+    from (select rules, strategy, max(most_drawn_after) as most from examined group by all)
+)
+
+select
+    rules,
+    strategy,
+    cards,
+    count(*) as games,
+    count(*) filter (least_drawn_after >= cards) as surely,
+    count(*) filter (most_drawn_after >= cards) as possibly,
+    coalesce(min(seed, $examples) filter (least_drawn_after >= cards), []) as seeds
+from steps
+join examined using (rules, strategy)
+group by all
+order by cards

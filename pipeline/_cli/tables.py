@@ -1,0 +1,26 @@
+"""Printing an analysis."""
+
+import polars as pl
+
+from pipeline._analyses.wording import WORDINGS
+from pipeline._cli.options import Format
+from pipeline._cli.output import print_rows, print_table
+
+_CONTEXT = ("rules", "game", "strategy")
+
+
+def print_analysis(name: str, frame: pl.DataFrame, form: Format, bare: bool = False) -> None:
+    """CSV and JSON give the frame itself. A table is in words, under its question unless `bare`."""
+    if form != Format.table:
+        print_rows(frame.columns, frame.iter_rows(), form)
+        return
+    question, columns, note = WORDINGS[name]
+    rows = frame.to_dicts()
+    cells = {heading: [cell(row) for row in rows] for heading, cell in columns.items()}
+    if not bare:
+        same = [key for key in _CONTEXT if len(set(cells.get(key, ()))) == 1 and len(cells) > 6]
+        context = ", ".join(cells.pop(key)[0] for key in same)
+        print(f"{question} {f'({context})' if context else ''}".rstrip(), end="\n\n")
+    print_table(list(cells), zip(*cells.values(), strict=True))
+    if note and not bare:
+        print(f"\n{note}")

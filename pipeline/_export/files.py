@@ -1,0 +1,46 @@
+"""Graded deals as CSV, JSON or Parquet, with seeds that no reader rounds."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from typing import Any
+
+Records = Sequence[dict[str, Any]]
+_COLUMNS = ("rules", "seed", "grade", "won_by", "solver_positions", "position", "moves")
+#: From here up, a spreadsheet shows a number in scientific notation, and saves it that way.
+_SPREADSHEET_LIMIT = 10**11
+
+
+def as_json(records: Records) -> bytes:
+    """Seeds are text, since JavaScript rounds numbers above 2^53."""
+    lines = (json.dumps(record | {"seed": str(record["seed"])}) for record in records)
+    return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
+
+
+def as_csv(records: Records) -> bytes:
+    """A large seed has its digits grouped by `_`, which makes it text to a spreadsheet."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    for record in records:
+        seed = format(record["seed"], "_" if record["seed"] >= _SPREADSHEET_LIMIT else "")
+        lists = {key: " ".join(record[key]) for key in ("won_by", "moves")}
+        writer.writerow(record | lists | {"seed": seed, "position": json.dumps(record["position"])})
+    return text.getvalue().encode()
+
+
+def as_parquet(records: Records) -> bytes:
+    import polars as pl
+
+    texts = pl.List(pl.String)
+    piles = {"tableau": pl.List(texts), "face_down": pl.List(pl.Int32)}
+    piles |= dict.fromkeys(("foundations", "waste", "stock"), texts)
+    position = pl.Struct({**piles, "redeals_used": pl.Int32})
+    kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts)
+    file = io.BytesIO()
+    pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True))).write_parquet(file)
+    return file.getvalue()
+
+
+WRITERS = {"csv": as_csv, "json": as_json, "parquet": as_parquet}

@@ -1,0 +1,23 @@
+-- One row is an examined lost game, at the largest budget tried. Key: rules, strategy, seed.
+select
+    rules,
+    strategy,
+    seed,
+    run,
+    case
+        when first_lost_ply = 0 then 'dealt-lost'
+        when last_winnable_ply is not null then 'thrown-away'
+        else 'undecided'
+    end as outcome,
+    last_winnable_ply::integer as last_winnable_ply,
+    first_lost_ply::integer as first_lost_ply,
+    fatal_move,
+    fatal_kind,
+    saving_move,
+    string_split(winning_line, ' ') as winning_line,
+    least_drawn_after,
+    most_drawn_after,
+    budget,
+    positions
+from _store.postmortems
+qualify row_number() over (partition by rules, strategy, seed order by budget desc) = 1

@@ -1,0 +1,107 @@
+"""The main cause of a loss. docs/analyses.md has the list in words."""
+
+from typing import NamedTuple
+
+from sim._codes import CAUSES, MAX_CARDS, MAX_RANKS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim._engine.bits import has, only
+from sim._engine.board import Board, Hidden, height, piece_under, top_piece
+from sim._engine.cards import EVERY_SUIT, ONE_SUIT, face, rank_of
+from sim._engine.jit import inline, routine
+
+(
+    _LEFT_UNPLAYED,
+    _UNDER_TWIN,
+    _UNDER_KING,
+    _NEXT_TO_TURN,
+    _FACE_DOWN,
+    _IN_COLUMNS,
+    _COLUMN_AND_WASTE,
+    _HIGH_IN_WASTE,
+    _DEEP_IN_WASTE,
+) = range(len(CAUSES))
+
+
+class Blame(NamedTuple):
+    cause: int
+    depth: int  # the cards on the nearest copy of the key card
+
+
+@routine
+def key_card(board: Board) -> int:
+    """The card at which the most backward suit stopped, in a game that is not won.
+
+    A suit has got as far as its highest unfinished foundation. So no copy of this card is home,
+    unless on a finished foundation, and the suit can go no further until one is freed.
+    """
+    key = MAX_RANKS + 1
+    for suit in range(SUITS):
+        wanted, rank = board.wanted >> suit * SUIT_STRIDE & ONE_SUIT, 0
+        while wanted >> rank > 1:
+            rank += 1
+        if 0 < rank < rank_of(key):
+            key = suit * SUIT_STRIDE + rank
+    return key
+
+
+@routine
+def blame(board: Board, hidden: Hidden, key: int) -> Blame:
+    cause, depth = _COLUMN_AND_WASTE, MAX_CARDS
+    for column in range(board.columns):
+        found = _in_column(board, hidden, column, key)
+        cause, depth = min(cause, found.cause), min(depth, found.depth)
+    sunk = _depth_in_waste(board, key)
+    if sunk == 0 or _left_in_stock(board, hidden, key):
+        return Blame(_LEFT_UNPLAYED, 0)
+    if depth == MAX_CARDS:
+        return Blame(_HIGH_IN_WASTE if 3 * sunk < height(board, WASTE) else _DEEP_IN_WASTE, sunk)
+    both = cause == _IN_COLUMNS and sunk < MAX_CARDS
+    return Blame(_COLUMN_AND_WASTE if both else cause, min(depth, sunk))
+
+
+@inline
+def _in_column(board: Board, hidden: Hidden, column: int, key: int) -> Blame:
+    cause, nearest, above = _COLUMN_AND_WASTE, MAX_CARDS, 0
+    piece = top_piece(board, column)
+    for depth in range(height(board, column)):
+        row = height(board, column) - 1 - depth
+        card = face(piece if piece != NO_CARD else hidden.face_down[column, row])
+        if card == key:
+            nearest = min(nearest, depth)
+            cause = min(cause, _cover(board, column, row, above, key))
+        if piece != NO_CARD:
+            above |= only(card)
+            piece = piece_under(board, piece)
+    return Blame(cause, nearest)
+
+
+@inline
+def _cover(board: Board, column: int, row: int, face_up_above: int, key: int) -> int:
+    if face_up_above == 0:
+        return _LEFT_UNPLAYED
+    if has(face_up_above, key):
+        return _UNDER_TWIN
+    if face_up_above & EVERY_SUIT << board.ranks:
+        return _UNDER_KING
+    if row >= board.face_down[column]:
+        return _IN_COLUMNS
+    return _NEXT_TO_TURN if row + 1 == board.face_down[column] else _FACE_DOWN
+
+
+@inline
+def _depth_in_waste(board: Board, key: int) -> int:
+    piece = top_piece(board, WASTE)
+    for depth in range(height(board, WASTE)):
+        if face(piece) == key:
+            return depth
+        piece = piece_under(board, piece)
+    return MAX_CARDS
+
+
+@inline
+def _left_in_stock(board: Board, hidden: Hidden, key: int) -> bool:
+    piece = top_piece(board, STOCK)
+    for row in range(height(board, STOCK)):
+        if face(piece if board.redeals_used else hidden.stock[row]) == key:
+            return True
+        piece = piece_under(board, piece)
+    return False

@@ -1,0 +1,88 @@
+from math import inf
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from pipeline import claims, compare, connect
+from pipeline._analyses.claims import verdict
+from pipeline._analyses.evidence import Median, Share
+from pipeline._analyses.statistics import Z_95, critical_z
+from sim._built_ins import BUILT_INS
+from tests.commands import thieves
+
+STUDY = """
+rules = "robie"
+[strategies]
+greedy = 3000
+tap = 3000
+tips = 3000
+"tips+free_twins=false" = 100
+"tips+hold_space=false" = 3000
+planner = 60
+"solver+budget=20k" = 60
+"""
+
+
+def test_verdicts_come_from_the_store():
+    assert set(claims(connect())["verdict"]) == {"not settled"}
+    Path("study.toml").write_text(STUDY)
+    thieves("run", "study.toml")
+    connection = connect()
+    table = claims(connection)
+    assert set(BUILT_INS["tips"].parameters) < set(table["topic"])
+    rows = {(r["topic"], r["strategy"]): r for r in table.filter(rules="robie").to_dicts()}
+
+    held = rows["hold_space", "tips"]
+    [alone] = compare(connection, ("robie", "tips"), ("robie", "tips+hold_space=false")).to_dicts()
+    assert held["effect"] == alone["difference"]
+    widening = (held["high"] - held["low"]) / (alone["high"] - alone["low"])
+    assert widening == pytest.approx(stats.norm.isf(0.025 / len(table)) / Z_95)
+
+    idle = rows["free_twins", "tips"]
+    assert (idle["verdict"], idle["effect"], idle["more_needed"]) == ("not settled", 0, None)
+    assert "--strategy tips+free_twins=false" in idle["command"]
+    assert rows["tapping", "tap"]["verdict"] == "supported"
+    assert rows["robie_half", "greedy"]["verdict"] == "contradicted"
+
+    won = "select seed from games where won and strategy = ?"
+    wins = {s: set(connection.execute(won, [s]).fetchall()) for s in ("planner", "greedy")}
+    assert rows["robie_skill", "planner"]["effect"] == len(wins["planner"] - wins["greedy"]) / 60
+    verdicts = dict(connection.sql("select verdict, count(*) from verdicts group by 1").fetchall())
+    knowing = rows["knowing", "planner"]
+    assert knowing["effect"] == (verdicts["winnable"] - len(wins["planner"])) / 60
+    assert knowing["effect_at_most"] == pytest.approx(knowing["effect"] + verdicts["unknown"] / 60)
+    assert "The tests:" in thieves("analyse", "claims").out
+
+
+@pytest.mark.parametrize(
+    ("interval", "target", "expected"),
+    [
+        ((0.01, 0.02), (0, inf), "supported"),
+        ((-0.01, 0.02), (0, inf), "not settled"),
+        ((-0.02, -0.01), (0, inf), "contradicted"),
+        ((0.45, 0.65), (0.4, 0.6), "not settled"),
+        ((0.61, 0.65), (0.4, 0.6), "contradicted"),
+    ],
+)
+def test_a_verdict_needs_the_whole_interval(interval, target, expected):
+    assert verdict(interval, target) == expected
+
+
+def test_a_median_has_the_interval_of_scipy_and_bounds_only_widen_it():
+    values = np.random.default_rng(0).permutation(61).tolist()
+    expected = stats.quantile_test(values, q=30).confidence_interval()
+    assert Median(values, values, 99).interval(Z_95) == tuple(expected)
+    assert Median(values, [v + 5 for v in values], 99).interval(Z_95) == (
+        expected[0],
+        expected[1] + 5,
+    )
+    assert Median([3], [3], 99).interval(Z_95) == (0, 99)
+
+
+def test_many_intervals_hold_at_once_95_times_in_100():
+    z, hits = critical_z(20), np.random.default_rng(2).binomial(500, 0.3, (20_000, 20))
+    ends = {n: Share(500, int(n), int(n)).interval(z) for n in np.unique(hits)}
+    held = [all(ends[n][0] <= 0.3 <= ends[n][1] for n in row) for row in hits]
+    assert 0.94 < np.mean(held) < 0.97

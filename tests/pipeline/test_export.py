@@ -1,0 +1,64 @@
+import csv
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from pipeline._export import search
+from sim import Position, Rules, play
+from tests import reference
+from tests.commands import thieves
+
+RULES = "forty-thieves+ranks=9+columns=7"
+EXPORT = "export", f"--rules={RULES}", "--budget=60k"
+
+
+def test_deals_are_won_by_their_solutions_and_graded_as_documented():
+    deals = thieves(*EXPORT, "--deals=25", "--format=json").json
+    assert len(deals) == 25
+    assert {deal["grade"] for deal in deals} == {"easy", "medium", "hard"}
+    options = Rules.parse(RULES).to_dict()
+    for deal in deals:
+        assert deal["position"] == reference.deal(options, int(deal["seed"]))
+        assert reference.is_won(reference.replay(options, deal["position"], deal["moves"])[-1])
+        start = Position.deal(RULES, deal["seed"])
+        winners = [name for name in ("tap", "greedy", "tips", "planner") if play(start, name).won]
+        assert deal["won_by"] == winners
+        assert (deal["grade"] == "easy") == bool(set(winners) - {"planner"})
+        assert (deal["grade"] == "hard") == (not winners and deal["solver_positions"] > 10_000)
+    hard = thieves(*EXPORT, "--deals=1", "--grade=Hard", "--format=json", "--workers=1").json
+    assert hard == [deal for deal in deals if deal["grade"] == "hard"][:1]
+
+
+def test_every_format_holds_the_same_deals_and_no_reader_rounds_a_seed():
+    for kind in ("csv", "json", "parquet"):
+        thieves(*EXPORT, "--deals=2", f"--first-seed={2**53 + 1}", f"--out=deals.{kind}")
+    exact = pl.read_parquet("deals.parquet").to_dicts()
+    from_json = json.loads(Path("deals.json").read_text())
+    assert from_json == [deal | {"seed": str(deal["seed"])} for deal in exact]
+    for row, deal in zip(
+        csv.DictReader(Path("deals.csv").read_text().splitlines()), exact, strict=True
+    ):
+        assert not row["seed"].isdigit()
+        assert Position.deal(row["rules"], row["seed"]).to_dict() == json.loads(row["position"])
+        assert (int(row["seed"]), row["moves"].split()) == (deal["seed"], deal["moves"])
+
+
+def test_a_hopeless_search_ends(monkeypatch):
+    monkeypatch.setattr(search, "MAX_BARREN_SEEDS", 30)
+    error = thieves("export", "--rules=forty-thieves+columns=1+depth=99", code=1).err
+    assert "Only 0 of 20 deals" in error
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--grade=eazy", "Did you mean 'easy'?"),
+        ("--out=deals.xlsx", "End its name in .csv"),
+        ("--format=parquet", "Add --out"),
+        ("--deals=1M", "from 1 to 100,000"),
+    ],
+)
+def test_bad_requests_are_refused(flag, message):
+    assert message in thieves("export", flag, code=2).err

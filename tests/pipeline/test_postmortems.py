@@ -1,0 +1,48 @@
+import polars as pl
+import pytest
+
+from pipeline import connect, fatal_moves, load_game, loss_timing, postmortem_outcomes
+from sim import postmortem
+from tests.commands import thieves
+
+RULES = "forty-thieves+ranks=7+columns=5+depth=3"
+PAIRING = f"--rules={RULES}", "--strategy=greedy"
+
+
+def examined():
+    return connect().sql("from postmortems order by seed").pl()
+
+
+def test_the_sample_is_the_first_losses_and_it_resumes_and_sharpens():
+    thieves("run", *PAIRING, "--deals=60")
+    losses = connect().sql("select seed from games where not won order by seed").pl()["seed"]
+    rough = "postmortem", *PAIRING, "--budget=300"
+    assert "Examined 7 " in thieves(*rough, "--games=7").err
+    assert "Examined 13 " in thieves(*rough, "--games=20").err
+    assert "Examined" not in thieves(*rough, "--games=20").err
+    first = examined()
+    assert first["seed"].to_list() == losses[:20].to_list()
+
+    still_open = first.filter(pl.col("fatal_kind").is_null(), pl.col("outcome") != "dealt-lost")
+    result = thieves("postmortem", *PAIRING, "--games=20", "--budget=50k")
+    assert f"Examined {len(still_open)} " in result.err
+    assert "need not have been a mistake" in result.out
+    rows = examined()
+    assert rows["seed"].equals(first["seed"])
+    for row in rows.iter_rows(named=True):
+        found = vars(postmortem(load_game(row["seed"], RULES, "greedy"), row["budget"]))
+        assert (found | {"winning_line": found["winning_line"] or None}).items() <= row.items()
+
+    connection = connect()
+    outcomes = postmortem_outcomes(connection)
+    assert dict(outcomes["outcome", "games"].rows()) == dict(rows["outcome"].value_counts().rows())
+    assert outcomes["share"].sum() == pytest.approx(1)
+    kinds = dict(rows["fatal_kind"].drop_nulls().value_counts().rows())
+    assert dict(fatal_moves(connection)["kind", "games"].rows()) == kinds != {}
+    for row in loss_timing(connection).iter_rows(named=True):
+        assert row["at_least"] == (rows["least_drawn_after"] >= row["cards"]).mean()
+        assert row["at_most"] == (rows["most_drawn_after"] >= row["cards"]).mean()
+
+
+def test_with_no_lost_game_it_says_what_to_run():
+    assert "thieves run --rules robie" in thieves("postmortem", "--rules=robie", code=2).err
