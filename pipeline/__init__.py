@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         last_progress,
     )
     from pipeline._analyses.examples import example_games
+    from pipeline._analyses.operations import convergence, leaderboard, run_history
     from pipeline._analyses.options import find_rules, option_effects, option_grid
     from pipeline._analyses.postmortems import fatal_moves, loss_timing, postmortem_outcomes
     from pipeline._analyses.win_rates import win_rates
@@ -35,16 +36,19 @@ __all__ = [
     "claims",
     "compare",
     "connect",
+    "convergence",
     "dead_ends",
     "example_games",
     "fatal_moves",
     "find_rules",
     "last_progress",
+    "leaderboard",
     "load_game",
     "loss_timing",
     "option_effects",
     "option_grid",
     "postmortem_outcomes",
+    "run_history",
     "trajectories",
     "wanted_places",
     "win_rates",
@@ -63,6 +67,9 @@ _MODULES = {
     "dead_ends": "_analyses.dead_ends",
     "last_progress": "_analyses.dead_ends",
     "example_games": "_analyses.examples",
+    "convergence": "_analyses.operations",
+    "leaderboard": "_analyses.operations",
+    "run_history": "_analyses.operations",
     "find_rules": "_analyses.options",
     "option_effects": "_analyses.options",
     "option_grid": "_analyses.options",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sim._spelling import MAX_COUNT, read_count, read_flag
 
-DEFAULT_BUDGET = 2_000_000
+DEFAULT_BUDGET = 1_500_000
 POSTMORTEM_BUDGET = 300_000
 _EFFORT = "how many positions in a row it tries without finding a better one"
 
@@ -53,17 +53,15 @@ BUILT_INS = {
     ),
     "planner": BuiltIn(
         "searches the moves before the next card, with a tuned score",
-        parameters={"effort": Parameter(20, _EFFORT, most=10_000)},
+        parameters={"effort": Parameter(100, _EFFORT, most=10_000)},
         tunable=True,
         shard_games=500,
     ),
     "expert": BuiltIn(
         "tries the planner's best plans against guesses at the unseen cards",
         parameters={
-            "effort": Parameter(100, _EFFORT, most=10_000),
-            "samples": Parameter(
-                32, "how many guesses the best plans are played out against", 10_000
-            ),
+            "effort": Parameter(1000, _EFFORT, most=10_000),
+            "samples": Parameter(64, "the most guesses that the last two plans meet", 10_000),
         },
         tunable=True,
         shard_games=10,

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
-EXAMPLES = 3  # seeds that a row gives of the games behind it
+EXAMPLES = 8  # seeds that a row gives of the games behind it
 
 
 def query(name: str) -> str:

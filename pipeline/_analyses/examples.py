@@ -1,5 +1,7 @@
 """The games behind a figure."""
 
+from collections.abc import Sequence
+
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -7,7 +9,7 @@ from pipeline._analyses import query
 from pipeline._analyses.sides import side_of, with_peeks
 from sim import Rules, Strategy
 from sim._codes import CAUSES, MAX_RANKS, RANK_LETTERS
-from sim._spelling import match_name, read_count, read_number
+from sim._spelling import match_name, read_count, read_number, read_seed
 
 MAX_EXAMPLES = 100_000
 ORDERS = {
@@ -16,6 +18,7 @@ ORDERS = {
     "longest": "moves desc",
     "most-home": "home desc",
     "fewest-home": "home",
+    "random": "random()",
 }
 
 
@@ -27,12 +30,14 @@ def example_games(
     won: bool | None = None,
     cause: str | None = None,
     rank: int | str | None = None,
+    seeds: Sequence[int] | None = None,
     order: str = "seed",
     games: int = 20,
 ) -> pl.DataFrame:
     """Rows of `games`: those that were `won` or not, or were lost to a `cause` or a key `rank`.
 
-    `order` is `seed`, `shortest`, `longest`, `most-home` or `fewest-home`.
+    `seeds` keeps just those deals. `order` is `seed`, `shortest`, `longest`, `most-home`,
+    `fewest-home` or `random`.
     """
     parameters = side_of(connection, rules, strategy)._asdict() | {
         "won": won,
@@ -40,7 +45,9 @@ def example_games(
         "rank": None if rank is None else _read_rank(rank),
         "games": read_count(games, "games", MAX_EXAMPLES),
     }
-    sql = query("examples").format(order=ORDERS[match_name(order, ORDERS, "order")])
+    listed = ", ".join(str(read_seed(seed)) for seed in seeds or ()) or "null"
+    among = "true" if seeds is None else f"seed in ({listed})"
+    sql = query("examples").format(among=among, order=ORDERS[match_name(order, ORDERS, "order")])
     return with_peeks(connection, connection.sql(sql, params=parameters).pl())
 
 

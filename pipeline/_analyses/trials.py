@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import ask
+from pipeline._analyses import EXAMPLES, ask
 from pipeline._analyses.evidence import Difference, Evidence, Interval, Median, Share
 from pipeline._analyses.paired import paired_counts
 from pipeline._analyses.sides import MAIN_GAMES, Side, stored_sides
@@ -114,7 +114,9 @@ def _lost_early(connection: DuckDBPyConnection) -> Trial:
         "cards",
         _SOME_FORTY,
         Median(next(bounds), next(bounds), rules.cards - sum(rules.column_depths)),
-        examined.filter(examined["least_drawn_after"] >= _SOME_FORTY[0])["seed"][:3].to_list(),
+        examined.filter(examined["least_drawn_after"] >= _SOME_FORTY[0])["seed"][
+            :EXAMPLES
+        ].to_list(),
         ["postmortem", "--rules", side.rules, "--strategy", side.strategy, "--games", "200"],
     )
 
@@ -137,7 +139,7 @@ def _tapping(connection: DuckDBPyConnection, rules: str) -> Trial:
 
 def _knowing(connection: DuckDBPyConnection, rules: str) -> Trial:
     side = Side(rules, "expert" if stored_sides(connection, rules, "expert") else "planner")
-    [row] = ask(connection, "knowing", **side._asdict()).to_dicts()
+    [row] = ask(connection, "knowing", examples=EXAMPLES, **side._asdict()).to_dicts()
     return Trial(
         "knowing",
         "Knowing the stock, as endless undo allows, is worth a great deal",

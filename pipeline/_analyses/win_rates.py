@@ -7,7 +7,6 @@ from pipeline._analyses import EXAMPLES, query
 from pipeline._analyses.asked import Asked, as_frame, restricted
 from pipeline._analyses.sides import SomeRules, SomeStrategy, as_lists, stored_sides
 from pipeline._analyses.statistics import wilson_interval
-from pipeline._percent import percents
 
 
 def win_rates(
@@ -37,14 +36,4 @@ def win_rates(
         high=high,
         mean_home="mean_home",
         won_seeds="won_seeds",
-    )
-
-
-def in_words(rates: pl.DataFrame) -> pl.DataFrame:
-    """With the texts to show: `player`, marked if it peeks, `rate_text` and `interval_text`."""
-    mark = pl.when("peeks").then(pl.lit(" (sees hidden cards)")).otherwise(pl.lit(""))
-    return rates.with_columns(
-        player=pl.col("strategy") + mark,
-        rate_text=percents(rates["win_rate"]),
-        interval_text=percents(rates["low"]) + " to " + percents(rates["high"]),
     )

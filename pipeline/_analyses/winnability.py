@@ -7,7 +7,6 @@ from pipeline._analyses import query
 from pipeline._analyses.asked import Asked, restricted
 from pipeline._analyses.sides import SomeRules
 from pipeline._analyses.statistics import range_columns
-from pipeline._percent import percents
 from sim import Rules
 
 
@@ -26,11 +25,3 @@ def winnability(
         tallies = tallies.filter(rules=Rules.parse(rules).label)
     won = pl.col("winnable")
     return tallies.with_columns(**range_columns(won, won + pl.col("unknown"), pl.col("deals")))
-
-
-def in_words(ranges: pl.DataFrame) -> pl.DataFrame:
-    """With the texts to show: `range_text` and `interval_text`."""
-    return ranges.with_columns(
-        range_text=percents(ranges["at_least"]) + " to " + percents(ranges["at_most"]),
-        interval_text=percents(ranges["low"]) + " to " + percents(ranges["high"]),
-    )

@@ -1,13 +1,27 @@
 """Each analysis as a table to read: a question, plain headings, and figures with intervals."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pipeline._percent import percent, points
+import polars as pl
+from rich.filesize import decimal
+
+from pipeline._analyses.cells import (
+    Cell,
+    change_cell,
+    claim_effect,
+    duration,
+    interaction_cell,
+    mean_cell,
+    number_cell,
+    part_cell,
+    player,
+    rate_cell,
+    rates_cell,
+    seeds_cell,
+    settled_cell,
+    text_cell,
+)
 from sim._codes import RANK_LETTERS
-
-Row = Mapping[str, Any]
-Cell = Callable[[Row], str]
 
 CAUSE_NAMES = {
     "left-unplayed": "Left unplayed",
@@ -29,130 +43,77 @@ class Wording(NamedTuple):
     note: str = ""
 
 
-def _text(name: str) -> Cell:
-    return lambda row: "" if row[name] is None else str(row[name])
-
-
-def _number(name: str, form: str = ",") -> Cell:
-    return lambda row: "" if row[name] is None else format(row[name], form)
-
-
-def _rate(name: str) -> Cell:
-    return lambda row: "" if row[name] is None else percent(row[name])
-
-
-def _rates(low: str = "low", high: str = "high") -> Cell:
-    return lambda row: "" if row[low] is None else f"{percent(row[low])} to {percent(row[high])}"
-
-
-def _part(name: str) -> Cell:
-    return lambda row: percent(row[name] / row["losses"])
-
-
-def _seeds(name: str = "seeds") -> Cell:
-    return lambda row: " ".join(map(str, row[name]))
-
-
-def _change(row: Row) -> str:
-    return "{} ({} to {})".format(*points(row["change"], row["change_low"], row["change_high"]))
-
-
-def _mean(name: str, ends: str, sign: str = "") -> Cell:
-    def cell(row: Row) -> str:
-        high = row[f"{ends}_high"]
-        return f"{row[name]:{sign}.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
-
-    return cell
-
-
-def _interaction(row: Row) -> str:
-    return "" if row["interaction"] is None else f"{100 * row['interaction']:+.1f}"
-
-
-def _settled(row: Row) -> str:
-    more = f", ~{row['more_deals']:,} more deals" if row["more_deals"] else ""
-    return "yes" if row["settled"] else f"no{more}"
-
-
-def player(row: Row) -> str:
-    return row["strategy"] + (" (sees hidden cards)" if row["peeks"] else "")
-
-
-def claim_effect(row: Row) -> str:
-    """A claim's effect, with its interval."""
-    if not row["count"]:
-        return "no games"
-    values = [row[name] for name in ("effect", "effect_at_most", "low", "high")]
-    if row["unit"] == "difference":
-        texts, unit = points(*values), " points"
-    elif row["unit"] == "share":
-        texts, unit = list(map(percent, values)), ""
-    else:
-        texts, unit = [f"{value:g}" for value in values], " cards"
-    seen = texts[0] if values[0] == values[1] else f"{texts[0]} to {texts[1]}"
-    return f"{seen}{unit} ({texts[2]} to {texts[3]})"
-
-
-_SIDE = {"rules": _text("rules"), "strategy": player}
-_RATE = {"win rate": _rate("win_rate"), "95% interval": _rates()}
-_SHARE = {"share": _rate("share"), "95% interval": _rates()}
-_EXAMPLES = {"for example": _seeds()}
-_GAMES = {"games": _number("games")}
-_LOSSES = {"losses": _number("losses")}
+_SIDE = {"rules": text_cell("rules"), "strategy": player}
+_RATE = {"win rate": rate_cell("win_rate"), "95% interval": rates_cell()}
+_SHARE = {"share": rate_cell("share"), "95% interval": rates_cell()}
+_EXAMPLES = {"for example": seeds_cell()}
+_GAMES = {"games": number_cell("games")}
+_LOSSES = {"losses": number_cell("losses")}
 _VARIANT = {
-    "game": _text("base"),
+    "game": text_cell("base"),
     "strategy": player,
     "with": lambda row: f"{row['option']}={row['value']}",
 }
 _CAUSE: dict[str, Cell] = {"key card": lambda row: CAUSE_NAMES[row["cause"]].lower()}
-_DEPTH = {"cards on it": _number("mean_depth", ".1f")}
+_DEPTH = {"cards on it": number_cell("mean_depth", ".1f")}
 _KEY_CARD = "The key card is the one at which the most backward suit stopped."
 
 #: By the name of the analysis's function.
 WORDINGS = {
     "win_rates": Wording(
         "How often does each strategy win?",
-        _SIDE | _GAMES | {"wins": _number("wins")} | _RATE | {"home": _number("mean_home", ".1f")},
+        _SIDE
+        | _GAMES
+        | {"wins": number_cell("wins")}
+        | _RATE
+        | {"home": number_cell("mean_home", ".1f")},
     ),
     "winnability": Wording(
         "How many deals can be won with every card known?",
-        {"rules": _text("rules")}
-        | {name: _number(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
-        | {"winnable share": _rates("at_least", "at_most"), "95% interval": _rates()},
+        {"rules": text_cell("rules")}
+        | {name: number_cell(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
+        | {"winnable share": rates_cell("at_least", "at_most"), "95% interval": rates_cell()},
     ),
     "option_effects": Wording(
         "What is each rule option worth?",
         _VARIANT
-        | {"deals": _number("deals"), "win rate": _rate("win_rate"), "was": _rate("base_rate")}
-        | {"change in points": _change, "settled": _settled}
-        | {"cards home": _mean("home_change", "home", "+"), "newly won": _seeds("gained_seeds")},
+        | {
+            "deals": number_cell("deals"),
+            "win rate": rate_cell("win_rate"),
+            "was": rate_cell("base_rate"),
+        }
+        | {"change in points": change_cell, "settled": settled_cell}
+        | {
+            "cards home": mean_cell("home_change", "home", "+"),
+            "newly won": seeds_cell("gained_seeds"),
+        },
         "Changes are from the base game on the same deals, with 95% intervals.",
     ),
     "option_grid": Wording(
         "How do two options work together?",
-        {"game": _text("base"), "strategy": player}
+        {"game": text_cell("base"), "strategy": player}
         | {"with": lambda row: f"{row['row_option']}={row['row_value']}"}
         | {"and": lambda row: f"{row['column_option']}={row['column_value']}"}
-        | {"deals": _number("deals")}
+        | {"deals": number_cell("deals")}
         | _RATE
-        | {"change in points": _change}
-        | {"beyond the sum": _interaction},
+        | {"change in points": change_cell}
+        | {"beyond the sum": interaction_cell},
         "Beyond the sum: the change, less those that the two options make alone.",
     ),
     "find_rules": Wording(
         "Which rule sets give that win rate?",
-        _SIDE | _GAMES | _RATE | {"fit": _text("fit")},
+        _SIDE | _GAMES | _RATE | {"fit": text_cell("fit")},
         "Sure: the whole interval is in range. Likely: the rate is. Possible: part of it.",
     ),
     "dead_ends": Wording(
         "How do lost games end?",
         _SIDE
         | _LOSSES
-        | {"blocked": _part("blocked"), "stalled": _part("stalled")}
-        | {"home": _number("mean_home", ".1f"), "moves": _number("mean_moves", ".0f")}
-        | {"last home at": _number("mean_last_home_ply", ".0f")}
-        | {"last space at": _number("mean_last_space_ply", ".0f")}
-        | {"never a space": _part("never_a_space")}
+        | {"blocked": part_cell("blocked"), "stalled": part_cell("stalled")}
+        | {"home": number_cell("mean_home", ".1f"), "moves": number_cell("mean_moves", ".0f")}
+        | {"last home at": number_cell("mean_last_home_ply", ".0f")}
+        | {"last space at": number_cell("mean_last_space_ply", ".0f")}
+        | {"never a space": part_cell("never_a_space")}
         | _EXAMPLES,
         "Cards home, moves and plies are means over the lost games.",
     ),
@@ -163,8 +124,8 @@ WORDINGS = {
         "How does each option shift the causes of losses?",
         _VARIANT
         | _CAUSE
-        | {"of losses": _rate("share"), "was": _rate("base_share")}
-        | {"change in points of all deals": _change}
+        | {"of losses": rate_cell("share"), "was": rate_cell("base_share")}
+        | {"change in points of all deals": change_cell}
         | _EXAMPLES,
         _KEY_CARD,
     ),
@@ -181,7 +142,7 @@ WORDINGS = {
     "last_progress": Wording(
         "Where in the stock do games die?",
         _SIDE
-        | {"last": _text("event")}
+        | {"last": text_cell("event")}
         | {"with stock": lambda row: "never" if row["stock"] is None else str(row["stock"])}
         | _LOSSES
         | _SHARE
@@ -190,32 +151,36 @@ WORDINGS = {
     "wanted_places": Wording(
         "Where did the cards lie that the foundations wanted?",
         _SIDE
-        | {"place": _text("place"), "cards on it": _text("depth"), "share": _rate("share")}
-        | {"per loss": _number("per_loss", ".3f"), "of losses": _number("losses")}
+        | {
+            "place": text_cell("place"),
+            "cards on it": text_cell("depth"),
+            "share": rate_cell("share"),
+        }
+        | {"per loss": number_cell("per_loss", ".3f"), "of losses": number_cell("losses")}
         | _EXAMPLES,
     ),
     "trajectories": Wording(
         "How do won and lost games drift apart?",
         _SIDE
-        | {"result": lambda row: "won" if row["won"] else "lost", "stock": _text("stock")}
+        | {"result": lambda row: "won" if row["won"] else "lost", "stock": text_cell("stock")}
         | _GAMES
-        | {name: _mean(name, name) for name in ("waste", "spaces", "home")}
-        | {"of stored games": _rate("covered")},
+        | {name: mean_cell(name, name) for name in ("waste", "spaces", "home")}
+        | {"of stored games": rate_cell("covered")},
         "Means just after each draw of the first pass, with 95% intervals.",
     ),
     "example_games": Wording(
         "Which games are those?",
         _SIDE
-        | {name: _text(name) for name in ("seed", "ending", "moves", "home", "cause")}
-        | {"key card": _text("key_card"), "cards on it": _text("key_depth")},
+        | {name: text_cell(name) for name in ("seed", "ending", "moves", "home", "cause")}
+        | {"key card": text_cell("key_card"), "cards on it": text_cell("key_depth")},
     ),
     "postmortem_outcomes": Wording(
         "Were lost games dealt lost, or thrown away?",
         _SIDE
-        | {"outcome": _text("outcome")}
+        | {"outcome": text_cell("outcome")}
         | _GAMES
         | _SHARE
-        | {"fatal move known": _number("pinned")}
+        | {"fatal move known": number_cell("pinned")}
         | {"cards early": lambda r: f"{r['least_drawn_after']:g} to {r['most_drawn_after']:g}"}
         | _EXAMPLES,
         f"Cards early: bounds on the median of cards drawn once a game was lost.\n{HINDSIGHT}",
@@ -223,27 +188,55 @@ WORDINGS = {
     "fatal_moves": Wording(
         "Which kinds of move are fatal?",
         _SIDE
-        | {"move": _text("kind")}
+        | {"move": text_cell("kind")}
         | _GAMES
         | _SHARE
-        | {"cards early": _number("drawn_after", "g")}
+        | {"cards early": number_cell("drawn_after", "g")}
         | _EXAMPLES,
         f"Late moves are the easiest to prove fatal, so these lean to the end.\n{HINDSIGHT}",
     ),
     "loss_timing": Wording(
         "How many cards before the end were games lost?",
         _SIDE
-        | {"cards or more": _text("cards")}
+        | {"cards or more": text_cell("cards")}
         | _GAMES
-        | {"share": _rates("at_least", "at_most"), "95% interval": _rates()}
+        | {"share": rates_cell("at_least", "at_most"), "95% interval": rates_cell()}
         | _EXAMPLES,
         "The share runs from the games proved lost by then to all those not proved winnable.",
     ),
+    "leaderboard": Wording(
+        "Who wins most, and at what cost?",
+        _SIDE
+        | _GAMES
+        | _RATE
+        | {"home": number_cell("mean_home", ".1f")}
+        | {"CPU a game": lambda row: duration(row["cpu_seconds"])},
+    ),
+    "run_history": Wording(
+        "What ran, and did it finish?",
+        {name: text_cell(name) for name in ("run", "study", "status")}
+        | {"started (UTC)": number_cell("started", "%Y-%m-%d %H:%M")}
+        | {"took": lambda row: duration(row["seconds"]), "games": number_cell("games_played")}
+        | {
+            "of": number_cell("games_planned"),
+            "games a second": number_cell("games_per_second", ",.0f"),
+        }
+        | {"post-mortems": number_cell("postmortems"), "disk": lambda row: decimal(row["bytes"])},
+    ),
+    "convergence": Wording(
+        "How has the estimate tightened?", _SIDE | {"run": text_cell("run")} | _GAMES | _RATE
+    ),
     "claims": Wording(
         "Which advice is true?",
-        {"claim": _text("claim"), "game": _text("rules"), "player": _text("strategy")}
-        | {"verdict": _text("verdict"), "effect": claim_effect, "deals": _number("count")}
-        | {"more needed": _number("more_needed")},
+        {"claim": text_cell("claim"), "game": text_cell("rules"), "player": text_cell("strategy")}
+        | {"verdict": text_cell("verdict"), "effect": claim_effect, "deals": number_cell("count")}
+        | {"more needed": number_cell("more_needed")},
         "The intervals are widened so that all hold at once 95% of the time.",
     ),
 }
+
+
+def in_words(name: str, frame: pl.DataFrame) -> dict[str, list[str]]:
+    """By heading, the cells of an analysis's table."""
+    rows = frame.to_dicts()
+    return {heading: list(map(cell, rows)) for heading, cell in WORDINGS[name].columns.items()}

@@ -68,6 +68,25 @@ def _over_variants(name: str, summary: str) -> None:
         _answer(name, data, form, base=rules, strategy=strategy)
 
 
+def _over_rules(name: str, summary: str) -> None:
+    @app.command(name.replace("_", "-"), help=summary)
+    def command(
+        rules: AnyRules = None, data: Data = None, form: OutputFormat = Format.table
+    ) -> None:
+        _answer(name, data, form, rules=rules)
+
+
+def _over_one(name: str, summary: str) -> None:
+    @app.command(name.replace("_", "-"), help=summary)
+    def command(
+        rules: RuleSet = "forty-thieves",
+        strategy: OneStrategy = "tips",
+        data: Data = None,
+        form: OutputFormat = Format.table,
+    ) -> None:
+        _answer(name, data, form, rules=rules, strategy=strategy)
+
+
 def _over_sample(name: str, summary: str) -> None:
     @app.command(name.replace("_", "-"), help=summary)
     def command(
@@ -86,14 +105,8 @@ def _over_sample(name: str, summary: str) -> None:
 _over_all("win_rates", "How often each strategy wins.")
 
 
-@app.command()
-def winnability(
-    rules: AnyRules = None, data: Data = None, form: OutputFormat = Format.table
-) -> None:
-    """The share of deals that can be won, from the solver's games."""
-    _answer("winnability", data, form, rules=rules)
-
-
+_over_rules("leaderboard", "Who wins most, and at what cost.")
+_over_rules("winnability", "The share of deals that can be won, from the solver's games.")
 _over_variants("option_effects", "What each rule option is worth.")
 
 
@@ -133,17 +146,7 @@ _over_variants("cause_shifts", "How each option shifts those causes.")
 _over_all("blocking_ranks", "Which ranks block most.")
 
 
-@app.command()
-def last_progress(
-    rules: RuleSet = "forty-thieves",
-    strategy: OneStrategy = "tips",
-    data: Data = None,
-    form: OutputFormat = Format.table,
-) -> None:
-    """Where in the stock games die."""
-    _answer("last_progress", data, form, rules=rules, strategy=strategy)
-
-
+_over_one("last_progress", "Where in the stock games die.")
 _over_sample("wanted_places", "Where the wanted cards lay, and how deep.")
 _over_sample("trajectories", "How won and lost games drift apart.")
 _over_all("postmortem_outcomes", "Dealt lost, thrown away or undecided.")
@@ -161,6 +164,15 @@ def claims(data: Data = None, form: OutputFormat = Format.table) -> None:
         say("\n  ".join(["\nFor the claims that have no games, run:", *dict.fromkeys(lacking)]))
 
 
+_over_one("convergence", "How an estimate has tightened.")
+
+
+@app.command()
+def run_history(data: Data = None, form: OutputFormat = Format.table) -> None:
+    """What ran, whether it finished, and how fast."""
+    _answer("run_history", data, form)
+
+
 @app.command()
 def example_games(
     rules: RuleSet = "forty-thieves",
@@ -169,7 +181,7 @@ def example_games(
     cause: Annotated[str | None, typer.Option(metavar="C", help="Such as under-king.")] = None,
     rank: Annotated[str | None, typer.Option(metavar="K", help="Of the key card.")] = None,
     order: Annotated[
-        str, typer.Option(metavar="O", help="seed, shortest, longest, most-home or fewest-home.")
+        str, typer.Option(metavar="O", help="Also shortest, longest, most-home, random.")
     ] = "seed",
     games: Annotated[str, typer.Option(metavar="N", help="How many to list.")] = "20",
     data: Data = None,

@@ -1,15 +1,12 @@
 """Results to standard output, as a table, CSV or JSON; everything else to standard error."""
 
-import csv
-import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import date, time
-from decimal import Decimal
+from functools import partial
 from typing import Any
 
+from pipeline._cells import as_json, as_text, write_csv
 from pipeline._cli.options import Format
 
 Row = Sequence[Any]
@@ -24,9 +21,11 @@ def say(message: str) -> None:
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
     """CSV and JSON are streamed; a table is measured first, so keep it short."""
-    {Format.table: print_table, Format.csv: _print_csv, Format.json: _print_list}[form](
-        columns, rows
-    )
+    {
+        Format.table: print_table,
+        Format.csv: partial(write_csv, sys.stdout),
+        Format.json: _print_list,
+    }[form](columns, rows)
 
 
 def print_records(records: Sequence[dict[str, Any]], form: Format) -> None:
@@ -34,7 +33,7 @@ def print_records(records: Sequence[dict[str, Any]], form: Format) -> None:
 
 
 def print_object(content: dict[str, Any]) -> None:
-    print(_json(content))
+    print(as_json(content))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -43,7 +42,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    cells = [[_printable(_text(value)) for value in row] for row in rows]
+    cells = [[_printable(as_text(value)) for value in row] for row in rows]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, name in enumerate(columns):
         numeric = all(_NUMBER.fullmatch(row[index] or "0") for row in cells)
@@ -71,52 +70,12 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
         console.print(text, soft_wrap=True)
 
 
-def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows(map(_cell, row) for row in rows)
-
-
 def _print_list(columns: Sequence[str], rows: Iterable[Row]) -> None:
     opening = "["
     for row in rows:
-        sys.stdout.write(f"{opening}\n{_json(dict(zip(columns, row, strict=True)))}")
+        sys.stdout.write(f"{opening}\n{as_json(dict(zip(columns, row, strict=True)))}")
         opening = ","
     print("[]" if opening == "[" else "\n]")
-
-
-def _cell(value: object) -> str:
-    """A CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if risky else _text(value)
-
-
-def _text(value: object) -> str:
-    plain = value if isinstance(value, float | Decimal) else _plain(value)
-    if plain is None:
-        return ""
-    return _json(plain) if isinstance(plain, bool | list | dict) else str(plain)
-
-
-def _json(value: object) -> str:
-    return json.dumps(_plain(value))
-
-
-def _plain(value: object) -> object:
-    """The nearest value that JSON can hold."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def _printable(text: str) -> str:

@@ -1,12 +1,11 @@
 """`thieves sql`."""
 
-import re
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
     from pipeline._store.snapshot import Snapshot
 
 TABLE_ROWS = 1000
-_BATCH_ROWS = 10_000
-_ODD_TYPES = re.compile(r"\b(INTERVAL|BIGNUM|BIT|UHUGEINT|VARIANT|DATE|TIME|GEOMETRY)\b")
 
 
 def sql(
@@ -32,6 +29,7 @@ def sql(
     """Query the views: games, moves, verdicts, postmortems, rule_sets, strategies and more."""
     import duckdb
 
+    from pipeline._queries.results import columns_and_rows, complaint
     from pipeline._store.folder import Folder
     from pipeline._store.snapshot import Snapshot
     from pipeline._store.views import explaining_damage, open_views
@@ -46,13 +44,12 @@ def sql(
             result = connection.sql(text)
             if result is None:  # a statement with no rows, such as COPY
                 return
-            columns = _distinct(result.columns)
-            rows = _rows(_with_plain_types(result).arrow(_BATCH_ROWS))
+            columns, rows = columns_and_rows(result)
             head = list(islice(rows, TABLE_ROWS + 1))  # so that most errors precede any output
             shown = head[:TABLE_ROWS] if form == Format.table else chain(head, rows)
             print_rows(columns, shown, form)
     except duckdb.Error as error:
-        raise InputError(re.sub(r"\n+", "\n", str(error))[:1000]) from None
+        raise InputError(complaint(error)) from None
     if form == Format.table and len(head) > TABLE_ROWS:
         say(f"A table shows the first {TABLE_ROWS:,} rows. For all, add --format csv.")
 
@@ -76,30 +73,3 @@ def _ended_by_ctrl_c() -> Iterator[None]:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _with_plain_types(result: Any) -> Any:
-    """With DuckDB's own text for the types that Arrow would hand over as raw numbers or bytes."""
-    odd = [bool(_ODD_TYPES.search(str(kind))) for kind in result.types]
-    cast = (f"#{n}::varchar" if is_odd else f"#{n}" for n, is_odd in enumerate(odd, 1))
-    return result.project(", ".join(cast)) if any(odd) else result
-
-
-def _rows(batches: Any) -> Iterator[tuple[Any, ...]]:
-    import duckdb
-
-    try:
-        for batch in batches:
-            yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
-    except (OSError, OverflowError, ValueError) as error:  # Arrow recasts a failure mid-stream
-        raise duckdb.Error(str(error)) from None
-
-
-def _distinct(columns: list[str]) -> list[str]:
-    """Names that can be the keys of a JSON object."""
-    names: list[str] = []
-    for name in columns:
-        while name in names:
-            name += "_"
-        names.append(name)
-    return names

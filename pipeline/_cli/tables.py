@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from pipeline._analyses.wording import WORDINGS
+from pipeline._analyses.wording import WORDINGS, in_words
 from pipeline._cli.options import Format
 from pipeline._cli.output import print_rows, print_table
 
@@ -14,9 +14,7 @@ def print_analysis(name: str, frame: pl.DataFrame, form: Format, bare: bool = Fa
     if form != Format.table:
         print_rows(frame.columns, frame.iter_rows(), form)
         return
-    question, columns, note = WORDINGS[name]
-    rows = frame.to_dicts()
-    cells = {heading: [cell(row) for row in rows] for heading, cell in columns.items()}
+    (question, _, note), cells = WORDINGS[name], in_words(name, frame)
     if not bare:
         same = [key for key in _CONTEXT if len(set(cells.get(key, ()))) == 1 and len(cells) > 6]
         context = ", ".join(cells.pop(key)[0] for key in same)

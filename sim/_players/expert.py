@@ -9,7 +9,7 @@ from sim._engine.loop import Lines, Table, Turn, play_games
 from sim._players.planning import Mood, choose_by_plan
 from sim._rules import Rules
 from sim._search.foresight import Mind, foresee, new_mind, turned_up
-from sim._search.rollouts import Trials, best_in_trials, new_trials
+from sim._search.rollouts import Trials, best_in_trials, new_trials, renew_allowance
 from sim._styles import fair_style, kind_of
 
 
@@ -21,9 +21,7 @@ class Expert(NamedTuple):
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Expert:
     style = fair_style(kind_of(rules)) | parameters.get("weights", {})
-    x = dict(horizon=6, plans=6, margin=300, prior=0, stride=1, win=50, alike=1, to_end=0, scout=1)
-    x |= {k: v for k, v in parameters.items() if k in x}
-    trials = new_trials(rules, style, parameters["samples"], x)
+    trials = new_trials(rules, style, parameters["samples"])
     return Expert(new_mind(rules, style, parameters["effort"]), Mood.new(), trials)
 
 
@@ -34,6 +32,8 @@ def play(player: Expert, table: Table, first_seed: int, lines: Lines) -> int:
 
 @inline
 def choose(board: Board, expert: Expert, turn: Turn) -> int:
+    if turn.ply == 0:
+        renew_allowance(expert.trials)
     return choose_by_plan(_decide, board, expert, expert.mind, expert.mood, turn)
 
 

@@ -46,6 +46,17 @@ def _tap(board: Board, source: int, card: int, spaces: int) -> int:
     """Send the pile's top card home, else its movable card to the best build, else to a space."""
     if goes_home(board, top_card(board, source)):
         return make_move(top_card(board, source), source, HOME)
+    return _best_column(board, source, card, spaces)
+
+
+@kernel("the placing of tapped cards")
+def place(board: Board, source: int, card: int) -> int:
+    """Where a tap sends a movable card that cannot go home."""
+    return _best_column(board, source, card, space_targets(board, card))
+
+
+@inline
+def _best_column(board: Board, source: int, card: int, spaces: int) -> int:
     targets = build_targets(board, card)
     if not targets:
         return make_move(card, source, lowest(spaces)) if spaces else NO_MOVE

@@ -8,33 +8,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim._codes import MAX_CARDS, NO_MOVE
+from sim._codes import MAX_CARDS, NO_MOVE, STOCK
 from sim._engine.apply import apply_move
 from sim._engine.bits import signed
-from sim._engine.board import Board, Hidden, is_won, may_redeal
+from sim._engine.board import Board, Hidden, height, is_won, may_redeal
 from sim._engine.jit import inline, routine
 from sim._engine.legal import stock_move
 from sim._engine.record import Array, Record, copy_into, field
 from sim._rules import Rules
 from sim._search.counting import dice_for, lay_out, list_unseen, shuffle
-from sim._search.foresight import Mind, foresee, make_plan, new_mind, next_step, turned_up
+from sim._search.foresight import Mind, foresee, make_plan, new_mind, next_step, talon, turned_up
 from sim._search.frontier import ROOT
 from sim._search.steps import apply_step
 from sim._styles import Style
 
-_MOST_PLANS = 16
+_MOST_PLANS = 6
+_MARGIN = 400  # of score, by which a plan may trail the best and still be tried
+_HORIZON = 12  # turns of the stock
+_SCOUTS_PATIENCE = 8
+_STRIDE = 5  # between the first cards of the guesses that one shuffle gives
+_POSITIONS_A_SAMPLE = 14_000  # in a whole game, which bounds its cost under any rules
+_OWN_SCORE = 8  # a plan's own score counts for one part in this many, which steadies the choice
+_CARD_HOME = 50  # at the end of a game, where a win counts every card twice
 
 
 class Terms(Record):
     samples: int = field(np.int64)
-    horizon: int = field(np.int64)
-    plans: int = field(np.int64)
-    margin: int = field(np.int64)
-    prior: int = field(np.int64)
-    stride: int = field(np.int64)
-    win: int = field(np.int64)
-    alike: int = field(np.int64)
-    to_end: int = field(np.int64)
+    last_position: int = field(np.int64)  # the count at which this game's allowance is spent
 
 
 class Trials(NamedTuple):
@@ -47,11 +47,10 @@ class Trials(NamedTuple):
     totals: Array  # of their results
 
 
-def new_trials(rules: Rules, style: Style, samples: int, x) -> Trials:
-    x = dict(x)
+def new_trials(rules: Rules, style: Style, samples: int) -> Trials:
     return Trials(
-        Terms.new(samples=samples, **{k: v for k, v in x.items() if k != "scout"}),
-        new_mind(rules, style, x["scout"]),
+        Terms.new(samples=samples),
+        new_mind(rules, style, _SCOUTS_PATIENCE),
         Board.new(),
         Hidden.new(),
         np.empty(MAX_CARDS, np.uint8),
@@ -60,26 +59,34 @@ def new_trials(rules: Rules, style: Style, samples: int, x) -> Trials:
     )
 
 
+@inline
+def renew_allowance(trials: Trials) -> None:
+    spent = trials.scout.frontier.search.positions
+    trials.terms.last_position = spent + trials.terms.samples * _POSITIONS_A_SAMPLE
+
+
 @routine
 def best_in_trials(mind: Mind, best: int, trials: Trials) -> int:
     """Of the nodes that `mind` has just reached, the one that does best, by successive halving."""
-    terms, start = trials.terms, mind.frontier.boards[ROOT]
+    start, search = mind.frontier.boards[ROOT], trials.scout.frontier.search
     plans = _shortlist(mind, best, trials)
     unseen = trials.unseen[: list_unseen(start, trials.unseen)]
-    samples = terms.samples if len(unseen) else 1
-    dice, tried = dice_for(start), 0
-    while plans > 1:
+    dice, first = dice_for(start), len(unseen)
+    turns = 2 + height(start, STOCK) + talon(start) * may_redeal(start)
+    share = (trials.terms.last_position - search.positions) // (2 * turns)
+    while plans > 1 and share > 0:
         # Each round costs about the same, since half as many plans get twice the guesses.
-        for _ in range(max(2 * samples // plans, 1) if len(unseen) else 1):
-            first = tried * terms.stride % max(len(unseen), 1)
-            if first < terms.stride:
-                dice = shuffle(unseen, dice)
+        guesses = max(2 * trials.terms.samples // plans, 1) if len(unseen) else 1
+        limit = search.positions + share
+        while guesses and search.positions <= limit:
+            if first >= len(unseen):
+                dice, first = shuffle(unseen, dice), 0
             lay_out(start, unseen, first, trials.guess)
-            tried += 1
             for plan in range(plans):
                 node = trials.nodes[plan]
                 copy_into(trials.board, mind.frontier.boards[node])
-                trials.totals[plan] += _play_on(trials) + terms.prior * mind.merits[node] // 16
+                trials.totals[plan] += _play_on(trials) + mind.merits[node] // _OWN_SCORE
+            guesses, first = guesses - 1, first + _STRIDE
         _rank(trials, plans)
         plans = (plans + 1) // 2 if len(unseen) else 1
     return signed(trials.nodes[0])
@@ -87,25 +94,27 @@ def best_in_trials(mind: Mind, best: int, trials: Trials) -> int:
 
 @routine
 def _shortlist(mind: Mind, best: int, trials: Trials) -> int:
-    """The best plans that differ in more than the arrangement of their runs, best first."""
-    boards, merits = mind.frontier.boards, mind.merits
-    floor = merits[best] - trials.terms.margin
-    plans, node = 0, best
+    """Note the best plans that differ in more than the arrangement of their runs. Count them."""
+    merits, plans, node = mind.merits, 0, best
     while node >= 0:
         trials.nodes[plans], trials.totals[plans] = node, 0
         plans, node = plans + 1, -1
-        for other in range(mind.thought.nodes if plans < trials.terms.plans else 0):
-            if merits[other] < floor or (node >= 0 and merits[other] <= merits[node]):
-                continue
-            # While the stock goes round, only a rising merit keeps play from looping.
-            idle = may_redeal(boards[ROOT]) and other != ROOT and merits[other] <= merits[ROOT]
-            alike = 0
-            for plan in range(plans):
-                alike += mind.cores[trials.nodes[plan]] == mind.cores[other]
-                alike += 100 * (trials.nodes[plan] == other)
-            if not (idle or turned_up(boards[other]) or alike >= trials.terms.alike):
-                node = other
+        floor = merits[best] - _MARGIN
+        for other in range(mind.thought.nodes if plans < _MOST_PLANS else 0):
+            if merits[other] > floor and _is_another_plan(mind, other, trials.nodes[:plans]):
+                node, floor = other, merits[other]
     return plans
+
+
+@inline
+def _is_another_plan(mind: Mind, node: int, listed: Array) -> bool:
+    boards, merits = mind.frontier.boards, mind.merits
+    for other in listed:
+        if mind.cores[other] == mind.cores[node]:
+            return False
+    # While the stock goes round, only a rising merit keeps play from looping.
+    idle = may_redeal(boards[ROOT]) and node != ROOT and merits[node] <= merits[ROOT]
+    return not (idle or turned_up(boards[node]))
 
 
 @inline
@@ -122,8 +131,7 @@ def _rank(trials: Trials, plans: int) -> None:
 def _play_on(trials: Trials) -> int:
     """The score after some turns of the stock, or what the end of the game is worth."""
     board, scout, score = trials.board, trials.scout, 0
-    near_end = board.height[17] <= trials.terms.to_end and not may_redeal(board)
-    for _ in range(200 if near_end else trials.terms.horizon):
+    for _ in range(_HORIZON):
         if stock_move(board) != NO_MOVE:
             apply_move(board, trials.guess, stock_move(board))
         scout.thought.complete = False
@@ -134,5 +142,5 @@ def _play_on(trials: Trials) -> int:
             while scout.thought.steps:
                 apply_step(board, trials.guess, next_step(scout))
         if stock_move(board) == NO_MOVE:
-            return trials.terms.win * (board.home + board.cards * is_won(board))
+            return _CARD_HOME * (board.home + board.cards * is_won(board))
     return score

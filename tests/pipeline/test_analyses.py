@@ -51,7 +51,7 @@ def test_option_effects_are_paired_on_the_overlap(connection):
         assert row["change"] == pytest.approx(ours["won"].mean() - base["won"].mean())
         home = stats.ttest_rel(ours["home"], base["home"]).confidence_interval()
         assert (row["home_low"], row["home_high"]) == pytest.approx(home)
-        assert row["gained_seeds"] == ours["seed"].filter(ours["won"] & ~base["won"])[:3].to_list()
+        assert row["gained_seeds"] == ours["seed"].filter(ours["won"] & ~base["won"])[:8].to_list()
 
 
 def test_a_grid_shows_what_two_options_add_together(connection):
@@ -91,7 +91,7 @@ def test_losses_are_summed_up_and_shared_out(connection):
         for row in frame.iter_rows(named=True):
             assert (row["low"], row["high"]) == wilson(row["losses"], len(lost))
             assert (
-                row["seeds"] == lost["seed"].filter(lost[column].eq_missing(row[key]))[:3].to_list()
+                row["seeds"] == lost["seed"].filter(lost[column].eq_missing(row[key]))[:8].to_list()
             )
 
 
@@ -157,7 +157,13 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
     [row] = pipeline.option_effects(connect()).to_dicts()
     assert (row["win_rate"], row["change"], row["settled"], row["home_low"]) == (0, 0, False, None)
     assert row["change_low"] < -0.5 < 0.5 < row["change_high"]
-    for name in WORDINGS.keys() - {"claims", "winnability", "fatal_moves"}:
+    for name in WORDINGS.keys() - {
+        "claims",
+        "winnability",
+        "fatal_moves",
+        "leaderboard",
+        "run_history",
+    }:
         command = "analyse", name.replace("_", "-"), "--strategy=tap"
         assert WORDINGS[name].question in thieves(*command).out
         text = thieves(*command, "--format=csv").out

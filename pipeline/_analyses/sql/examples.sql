@@ -7,5 +7,6 @@ where rules = $rules and strategy = $strategy
     and ($won::boolean is null or won = $won)
     and ($cause::varchar is null or cause = $cause)
     and ($rank::integer is null or key_rank = $rank)
+    and ({among})
 order by {order}, seed
 limit $games

@@ -4,6 +4,6 @@ select
     count(*) as deals,
     count(*) filter (verdict = 'winnable' and not won) as surely,
     count(*) filter (verdict != 'unwinnable' and not won) as possibly,
-    coalesce(min(seed, 3) filter (verdict = 'winnable' and not won), []) as seeds
+    coalesce(min(seed, $examples) filter (verdict = 'winnable' and not won), []) as seeds
 from (select seed, verdict from verdicts where rules = $rules)
 join (select seed, won from games where rules = $rules and strategy = $strategy) using (seed)

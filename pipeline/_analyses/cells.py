@@ -1,0 +1,81 @@
+"""The figures of a row as text, alike in the terminal and on the dashboard."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pipeline._percent import percent, points
+
+Row = Mapping[str, Any]
+Cell = Callable[[Row], str]
+
+
+def text_cell(name: str) -> Cell:
+    return lambda row: "" if row[name] is None else str(row[name])
+
+
+def number_cell(name: str, form: str = ",") -> Cell:
+    return lambda row: "" if row[name] is None else format(row[name], form)
+
+
+def rate_cell(name: str) -> Cell:
+    return lambda row: "" if row[name] is None else percent(row[name])
+
+
+def rates_cell(low: str = "low", high: str = "high") -> Cell:
+    return lambda row: "" if row[low] is None else f"{percent(row[low])} to {percent(row[high])}"
+
+
+def part_cell(name: str) -> Cell:
+    return lambda row: percent(row[name] / row["losses"])
+
+
+def seeds_cell(name: str = "seeds") -> Cell:
+    return lambda row: " ".join(map(str, row[name][:3]))
+
+
+def change_cell(row: Row) -> str:
+    return "{} ({} to {})".format(*points(row["change"], row["change_low"], row["change_high"]))
+
+
+def mean_cell(name: str, ends: str, sign: str = "") -> Cell:
+    def cell(row: Row) -> str:
+        high = row[f"{ends}_high"]
+        return f"{row[name]:{sign}.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
+
+    return cell
+
+
+def interaction_cell(row: Row) -> str:
+    return "" if row["interaction"] is None else f"{100 * row['interaction']:+.1f}"
+
+
+def settled_cell(row: Row) -> str:
+    more = f", ~{row['more_deals']:,} more deals" if row["more_deals"] else ""
+    return "yes" if row["settled"] else f"no{more}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    units = (("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+    unit, size = next((pair for pair in units if seconds >= pair[1]), units[-1])
+    return f"{seconds / size:,.{1 if seconds < 10 * size else 0}f} {unit}"
+
+
+def player(row: Row) -> str:
+    return row["strategy"] + (" (sees hidden cards)" if row["peeks"] else "")
+
+
+def claim_effect(row: Row) -> str:
+    """A claim's effect, with its interval."""
+    if not row["count"]:
+        return "no games"
+    values = [row[name] for name in ("effect", "effect_at_most", "low", "high")]
+    if row["unit"] == "difference":
+        texts, unit = points(*values), " points"
+    elif row["unit"] == "share":
+        texts, unit = list(map(percent, values)), ""
+    else:
+        texts, unit = [f"{value:g}" for value in values], " cards"
+    seen = texts[0] if values[0] == values[1] else f"{texts[0]} to {texts[1]}"
+    return f"{seen}{unit} ({texts[2]} to {texts[3]})"

@@ -1,0 +1,78 @@
+"""The main findings of a store, as sentences."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.dead_ends import causes
+from pipeline._analyses.options import option_effects
+from pipeline._analyses.sides import MAIN_GAMES, stored_sides
+from pipeline._analyses.win_rates import win_rates
+from pipeline._analyses.winnability import winnability
+from pipeline._analyses.wording import CAUSE_NAMES
+from pipeline._percent import percent
+
+
+class Headline(NamedTuple):
+    rules: str
+    figure: str
+    sentence: str
+    analysis: str  # that has the evidence
+    strategy: str | None = None
+
+
+def headlines(connection: DuckDBPyConnection) -> list[Headline]:
+    """For the two main games, or else for the most played."""
+    stored = list(dict.fromkeys(side.rules for side in stored_sides(connection)))
+    chosen = [rules for rules in MAIN_GAMES if rules in stored] or stored[:2]
+    return [headline for rules in chosen for headline in _about(connection, rules)]
+
+
+def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
+    for row in winnability(connection, rules).iter_rows(named=True):
+        yield Headline(
+            rules,
+            percent(row["at_least"]),
+            f"of {row['deals']:,} deals are proved winnable with every card known, and "
+            f"{percent(1 - row['at_most'])} are proved lost.",
+            "winnability",
+        )
+    fair = win_rates(connection, rules).filter(peeks=False)
+    if fair.is_empty():
+        return
+    best = fair.sort("low", "games").row(-1, named=True)  # so that a lucky few games do not lead
+    strategy = best["strategy"]
+    yield Headline(
+        rules,
+        percent(best["win_rate"]),
+        f"of {best['games']:,} deals are won by the best fair player, {strategy} "
+        f"({percent(best['low'])} to {percent(best['high'])}).",
+        "win_rates",
+        strategy,
+    )
+    for row in causes(connection, rules, strategy).sort("losses").tail(1).iter_rows(named=True):
+        where = CAUSE_NAMES[row["cause"]].lower()
+        sentence = f"of its losses end with the card that a suit needs {where}."
+        yield Headline(rules, percent(row["share"]), sentence, "causes", strategy)
+    yield from _weightiest_option(connection, rules, fair.sort("low")["strategy"].to_list()[::-1])
+
+
+def _weightiest_option(
+    connection: DuckDBPyConnection, rules: str, strategies: list[str]
+) -> Iterator[Headline]:
+    """For the best of these players that has played variants."""
+    for strategy in strategies:
+        effects = option_effects(connection, rules, strategy).filter("settled")
+        if not effects.is_empty():
+            row = effects.sort(pl.col("change").abs(), "option").row(-1, named=True)
+            yield Headline(
+                rules,
+                f"{100 * row['change']:+.0f} points",
+                f"is the most that one option changes: {row['option']}={row['value']} takes "
+                f"{strategy} from {percent(row['base_rate'])} to {percent(row['win_rate'])}.",
+                "option_effects",
+                strategy,
+            )
+            return

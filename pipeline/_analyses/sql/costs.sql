@@ -1,0 +1,8 @@
+-- One row is a strategy under a rule set. Key: rules, strategy.
+select
+    rules,
+    strategy,
+    sum(cpu_seconds) / sum(games) as cpu_seconds,
+    sum(moves) / sum(games) as mean_moves
+from shards
+group by all

@@ -1,0 +1,14 @@
+-- One row is a run. Key: run.
+with timed as (
+    select *, nullif(epoch(finished - started), 0) as seconds from runs
+)
+
+select
+    run, study, status, started, seconds, games_planned, games_played, postmortems, moves, bytes,
+    games_played / seconds as games_per_second,
+    moves / seconds as moves_per_second,
+    (sum(bytes) over (order by run))::bigint as bytes_so_far,
+    workers,
+    version
+from timed
+order by run desc
