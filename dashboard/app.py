@@ -2,5 +2,28 @@
 
 import streamlit as st
 
-st.set_page_config(page_title="Thieves Lab", layout="wide")
-st.navigation([st.Page("_pages/win_rates.py", title="Win rates", default=True)]).run()
+from dashboard._data import begin_page
+
+PAGES = {
+    "overview": ("Overview", ""),
+    "rules": ("Rule options", "rules"),
+    "strategies": ("Strategies", "strategies"),
+    "dead_ends": ("Dead ends", "dead-ends"),
+    "claims": ("Claims", "claims"),
+    "replay": ("Replay", "replay"),
+    "runs": ("Runs", "runs"),
+    "sql": ("SQL", "sql"),
+}
+# Streamlit's margins would push the card table off a laptop's screen.
+_MARGINS = "[data-testid=stMainBlockContainer] {padding: 4.25rem 2rem 4rem; max-width: 1500px}"
+
+st.set_page_config(layout="wide")
+pages = [
+    st.Page(f"_pages/{name}.py", title=title, url_path=path or None, default=not path)
+    for name, (title, path) in PAGES.items()
+]
+page = st.navigation(pages, position="top")
+st.set_page_config(page_title=f"{page.title} · Thieves Lab")
+st.html(f"<style>{_MARGINS}</style>")
+begin_page()
+page.run()

@@ -14,6 +14,6 @@ def query(name: str) -> str:
     return (Path(__file__).with_name("sql") / f"{name}.sql").read_text(encoding="utf-8")
 
 
-def ask(connection: "DuckDBPyConnection", name: str, **parameters: Any) -> "pl.DataFrame":
+def ask(connection: "DuckDBPyConnection", name: str, /, **parameters: Any) -> "pl.DataFrame":
     """The result of one of the files in `sql/`."""
     return connection.sql(query(name), params=parameters).pl()

@@ -1,6 +1,6 @@
 """Two strategies, or two rule sets, on the same deals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses import query
 from pipeline._analyses.paired import paired_counts, with_differences
 from pipeline._analyses.sides import Side, side_of
+from pipeline._analyses.statistics import share_columns
 from pipeline._store.schema import unpack_line
 from sim import Rules, Strategy
 from sim._notation import move_from_code
@@ -50,6 +51,27 @@ def compare(
         pl.exclude("first_seeds", "second_seeds", *Side._fields),
         examples=pl.Series([listed], dtype=pl.List(_EXAMPLE)),
     )
+
+
+def lone_wins(comparison: pl.DataFrame) -> pl.DataFrame:
+    """From `compare`, a row for each side: the `deals` that it alone won, and their `share`."""
+    [row] = comparison.to_dicts()
+    rows = [
+        {key: row[f"{side}_{key}"] for key in Side._fields}
+        | {"rival": row[f"{other}_strategy"], "deals": row[f"{side}_only"]}
+        | {"seeds": [game["seed"] for game in row["examples"] if game["winner"] == side]}
+        for side, other in (("first", "second"), ("second", "first"))
+    ]
+    frame = pl.DataFrame(rows, schema_overrides={"seeds": pl.List(pl.Int64)})
+    return frame.with_columns(**share_columns("share", "deals", pl.lit(row["deals"])))
+
+
+def verdict_in_words(row: Mapping[str, Any], first: str, second: str) -> str:
+    if row["settled"]:
+        return f"Settled: {first if row['difference'] > 0 else second} wins more often."
+    if row["more_deals"]:
+        return f"Not settled: a gap of this size needs about {row['more_deals']:,} more deals."
+    return "Not settled: neither side is ahead."
 
 
 def parting_ply(first: Sequence[Any], second: Sequence[Any]) -> int | None:

@@ -21,6 +21,16 @@ def run_history(connection: DuckDBPyConnection) -> pl.DataFrame:
     return ask(connection, "run_history")
 
 
+def view_columns(connection: DuckDBPyConnection) -> pl.DataFrame:
+    return ask(connection, "view_columns")
+
+
+def first_shard(connection: DuckDBPyConnection, run: int) -> tuple[str, str, list[int]]:
+    """The rule set, strategy and a few seeds of games that a run played, if it played any."""
+    shards = ask(connection, "first_shard", run=run, examples=EXAMPLES).rows()
+    return shards[0] if shards else ("forty-thieves", "tips", [])
+
+
 def convergence(
     connection: DuckDBPyConnection,
     rules: Rules | str = "forty-thieves",

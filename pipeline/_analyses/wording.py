@@ -1,5 +1,6 @@
 """Each analysis as a table to read: a question, plain headings, and figures with intervals."""
 
+import re
 from typing import NamedTuple
 
 import polars as pl
@@ -21,6 +22,7 @@ from pipeline._analyses.cells import (
     settled_cell,
     text_cell,
 )
+from sim._built_ins import BUILT_INS
 from sim._codes import RANK_LETTERS
 
 CAUSE_NAMES = {
@@ -234,6 +236,12 @@ WORDINGS = {
         "The intervals are widened so that all hold at once 95% of the time.",
     ),
 }
+
+
+def marked(label: str) -> str:
+    """A strategy's label, saying so if it sees hidden cards."""
+    built_in = BUILT_INS.get(re.split("[+@]", label)[0])
+    return player({"strategy": label, "peeks": bool(built_in and built_in.peeks)})
 
 
 def in_words(name: str, frame: pl.DataFrame) -> dict[str, list[str]]:

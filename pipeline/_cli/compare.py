@@ -77,6 +77,7 @@ def _refuse_if_same(first: object, second: object) -> None:
 
 
 def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
+    from pipeline._analyses.compare import verdict_in_words
     from pipeline._percent import change, percent
 
     keys = [key for key in ("rules", "strategy") if row[f"first_{key}"] != row[f"second_{key}"]]
@@ -96,12 +97,7 @@ def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
     )
     difference = change(row["difference"], row["low"], row["high"])
     print(f"\nFirst less second, on the same {row['deals']:,} deals: {difference} at 95%.")
-    if row["settled"]:
-        print(f"Settled: {names['first' if row['difference'] > 0 else 'second']} wins more often.")
-    elif row["more_deals"]:
-        print(f"Not settled: a gap of this size needs about {row['more_deals']:,} more deals.")
-    else:
-        print("Not settled: neither side is ahead.")
+    print(verdict_in_words(row, *names.values()))
     if not row["examples"]:
         return
     print()

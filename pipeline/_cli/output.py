@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import Any
 
 from pipeline._cells import as_json, as_text, write_csv
@@ -21,11 +20,10 @@ def say(message: str) -> None:
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
     """CSV and JSON are streamed; a table is measured first, so keep it short."""
-    {
-        Format.table: print_table,
-        Format.csv: partial(write_csv, sys.stdout),
-        Format.json: _print_list,
-    }[form](columns, rows)
+    if form == Format.csv:
+        write_csv(sys.stdout, columns, rows)
+    else:
+        (print_table if form == Format.table else _print_list)(columns, rows)
 
 
 def print_records(records: Sequence[dict[str, Any]], form: Format) -> None:

@@ -19,6 +19,10 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
     strategy = find_label([stored.label for stored in snapshot.catalog.strategies], strategy)
+    return stored_game(snapshot, rules, strategy, seed)
+
+
+def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> Game:
     pairings = {(r, s.label): shards for (r, s), shards in snapshot.by_pairing().items()}
     shards = pairings.get((rules, strategy), [])
     shard = next((shard for shard in shards if seed in shard.seeds), None)

@@ -33,12 +33,14 @@ from sim._search.frontier import (
     offer,
     reach,
 )
+from sim._search.steps import cards_moved
 from sim._search.terms import schedule
 from sim._styles import Style
 
 _ENDGAME_PATIENCE = 20  # times the usual, once there is nothing left to draw
 _ROOM = 4  # nodes for each unit of patience
 _MOST_NODES = 200_000
+_MOVE = 2  # what one move costs, in score
 # A pressed player's merit puts these before the score.
 _CARD_HOME = 1 << 32
 _BREAKTHROUGH = 1 << 42
@@ -58,6 +60,7 @@ class Mind(NamedTuple):
     frontier: Frontier
     merits: Array  # by node
     cores: Array  # by node
+    tolls: Array  # by node
     plan: Array  # steps, from last to first
 
 
@@ -69,6 +72,7 @@ def new_mind(rules: Rules, style: Style, patience: int) -> Mind:
         np.stack([schedule(rules, style), schedule(rules, redealt)]),
         blank_hidden(),
         new_frontier(nodes),
+        np.empty(nodes, np.int64),
         np.empty(nodes, np.int64),
         np.empty(nodes, np.int64),
         np.empty(nodes, np.int32),
@@ -98,6 +102,7 @@ def foresee(start: Board, mind: Mind, pressed: bool) -> int:
     copy_into(frontier.weights, mind.schedules[int(redeals), to_come])
     count_ahead(start, frontier.outlook)
     frontier.search.stamp = advance(frontier.search.stamp)
+    frontier.search.toll = 0
     empty_queue(frontier)
     copy_into(frontier.boards[ROOT], start)
     offer(frontier, start, ROOT, NO_MOVE, add_up(start, mind.blank, frontier))
@@ -108,7 +113,12 @@ def foresee(start: Board, mind: Mind, pressed: bool) -> int:
     while frontier.queue[0] and node < len(mind.merits):
         candidate = next_candidate(frontier)
         board = reach(mind.blank, frontier, candidate, node)
-        merit = candidate.score
+        before = frontier.boards[candidate.parent]
+        fare = _fare(before, candidate.step) if node else 0
+        mind.tolls[node] = frontier.search.toll = fare + (
+            mind.tolls[candidate.parent] if node else 0
+        )
+        merit = candidate.score - fare
         if pressed:
             breaks = turned_up(board) or (redeals and talon(board) < talon(start))
             merit += _BREAKTHROUGH if breaks else _CARD_HOME * board.home
@@ -121,6 +131,13 @@ def foresee(start: Board, mind: Mind, pressed: bool) -> int:
         expand(mind.blank, frontier, node - 1)
     thought.nodes = node
     return best
+
+
+@inline
+def _fare(board: Board, step: int) -> int:
+    """A little for each move that a step takes, so that no long way is gone for a trifle."""
+    cards = 1 if board.groups else cards_moved(board, step)
+    return _MOVE * cards * (cards + 1) // 2
 
 
 @routine

@@ -41,6 +41,7 @@ class Search(Record):
     goes_round: bool = field(np.bool_)
     positions: int = field(np.int64)  # how many have been looked at
     waiting: int = field(np.int64)
+    toll: int = field(np.int64)  # taken off each score, for the moves that led to its parent
     salt: int = field(np.int64)  # goes into every hash
     stamp: int = field(np.int64)  # marks the entries of `seen` that count, so none need clearing
 
@@ -193,5 +194,5 @@ def offer(frontier: Frontier, child: Board, parent: int, step: int, sums: Sums) 
     candidate[0], candidate[1] = parent, step
     candidate[2] = (sums.digest + sums.talon.digest) & CORE_MASK
     table = score_table(child, frontier.weights, frontier.outlook, sums.talon, sums.buried)
-    heap.push(frontier.queue, (sums.score + table) << _INDEX_BITS | search.waiting)
+    heap.push(frontier.queue, (sums.score + table - search.toll) << _INDEX_BITS | search.waiting)
     search.waiting += 1

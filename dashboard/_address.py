@@ -1,0 +1,113 @@
+"""Filters that live in the page's address, which is the only record of them."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import streamlit as st
+
+from dashboard._data import follow_the_store, load
+from dashboard._text import game_name, what_to_run
+from pipeline._analyses.sides import MAIN_GAMES, Side, stored_sides
+from pipeline._analyses.wording import marked
+from pipeline._store.folder import Folder
+from pipeline._store.labels import find_label
+from sim import InputError, Rules
+from sim._errors import quoted
+
+_FAVOURITES = ("planner", "tips", "expert", "greedy", "tap", "random")
+
+
+def asked(key: str) -> str | None:
+    return st.query_params.get(key) or None
+
+
+def go(**changes: object) -> None:
+    """Change the address. None takes a key out."""
+    for key, value in changes.items():
+        if value is None:
+            st.query_params.pop(key, None)
+        else:
+            st.query_params[key] = str(value)
+
+
+def choose(
+    label: str,
+    key: str,
+    options: Sequence[str],
+    current: str | None,
+    shown: Callable[[str], str] = str,
+    clears: Sequence[str] = ("pick",),
+) -> str:
+    """A menu of options that is set to `current`, or else to the first."""
+    widget = f"choose-{key}"
+    st.session_state[widget] = current if current in options else options[0]
+
+    def changed() -> None:
+        go(**dict.fromkeys(clears) | {key: st.session_state[widget] or None})
+
+    return st.selectbox(label, options, format_func=shown, key=widget, on_change=changed)
+
+
+def rules_label(spec: str) -> str:
+    return Rules.parse(_with_plus_signs(spec)).label
+
+
+def strategy_label(spec: str, stored: Sequence[str]) -> str:
+    """A link names stored strategies and built-in ones. It never makes the server read a file."""
+    return find_label(stored, spec if spec in stored else _with_plus_signs(spec), read_files=False)
+
+
+def _with_plus_signs(spec: str) -> str:
+    """In an address typed by hand, each + has become a space."""
+    return "+".join(spec.split()) if "=" in spec and "+" not in spec else spec
+
+
+def sides_or_stop() -> list[Side]:
+    sides = load(stored_sides)
+    if not sides:
+        what_to_run("There are no games here yet.", Folder().command("run"))
+        follow_the_store()
+        st.stop()
+    return sides
+
+
+def rule_sets_of(sides: Sequence[Side]) -> list[str]:
+    stored = dict.fromkeys(side.rules for side in sides)
+    return list(dict.fromkeys([*(rules for rules in MAIN_GAMES if rules in stored), *stored]))
+
+
+def strategies_of(sides: Sequence[Side], rules: str) -> list[str]:
+    stored = [side.strategy for side in sides if side.rules == rules]
+    return list(dict.fromkeys([*(name for name in _FAVOURITES if name in stored), *stored]))
+
+
+def choose_rules(sides: Sequence[Side], label: str = "Rule set") -> str:
+    options = rule_sets_of(sides)
+    return choose(label, "rules", options, _named("rules", options, rules_label), game_name)
+
+
+def choose_strategy(options: Sequence[str], label: str = "Strategy", key: str = "strategy") -> str:
+    current = _named(key, options, lambda spec: strategy_label(spec, options))
+    return choose(label, key, options, current, marked)
+
+
+def choose_side(sides: Sequence[Side], rules_label: str = "Rule set") -> Side:
+    left, right, _ = st.columns(3)
+    with left:
+        rules = choose_rules(sides, rules_label)
+    with right:
+        return Side(rules, choose_strategy(strategies_of(sides, rules)))
+
+
+def _named(key: str, options: Sequence[str], read: Callable[[str], str]) -> str | None:
+    """The option that the address names. If it names none, a note says so."""
+    spec = asked(key)
+    if spec is None:
+        return None
+    with suppress(InputError):
+        if (label := read(spec)) in options:
+            return label
+    st.text(
+        f"{quoted(spec)} has no such games here, so this shows another. See thieves run --help."
+    )
+    return None

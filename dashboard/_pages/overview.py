@@ -1,0 +1,77 @@
+"""The main findings, and the ladder from random play to the winnable range."""
+
+import polars as pl
+import streamlit as st
+
+from dashboard._address import rule_sets_of, sides_or_stop
+from dashboard._charts.parts import strategy_colour, tips_of
+from dashboard._charts.rows import rate_dots
+from dashboard._data import follow_the_store, load
+from dashboard._figure import Behind, figure, wins
+from dashboard._shared_figures import rate_rows
+from dashboard._text import game_name, plain
+from pipeline import win_rates, winnability
+from pipeline._analyses.headlines import Headline, headlines
+from pipeline._percent import percent
+
+_LADDERS = 8
+_EVIDENCE = {
+    "winnability": ("strategies", "Strategies"),
+    "win_rates": ("strategies", "Strategies"),
+    "causes": ("dead_ends", "Dead ends"),
+    "option_effects": ("rules", "Rule options"),
+}
+
+
+def draw_headline(headline: Headline) -> None:
+    page, title = _EVIDENCE[headline.analysis]
+    address = {"rules": headline.rules}
+    if page != "strategies" and headline.strategy:
+        address["strategy"] = headline.strategy
+    with st.container(border=True, height="stretch", gap="xsmall"):
+        st.markdown(f"#### {plain(headline.figure)}")
+        st.markdown(plain(headline.sentence))
+        st.page_link(f"_pages/{page}.py", label=f":small[{title} →]", query_params=address)
+
+
+def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
+    """Fair players, best first, under the range that all cards known would allow."""
+    rules = rates["rules"][0]
+    rungs = rates.filter(~pl.col("peeks"), ~pl.col("strategy").str.starts_with("tips+"))
+    rungs = (rates if rungs.is_empty() and ranges.is_empty() else rungs).sort("win_rate").reverse()
+    rows = rate_rows("win_rates", rungs)
+    for row, tip in zip(ranges.to_dicts(), tips_of("winnability", ranges), strict=True):
+        text = f"{percent(row['at_least'])} to {percent(row['at_most'])}"
+        rung = {"label": "winnable, all cards known", "value": row["at_least"], "text": text}
+        rung |= {"most": row["at_most"], "colour": strategy_colour("solver"), "tip": tip}
+        rows.insert(0, rung | {"low": row["low"], "high": row["high"]})
+        solver = rates.filter("peeks").sort("wins").tail(1).select("rules", "strategy", "wins")
+        rungs = pl.concat([solver.join(ranges, on="rules"), rungs], how="diagonal")
+    question = f"{game_name(rules)}: how far does skill go?"
+    figure(f"ladder-{rules}", question, rungs, rate_dots(rows), Behind(["strategy"], wins))
+
+
+st.header("What do the games say?", anchor=False)
+rule_sets = rule_sets_of(sides_or_stop())
+rates, ranges, findings = load(win_rates), load(winnability), load(headlines)
+st.caption(
+    f"From {rates['games'].sum():,} games under {len(rule_sets):,} rule sets. Lines are 95% "
+    "intervals. Select a row of any chart to list its games, and a game to replay it."
+)
+for rules in dict.fromkeys(headline.rules for headline in findings):
+    st.subheader(plain(game_name(rules)), anchor=False)
+    about = [headline for headline in findings if headline.rules == rules]
+    for column, headline in zip(st.columns(4), about, strict=False):
+        with column:
+            draw_headline(headline)
+
+players = dict(rates.group_by("rules").len().iter_rows())
+ladders = sorted(rule_sets, key=lambda rules: -min(players[rules], 3))[:_LADDERS]
+for index, rules in enumerate(ladders):
+    if index % 2 == 0:
+        pair = st.columns(2)
+    with pair[index % 2]:
+        draw_ladder(rates.filter(rules=rules), ranges.filter(rules=rules))
+if len(rule_sets) > _LADDERS:
+    st.page_link("_pages/strategies.py", label="The other rule sets are under Strategies →")
+follow_the_store()

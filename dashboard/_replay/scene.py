@@ -1,0 +1,57 @@
+"""What the card table is to show."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from dashboard._address import asked
+from dashboard._table import card_table
+from pipeline._store.folder import Folder
+from pipeline._store.games import stored_game
+from pipeline._store.snapshot import Snapshot
+from sim import Game, Rules
+from sim._spelling import read_number
+
+Act = dict[str, Any]
+
+
+@st.cache_resource(max_entries=50, show_spinner=False)
+def logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
+    """By labels alone, so that no link can make the server read a strategy's file."""
+    return stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed)
+
+
+def asked_ply(last: int, otherwise: int) -> int:
+    ply = asked("ply")
+    if ply is None:
+        return otherwise
+    return last if ply == "end" else read_number(ply, "The ply", 0, last, " in this game")
+
+
+def stage(
+    games: Sequence[Mapping[str, Any]],
+    address: Mapping[str, str],
+    ply: int,
+    actions: Mapping[str, str],
+    on_act: Callable[[Act], None],
+    **more: Any,
+) -> None:
+    """The table keeps its own ply until the `view` changes, or the server `answers` an act."""
+
+    def answer(act: Act) -> None:
+        st.session_state["answers"] = st.session_state.get("answers", 0) + 1
+        on_act(act)
+
+    deals = [(game["cards"], game["piles"]) for game in games]
+    content = {
+        "games": games,
+        "deals": zlib.crc32(repr(deals).encode()),
+        "view": repr((address, ply)),
+        "answers": st.session_state.get("answers", 0),
+        "address": address,
+        "ply": ply,
+        "actions": list(actions.items()),
+    }
+    card_table(content | more, answer)
