@@ -11,6 +11,7 @@ import typer
 from benchmarks.analyses import analysis_figures
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
+from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
 from benchmarks.runs import help_figures, run_figures, starter_figures
 from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
@@ -22,6 +23,7 @@ class Part(StrEnum):
     runs = "runs"
     players = "players"
     analyses = "analyses"
+    pages = "pages"
     solver = "solver"
     solvitaire = "solvitaire"
 
@@ -41,19 +43,21 @@ def main(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A Solvitaire program, to compare with."),
     ] = None,
-    only: Annotated[Part | None, typer.Option(help="Measure just this part.")] = None,
+    only: Annotated[list[Part] | None, typer.Option(help="Measure just these parts.")] = None,
 ) -> None:
     """Measure speed, memory and size. The full set needs 8 GB of temporary disk."""
     print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
     with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
+        games = 100_000 if quick else 10_000_000
         parts = {
             Part.runs: _run_figures(quick, yardstick, Path(folder)),
             Part.players: player_figures(quick, Path(folder)),
-            Part.analyses: analysis_figures(100_000 if quick else 10_000_000, Path(folder)),
+            Part.analyses: analysis_figures(games, Path(folder)),
+            Part.pages: page_figures(games, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
         }
-        for part in [only] if only else parts:
+        for part in only or parts:
             for name, value, unit, beside in parts[part]:
                 print(f"{name:52} {value:9,.2f} {unit:14} {beside}".rstrip(), flush=True)
 

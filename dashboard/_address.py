@@ -91,12 +91,12 @@ def choose_strategy(options: Sequence[str], label: str = "Strategy", key: str = 
     return choose(label, key, options, current, marked)
 
 
-def choose_side(sides: Sequence[Side], rules_label: str = "Rule set") -> Side:
+def choose_side(sides: Sequence[Side], title: str = "Rule set", usual: str = "") -> Side:
     left, right, _ = st.columns(3)
     with left:
-        rules = choose_rules(sides, rules_label)
+        rules = choose_rules(sides, title)
     with right:
-        return Side(rules, choose_strategy(strategies_of(sides, rules)))
+        return Side(rules, choose_strategy(sorted(strategies_of(sides, rules), key=usual.__ne__)))
 
 
 def _named(key: str, options: Sequence[str], read: Callable[[str], str]) -> str | None:

@@ -17,6 +17,7 @@ from pipeline._cells import write_csv
 
 Row = Mapping[str, Any]
 _LISTED = 12
+_PADDING = {"left": 2, "top": 6, "right": 10, "bottom": 2}
 
 
 class Listing(NamedTuple):
@@ -68,7 +69,7 @@ def figure(
     with st.container(border=True, key=f"figure-{name}"):
         _heading(name, question, frame)
         rows = [row | {"row": key} for row, key in zip(chart.rows, names, strict=True)]
-        spec = chart.spec | {"data": {"values": rows}}
+        spec = chart.spec | {"data": {"values": rows}, "padding": _PADDING}
         st.vega_lite_chart(spec=spec, width="stretch", key=widget, on_select=selected)
         if note:
             st.caption(plain(note))
@@ -93,6 +94,9 @@ def table(
         st.dataframe(
             pl.DataFrame(shown),
             hide_index=True,
+            column_config={
+                heading: {"width": _width(heading, shown[heading])} for heading in shown
+            },
             key=widget,
             on_select=selected if behind else "ignore",
             selection_mode="single-row",
@@ -137,6 +141,11 @@ def list_games(listing: Listing) -> None:
                 icon=":material/play_circle:",
                 query_params=side | {"seed": str(game["seed"]), **listing.link},
             )
+
+
+def _width(heading: str, cells: Sequence[str]) -> int:
+    """In pixels. Left to itself, the table clips long labels."""
+    return min(24 + 7 * max(map(len, [heading, *cells])), 420)
 
 
 def _heading(name: str, question: str, frame: pl.DataFrame) -> None:

@@ -61,6 +61,7 @@ def cause_mix_figure(shifts: pl.DataFrame, base: pl.DataFrame, labels: list[str]
         cause=[CAUSE_NAMES[cause] for cause in frame["cause"]],
         order=[list(CAUSE_NAMES).index(cause) for cause in frame["cause"]],
         value=list(frame["share"]),
+        text=[f"{losses:,}" for losses in frame.select(pl.sum("losses").over("rules")).to_series()],
     )
     figure(
         "cause-mix",
@@ -68,5 +69,5 @@ def cause_mix_figure(shifts: pl.DataFrame, base: pl.DataFrame, labels: list[str]
         frame,
         cause_mix(rows, labels),
         Behind(("rules", "cause"), lost_to),
-        "Where the card lay at which the most backward suit stopped.",
+        "Where the card lay at which the most backward suit stopped. The figure counts the losses.",
     )

@@ -59,7 +59,12 @@ def blame(rules, end):
     cards = [card for card in reference.pack(rules) if reference.goes_home(end, card)]
     left = {card for card, _, _ in places(end)}
     by_suit = {card[1]: card for card in sorted(set(cards) & left, key=reference.rank)}
-    key = min(by_suit.values(), key=lambda card: (reference.rank(card), card[1]))
+    king = reference.RANKS[rules["ranks"] - 1]
+
+    def progress(card):
+        return end["foundations"].count(king + card[1]), reference.rank(card), card[1]
+
+    key = min(by_suit.values(), key=progress)
     depth = min(depth for card, _, depth in places(end) if card == key)
     if depth == 0 or key in end["stock"]:
         return "left-unplayed", key, 0

@@ -110,4 +110,5 @@ def own_colour() -> Spec:
 def legend_colour(field: str, colours: Mapping[str, str], columns: int = 4) -> Spec:
     scale = {"domain": list(colours), "range": list(colours.values())}
     legend = {"orient": "bottom", "title": None, "columns": columns, "labelLimit": 200}
+    legend |= {"symbolOpacity": 1, "offset": 6}
     return {"field": field, "type": "nominal", "scale": scale, "legend": legend}

@@ -16,7 +16,7 @@ from dashboard._charts.parts import (
 )
 
 Rows = list[dict[str, Any]]
-HEIGHT = 250
+HEIGHT = 260
 
 
 def categories(field: str, title: str, order: Sequence[Any], **axis: Any) -> Spec:
@@ -42,6 +42,7 @@ def columns(rows: Rows, x: Spec, title: str) -> Chart:
 
 def stacks(rows: Rows, x: Spec, y: Spec, colours: Mapping[str, str]) -> Chart:
     encoding = {"x": x, "y": y, "color": legend_colour("series", colours)}
+    encoding["order"] = {"field": "order"}
     bars = picking({"type": "bar"}, encoding | dimmed_unless_picked())
     return Chart({"height": HEIGHT + 40, "layer": [bars]}, rows)
 

@@ -21,13 +21,12 @@ from dashboard._charts.parts import (
 )
 
 Rows = list[dict[str, Any]]
-_RATE_TICKS = [0, 0.001, 0.01, 0.1, 0.25, 0.5, 1]
+_RATE_TICKS = [0.001, 0.01, 0.1, 0.25, 0.5, 1]
 
 
 def _layered(rows: Rows, layers: Sequence[Spec]) -> Chart:
     spec = {
         "height": {"step": ROW_HEIGHT},
-        "padding": {"left": 4, "top": 4, "bottom": 4, "right": 4},
         "encoding": {"y": row_labels([row["label"] for row in rows])},
         "layer": list(layers),
     }
@@ -89,7 +88,7 @@ def share_bars(rows: Rows, title: str) -> Chart:
 
 
 def cause_mix(rows: Rows, labels: Sequence[str]) -> Chart:
-    """Stacked shares of losses. Each row has its `label`, `cause`, `order` and `value`."""
+    """Stacked shares of losses. Each row has its `label`, `cause`, `order`, `value` and `text`."""
     present: Mapping[str, str] = {
         cause: colour
         for cause, colour in CAUSE_COLOURS.items()
@@ -102,4 +101,6 @@ def cause_mix(rows: Rows, labels: Sequence[str]) -> Chart:
         "order": {"field": "order"},
     }
     bars = picking({"type": "bar", "height": 18}, encoding | dimmed_unless_picked())
-    return Chart({"height": {"step": ROW_HEIGHT}, "layer": [bars]}, rows)
+    counts = _figures() | {"transform": [{"aggregate": [], "groupby": ["label", "text"]}]}
+    counts["encoding"]["y"] = encoding["y"]
+    return Chart({"height": {"step": ROW_HEIGHT}, "layer": [bars, counts]}, rows)

@@ -48,12 +48,15 @@ def draw_test(row: Row) -> None:
     key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
     more = f" About {row['more_needed']:,} more would settle it." if row["more_needed"] else ""
     effect = (
-        f"{claim_effect(row)}, from {row['count']:,}.{more}" if row["count"] else "No games yet."
+        f"{claim_effect(row)}, from {row['count']:,} deals.{more}"
+        if row["count"]
+        else "No games yet."
     )
+    subject = row["strategy"] if row["topic"] == "robie_half" else game_name(row["rules"])
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
-            f"{_BADGES[row['verdict']]} {plain(game_name(row['rules']))}: {plain(effect)}  \n"
-            f":small[:gray[{plain(row['test'])}]]",
+            f"{_BADGES[row['verdict']]} {plain(subject)}: {plain(effect)}  \n"
+            f":small[:gray[Test: {plain(row['test'])}]]",
             width="stretch",
         )
         if row["seeds"]:
@@ -65,9 +68,11 @@ def draw_test(row: Row) -> None:
 
 
 def draw_cards(table: pl.DataFrame) -> None:
-    columns = st.columns(2)
-    for index, tests in enumerate(table.partition_by("topic")):
-        with columns[index % 2].container(border=True, gap="xsmall"):
+    columns, heights = st.columns(2), [0, 0]
+    for tests in table.partition_by("topic"):
+        shorter = heights.index(min(heights))
+        heights[shorter] += 1 + len(tests)
+        with columns[shorter].container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(tests['claim'][0])}**")
             for row in tests.iter_rows(named=True):
                 draw_test(row)

@@ -8,6 +8,7 @@ from dashboard._charts.parts import (
     CAUSE_COLOURS,
     NEUTRAL,
     number,
+    percent_axis,
     strategy_colour,
     tips_of,
     with_fields,
@@ -59,6 +60,7 @@ def draw_causes(side: Side) -> None:
             "causes", "Where did the key card lie?", mix, chart, Behind(["cause"], lost_to), note
         )
         draw_ranks(side)
+        draw_last_progress(side)
     with right:
         if shifts.is_empty():
             lack = f"{side.strategy} has lost under no variant of {side.rules}."
@@ -72,43 +74,34 @@ def stopped_at(row: Row) -> Listing:
     return Listing(heading, row["rules"], row["strategy"], {"rank": row["rank"]}, _AT_THE_END)
 
 
-def share_rows(analysis: str, frame: pl.DataFrame, places: list[object]) -> list[dict[str, object]]:
-    return with_fields(
-        tips_of(analysis, frame),
-        x=places,
-        value=list(frame["share"]),
-        low=list(frame["low"]),
-        high=list(frame["high"]),
-        colour=list(map(strategy_colour, frame["strategy"])),
-    )
+def share_rows(analysis: str, frame: pl.DataFrame, **more: list[object]) -> list[dict[str, object]]:
+    ends = {"value": list(frame["share"]), "low": list(frame["low"]), "high": list(frame["high"])}
+    return with_fields(tips_of(analysis, frame), **ends, **more)
 
 
 def draw_ranks(side: Side) -> None:
     ranks = load(blocking_ranks, *side)
-    rows = share_rows("blocking_ranks", ranks, [RANK_LETTERS[rank - 1] for rank in ranks["rank"]])
+    letters: list[object] = [RANK_LETTERS[rank - 1] for rank in ranks["rank"]]
+    colours: list[object] = [strategy_colour(side.strategy)] * len(ranks)
+    rows = share_rows("blocking_ranks", ranks, x=letters, colour=colours)
     chart = columns(rows, categories("x", "Rank of the key card", RANK_LETTERS), "Share of losses")
     figure("ranks", "Which ranks block most?", ranks, chart, Behind(["rank"], stopped_at))
 
 
 def draw_last_progress(side: Side) -> None:
-    events = load(last_progress, *side)
-    questions = {
-        "empty column": "When did lost games last have an empty column?",
-        "card home": "When did their last card go home?",
+    events = load(last_progress, *side).filter(pl.col("stock").is_not_null())
+    names = {
+        "empty column": "Had their last empty column",
+        "card home": "Sent their last card home",
     }
-    for column, (event, question) in zip(st.columns(2), questions.items(), strict=True):
-        frame = events.filter(pl.col("stock").is_not_null(), event=event)
-        never = sum(events.filter(pl.col("stock").is_null(), event=event)["share"])
-        heights = range(max(frame["stock"], default=0), -1, -1)
-        ticks = [height for height in heights if height % (5 if len(heights) < 70 else 10) == 0]
-        x = categories("x", "Cards left in the stock", heights, values=ticks)
-        chart = columns(
-            share_rows("last_progress", frame, list(frame["stock"])), x, "Share of losses"
-        )
-        behind = by_seeds("stock", heading="Losses with {stock} cards then left", link=_AT_THE_END)
-        with column:
-            note = f"{percent(never)} never did."
-            figure(f"last-{event.replace(' ', '-')}", question, frame, chart, behind, note)
+    series: list[object] = [names[event] for event in events["event"]]
+    rows = share_rows("last_progress", events, x=list(events["stock"]), series=series)
+    colours = dict(zip(names.values(), (strategy_colour(side.strategy), NEUTRAL), strict=True))
+    chart = bands(rows, stock_axis(), percent_axis("value", "Losses, by then"), colours)
+    heading = "Losses whose last {event} came with {stock} in the stock"
+    behind = by_seeds("event", "stock", heading=heading, link=_AT_THE_END)
+    note = "Games that never had one count from the start."
+    figure("last", WORDINGS["last_progress"].question, events, chart, behind, note)
 
 
 def draw_places(side: Side) -> None:
@@ -119,6 +112,7 @@ def draw_places(side: Side) -> None:
         tips_of("wanted_places", places),
         x=list(places["depth"]),
         value=list(places["per_loss"]),
+        order=[list(_PLACES).index(place) for place in places["place"]],
         series=[_PLACES[place][0] for place in places["place"]],
     )
     depths = range(max(places["depth"]) + 1)
@@ -175,7 +169,6 @@ st.markdown(
     )
 )
 draw_causes(side)
-draw_last_progress(side)
 draw_places(side)
 draw_trajectories(side)
 draw_postmortems(side)

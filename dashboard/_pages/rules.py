@@ -112,7 +112,7 @@ def draw_finder(side: Side, strategies: list[str]) -> None:
 
 st.header("What is each rule option worth?", anchor=False)
 sides = sides_or_stop()
-side = choose_side(sides, "Base game")
+side = choose_side(sides, "Base game", usual="tips")  # quick, so it has most deals of each variant
 if (effects := load(option_effects, *side)).is_empty():
     lack = f"{side.strategy} has played no variant of {side.rules} on the same deals."
     what_to_run(lack, load(supplying, "option_effects", *side))

@@ -37,6 +37,7 @@ def draw_by_run(runs: pl.DataFrame, name: str, question: str, title: str, unit: 
         tips_of("run_history", runs),
         x=list(runs["run"]),
         value=list(runs[name] / unit),
+        order=list(runs["run"]),
         series=kinds,
     )
     colours = {kind: colour for kind, colour in _STATUS_COLOURS.items() if kind in kinds}

@@ -47,7 +47,7 @@ def draw_result(query: str) -> None:
         st.caption(count, width="stretch")
         download("query", columns, lambda: rows)
     frame = {name: as_column([row[n] for row in rows]) for n, name in enumerate(columns)}
-    st.dataframe(pl.DataFrame(frame), hide_index=True)
+    st.dataframe(pl.DataFrame(frame), hide_index=True, placeholder="")
 
 
 st.header("Ask your own question", anchor=False)

@@ -46,7 +46,7 @@ def draw_duel(rules: str, first: str, second: str) -> None:
         value=list(alone["share"]),
         low=list(alone["low"]),
         high=list(alone["high"]),
-        text=[f"{count:,} deals" for count in alone["deals"]],
+        text=[f"{count:,}" for count in alone["deals"]],
         colour=list(map(strategy_colour, alone["strategy"])),
     )
     note = f"Both won {row['both']:,}. A game opens beside its rival, where the two part."

@@ -8,7 +8,7 @@ const TIGHTEST_COLUMN = 14;
 class Felt {
   constructor(game) {
     this.element = make("div", { class: "felt" });
-    this.slots = new Map(Object.keys(game.piles).map((name) => [name, this.addSlot(name)]));
+    this.slots = new Map(Object.keys(game.piles).map((name) => [name, this.addSlot(name, game)]));
     this.cards = game.cards.map((card, number) => this.addCard(card, number));
     this.stockCount = make("div", { class: "count", title: "Cards in the stock" });
     this.element.append(this.stockCount);
@@ -25,8 +25,8 @@ class Felt {
     this.longestWaste = most((at) => at.piles.w.length);
   }
 
-  addSlot(name) {
-    const sign = name[0] === "f" ? SUITS[name[1]] : name === "s" ? "↻" : "";
+  addSlot(name, game) {
+    const sign = name[0] === "f" ? SUITS[name[1]] : name === "s" && game.redeals ? "↻" : "";
     const slot = make("div", { class: "slot", "data-slot": name }, sign);
     if (name[0] === "t") slot.append(make("span", { class: "name" }, name));
     this.element.append(slot);

@@ -30,6 +30,7 @@ class Frames:
             "piles": self._dealt,
             "down": self._start.to_dict()["face_down"],
             "steps": self._steps,
+            "redeals": bool(self._start.rules.redeals),
         }
 
     def choices(self) -> list[dict[str, Any]]:

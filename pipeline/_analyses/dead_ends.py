@@ -54,11 +54,20 @@ def last_progress(
     rules: Rules | str = "forty-thieves",
     strategy: Strategy | str = "tips",
 ) -> pl.DataFrame:
-    """Where in the stock games die: the `share` of losses by the cards left in the `stock` at their
-    last `event` of each kind, `card home` and `empty column`. A null `stock` means never."""
+    """Where in the stock games die.
+
+    A row counts the `losses` whose last `event` of a kind, `card home` or `empty column`, came with
+    so many cards in the `stock`; a null means never. `share`, from `low` to `high`, is of all those
+    that had had their last by then.
+    """
     side = side_of(connection, rules, strategy)
     events = ask(connection, "last_progress", examples=EXAMPLES, **side._asdict())
-    return with_peeks(connection, with_shares(events, "losses", ["event"]))
+    losses = pl.col("losses")
+    so_far = events.with_columns(so_far=losses.cum_sum().over("event"))
+    shares = share_columns("share", "so_far", losses.sum().over("event"))
+    return with_peeks(
+        connection, so_far.select(pl.exclude("so_far", "seeds"), **shares, seeds="seeds")
+    )
 
 
 def cause_shifts(

@@ -1,6 +1,6 @@
 """What each rule option is worth."""
 
-from collections import Counter
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -83,10 +83,16 @@ def option_grid(
 
 
 def option_pairs(connection: DuckDBPyConnection, base: str, strategy: str) -> list[tuple[str, ...]]:
-    """The pairs of options that have been changed together, those with most rule sets first."""
-    changed = (tuple(changes(base, rules)) for rules, _ in stored_sides(connection, None, strategy))
-    counts = Counter(options for options in changed if len(options) == 2)
-    return [pair for pair, _ in counts.most_common()]
+    """The pairs of options that have been changed together, the squarest and fullest grid first."""
+    grids: dict[tuple[str, ...], list[tuple[Any, ...]]] = {}
+    for rules, _ in stored_sides(connection, None, strategy):
+        if len(changed := changes(base, rules)) == 2:
+            grids.setdefault(tuple(changed), []).append(tuple(changed.values()))
+
+    def size(pair: tuple[str, ...]) -> tuple[int, int]:
+        return min(len(set(values)) for values in zip(*grids[pair], strict=True)), len(grids[pair])
+
+    return sorted(grids, key=size, reverse=True)
 
 
 def find_rules(

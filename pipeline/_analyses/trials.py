@@ -77,7 +77,7 @@ def _robie_half(connection: DuckDBPyConnection) -> Iterator[Trial]:
             "robie_half",
             "Robie is won about half the time",
             Side("robie", strategy),
-            f"{strategy} wins from 40% to 60% of deals.",
+            f"The win rate of {strategy} is from 40% to 60%.",
             "share",
             _ABOUT_HALF,
             Share(row["games"], row["wins"], row["wins"]),

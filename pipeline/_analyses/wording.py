@@ -147,7 +147,7 @@ WORDINGS = {
         | {"last": text_cell("event")}
         | {"with stock": lambda row: "never" if row["stock"] is None else str(row["stock"])}
         | _LOSSES
-        | _SHARE
+        | {"share by then": rate_cell("share"), "95% interval": rates_cell()}
         | _EXAMPLES,
     ),
     "wanted_places": Wording(

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import time
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,6 +68,15 @@ def serve(folder: "Folder", port: int | None) -> None:
     cli.main(["run", str(_APP), *flags], prog_name="streamlit", standalone_mode=False)
 
 
+def _warm_up() -> None:
+    """Load what pages would otherwise wait for, while the browser is still starting."""
+    for module in ("pipeline._analyses.claims", "scipy.special", "pandas", "sim._game"):
+        import_module(module)
+    from sim import Position
+
+    Position.deal("robie", 0).play("draw")
+
+
 def _open_when_ready(port: int) -> None:
     import webbrowser
 
@@ -77,6 +87,7 @@ def _open_when_ready(port: int) -> None:
             if probe.connect_ex((HOST, port)) == 0:
                 break
         time.sleep(0.1)
+    threading.Thread(target=_warm_up, daemon=True).start()
     address = f"http://{HOST}:{port}"
     say(f"The dashboard is at {address} (Ctrl-C stops it).")
     # Without a screen, `webbrowser` would start a text browser in this terminal.

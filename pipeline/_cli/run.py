@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pipeline._store.folder import Folder
     from pipeline._study.study import Study
 
+_ROWS_OF_A_LARGE_STUDY = 30
+
 
 def run(
     study: Annotated[
@@ -109,7 +111,11 @@ def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
     solved = [request for request in study.requests if request.strategy.name == "solver"]
     with explaining_damage(), open_views(snapshot) as connection:
         rates = win_rates(connection, _asked=study.requests)
-        print_analysis("win_rates", rates.drop("won_seeds"), form, bare=True)
+        cut = form == Format.table and len(rates) > 2 * _ROWS_OF_A_LARGE_STUDY
+        shown = rates.head(_ROWS_OF_A_LARGE_STUDY) if cut else rates
+        print_analysis("win_rates", shown.drop("won_seeds"), form, bare=True)
+        if cut:
+            print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
         if solved and form == Format.table:
             print()
             print_analysis("winnability", winnability(connection, _asked=solved), form, bare=True)

@@ -2,10 +2,18 @@
 
 from typing import NamedTuple
 
-from sim._codes import CAUSES, MAX_CARDS, MAX_RANKS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim._codes import CAUSES, MAX_CARDS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
 from sim._engine.bits import has, only
-from sim._engine.board import Board, Hidden, height, piece_under, top_piece
-from sim._engine.cards import EVERY_SUIT, ONE_SUIT, face, rank_of
+from sim._engine.board import (
+    Board,
+    Hidden,
+    first_foundation,
+    height,
+    piece_under,
+    top_card,
+    top_piece,
+)
+from sim._engine.cards import EVERY_SUIT, face, rank_of
 from sim._engine.jit import inline, routine
 
 (
@@ -30,16 +38,18 @@ class Blame(NamedTuple):
 def key_card(board: Board) -> int:
     """The card at which the most backward suit stopped, in a game that is not won.
 
-    A suit has got as far as its highest unfinished foundation. So no copy of this card is home,
-    unless on a finished foundation, and the suit can go no further until one is freed.
+    A suit has got as far as its finished foundations and then its highest unfinished one. So it can
+    go no further until a copy of this card is freed.
     """
-    key = MAX_RANKS + 1
+    key, least = NO_CARD, MAX_CARDS
     for suit in range(SUITS):
-        wanted, rank = board.wanted >> suit * SUIT_STRIDE & ONE_SUIT, 0
-        while wanted >> rank > 1:
-            rank += 1
-        if 0 < rank < rank_of(key):
-            key = suit * SUIT_STRIDE + rank
+        finished, highest = 0, -1
+        for deck in range(board.decks):
+            rank = rank_of(top_card(board, first_foundation(suit) + deck))
+            finished += rank == board.ranks
+            highest = highest if rank == board.ranks else max(highest, rank)
+        if highest >= 0 and finished * board.ranks + highest < least:
+            key, least = suit * SUIT_STRIDE + highest + 1, finished * board.ranks + highest
     return key
 
 

@@ -57,6 +57,6 @@ def _solve(start: Position, budget: int) -> Solved:
 
 def _compile() -> None:
     start = Position.deal("robie", 0)
-    _solve(start, budget=1)
+    _solve(start, budget=1000)
     try_proof(start, size=1, budget=1)
     try_floating(start, size=1, budget=1)

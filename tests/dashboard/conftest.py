@@ -6,12 +6,13 @@ import socket
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.commands import running
+from tests.commands import running, thieves
+from tests.dashboard.visits import STUDY, USERS_FILE
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     names = [os.environ.get("THIEVES_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
@@ -25,33 +26,50 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page that must ask for nothing beyond this machine."""
-    page, outside = browser.new_page(), []
+    """On a laptop's screen. It must ask for nothing beyond this machine, and raise no error."""
+    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
 
     def refuse(route):
-        outside.append(route.request.url)
+        faults.append(route.request.url)
         route.abort()
 
     page.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+    page.on("pageerror", faults.append)
     yield page
     page.close()
-    assert outside == []
+    assert faults == []
+
+
+@contextlib.contextmanager
+def serving(*arguments, **options):
+    """Starts `thieves` with these arguments, and gives the process and its address."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    environment["BROWSER"] = "true"  # the program that does nothing
+    with running(*arguments, f"--port={port}", env=environment, **options) as server:
+        address = f"http://127.0.0.1:{port}"
+        assert any(address in line for line in server.stderr)
+        yield server, address
 
 
 @pytest.fixture
 def serve():
-    """Starts `thieves` with these arguments, and gives the process and its address."""
     with contextlib.ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(serving(*arguments))
 
-        def start(*arguments):
-            with socket.create_server(("127.0.0.1", 0)) as free:
-                port = free.getsockname()[1]
-            screens = ("DISPLAY", "WAYLAND_DISPLAY")
-            environment = {k: v for k, v in os.environ.items() if k not in screens}
-            environment["BROWSER"] = "true"  # the program that does nothing
-            server = stack.enter_context(running(*arguments, f"--port={port}", env=environment))
-            address = f"http://127.0.0.1:{port}"
-            assert any(address in line for line in server.stderr)
-            return server, address
 
-        yield start
+@pytest.fixture(scope="package")
+def filled(tmp_path_factory):
+    """A store with something for every page, in a folder that also holds a user's strategy."""
+    folder = tmp_path_factory.mktemp("site")
+    (folder / USERS_FILE).write_text("def choose(view, moves):\n    return None\n")
+    (folder / "study.toml").write_text(STUDY)
+    thieves("run", folder / "study.toml", data=folder / "data")
+    return folder / "data"
+
+
+@pytest.fixture(scope="package")
+def site(filled):
+    with serving("dashboard", cwd=filled.parent) as (_, address):
+        yield address

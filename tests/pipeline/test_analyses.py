@@ -82,10 +82,13 @@ def test_losses_are_summed_up_and_shared_out(connection):
     assert row["never_a_space"] == lost["last_space_ply"].null_count()
     assert row["mean_last_home_ply"] == pytest.approx(lost["last_home_ply"].mean())
     last = pipeline.last_progress(connection).filter(event="empty column")
+    assert dict(last["stock", "losses"].rows()) == Counter(lost["last_space_stock"])
+    for row in last.drop_nulls().iter_rows(named=True):
+        by_then = (lost["last_space_stock"].fill_null(99) >= row["stock"]).sum()
+        assert (row["low"], row["high"]) == wilson(by_then, len(lost))
     for frame, key, column in [
         (pipeline.causes(connection, BASE), "cause", "cause"),
         (pipeline.blocking_ranks(connection, BASE), "rank", "key_rank"),
-        (last, "stock", "last_space_stock"),
     ]:
         assert dict(frame[key, "losses"].rows()) == Counter(lost[column])
         for row in frame.iter_rows(named=True):

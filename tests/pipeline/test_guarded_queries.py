@@ -1,0 +1,63 @@
+"""The guards of the dashboard's SQL page."""
+
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from pipeline._queries import guarded, limits
+from pipeline._queries.recipes import RECIPES
+from pipeline._store.folder import Folder
+from sim import InputError
+
+REFUSED = [
+    "copy (select 1) to '{file}'",
+    "with x as (copy (select 1) to '{file}') select 1",
+    "select 1; copy (select 1) to '{file}'",
+    "attach 'new.duckdb'",
+    "drop view games",
+    "set enable_external_access = true",
+    "from read_text('mine.csv')",
+    "from 'mine.csv'",
+    "from '{store}/store.json'",
+    "from glob('*')",
+    "from query('from read_csv(''mine.csv'')')",
+]
+
+
+def contents():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("parser", ["with the parser's check", "by DuckDB's locks alone"])
+def test_nothing_is_written_and_no_other_file_is_read(store, monkeypatch, parser):
+    shutil.copytree(store, "data")
+    Path("mine.csv").write_text("secret\n1\n")
+    if "alone" in parser:
+        monkeypatch.setattr(guarded, "_check", lambda *_: None)
+    before, shard = contents(), next(Path("data/games").rglob("*.parquet")).absolute()
+    for query in REFUSED:
+        with pytest.raises((InputError, duckdb.Error, guarded.StoreError)):
+            guarded.answer(Folder(), query.format(file=shard, store=Path("data").absolute()))
+    assert contents() == before
+
+
+@pytest.mark.parametrize("query", [*RECIPES.values(), "describe games; -- the columns"])
+def test_the_examples_run(store, query):
+    assert guarded.answer(Folder(store), query)["columns"]
+
+
+def test_rows_time_and_memory_have_limits(store, monkeypatch):
+    columns, rows, cut = limits.run_guarded(Folder(store), "select ply from moves")
+    assert (columns, len(rows), cut) == (["ply"], limits.MAX_ROWS, True)
+    with pytest.raises(InputError, match="no_such_column"):
+        limits.run_guarded(Folder(store), "select no_such_column from games")
+    endless = "select sum(hash(range)) from range(1_000_000_000_000_000)"
+    monkeypatch.setattr(limits, "MAX_SECONDS", 1)
+    with pytest.raises(InputError, match="stopped after 1 s"):
+        limits.run_guarded(Folder(store), endless)
+    monkeypatch.setattr(limits, "MAX_SECONDS", 100)
+    monkeypatch.setattr(limits, "MAX_MEMORY", 50 * 10**6)
+    with pytest.raises(InputError, match="needs over"):
+        limits.run_guarded(Folder(store), endless)
