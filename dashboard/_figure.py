@@ -77,11 +77,11 @@ def figure(
 
 
 def table(
-    analysis: str, frame: pl.DataFrame, behind: Behind | None, without: Sequence[str] = ()
+    analysis: str, frame: pl.DataFrame, behind: Behind, without: Sequence[str] = ()
 ) -> None:
     """An analysis in the words that the terminal has for it."""
     widget = f"table-{analysis}"
-    names = _row_names(widget, frame, behind) if behind else []
+    names = _row_names(widget, frame, behind)
 
     def selected() -> None:
         rows = st.session_state[widget]["selection"]["rows"]
@@ -98,13 +98,12 @@ def table(
                 heading: {"width": _width(heading, shown[heading])} for heading in shown
             },
             key=widget,
-            on_select=selected if behind else "ignore",
+            on_select=selected,
             selection_mode="single-row",
         )
         if WORDINGS[analysis].note:
             st.caption(plain(WORDINGS[analysis].note))
-        if behind:
-            _list_if_picked(names, frame, behind)
+        _list_if_picked(names, frame, behind)
 
 
 def download(

@@ -101,6 +101,6 @@ def cause_mix(rows: Rows, labels: Sequence[str]) -> Chart:
         "order": {"field": "order"},
     }
     bars = picking({"type": "bar", "height": 18}, encoding | dimmed_unless_picked())
-    counts = _figures() | {"transform": [{"aggregate": [], "groupby": ["label", "text"]}]}
+    counts: Spec = _figures() | {"transform": [{"aggregate": [], "groupby": ["label", "text"]}]}
     counts["encoding"]["y"] = encoding["y"]
     return Chart({"height": {"step": ROW_HEIGHT}, "layer": [bars, counts]}, rows)

@@ -20,7 +20,7 @@ from sim._search.counting import dice_for, lay_out, list_unseen, shuffle
 from sim._search.foresight import Mind, foresee, make_plan, new_mind, next_step, talon, turned_up
 from sim._search.frontier import ROOT
 from sim._search.steps import apply_step
-from sim._styles import Style
+from sim._styles import Style, kind_of
 
 _MOST_PLANS = 6
 _MARGIN = 400  # of score, by which a plan may trail the best and still be tried
@@ -29,11 +29,14 @@ _SCOUTS_PATIENCE = 8
 _STRIDE = 5  # between the first cards of the guesses that one shuffle gives
 _POSITIONS_A_SAMPLE = 14_000  # in a whole game, which bounds its cost under any rules
 _OWN_SCORE = 8  # a plan's own score counts for one part in this many, which steadies the choice
+#: Open games have a choice at every turn, which leaves each too few guesses to go by alone.
+_TRUST = {"open": 4}
 _CARD_HOME = 50  # at the end of a game, where a win counts every card twice
 
 
 class Terms(Record):
     samples: int = field(np.int64)
+    trust: int = field(np.int64)  # how many guesses a plan's own score is worth from the start
     last_position: int = field(np.int64)  # the count at which this game's allowance is spent
 
 
@@ -49,7 +52,7 @@ class Trials(NamedTuple):
 
 def new_trials(rules: Rules, style: Style, samples: int) -> Trials:
     return Trials(
-        Terms.new(samples=samples),
+        Terms.new(samples=samples, trust=_TRUST.get(kind_of(rules), 0)),
         new_mind(rules, style, _SCOUTS_PATIENCE),
         Board.new(),
         Hidden.new(),
@@ -97,7 +100,7 @@ def _shortlist(mind: Mind, best: int, trials: Trials) -> int:
     """Note the best plans that differ in more than the arrangement of their runs. Count them."""
     merits, plans, node = mind.merits, 0, best
     while node >= 0:
-        trials.nodes[plans], trials.totals[plans] = node, 0
+        trials.nodes[plans], trials.totals[plans] = node, trials.terms.trust * merits[node]
         plans, node = plans + 1, -1
         floor = merits[best] - _MARGIN
         for other in range(mind.thought.nodes if plans < _MOST_PLANS else 0):
