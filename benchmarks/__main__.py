@@ -14,6 +14,7 @@ from benchmarks.measure import Figure
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
 from benchmarks.runs import help_figures, run_figures, starter_figures
+from benchmarks.scale import scale_figures
 from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
 from benchmarks.solvitaire import peer_figures
 from pipeline._run.workers import usable_cores
@@ -24,6 +25,7 @@ class Part(StrEnum):
     players = "players"
     analyses = "analyses"
     pages = "pages"
+    scale = "scale"
     solver = "solver"
     solvitaire = "solvitaire"
 
@@ -54,6 +56,7 @@ def main(
             Part.players: player_figures(quick, Path(folder)),
             Part.analyses: analysis_figures(games, Path(folder)),
             Part.pages: page_figures(games, Path(folder)),
+            Part.scale: scale_figures(quick, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
         }

@@ -76,9 +76,7 @@ def figure(
         _list_if_picked(names, frame, behind)
 
 
-def table(
-    analysis: str, frame: pl.DataFrame, behind: Behind, without: Sequence[str] = ()
-) -> None:
+def table(analysis: str, frame: pl.DataFrame, behind: Behind, without: Sequence[str] = ()) -> None:
     """An analysis in the words that the terminal has for it."""
     widget = f"table-{analysis}"
     names = _row_names(widget, frame, behind)

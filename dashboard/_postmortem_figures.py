@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard._charts.parts import number, percent_axis, strategy_colour, tips_of, with_fields
+from dashboard._charts.parts import number, percent_axis, tips_of, with_fields
 from dashboard._charts.plots import bands
 from dashboard._data import load
 from dashboard._figure import by_seeds, figure
@@ -12,6 +12,7 @@ from pipeline import fatal_moves, loss_timing, postmortem_outcomes
 from pipeline._analyses.sides import Side
 from pipeline._analyses.supply import supplying
 from pipeline._analyses.wording import HINDSIGHT, WORDINGS
+from pipeline._colours import strategy_colour
 
 _EXAMINED = {"postmortem": "1"}
 _KINDS = {

@@ -4,10 +4,11 @@ from typing import Any
 
 import polars as pl
 
-from dashboard._charts.parts import Chart, strategy_colour, tips_of, with_fields
+from dashboard._charts.parts import Chart, tips_of, with_fields
 from dashboard._charts.rows import cause_mix, rate_dots, share_bars
 from dashboard._figure import Behind, Listing, Row, figure
 from pipeline._analyses.wording import CAUSE_NAMES, marked
+from pipeline._colours import strategy_colour
 from pipeline._percent import percent
 
 

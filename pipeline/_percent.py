@@ -1,8 +1,6 @@
-"""Rates in words, alike in the terminal and on the dashboard."""
+"""Rates and times in words, alike in the terminal and on the dashboard."""
 
 from math import floor, log10
-
-import polars as pl
 
 
 def percent(rate: float) -> str:
@@ -15,10 +13,6 @@ def percent(rate: float) -> str:
         return f"{rate:.0%}"
     decimals = max(2 - floor(log10(100 * rate)), -floor(log10(100 * (1 - rate))))
     return f"{rate:.{decimals}%}"
-
-
-def percents(rates: pl.Series) -> pl.Series:
-    return pl.Series([percent(rate) for rate in rates], dtype=pl.String)
 
 
 def points(*differences: float) -> list[str]:
@@ -34,3 +28,11 @@ def points(*differences: float) -> list[str]:
 
 def change(difference: float, low: float, high: float) -> str:
     return "{} points ({} to {})".format(*points(difference, low, high))
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    units = (("days", 86_400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+    unit, size = next((pair for pair in units if seconds >= pair[1]), units[-1])
+    return f"{seconds / size:,.{1 if seconds < 10 * size else 0}f} {unit}"

@@ -15,6 +15,10 @@ BATCH_MOVES = 1 << 18
 _BATCH_GAMES = 1 << 12
 
 
+#: A strategy's kernel, from a table, a first seed and room for lines to the games played.
+Player = Callable[[Table, int, Lines], int]
+
+
 class Batch(NamedTuple):
     """The games of consecutive seeds."""
 
@@ -22,10 +26,7 @@ class Batch(NamedTuple):
     lines: Lines
 
 
-def compiled_player(
-    rules: Rules, strategy: Strategy, **extras: Any
-) -> Callable[[Table, int, Lines], int]:
-    """The strategy's kernel, from a table, a first seed and room for lines to the games played."""
+def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
     module = import_module(f"sim._players.{strategy.name}")
     return partial(
         module.play, module.new_player(rules, strategy.parameters | strategy._content | extras)
@@ -36,9 +37,25 @@ def play_batches(
     rules: Rules, strategy: Strategy, seeds: range, log: bool = False, **extras: Any
 ) -> Iterator[Batch]:
     """`extras` go to the strategy with its parameters. They save work and change no game."""
-    play, table = compiled_player(rules, strategy, **extras), new_table(rules)
+    # Slow strategies hand back a few games at a time, so that a caller can stop on time.
+    games = min(max(strategy._kind.shard_games // 100, 1) ** 2, _BATCH_GAMES)
+    return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)
+
+
+def replay_batches(
+    rules: Rules, seeds: range, line_of: Callable[[int], list[int]]
+) -> Iterator[Batch]:
+    """Log again games whose moves, by seed, are known to be legal."""
+    from sim._players.script import play_scripts
+
+    play = partial(play_scripts, lambda start, seed: (line_of(seed), {}), rules)
+    return _batches(play, rules, seeds, True, _BATCH_GAMES)
+
+
+def _batches(play: Player, rules: Rules, seeds: range, log: bool, most: int) -> Iterator[Batch]:
+    table = new_table(rules)
     while seeds:
-        room = new_lines(len(seeds[:_BATCH_GAMES]), BATCH_MOVES, log)
+        room = new_lines(len(seeds[:most]), BATCH_MOVES if most > 1 else 0, log)
         games = play(table, seeds.start, room)
         yield Batch(seeds[:games], filled(room, games))
         seeds = seeds[games:]

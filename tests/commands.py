@@ -11,6 +11,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from pipeline._cli import main
+from pipeline._run.jobs import attempt, unless_failed
+from pipeline._run.workers import Workers
 
 
 class Result(NamedTuple):
@@ -22,14 +24,26 @@ class Result(NamedTuple):
         return json.loads(self.out)
 
 
+class InProcess(Workers):
+    """Does its jobs on the spot, which spares each command the seconds that workers take to start."""
+
+    def results(self, jobs, deadline=None):
+        return (unless_failed(job, *attempt(job)) for job in jobs)
+
+
 def thieves(*arguments, data=None, code=0):
-    """Run in this process, and check the exit code. A traceback would surface as an exception."""
+    """Run in this process, and check the exit code. A traceback would surface as an exception.
+
+    Only a command with `--workers` starts real ones.
+    """
     argv = ["thieves", *map(str, arguments), *([f"--data={data}"] if data else [])]
+    pool = Workers if any(word.startswith("--workers") for word in argv) else InProcess
     out, err = io.StringIO(), io.StringIO()
     handler = signal.getsignal(signal.SIGTERM)
     try:
         with (
             mock.patch.object(sys, "argv", argv),
+            mock.patch("pipeline._run.pools.Workers", pool),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):

@@ -18,6 +18,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+LONGEST_FILES = ["test_compiling.py", "test_in_a_browser.py", "test_crashes.py"]
+
+
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that neither worker is left to finish alone."""
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
+
+
 @pytest.fixture(autouse=True)
 def away_from_the_users_store(tmp_path, monkeypatch):
     monkeypatch.delenv("THIEVES_DATA", raising=False)

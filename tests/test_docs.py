@@ -1,13 +1,18 @@
 """The manual's examples run, and its tables name what the code has."""
 
+import configparser
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from pipeline import connect
 from sim._built_ins import BUILT_INS
+from sim._engine.jit import cache_folder
 from sim._rules import OPTIONS, presets
 from tests.commands import thieves
 
@@ -61,3 +66,22 @@ def test_every_name_is_documented():
     }
     for page, names in pages.items():
         assert set(names) - set(re.findall(r"[\w-]+", text_of(page))) == set()
+
+
+def test_the_cron_line_and_the_systemd_units_run(tmp_path):
+    """As written, but for a short night."""
+    (tmp_path / "solitaire").mkdir()
+    environment = os.environ | {"HOME": str(tmp_path), "THIEVES_CACHE": str(cache_folder().parent)}
+    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    *times, line = blocks("docs/nightly.md", "crontab")[0].split(maxsplit=5)
+    assert all(re.fullmatch(r"\d+|\*", field) for field in times)
+    assert "%" not in line  # which cron would take for a new line
+    units = configparser.ConfigParser(interpolation=None)
+    units.read_string("".join(blocks("docs/nightly.md", r"ini \S+")))
+    service = units["Service"]
+    folder = service["WorkingDirectory"].replace("%h", "~")
+    for script in (line, f"cd {folder} && {service['ExecStart']} && {service['ExecStopPost']}"):
+        (tmp_path / "solitaire/report.html").unlink(missing_ok=True)
+        subprocess.run(["sh", "-c", script.replace("6h", "1s")], env=environment, check=True)
+        assert thieves("status", "--format=json", data=tmp_path / "solitaire/data").json["ok"]
+        assert "nightly" in (tmp_path / "solitaire/report.html").read_text()

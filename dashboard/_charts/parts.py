@@ -1,7 +1,5 @@
 """What the charts share: colours, selection, tooltips and scales."""
 
-import re
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,17 +12,7 @@ Spec = dict[str, Any]
 PICK = "pick"
 ROW_HEIGHT = 24
 
-# Okabe and Ito's palette, and below it Paul Tol's, which stay distinct under colour blindness.
-_STRATEGY_COLOURS = {
-    "random": "#999999",
-    "tap": "#E69F00",
-    "greedy": "#56B4E9",
-    "tips": "#009E73",
-    "planner": "#0072B2",
-    "expert": "#D55E00",
-    "solver": "#CC79A7",
-}
-_SPARE_COLOURS = ("#8C6D31", "#7B68AE")  # for users' own
+# Paul Tol's muted palette, which stays distinct under colour blindness.
 _MUTED = [
     "#BBBBBB",
     "#882255",
@@ -43,13 +31,6 @@ NEUTRAL = "#8A8F98"
 class Chart(NamedTuple):
     spec: Spec
     rows: list[dict[str, Any]]
-
-
-def strategy_colour(label: str) -> str:
-    """A strategy's variants share its colour, so charts name them on an axis too."""
-    name = re.split("[+@]", label)[0]
-    spare = _SPARE_COLOURS[zlib.crc32(name.encode()) % len(_SPARE_COLOURS)]
-    return _STRATEGY_COLOURS.get(name, spare)
 
 
 def ink() -> str:

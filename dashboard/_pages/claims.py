@@ -4,13 +4,14 @@ import polars as pl
 import streamlit as st
 
 from dashboard._address import asked, go, sides_or_stop
-from dashboard._charts.parts import strategy_colour, with_fields
+from dashboard._charts.parts import with_fields
 from dashboard._charts.rows import change_dots
 from dashboard._data import load
 from dashboard._figure import Behind, Listing, Row, download, figure, list_games
 from dashboard._text import game_name, plain
 from pipeline import claims
 from pipeline._analyses.cells import claim_effect
+from pipeline._colours import strategy_colour
 from sim._built_ins import BUILT_INS
 
 _TIPS = list(BUILT_INS["tips"].parameters)

@@ -9,7 +9,6 @@ from dashboard._charts.parts import (
     NEUTRAL,
     number,
     percent_axis,
-    strategy_colour,
     tips_of,
     with_fields,
 )
@@ -31,6 +30,7 @@ from pipeline import (
 from pipeline._analyses.sides import Side
 from pipeline._analyses.supply import supplying
 from pipeline._analyses.wording import CAUSE_NAMES, WORDINGS
+from pipeline._colours import strategy_colour
 from pipeline._percent import percent
 from sim._codes import RANK_LETTERS
 
@@ -128,7 +128,9 @@ def draw_trajectories(side: Side) -> None:
     st.subheader("How do won and lost games drift apart?", anchor=False)
     paths = load(trajectories, *side)
     if paths.is_empty():
-        st.info("These games have no logged draws.")
+        what_to_run(
+            "No draws of these games are kept as rows.", load(supplying, "trajectories", *side)
+        )
         return
     st.caption(
         f"Means after each first-pass draw, over {percent(paths['covered'][0])} of the games."

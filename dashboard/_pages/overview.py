@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from dashboard._address import rule_sets_of, sides_or_stop
-from dashboard._charts.parts import strategy_colour, tips_of
+from dashboard._charts.parts import tips_of
 from dashboard._charts.rows import rate_dots
 from dashboard._data import follow_the_store, load
 from dashboard._figure import Behind, figure, wins
@@ -12,6 +12,7 @@ from dashboard._shared_figures import rate_rows
 from dashboard._text import game_name, plain
 from pipeline import win_rates, winnability
 from pipeline._analyses.headlines import Headline, headlines
+from pipeline._colours import strategy_colour
 from pipeline._percent import percent
 
 _LADDERS = 8

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 
 from dashboard._address import asked, choose, choose_side, choose_strategy, go, sides_or_stop
-from dashboard._charts.parts import strategy_colour, tips_of, with_fields
+from dashboard._charts.parts import tips_of, with_fields
 from dashboard._charts.plots import heat_map
 from dashboard._charts.rows import change_dots
 from dashboard._data import load
@@ -18,6 +18,7 @@ from pipeline._analyses.options import option_pairs
 from pipeline._analyses.sides import Side
 from pipeline._analyses.supply import supplying
 from pipeline._analyses.variants import value_order
+from pipeline._colours import strategy_colour
 from pipeline._percent import percent
 
 

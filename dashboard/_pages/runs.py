@@ -9,7 +9,6 @@ from dashboard._charts.parts import (
     NEUTRAL,
     number,
     percent_axis,
-    strategy_colour,
     tips_of,
     with_fields,
 )
@@ -20,6 +19,7 @@ from dashboard._text import plain
 from pipeline import convergence, run_history
 from pipeline._analyses.operations import first_shard
 from pipeline._analyses.sides import Side
+from pipeline._colours import strategy_colour
 
 _CHARTED_RUNS = 30
 _STATUS_COLOURS = {"finished": NEUTRAL, "running": "#56B4E9", "unfinished": "#D55E00"}

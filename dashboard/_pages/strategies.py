@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard._address import choose_rules, choose_strategy, sides_or_stop, strategies_of
-from dashboard._charts.parts import strategy_colour, with_fields
+from dashboard._charts.parts import with_fields
 from dashboard._charts.rows import share_bars
 from dashboard._data import load
 from dashboard._figure import Behind, Listing, Row, figure, table, wins
@@ -14,6 +14,7 @@ from pipeline._analyses import EXAMPLES
 from pipeline._analyses.compare import lone_wins, verdict_in_words
 from pipeline._analyses.supply import command
 from pipeline._analyses.wording import marked
+from pipeline._colours import strategy_colour
 from pipeline._percent import change, percent
 from pipeline._store.labels import runnable
 

@@ -22,7 +22,10 @@ function attachHands(felt, choices, onWish) {
     const element = down.target.closest(".card, .slot");
     if (!choices() || !element || down.button !== 0) return;
     down.preventDefault();
-    if ((element.dataset.pile ?? element.dataset.slot) === "s") return onWish({});
+    // By place, since the card last drawn may still be gliding over the stock.
+    const stock = felt.slots.get("s").getBoundingClientRect();
+    const [x, y] = [down.clientX - stock.x, down.clientY - stock.y];
+    if (x >= 0 && x <= stock.width && y >= 0 && y <= stock.height) return onWish({});
     if (!element.dataset.pile || element.classList.contains("down")) return;
 
     const card = Number(element.dataset.number);

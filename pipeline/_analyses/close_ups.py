@@ -44,7 +44,7 @@ def trajectories(
     `waste`, `spaces` and `home` just after that draw, each with a 95% interval such as `home_low`
     to `home_high`. `covered` is the share of the stored games whose moves were read.
     """
-    parameters, stored = _sample(connection, rules, strategy, games)
+    parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
     means = ask(connection, "trajectories", **parameters)
     columns: dict[str, pl.Expr] = {}
     for name in MEASURES:
@@ -56,11 +56,15 @@ def trajectories(
 
 
 def _sample(
-    connection: DuckDBPyConnection, rules: Rules | str, strategy: Strategy | str, games: int
+    connection: DuckDBPyConnection,
+    rules: Rules | str,
+    strategy: Strategy | str,
+    games: int,
+    with_moves: bool = False,
 ) -> tuple[dict[str, Any], int]:
     """The parameters of a query over a side's first games, and how many it has in all."""
     side = side_of(connection, rules, strategy)._asdict()
-    last_seed, stored = ask(connection, "sample_end", games=read_count(games, "games"), **side).row(
-        0
-    )
+    last_seed, stored = ask(
+        connection, "sample_end", games=read_count(games, "games"), with_moves=with_moves, **side
+    ).row(0)
     return side | {"last_seed": last_seed, "examples": EXAMPLES}, stored

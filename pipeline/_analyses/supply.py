@@ -2,6 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
+from pipeline._analyses.sides import stored_sides
 from pipeline._store.folder import Folder
 from pipeline._store.labels import runnable
 from sim import Rules
@@ -33,6 +34,8 @@ def supplying(
     deals = ["--deals", "100" if slow else "2k"]
     if analysis in _NEED_POSTMORTEMS:
         return command(connection, "postmortem", *chosen, *player)
+    if analysis == "trajectories" and stored_sides(connection, rules or "forty-thieves", strategy):
+        return command(connection, "prune", "--rebuild", *chosen, *player)
     if analysis == "winnability":
         return command(connection, "run", *chosen, "--strategy", "solver", "--deals", "100")
     if analysis == "option_grid":

@@ -10,7 +10,6 @@ from pipeline._analyses.cells import (
     Cell,
     change_cell,
     claim_effect,
-    duration,
     interaction_cell,
     mean_cell,
     number_cell,
@@ -22,6 +21,7 @@ from pipeline._analyses.cells import (
     settled_cell,
     text_cell,
 )
+from pipeline._percent import duration
 from sim._built_ins import BUILT_INS
 from sim._codes import RANK_LETTERS
 

@@ -20,7 +20,9 @@ from pipeline._cli import (
     run,
     solve,
     sql,
+    status,
     tune,
+    upkeep,
 )
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
@@ -45,6 +47,10 @@ for command in (
     compare.compare,
     tune.tune,
     sql.sql,
+    status.status,
+    status.report,
+    upkeep.verify,
+    upkeep.prune,
     listings.rules,
     listings.strategies,
 ):

@@ -6,7 +6,6 @@ import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_object, print_records, print_table
-from pipeline._cli.run import play_missing
 from sim import InputError, Rules
 
 if TYPE_CHECKING:
@@ -45,6 +44,7 @@ def compare(
     sides = [(Rules.parse(rule_sets[end]).label, strategies[end]) for end in (0, -1)]
 
     from pipeline._analyses.compare import compare as analyse
+    from pipeline._cli.playing import play_missing
     from pipeline._store.folder import Folder
     from pipeline._store.views import viewing
     from pipeline._study.study import Study, load_study

@@ -46,7 +46,7 @@ def export(
     """Write deals that are proved winnable, each graded, with its layout and a solution."""
     from pipeline._cli.progress import show_progress
     from pipeline._export.search import GRADES, MAX_BARREN_SEEDS, find_deals
-    from pipeline._run.workers import Workers, usable_cores
+    from pipeline._run.pools import open_pool
 
     rule_set, wanted = Rules.parse(rules), read_count(deals, "--deals", MAX_DEALS)
     grades = [match_name(name, GRADES, "grade") for name in grade or GRADES]
@@ -58,7 +58,7 @@ def export(
     shortfall = f"{MAX_BARREN_SEEDS:,} seeds in a row gave none. Try other grades or rules"
     try:
         with (
-            Workers(workers or usable_cores()) as pool,
+            open_pool(workers) as pool,
             show_progress(f"Looking for {wanted:,} deals of {rule_set}.", wanted) as advance,
         ):
             for record in islice(find_deals(rule_set, grades, start, limit, pool), wanted):

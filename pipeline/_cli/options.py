@@ -30,6 +30,10 @@ WorkerCount = Annotated[
         "--workers", metavar="N", min=1, max=MAX_WORKERS, help="Processes. Default: one a core."
     ),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+]
 RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
 ]

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, WorkerCount
-from pipeline._cli.run import play_missing
+from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, Scheduler, WorkerCount
 from sim import InputError, Rules
 from sim._built_ins import POSTMORTEM_BUDGET
 from sim._spelling import read_count
@@ -25,11 +24,13 @@ def postmortem(
         str, typer.Option(metavar="N", help="The solver's positions for each question.")
     ] = f"{POSTMORTEM_BUDGET:_}",
     workers: WorkerCount = None,
+    scheduler: Scheduler = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     """Find where logged games were lost, with every card known. It goes on where it left off."""
     from pipeline._analyses.postmortems import fatal_moves, loss_timing, postmortem_outcomes
+    from pipeline._cli.playing import play_missing
     from pipeline._cli.tables import print_analysis
     from pipeline._store.folder import Folder
     from pipeline._store.views import viewing
@@ -39,7 +40,7 @@ def postmortem(
     sizes = read_count(games, "--games", MAX_POSTMORTEMS), read_count(budget, "--budget")
     folder = Folder(data)
     inquest = _inquest(folder, Rules.parse(rules), strategy, *sizes)
-    play_missing(Study(None, [], [inquest]), folder, workers)
+    play_missing(Study(None, [], [inquest]), folder, workers, scheduler)
     parts = [postmortem_outcomes, fatal_moves, loss_timing]
     with viewing(folder) as connection:
         for number, analysis in enumerate(parts if form == Format.table else parts[:1]):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from math import inf
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -15,27 +16,36 @@ _LINE_SECONDS = 5
 
 
 class _Pace:
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, deadline: float) -> None:
         self.total, self.done, self._started = total, 0, time.monotonic()
+        self._allowed = deadline - self._started
 
     @property
     def seconds(self) -> float:
         return max(time.monotonic() - self._started, 1e-6)
 
+    @property
+    def share(self) -> float:
+        """Of the games or of the time, whichever will end the work."""
+        return min(max(self.done / self.total, self.seconds / max(self._allowed, 1e-6)), 1)
+
     def __str__(self) -> str:
-        text = f"{self.done:,} of {self.total:,} games"
+        games_end_it = self.share == self.done / self.total
+        text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} games"
         if not self.done:
             return text
         rate = self.done / self.seconds
-        left = timedelta(seconds=round(min((self.total - self.done) / rate, 1e12)))
+        left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
         return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, {left} left"
 
 
 @contextmanager
-def show_progress(heading: str, total: int) -> Iterator[Callable[[int], None]]:
+def show_progress(
+    heading: str, total: int, deadline: float = inf
+) -> Iterator[Callable[[int], None]]:
     """A context in which to report each batch of games done."""
     say(heading)
-    pace = _Pace(total)
+    pace = _Pace(total, deadline)
     with (_bar if sys.stderr.isatty() else _lines)(pace) as update:
 
         def advance(games: int) -> None:
@@ -51,8 +61,8 @@ def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
     with Progress(
         *columns, console=Console(stderr=True), expand=True, transient=True, refresh_per_second=4
     ) as bar:
-        task = bar.add_task(str(pace), total=pace.total)
-        yield lambda: bar.update(task, completed=pace.done, description=str(pace))
+        task = bar.add_task(str(pace), total=1)
+        yield lambda: bar.update(task, completed=pace.share, description=str(pace))
 
 
 @contextmanager
@@ -62,7 +72,7 @@ def _lines(pace: _Pace) -> Iterator[Callable[[], None]]:
     def update() -> None:
         nonlocal due
         if pace.seconds >= due or pace.done == pace.total:
-            say(f"{100 * pace.done // pace.total:3}% {pace}")
+            say(f"{int(100 * pace.share):3}% {pace}")
             due = max(pace.seconds + _LINE_SECONDS, pace.seconds * 1.1)  # a night's log stays short
 
     yield update

@@ -1,14 +1,13 @@
 """`thieves run`."""
 
-import time
+from math import inf
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pipeline._cli.dashboard import Port, choose_port, serve
-from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
-from pipeline._cli.output import say
-from pipeline._errors import RunError
+from pipeline._cli.options import Data, Format, OutputFormat, Scheduler, WorkerCount
+from sim import InputError
 
 if TYPE_CHECKING:
     from pipeline._store.folder import Folder
@@ -51,7 +50,21 @@ def run(
         list[str] | None,
         typer.Option(metavar="OPTION", help="Give it twice to play every pair of usual values."),
     ] = None,
+    keep_moves: Annotated[
+        str | None,
+        typer.Option(metavar="SHARE", help="Keep move rows for only some games, such as 5%."),
+    ] = None,
+    onwards: Annotated[
+        bool, typer.Option("--next", help="Go on from the seeds that are already played.")
+    ] = False,
+    limit: Annotated[
+        str | None, typer.Option("--for", metavar="TIME", help="Stop after this long, such as 6h.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only estimate the games, time and disk.")
+    ] = False,
     workers: WorkerCount = None,
+    scheduler: Scheduler = None,
     dashboard: Annotated[
         bool, typer.Option("--dashboard", help="Open the dashboard afterwards.")
     ] = False,
@@ -60,44 +73,27 @@ def run(
     form: OutputFormat = Format.table,
 ) -> None:
     """Play the games that the store lacks, and print the win rates."""
+    from pipeline._amounts import read_seconds
+    from pipeline._cli.playing import play_missing, print_estimate
+    from pipeline._run.runner import Extent
     from pipeline._store.folder import Folder
     from pipeline._study.study import load_study
 
-    asked = load_study(
-        study, rules or (), strategy or (), deals, first_seed, vary or (), grid or ()
-    )
-    folder = Folder(data)
+    flags = rules or (), strategy or (), deals, first_seed, vary or (), grid or (), keep_moves
+    asked, folder = load_study(study, *flags), Folder(data)
+    seconds = inf if limit is None else read_seconds(limit, "--for")
+    if not seconds:
+        raise InputError("--for 0 leaves no time to play. Give it longer, such as 6h.")
+    extent = Extent(onwards, onwards and limit is not None and deals is None, seconds)
+    if dry_run:
+        print_estimate(asked, folder, extent, workers, scheduler, form)
+        return
     if dashboard:
         choose_port(port)  # a busy port is better known before the run than after
-    play_missing(asked, folder, workers)
-
-    _print_results(asked, folder, form)
+    wanted = play_missing(asked, folder, workers, scheduler, extent)
+    _print_results(asked._replace(requests=wanted), folder, form)
     if dashboard:
         serve(folder, port)
-
-
-def play_missing(asked: "Study", folder: "Folder", workers: int | None) -> None:
-    from rich.filesize import decimal
-
-    from pipeline._cli.progress import show_progress
-    from pipeline._run.runner import run_study
-
-    started = time.monotonic()
-    try:
-        done = run_study(asked, folder, workers, show_progress)
-    except KeyboardInterrupt:
-        raise RunError(
-            "The run was interrupted. Finished games are kept; run the same command to go on."
-        ) from None
-    if done.games_planned:
-        say(
-            f"Played {done.games_played:,} games and logged {done.moves:,} moves in "
-            f"{time.monotonic() - started:.1f} s: {decimal(done.bytes)} in {folder}."
-        )
-    elif asked.games:
-        say(f"Nothing to play: {folder} already holds all {asked.games:,} games.")
-    if done.postmortems:
-        say(f"Examined {done.postmortems:,} lost games.")
 
 
 def _print_results(study: "Study", folder: "Folder", form: Format) -> None:

@@ -55,13 +55,16 @@ def sql(
 
 
 def _warn_of_gaps(snapshot: "Snapshot", query: str) -> None:
+    from pipeline._percent import percent
+
     folder, shards = snapshot.folder, snapshot.shards
     if not shards:
         say(f"{folder} has no games yet. Play some with: {folder.command('run')}")
     elif "moves" in query.lower():
-        bare = sum(shard.games for shard in shards if not shard.path(folder, "moves").exists())
-        if bare:
-            say(f"The view `moves` lacks {bare:,} games, whose files have been deleted.")
+        there = set(snapshot.files("moves"))
+        kept = sum(shard.kept_games for shard in shards if shard.file(folder, "moves") in there)
+        if kept < (games := sum(shard.games for shard in shards)):
+            say(f"The view `moves` covers {kept:,} of {games:,} games ({percent(kept / games)}).")
 
 
 @contextmanager

@@ -51,8 +51,8 @@ def tune(
 ) -> None:
     """Tune a strategy's weights for a rule set, and write them to a strategy file."""
     from pipeline._cli.progress import show_progress
-    from pipeline._run.runner import compile_jobs
-    from pipeline._run.workers import Workers, usable_cores
+    from pipeline._run.jobs import compile_jobs
+    from pipeline._run.pools import open_pool
     from pipeline._tuning.tuning import FIRST_TUNING_SEED, Tuning, improve, report
 
     rule_sets = list(dict.fromkeys(map(Rules.parse, rules or ["forty-thieves"])))
@@ -67,7 +67,7 @@ def tune(
 
     style, played = tuning.start, 0
     try:
-        with Workers(workers or usable_cores()) as pool:
+        with open_pool(workers) as pool:
             list(pool.results(compile_jobs([player])))
             heading = f"Tuning {len(tuning.free)} weights over {tuning.generations} generations."
             with show_progress(heading, tuning.generations * tuning.generation_games) as advance:

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from pipeline._run.runner import compile_jobs
-from pipeline._run.workers import Job, Workers
+from pipeline._run.jobs import Job, Pool, compile_jobs
 from sim import Rules, Strategy
 from sim._codes import MAX_SEED
 
@@ -15,7 +14,7 @@ _SEEDS_A_JOB = 10
 
 
 def find_deals(
-    rules: Rules, grades: Collection[str], first_seed: int, budget: int, pool: Workers
+    rules: Rules, grades: Collection[str], first_seed: int, budget: int, pool: Pool
 ) -> Iterator[dict[str, Any]]:
     """In the order of their seeds, whichever worker finishes first."""
     players = ("solver", "planner", "tap", "greedy", "tips")

@@ -31,7 +31,7 @@ def answer(folder: Folder, query: str) -> dict[str, Any]:
     snapshot = Snapshot.take(folder)
     with explaining_damage(), open_views(snapshot) as connection:
         _check(connection, query)
-        files = [str(path) for table in SCHEMAS for path in snapshot.files(table)]
+        files = [file for table in SCHEMAS for file in snapshot.files(table)]
         connection.execute("set allowed_paths = ?", [files])
         connection.execute(
             f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';

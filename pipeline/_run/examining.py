@@ -22,5 +22,10 @@ def examine(
         context = {"seed": seed, "run": run, "budget": budget}
         rows.append(vars(found) | context | {"winning_line": " ".join(found.winning_line) or None})
     file = pa.BufferOutputStream()
-    pq.write_table(pa.Table.from_pylist(rows, SCHEMAS["postmortems"]), file, compression="zstd")
+    pq.write_table(
+        pa.Table.from_pylist(rows, SCHEMAS["postmortems"]),
+        file,
+        compression="zstd",
+        write_page_checksum=True,
+    )
     return tag, file.getvalue().to_pybytes()

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline._analyses import query
-from pipeline._run.workers import Job
+from pipeline._run.jobs import Job
 from pipeline._store.snapshot import Snapshot
 from pipeline._store.views import explaining_damage, open_views
 from pipeline._study.study import Inquest

@@ -1,31 +1,70 @@
 """Which games a store lacks, cut into shards."""
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from pipeline._store.manifest import Shard
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.study import Request
 from sim import Rules, Strategy
+from sim._codes import MAX_SEED
+from sim._spelling import MAX_COUNT
 
 
 def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Request]:
     stored = snapshot.by_pairing()
-    missing = []
-    for request in requests:
-        shards = stored.get((request.rules, request.strategy), [])
-        start, stop = request.seeds.start, request.seeds.stop
-        for shard in sorted(shards, key=lambda shard: shard.first_seed):
-            missing.append(request._replace(seeds=range(start, min(shard.first_seed, stop))))
-            start = max(start, shard.seeds.stop)
-        missing.append(request._replace(seeds=range(start, stop)))
-    return [request for request in missing if request.seeds]
+    return [
+        request._replace(seeds=gap, round=request.round or request.seeds)
+        for request in requests
+        for gap in _gaps(request.seeds, stored.get((request.rules, request.strategy), []))
+    ]
+
+
+def _gaps(seeds: range, shards: Sequence[Shard]) -> Iterator[range]:
+    start = seeds.start
+    for shard in shards:
+        if start < min(shard.first_seed, seeds.stop):
+            yield range(start, min(shard.first_seed, seeds.stop))
+        start = max(start, shard.first_seed + shard.games)
+    if start < seeds.stop:
+        yield range(start, seeds.stop)
+
+
+def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
+    """How many times over the most backward pairing has played its deals, with no gap."""
+    stored = snapshot.by_pairing()
+
+    def played(request: Request) -> Fraction:
+        onwards = range(request.seeds.start, MAX_SEED + 2)
+        gap = next(_gaps(onwards, stored.get((request.rules, request.strategy), [])))
+        return Fraction(gap.start - onwards.start, len(request.seeds))
+
+    return min(map(played, requests), default=Fraction(0))
+
+
+def extended(requests: Sequence[Request], rounds: Fraction | None) -> list[Request]:
+    """The requests over so many rounds of their deals; or with None, as far as any count may go."""
+
+    def seeds(first_round: range) -> range:
+        deals = MAX_COUNT if rounds is None else int(rounds * len(first_round))
+        return range(first_round.start, min(first_round.start + deals, MAX_SEED + 1))
+
+    longest = {}  # a pairing that is asked for twice goes on from its lower seeds
+    for request in sorted(requests, key=lambda request: -request.seeds.start):
+        longest[request.rules, request.strategy] = request
+    firsts = dict.fromkeys(longest[request.rules, request.strategy] for request in requests)
+    return [first._replace(seeds=seeds(first.seeds), round=first.seeds) for first in firsts]
 
 
 def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
-    """Lazily, low seeds first, so that a run cut short leaves its pairings comparable."""
-    return heapq.merge(*map(_cut, requests), key=lambda shard: shard.seeds.start)
+    """Lazily, the most backward pairing first, so that a run cut short leaves them comparable."""
+
+    def progress(shard: Request) -> float:
+        first_round = shard.round or shard.seeds
+        return (shard.seeds.start - first_round.start) / len(first_round)
+
+    return heapq.merge(*map(_cut, requests), key=progress)
 
 
 def shard_size(rules: Rules, strategy: Strategy) -> int:
@@ -40,23 +79,6 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
 
 def _cut(request: Request) -> Iterator[Request]:
     size = shard_size(request.rules, request.strategy)
-    for start in range(0, len(request.seeds), size):
-        yield request._replace(seeds=request.seeds[start : start + size])
-
-
-def solved_files(snapshot: Snapshot) -> Callable[[Request], list[Path]]:
-    """For a shard of the solver, the sound `games` files of its deals at other budgets."""
-    stored: dict[tuple[Rules, int], list[Shard]] = {}
-    for (rules, strategy), shards in snapshot.by_pairing().items():
-        if strategy.name == "solver":
-            stored.setdefault((rules, strategy.version), []).extend(shards)
-
-    def files(request: Request) -> list[Path]:
-        rules, strategy, seeds = request
-        shards = stored.get((rules, strategy.version), []) if strategy.name == "solver" else []
-        near = (shard for shard in shards if shard.overlaps(seeds))
-        return [
-            s.path(snapshot.folder, "games") for s in near if s.is_sound(snapshot.folder, "games")
-        ]
-
-    return files
+    seeds = request.seeds
+    for start in range(0, len(seeds), size):
+        yield request._replace(seeds=seeds[start : start + size], round=request.round or seeds)

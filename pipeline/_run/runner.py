@@ -1,96 +1,164 @@
 """One run of a study, from the plan to the record of how it ended."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import ceil, inf
+from typing import Any, NamedTuple
 
-from pipeline._run.plan import missing_games, shards_of, solved_files
-from pipeline._run.workers import Job, Workers, usable_cores
+from pipeline._errors import RunError, StoreError
+from pipeline._run.controls import control_jobs
+from pipeline._run.jobs import Job, Pool, compile_jobs
+from pipeline._run.plan import extended, missing_games, rounds_played, shards_of
 from pipeline._store.folder import Folder
+from pipeline._store.reading import decided_games
 from pipeline._store.runs import Run
 from pipeline._store.snapshot import Snapshot
 from pipeline._store.writer import Writer, open_writer
+from pipeline._study.schema import MAX_POSTMORTEMS
 from pipeline._study.study import Request, Study
 from sim import Strategy
 
-#: From a heading and a count of games to a context in which to report each batch of them done.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+#: From a heading, a count of games and a deadline to a context in which to report games done.
+Progress = Callable[[str, int, float], AbstractContextManager[Callable[[int], None]]]
+
+#: A timed run stops when the disk has no more than this left.
+RESERVE_BYTES = 200 * 10**6
+_GRACE_SECONDS = 2  # after the time is up, for workers to hand in what they have
+_POSTMORTEM_SHARE = 0.1  # of a timed run
 
 
-def _silent(heading: str, games: int) -> AbstractContextManager[Callable[[int], None]]:
+class Extent(NamedTuple):
+    """How far a run goes."""
+
+    onwards: bool = False  # from the seeds already played, rather than over the study's own
+    endless: bool = False  # round after round, rather than one
+    seconds: float = inf
+
+
+def wanted_games(study: Study, extent: Extent, snapshot: Snapshot) -> list[Request]:
+    if not extent.onwards:
+        return study.requests
+    rounds = None if extent.endless else rounds_played(study.requests, snapshot) + 1
+    return extended(study.requests, rounds)
+
+
+def _silent(
+    heading: str, games: int, deadline: float
+) -> AbstractContextManager[Callable[[int], None]]:
     return nullcontext(lambda games: None)
 
 
 def run_study(
-    study: Study, folder: Folder, workers: int | None = None, progress: Progress = _silent
-) -> Run:
-    """Play and store the study's games that the store lacks, and then its post-mortems."""
+    study: Study, folder: Folder, pool: Pool, extent: Extent, progress: Progress = _silent
+) -> tuple[Run, list[Request]]:
+    """Store the games that are lacking, then the post-mortems. Returns the games wanted too."""
+    deadline = time.monotonic() + extent.seconds
     with open_writer(folder) as writer:
-        missing = missing_games(study.requests, writer.before)
+        wanted = wanted_games(study, extent, writer.before)
+        missing = missing_games(wanted, writer.before)
         writer.register((request.rules, request.strategy) for request in missing)
-        planned = sum(len(request.seeds) for request in missing)
-        run = writer.begin(study.name, study.games, planned, workers or usable_cores())
+        counts = (None if extent.endless else _games(games) for games in (wanted, missing))
+        run = writer.begin(study.name, next(counts), next(counts), pool.size)
+        running = _Running(writer, run, pool, progress)
         try:
-            with Workers(run.workers) as pool:
-                if missing:
-                    _play(missing, writer, run, pool, progress)
-                for examined in _examine(study, writer, run, pool, progress):
-                    run = replace(run, postmortems=run.postmortems + examined)
+            reserved = _POSTMORTEM_SHARE * extent.seconds if study.inquests and missing else 0
+            running.play(study.requests, missing, deadline - reserved if deadline < inf else inf)
+            running.examine(study, extent, deadline)
         except BaseException as error:
             status = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
             with suppress(OSError):  # on a full disk, the first error is the one to report
-                writer.finish(run, status)
+                writer.finish(running.run, status, str(error) or None)
             raise
-        return writer.finish(run, "finished")
+        return writer.finish(running.run, "finished"), wanted
 
 
-def _play(
-    missing: Sequence[Request], writer: Writer, run: Run, pool: Workers, progress: Progress
-) -> None:
-    list(pool.results(compile_jobs(request.strategy for request in missing)))
-    stored = run.games_asked - run.games_planned
-    heading = f"Run {run.run}: playing {run.games_planned:,} games"
-    heading += f" ({stored:,} more are already stored)." if stored else "."
-    with progress(heading, run.games_planned) as advance:
-        for shard in pool.results(_play_jobs(missing, writer, run)):
-            writer.add(shard)
-            advance(shard.games)
+def _games(requests: Sequence[Request]) -> int:
+    return sum(len(request.seeds) for request in requests)
 
 
-def _examine(
-    study: Study, writer: Writer, run: Run, pool: Workers, progress: Progress
-) -> Iterator[int]:
-    """Yields the count of games in each file of post-mortems, once it is stored."""
-    if not study.inquests:
-        return
-    from pipeline._run.inquests import case_jobs, open_cases  # which waits for DuckDB
+@dataclass
+class _Running:
+    writer: Writer
+    run: Run
+    pool: Pool
+    progress: Progress
 
-    cases = open_cases(study.inquests, Snapshot.take(writer.folder))
-    games = sum(len(case.lines) for case in cases)
-    if not games:
-        return
-    list(pool.results(compile_jobs([Strategy.parse("solver")])))
-    with progress(f"Run {run.run}: examining {games:,} lost games.", games) as advance:
-        for number, content in pool.results(case_jobs(cases, run.run)):
-            inquest, lines = cases[number]
-            writer.add_postmortems(run, inquest.rules, inquest.strategy, lines[0][0], content)
-            advance(len(lines))
-            yield len(lines)
+    def play(self, asked: Sequence[Request], missing: Sequence[Request], deadline: float) -> None:
+        run, last = self.run, deadline + _GRACE_SECONDS
+        list(self.pool.results(compile_jobs(request.strategy for request in missing), last))
+        self._check_controls(asked, last)
+        if not missing:
+            return
+        heading = f"Run {run.run}: playing until the time is up."
+        if run.games_asked is not None and run.games_planned is not None:
+            stored = run.games_asked - run.games_planned
+            heading = f"Run {run.run}: playing {run.games_planned:,} games"
+            heading += f" ({stored:,} more are already stored)." if stored else "."
+        with self.progress(heading, _games(missing), deadline) as advance:
+            for shard, contents in self.pool.results(self._play_jobs(missing, deadline), last):
+                self.writer.stage(shard, contents)
+                self.writer.add(shard)
+                advance(shard.games)
+                if deadline < inf:
+                    self._check_room()
 
+    def examine(self, study: Study, extent: Extent, deadline: float) -> None:
+        if not study.inquests:
+            return
+        from pipeline._run.inquests import case_jobs, open_cases  # which waits for DuckDB
 
-def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
-    """One worker compiles each kernel, for the others to load, and tries each user's file."""
-    for name, strategy in {s.origin or s.name: s for s in strategies}.items():
-        yield Job(f"loading {name}", "sim._batch:compile_strategy", (strategy,))
+        snapshot = Snapshot.take(self.writer.folder)
+        rounds = max(ceil(rounds_played(study.requests, snapshot)), 1) if extent.onwards else 1
+        samples = [i._replace(games=min(i.games * rounds, MAX_POSTMORTEMS)) for i in study.inquests]
+        cases = open_cases(samples, snapshot)
+        if not (games := sum(len(case.lines) for case in cases)):
+            return
+        list(self.pool.results(compile_jobs([Strategy.parse("solver")]), deadline))
+        heading = f"Run {self.run.run}: examining {games:,} lost games."
+        with self.progress(heading, games, deadline) as advance:
+            for number, content in self.pool.results(case_jobs(cases, self.run.run), deadline):
+                (rules, strategy, *_), lines = cases[number]
+                self.writer.add_postmortems(self.run, rules, strategy, lines[0][0], content)
+                self.run = replace(self.run, postmortems=self.run.postmortems + len(lines))
+                advance(len(lines))
 
+    def _check_controls(self, asked: Sequence[Request], deadline: float) -> None:
+        jobs = control_jobs(asked, self.writer.before, self.run.run)
+        if change := next(filter(None, list(self.pool.results(jobs, deadline))), None):
+            raise RunError(
+                f"CONTROL GAME CHANGED: {change}, yet its version is the same. New games would not "
+                "match the stored ones, so none was played. Undo the change, raise the strategy's "
+                "version, or use another --data folder."
+            )
 
-def _play_jobs(requests: Sequence[Request], writer: Writer, run: Run) -> Iterator[Job]:
-    solved = solved_files(writer.before)
-    for request in shards_of(requests):
-        rules, strategy, seeds = request
-        blank = writer.blank_shard(run, rules, strategy, seeds)
-        yield Job(
-            f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",
-            "pipeline._run.shard:play_shard",
-            (rules, strategy, blank, writer.folder.staging, solved(request)),
-        )
+    def _check_room(self) -> None:
+        folder = self.writer.folder
+        if shutil.disk_usage(folder.root).free < RESERVE_BYTES:
+            raise StoreError(
+                f"The disk of {folder} is nearly full, so the run stopped early. Finished games "
+                f"are kept. Make room with: {folder.command('prune', '--older-than', '7d')}"
+            )
+
+    def _play_jobs(self, requests: Sequence[Request], deadline: float) -> Iterator[Job]:
+        writer, stored = self.writer, self.writer.before.by_pairing()
+        staging = writer.folder.staging if self.pool.is_local else None
+        for rules, strategy, seeds, keeps, _ in shards_of(requests):
+            if (seconds := deadline - time.monotonic()) <= 0:
+                return
+            extras: dict[str, Any] = {}
+            if strategy.name == "solver":  # it reuses games decided at other budgets
+                alike = (rules, strategy.name, strategy.version)
+                shards = (
+                    s for (r, p), v in stored.items() if (r, p.name, p.version) == alike for s in v
+                )
+                budget = strategy.parameters["budget"]
+                extras["known"] = decided_games(writer.folder, shards, seeds, budget)
+            blank = replace(writer.blank_shard(self.run, rules, strategy, seeds), keeps=keeps)
+            yield Job(
+                f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",
+                "pipeline._run.shard:play_shard",
+                (rules, strategy, blank, staging, extras, seconds),
+            )

@@ -1,53 +1,131 @@
-"""A worker's job. It is pure: seeds in, Parquet files out."""
+"""Workers' jobs on shards. They are pure: seeds in, Parquet files out."""
 
 import time
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from pipeline._store.folder import TABLES, checksum, flush_to_disk
+from pipeline._amounts import ALL
+from pipeline._store.folder import checksum, flush_to_disk
 from pipeline._store.manifest import Shard
 from pipeline._store.parquet import game_rows, move_rows, write_parquet
+from pipeline._store.schema import unpack_line
 from sim import Rules, Strategy
-from sim._batch import compile_strategy, play_batches
+from sim._batch import BATCH_MOVES, Batch, compile_strategy, play_batches, replay_batches
+from sim._engine.log import Rows
+from sim._engine.record import Array
+
+#: A shard with its counts, and by table the files that it has not left in the staging folder.
+Made = tuple[Shard, dict[str, bytes]]
+_SPREAD = 619  # near ALL over the golden ratio, so that any run of seeds gets about its share
+
+
+def is_kept(seeds: Array, thousandths: int) -> Array:
+    """Which games keep their moves as rows. A larger share takes in a smaller one."""
+    return seeds % ALL * _SPREAD % ALL < thousandths
 
 
 def play_shard(
-    rules: Rules, strategy: Strategy, blank: Shard, staging: Path, solved: Sequence[Path] = ()
-) -> Shard:
-    """Write the files of a shard's seeds to `staging`, and fill in its counts.
-
-    `solved` names `games` files of the solver at other budgets, whose decided games are reused.
-    """
+    rules: Rules,
+    strategy: Strategy,
+    blank: Shard,
+    staging: Path | None,
+    extras: Mapping[str, Any] | None = None,
+    seconds: float = inf,
+) -> Made:
+    """Play a shard's seeds, or those that there are `seconds` for: at least one."""
+    deadline = time.monotonic() + seconds
     compile_strategy(strategy)  # or load it, which is no part of what the games cost
-    games, cpu_seconds, moves, extras = [], 0.0, 0, {}
-    if solved:
-        from pipeline._store.solved import decided_games  # only the solver's workers need it
+    games, cpu_seconds, moves = [], 0.0, 0
 
-        extras["known"] = decided_games(solved, blank.seeds, strategy.parameters["budget"])
-
-    def played() -> Iterator[pa.RecordBatch]:
-        """The moves, a batch at a time, so that they are written without all being held."""
+    def played() -> Iterator[Batch]:
         nonlocal cpu_seconds, moves
         started = time.thread_time()
-        for batch in play_batches(rules, strategy, blank.seeds, log=True, **extras):
+        for batch in play_batches(rules, strategy, blank.seeds, log=True, **extras or {}):
             cpu_seconds += time.thread_time() - started
             moves += len(batch.lines.moves)
             games.append(game_rows(batch, blank.run))
-            yield move_rows(batch.lines.rows)
+            yield batch
+            if time.monotonic() >= deadline:
+                return
             started = time.thread_time()
 
-    paths = {table: staging / blank.staged_name(table) for table in TABLES}
-    write_parquet(paths["moves"], "moves", played())
-    write_parquet(paths["games"], "games", [pa.Table.from_batches(games)])
-    for path in paths.values():
-        flush_to_disk(path)
-    return replace(
-        blank,
-        moves=moves,
-        cpu_seconds=round(cpu_seconds, 6),
-        sizes={table: path.stat().st_size for table, path in paths.items()},
-        checksums={table: checksum(path) for table, path in paths.items()},
+    files = _Files(blank, staging)
+    files.write_moves(played())
+    files.write("games", [pa.Table.from_batches(games)])
+    count = sum(map(len, games))
+    return files.made(replace(blank, games=count, moves=moves, cpu_seconds=round(cpu_seconds, 6)))
+
+
+def rebuild_moves(rules: Rules, shard: Shard, lines: Sequence[bytes], staging: Path) -> Made:
+    """Write the `moves` file that `shard.keeps` asks for, from the games' stored lines."""
+    files = _Files(shard, staging)
+    files.write_moves(
+        replay_batches(rules, shard.seeds, lambda seed: unpack_line(lines[seed - shard.first_seed]))
     )
+    return files.made(shard)
+
+
+def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -> str | None:
+    """Play stored games again, and say where the first differs, if any does."""
+    for seed, line in lines.items():
+        [batch] = play_batches(rules, strategy, range(seed, seed + 1))
+        if batch.lines.moves.tolist() != unpack_line(line):
+            return f"{strategy} no longer plays seed {seed} of {rules} as it did"
+    return None
+
+
+class _Files:
+    """Those of one shard, in the staging folder or, for a worker that has none, in memory."""
+
+    def __init__(self, shard: Shard, staging: Path | None) -> None:
+        self._shard, self._staging = shard, staging
+        self._sizes, self._checksums = dict(shard.sizes), dict(shard.checksums)
+        self._contents: dict[str, bytes] = {}
+
+    def write(self, table: str, row_groups: Iterable[pa.Table]) -> None:
+        if self._staging:
+            path = self._staging / self._shard.staged_name(table)
+            write_parquet(path, table, row_groups)
+            flush_to_disk(path)
+            self._sizes[table], self._checksums[table] = path.stat().st_size, checksum(path)
+        else:
+            write_parquet(sink := pa.BufferOutputStream(), table, row_groups)
+            content = self._contents[table] = sink.getvalue().to_pybytes()
+            self._sizes[table], self._checksums[table] = len(content), zlib.crc32(content)
+
+    def write_moves(self, batches: Iterable[Batch]) -> None:
+        """They are written as they come, so that they are never all held."""
+        groups = _row_groups(batches, self._shard.keeps)
+        if self._shard.keeps:
+            self.write("moves", groups)
+        else:
+            for _ in groups:
+                pass
+
+    def made(self, shard: Shard) -> Made:
+        kept = int(is_kept(shard.first_seed + np.arange(shard.games), shard.keeps).sum())
+        filled = replace(shard, kept_games=kept, sizes=self._sizes, checksums=self._checksums)
+        return filled, self._contents
+
+
+def _row_groups(batches: Iterable[Batch], thousandths: int) -> Iterator[pa.Table]:
+    waiting: list[pa.RecordBatch] = []
+    for batch in batches:
+        rows, offsets = batch.lines.rows, batch.lines.offsets
+        if thousandths < ALL:
+            games = is_kept(batch.seeds.start + np.arange(len(batch.seeds)), thousandths)
+            kept = np.flatnonzero(np.repeat(games, np.diff(offsets)))
+            rows = Rows(*(column[kept] for column in rows))
+        waiting.append(move_rows(rows))
+        if 2 * sum(map(len, waiting)) >= BATCH_MOVES:
+            yield pa.Table.from_batches(waiting)
+            waiting = []
+    if waiting:
+        yield pa.Table.from_batches(waiting)

@@ -10,23 +10,20 @@ import os
 import signal
 import sys
 import threading
-import traceback
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from pkgutil import resolve_name
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from pipeline._errors import RunError
-from sim import InputError, StrategyError, _whereabouts
+from pipeline._run.jobs import Job, attempt, unless_failed
+from sim import _whereabouts
 
-
-class Job(NamedTuple):
-    description: str
-    function: str  # as `module:name`, so that the runner need not import it
-    arguments: tuple[Any, ...] = ()
+_LONGEST_WAIT = 3600
+_HASH_SEED = "6640"  # the one that Dask gives its workers, so that a cluster plays the same games
 
 
 def usable_cores() -> int:
@@ -36,10 +33,12 @@ def usable_cores() -> int:
 
 
 class Workers:
-    """Up to `limit` processes, started as needed and ended on leaving the `with` block."""
+    """Up to `size` processes, started as needed and ended on leaving the `with` block."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    is_local = True
+
+    def __init__(self, size: int) -> None:
+        self.size = size
         self._processes: dict[Connection, BaseProcess] = {}
         self._places: dict[Connection, Any] = {}
 
@@ -47,19 +46,22 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._end_all()
+
+    def _end_all(self) -> None:
         for process in self._processes.values():
             process.kill()
         for pipe, process in self._processes.items():
             process.join()
             pipe.close()
+        self._processes = {}
 
-    def results(self, jobs: Iterable[Job]) -> Iterator[Any]:
-        """Each job's result, as it comes. Only one job a worker is ever in flight."""
+    def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
         waiting = iter(jobs)
         busy: dict[Any, Job] = {}
 
         def fill() -> None:
-            while len(busy) < self._limit and (job := next(waiting, None)):
+            while len(busy) < self.size and (job := next(waiting, None)):
                 pipe = next((p for p in self._processes if p not in busy), None) or self._start()
                 busy[pipe] = job
                 with suppress(OSError):  # a dead worker is reported when its result is read
@@ -67,10 +69,14 @@ class Workers:
 
         fill()
         while busy:
-            pipe = wait(busy)[0]
-            result = self._receive(pipe, busy.pop(pipe))
-            fill()
-            yield result
+            ready = wait(busy, min(max(deadline - time.monotonic(), 0), _LONGEST_WAIT))
+            if ready:
+                result = self._receive(ready[0], busy.pop(ready[0]))
+                fill()
+                yield result
+            elif time.monotonic() >= deadline:
+                self._end_all()
+                return
 
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")
@@ -89,17 +95,9 @@ class Workers:
         except (EOFError, OSError):
             self._processes[pipe].join()
             where = _whereabouts.describe(self._places[pipe])
+            result = None
             failure = f"its process died with code {self._processes[pipe].exitcode}{where}"
-        if isinstance(failure, StrategyError):
-            raise RunError(f"{failure} Finished games are kept.")
-        if isinstance(failure, Exception):
-            raise failure
-        if failure:
-            raise RunError(
-                f"A worker failed while {job.description}: {failure}. Finished games are kept; "
-                "run the same command again to go on."
-            )
-        return result
+        return unless_failed(job, failure, result)
 
 
 @contextmanager
@@ -120,7 +118,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _fixed_hashing() -> Iterator[None]:
     """A process started in here always orders sets of text alike, so users' games repeat."""
     before = os.environ.get("PYTHONHASHSEED")
-    os.environ["PYTHONHASHSEED"] = "0"
+    os.environ["PYTHONHASHSEED"] = _HASH_SEED
     try:
         yield
     finally:
@@ -137,15 +135,7 @@ def _serve(pipe: Connection, place: Any) -> None:
     threading.Thread(target=_die_with_runner, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            job = pipe.recv()
-            reply: tuple[Exception | str | None, Any]
-            try:
-                reply = None, resolve_name(job.function)(*job.arguments)
-            except (OSError, InputError, StrategyError) as error:
-                reply = error, None
-            except Exception as error:
-                reply = traceback.format_exception_only(error)[-1].strip(), None
-            pipe.send(reply)
+            pipe.send(attempt(pipe.recv()))
 
 
 def _die_with_runner() -> None:

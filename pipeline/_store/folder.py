@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ class Folder:
         self.manifest = self.root / "shards.jsonl"
         self.runs = self.root / "runs"
         self.staging = self.root / ".staging"
+        self.retiring = self.root / ".retiring.json"
+        self.set_aside = self.root / "damaged"
         self.lock = self.root / ".lock"
 
     def __str__(self) -> str:
@@ -43,6 +46,20 @@ class Folder:
         # Staging counts too: a shard's files leave it after the manifest has listed them.
         stats = (path.stat() for path in (self.manifest, self.staging, self.runs) if path.exists())
         return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
+
+    def edition(self) -> object:
+        """A value that changes whenever files are replaced or removed, rather than added."""
+        try:
+            return (self.root / ".edition").read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def next_edition(self) -> None:
+        replace_file(self.root / ".edition", uuid.uuid4().hex.encode())
+
+    def no_rows(self, table: str) -> Path:
+        """An empty file, for a connection whose files have all been pruned."""
+        return self.root / f".no-{table}.parquet"
 
     def check(self) -> None:
         """Refuse anything but a store that this version reads, or a place for a new one."""

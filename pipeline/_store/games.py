@@ -1,11 +1,8 @@
 """Fetching one logged game."""
 
-import pyarrow.parquet as pq
-
-from pipeline._errors import StoreError
 from pipeline._store.folder import Folder, Where
 from pipeline._store.labels import find_label, runnable
-from pipeline._store.manifest import damaged_shard
+from pipeline._store.reading import read_games
 from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
 from sim import Game, InputError, Position, Rules, Strategy
@@ -35,10 +32,7 @@ def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> G
             f"{snapshot.folder} has no game of seed {seed} by {strategy} under {rules}. "
             f"Play it with: {command}"
         )
-    path = shard.path(snapshot.folder, "games")
-    if not shard.is_sound(snapshot.folder, "games"):
-        raise StoreError(damaged_shard(path))
-    with pq.ParquetFile(path) as file:
-        [row] = file.read(["ending", "line"]).slice(seed - shard.first_seed, 1).to_pylist()
+    rows = read_games(snapshot.folder, shard, ["ending", "line"])
+    [row] = rows.slice(seed - shard.first_seed, 1).to_pylist()
     moves = list(map(move_from_code, unpack_line(row["line"])))
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])

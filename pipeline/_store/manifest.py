@@ -5,10 +5,12 @@ is listed and its `games` file exists, so it appears whole, and no file is ever 
 """
 
 import json
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pipeline._amounts import ALL
 from pipeline._store.folder import Folder, checksum, reading, replace_file, write_file
 
 
@@ -21,7 +23,9 @@ class Shard:
     run: int
     moves: int = 0
     cpu_seconds: float = 0.0  # spent playing, without writing
-    sizes: dict[str, int] = field(default_factory=dict)  # by table, in bytes
+    keeps: int = ALL  # the thousandths of seeds whose moves are rows, as `is_kept` picks them
+    kept_games: int = 0
+    sizes: dict[str, int] = field(default_factory=dict)  # in bytes, by each table that has a file
     checksums: dict[str, int] = field(default_factory=dict)  # by table
 
     @property
@@ -31,15 +35,26 @@ class Shard:
     def overlaps(self, seeds: range) -> bool:
         return self.first_seed < seeds.stop and seeds.start < self.seeds.stop
 
+    def without_moves(self) -> "Shard":
+        sizes, checksums = {"games": self.sizes["games"]}, {"games": self.checksums["games"]}
+        return replace(self, keeps=0, kept_games=0, sizes=sizes, checksums=checksums)
+
     def is_sound(self, folder: Folder, table: str) -> bool:
         return checksum(self.path(folder, table)) == self.checksums[table]
+
+    def paths(self, folder: Folder) -> list[Path]:
+        return [self.path(folder, table) for table in self.sizes]
 
     def staged_name(self, table: str) -> str:
         return f"{self.run}.{self.rules_key}.{self.strategy_key}.{self.first_seed}.{table}"
 
     def path(self, folder: Folder, table: str) -> Path:
-        return folder.root.joinpath(
-            f"{table}/rules_key={self.rules_key}/strategy_key={self.strategy_key}"
+        return Path(self.file(folder, table))
+
+    def file(self, folder: Folder, table: str) -> str:
+        """The path as text, which for thousands of shards is much quicker to make."""
+        return (
+            f"{folder.root}/{table}/rules_key={self.rules_key}/strategy_key={self.strategy_key}"
             f"/{self.first_seed:019}-{self.games}.parquet"
         )
 
@@ -53,7 +68,11 @@ def listed_shards(folder: Folder) -> list[Shard]:
 
 
 def stored_shards(folder: Folder) -> list[Shard]:
-    return [shard for shard in listed_shards(folder) if shard.path(folder, "games").exists()]
+    return [shard for shard in listed_shards(folder) if is_there(shard.file(folder, "games"))]
+
+
+def is_there(file: str) -> bool:
+    return os.access(file, os.F_OK)
 
 
 def append_shard(folder: Folder, shard: Shard) -> None:
@@ -64,13 +83,9 @@ def replace_shards(folder: Folder, shards: Iterable[Shard]) -> None:
     replace_file(folder.manifest, b"".join(map(_line, shards)))
 
 
-def damaged_shard(path: str | Path) -> str:
-    twin = (
-        " and the file of the same name under games/" if "moves" in Path(path).parts[-4:-3] else ""
-    )
+def damaged_file(path: str | Path) -> str:
     return (
-        f"The store's file {path} is damaged. Delete it{twin}; "
-        "the same run then plays those games again."
+        f"The store's file {path} is damaged or missing. To mend it, run: thieves verify --repair"
     )
 
 

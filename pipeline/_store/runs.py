@@ -22,8 +22,8 @@ class Run:
     status: str  # running, finished, interrupted, failed or crashed
     started: str
     finished: str | None
-    games_asked: int
-    games_planned: int  # those that the store lacked
+    games_asked: int | None  # these two are None for a run that only time ends
+    games_planned: int | None  # those that the store lacked
     games_played: int
     moves: int
     bytes: int
@@ -32,9 +32,12 @@ class Run:
     host: str
     pid: int
     postmortems: int = 0  # lost games examined
+    error: str | None = None  # why it failed
 
     @classmethod
-    def begin(cls, number: int, study: str | None, asked: int, planned: int, workers: int) -> "Run":
+    def begin(
+        cls, number: int, study: str | None, asked: int | None, planned: int | None, workers: int
+    ) -> "Run":
         return cls(
             run=number,
             study=study,

@@ -51,6 +51,14 @@ SCHEMAS = {
 }
 
 
+def empty_file(table: str) -> bytes:
+    import pyarrow.parquet as pq
+
+    file = pa.BufferOutputStream()
+    pq.write_table(SCHEMAS[table].empty_table(), file)
+    return file.getvalue().to_pybytes()
+
+
 def unpack_line(line: bytes) -> list[int]:
     """The codes of the moves in a game's `line`."""
     return [code for (code,) in struct.iter_unpack("<H", line)]

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from pipeline._store.catalog import Catalog
 from pipeline._store.folder import Folder, reading
-from pipeline._store.manifest import Shard, stored_shards
+from pipeline._store.manifest import Shard, is_there, stored_shards
 from pipeline._store.postmortems import postmortem_files
 from pipeline._store.runs import Run, read_runs
 from sim import Rules, Strategy
@@ -18,32 +17,39 @@ class Snapshot:
     shards: list[Shard]
     catalog: Catalog
     runs: list[Run]
+    edition: object
 
     @classmethod
     def take(cls, folder: Folder) -> "Snapshot":
         folder.check()
-        shards = stored_shards(folder)  # first: the catalog and runs are written ahead of them
+        while True:  # a prune may remove files between the reading of the list and their check
+            edition, shards = folder.edition(), stored_shards(folder)
+            if edition == folder.edition():
+                break
+        # The catalog and the runs are written ahead of their shards, and so are read after them.
         catalog = Catalog.read(folder)
         with reading(folder.catalog):
             keys = {*catalog.rule_sets.values(), *catalog.strategies.values()}
             if any({shard.rules_key, shard.strategy_key} - keys for shard in shards):
                 raise KeyError
-        return cls(folder, shards, catalog, [_as_of(run, shards) for run in read_runs(folder)])
+        return cls(
+            folder, shards, catalog, [_as_of(run, shards) for run in read_runs(folder)], edition
+        )
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:
+        """Each list is in the order of its seeds."""
         rule_sets = {key: rules for rules, key in self.catalog.rule_sets.items()}
         strategies = {key: strategy for strategy, key in self.catalog.strategies.items()}
-        pairings: dict[tuple[Rules, Strategy], list[Shard]] = {}
-        for shard in self.shards:
-            pairing = rule_sets[shard.rules_key], strategies[shard.strategy_key]
-            pairings.setdefault(pairing, []).append(shard)
-        return pairings
+        groups: dict[tuple[str, str], list[Shard]] = {}
+        for shard in sorted(self.shards, key=lambda shard: shard.first_seed):
+            groups.setdefault((shard.rules_key, shard.strategy_key), []).append(shard)
+        return {(rule_sets[r], strategies[s]): shards for (r, s), shards in groups.items()}
 
-    def files(self, table: str) -> list[Path]:
+    def files(self, table: str) -> list[str]:
         if table == "postmortems":
-            return postmortem_files(self.folder)
-        paths = (shard.path(self.folder, table) for shard in self.shards)
-        return [path for path in paths if path.exists()]
+            return list(map(str, postmortem_files(self.folder)))
+        files = (shard.file(self.folder, table) for shard in self.shards if table in shard.sizes)
+        return list(files if table == "games" else filter(is_there, files))
 
     def near(self, deals: Iterable[tuple[Rules, range]]) -> "Snapshot":
         """Without the shards that hold none of these deals, so that queries need not open them."""

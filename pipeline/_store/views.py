@@ -1,6 +1,5 @@
 """The DuckDB views over a store."""
 
-import glob
 import json
 import re
 import tempfile
@@ -14,8 +13,9 @@ from typing import Any
 import duckdb
 
 from pipeline._errors import StoreError
+from pipeline._store.file_lists import FileLists
 from pipeline._store.folder import Folder, Where
-from pipeline._store.manifest import damaged_shard
+from pipeline._store.manifest import damaged_file
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
@@ -47,6 +47,7 @@ _RUN_COLUMNS = {
     "postmortems": "bigint",
     "workers": "integer",
     "version": "varchar",
+    "error": "varchar",
 }
 
 
@@ -72,8 +73,10 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection.execute("set enable_progress_bar = false; create schema _store")
     for what, names in _NAMES.items():
         connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
+    files = FileLists(snapshot)
+    connection.create_function("_store_files", lambda table: files(table), ["varchar"], "varchar[]")
     for table in SCHEMAS:
-        _add_files(connection, snapshot, table)
+        _add_files(connection, snapshot, table, bool(files.lists[table]))
     for path in sorted(_SQL.glob("*.sql")):
         connection.execute(f"create view {path.stem} as\n{path.read_text(encoding='utf-8')}")
     _add_rule_sets(connection, snapshot.catalog.rule_sets)
@@ -97,17 +100,24 @@ def explaining_damage() -> Iterator[None]:
     try:
         yield
     except duckdb.Error as error:
+        if "No files found" in str(error) or "No such file" in str(error):
+            hint = "If the store was being pruned, just try again."
+        else:
+            hint = ""
         if shard := _SHARD_FILE.search(str(error).split("\nLINE ")[0]):
-            raise StoreError(damaged_shard(shard[0])) from None
+            raise StoreError(f"{damaged_file(shard[0])}\n{hint}".strip()) from None
         raise
 
 
-def _add_files(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str) -> None:
+def _add_files(
+    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str, has_files: bool
+) -> None:
     """The private view `_store.<table>`: the files' own columns, with the labels."""
-    files = sorted(glob.escape(str(path)) for path in snapshot.files(table))
-    if files:
+    if has_files:
         # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
-        source = f"read_parquet({_list(files)}, filename = true, hive_partitioning = false)"
+        source = (
+            f"read_parquet(_store_files('{table}'), filename = true, hive_partitioning = false)"
+        )
     else:
         no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
         no_rows.project("*, '' as filename").create(f"_store.no_{table}")
@@ -170,11 +180,13 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
 
 def _add_shards(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
     columns = {"rules": "varchar", "strategy": "varchar", "run": "integer", "cpu_seconds": "double"}
-    columns |= dict.fromkeys(("first_seed", "games", "moves", "bytes"), "bigint")
+    columns |= dict.fromkeys(("first_seed", "games", "kept_games", "moves", "bytes"), "bigint")
     rows = (
         {key: getattr(shard, key, None) for key in columns}
-        | {"rules": rules.label, "strategy": strategy.label, "bytes": sum(shard.sizes.values())}
+        | labels
+        | {"bytes": sum(shard.sizes.values())}
         for (rules, strategy), shards in snapshot.by_pairing().items()
+        for labels in [{"rules": rules.label, "strategy": strategy.label}]
         for shard in shards
     )
     _add_rows(connection, "shards", columns, rows)

@@ -1,28 +1,46 @@
 """The one writer of a store."""
 
 import os
-from collections.abc import Iterable, Iterator
+import socket
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import FORMAT, TABLES, Folder, write_file, write_json
-from pipeline._store.manifest import Shard, append_shard, listed_shards, replace_shards
+from pipeline._store.folder import (
+    FORMAT,
+    TABLES,
+    Folder,
+    read_json,
+    reading,
+    replace_file,
+    write_file,
+    write_json,
+)
+from pipeline._store.manifest import Shard, append_shard, is_there, listed_shards, replace_shards
 from pipeline._store.postmortems import postmortem_path
 from pipeline._store.runs import Run, now, read_runs
+from pipeline._store.schema import empty_file
 from pipeline._store.snapshot import Snapshot
 from sim import Rules, Strategy
 
 
 @contextmanager
-def open_writer(folder: Folder) -> Iterator["Writer"]:
+def open_writer(folder: Folder, task: str = "run") -> Iterator["Writer"]:
     """Hold the store, making it if need be. The system frees the lock if this process dies."""
     folder.check()
     try:
         folder.root.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.lock, blocking=False):
+            process = f"process {os.getpid()} on {socket.gethostname()}, since {now()[:19]} UTC"
+            with suppress(OSError):
+                (folder.root / ".holder").write_text(
+                    f"thieves {task} ({process})", encoding="utf-8"
+                )
             yield Writer(folder)
     except Timeout:
         raise StoreError(
@@ -40,7 +58,9 @@ def _holder(folder: Folder) -> str:
     for run in read_runs(folder):
         if run.status == "running" and not run.has_died():
             return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
-    return "Another run"
+    with suppress(OSError, UnicodeError):
+        return (folder.root / ".holder").read_text(encoding="utf-8") or "Another command"
+    return "Another command"
 
 
 class Writer:
@@ -50,6 +70,9 @@ class Writer:
             write_json(folder.marker, {"format": FORMAT})
         folder.runs.mkdir(exist_ok=True)
         folder.staging.mkdir(exist_ok=True)
+        self._finish_retiring()
+        #: Those that were listed, but whose games file had gone.
+        self.lost: list[Shard] = []
         shards = self._settle()
         for run in read_runs(folder):
             if run.status == "running":  # yet it does not hold the lock
@@ -62,7 +85,7 @@ class Writer:
             self._catalog.add(rules, strategy)
         self._catalog.write(self.folder)
 
-    def begin(self, study: str | None, asked: int, planned: int, workers: int) -> Run:
+    def begin(self, study: str | None, asked: int | None, planned: int | None, workers: int) -> Run:
         last = max([0, *(r.run for r in self.before.runs), *(s.run for s in self.before.shards)])
         run = Run.begin(last + 1, study, asked, planned, workers)
         run.write(self.folder)
@@ -71,6 +94,11 @@ class Writer:
     def blank_shard(self, run: Run, rules: Rules, strategy: Strategy, seeds: range) -> Shard:
         keys = self._catalog.rule_sets[rules], self._catalog.strategies[strategy]
         return Shard(*keys, seeds.start, len(seeds), run.run)
+
+    def stage(self, shard: Shard, contents: Mapping[str, bytes]) -> None:
+        """Put files that a worker sent back where one on this machine would have left them."""
+        for table, content in contents.items():
+            write_file(self.folder.staging / shard.staged_name(table), content)
 
     def add(self, shard: Shard) -> None:
         """Take in a shard whose files are in the staging folder."""
@@ -87,8 +115,39 @@ class Writer:
         path.parent.mkdir(parents=True, exist_ok=True)
         staged.replace(path)
 
-    def finish(self, run: Run, status: str) -> Run:
-        run = replace(run.tallied(self._settle()), status=status, finished=now())
+    def exchange(self, old: Collection[Shard], new: Collection[Shard], wait: float = 0) -> None:
+        """Put staged shards in the place of others that hold the same games, or of none.
+
+        The new files go in first, unlisted. Then the list changes in one step, and after `wait`
+        seconds, for queries under way, the old files go. A journal names both, so that after a
+        crash the next writer can remove whichever are not listed.
+        """
+        folder = self.folder
+        files = [str(p.relative_to(folder.root)) for s in (*old, *new) for p in s.paths(folder)]
+        write_json(folder.retiring, files)
+        for table in TABLES:
+            if not folder.no_rows(table).exists():
+                replace_file(folder.no_rows(table), empty_file(table))
+        for shard in new:
+            self._publish(shard)
+        gone = {shard.file(folder, "games") for shard in old}
+        kept = [shard for shard in listed_shards(folder) if shard.file(folder, "games") not in gone]
+        replace_shards(folder, [*kept, *new])
+        folder.next_edition()
+        time.sleep(wait)
+        self._finish_retiring()
+
+    def set_aside(self, path: Path) -> None:
+        """Move a damaged file out of the store's tables, keeping it for whoever wants to look."""
+        if path.exists():
+            name = "--".join(
+                [now()[:19].replace(":", ""), *path.relative_to(self.folder.root).parts]
+            )
+            self.folder.set_aside.mkdir(exist_ok=True)
+            path.replace(self.folder.set_aside / f"{name}.damaged")
+
+    def finish(self, run: Run, status: str, error: str | None = None) -> Run:
+        run = replace(run.tallied(self._settle()), status=status, finished=now(), error=error)
         run.write(self.folder)
         return run
 
@@ -100,17 +159,29 @@ class Writer:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 staged.replace(path)
 
+    def _finish_retiring(self) -> None:
+        folder = self.folder
+        if folder.retiring.exists():
+            folder.next_edition()
+            listed = {path for shard in listed_shards(folder) for path in shard.paths(folder)}
+            with reading(folder.retiring):
+                named = {folder.root / name for name in read_json(folder.retiring)}
+            for path in named - listed:
+                path.unlink(missing_ok=True)
+            folder.retiring.unlink()
+
     def _settle(self) -> list[Shard]:
         """Complete an `add` that was cut short, and forget shards whose games were deleted."""
         kept = []
         for shard in listed_shards(self.folder):
-            games = shard.path(self.folder, "games")
-            if not games.exists():
+            games = shard.file(self.folder, "games")
+            if not is_there(games):
                 self._publish(shard)
-            if games.exists():
+            if is_there(games):
                 kept.append(shard)
             else:
-                shard.path(self.folder, "moves").unlink(missing_ok=True)
+                self.lost.append(shard)
+                self.set_aside(shard.path(self.folder, "moves"))
         for leftover in self.folder.staging.iterdir():
             with suppress(OSError):
                 leftover.unlink()

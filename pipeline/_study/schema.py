@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
+from pipeline._amounts import ALL, read_thousandths
 from pipeline._study.usual import USUAL
 from sim import InputError
 from sim._built_ins import BUILT_INS, POSTMORTEM_BUDGET
@@ -90,6 +91,7 @@ class Part(_Keyed):
     ]
     deals: Deals = 10_000
     first_seed: Annotated[int, BeforeValidator(read_seed)] = 0
+    keep_moves: Annotated[int, BeforeValidator(lambda v: read_thousandths(v, "keep_moves"))] = ALL
     postmortems: Annotated[int, BeforeValidator(lambda value: read_sample(value))] = 0
     postmortem_budget: Annotated[
         int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))

@@ -8,6 +8,7 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pipeline._amounts import ALL, read_thousandths
 from pipeline._study.schema import Entrant, Part, StudyFile, read_shape
 from pipeline._study.usual import USUAL, usual_values
 from sim import InputError, Rules, Strategy
@@ -28,6 +29,8 @@ class Request(NamedTuple):
     rules: Rules
     strategy: Strategy
     seeds: range
+    keeps: int = ALL  # the thousandths of them whose moves are kept as rows
+    round: range | None = None  # the seeds that the study names, once these differ from them
 
 
 class Inquest(NamedTuple):
@@ -57,6 +60,7 @@ def load_study(
     first_seed: object = None,
     vary: Sequence[str] = (),
     grid: Sequence[str] = (),
+    keep_moves: object = None,
 ) -> Study:
     """A study by path or packaged name. The other arguments replace its keys in every part.
 
@@ -71,6 +75,8 @@ def load_study(
     players = {spec: Strategy.parse(spec) for spec in strategies}
     if first_seed is not None:
         flags["first_seed"] = read_seed(first_seed)
+    if keep_moves is not None:
+        flags["keep_moves"] = read_thousandths(keep_moves, "--keep-moves")
     varied = {key: list(names) for key, names in (("vary", vary), ("grid", grid)) if names}
     flags |= {key: getattr(read_shape(varied), key) for key in varied}
     count = None if deals is None else read_count(deals, "--deals")
@@ -121,6 +127,7 @@ def _requests(
             f"{MAX_PAIRINGS:,}. Shrink the grid, or split the study."
         )
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
+    keeps: dict[tuple[Rules, Strategy], int] = {}
     samples: dict[tuple[Rules, Strategy], tuple[int, int]] = {}
     for part in parts:
         entrants = [
@@ -129,12 +136,15 @@ def _requests(
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entrants):
             wanted.setdefault((rules, strategy), []).append(seeds)
+            keeps[rules, strategy] = max(keeps.get((rules, strategy), 0), part.keep_moves)
             if part.postmortems:
                 games, budget = samples.get((rules, strategy), (0, 0))
                 larger = max(games, part.postmortems), max(budget, part.postmortem_budget)
                 samples[rules, strategy] = larger
     requests = [
-        Request(*pair, seeds) for pair, ranges in wanted.items() for seeds in merged(ranges)
+        Request(*pair, seeds, keeps[pair])
+        for pair, ranges in wanted.items()
+        for seeds in merged(ranges)
     ]
     return requests, [Inquest(*pair, *sizes) for pair, sizes in samples.items()]
 

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from pipeline._analyses.statistics import paired_columns
+from pipeline._run.jobs import Job, Pool
 from pipeline._run.plan import shard_size
-from pipeline._run.workers import Job, Workers
 from pipeline._tuning.optimiser import Optimiser
 from sim import InputError, Rules, Strategy
 from sim._built_ins import BUILT_INS
@@ -74,7 +74,7 @@ class Tuning:
         return [name for name in self.start if any(matters(name, r) for r in self.rule_sets)]
 
 
-def improve(tuning: Tuning, pool: Workers) -> Iterator[Style]:
+def improve(tuning: Tuning, pool: Pool) -> Iterator[Style]:
     """The best style so far, after each generation. The styles of one meet the same new deals."""
     optimiser = Optimiser(tuning.start, tuning.free, tuning.population, tuning.trial, tuning.step)
     first = FIRST_TUNING_SEED + tuning.trial * _SEEDS_A_TRIAL
@@ -91,7 +91,7 @@ def merit(shares_home: np.ndarray) -> float:
     return float(((shares_home == 1) + shares_home).mean() / 2)
 
 
-def report(tuning: Tuning, tuned: Style, seeds: range, pool: Workers) -> pl.DataFrame:
+def report(tuning: Tuning, tuned: Style, seeds: range, pool: Pool) -> pl.DataFrame:
     """For each rule set, the tuned style (`first`) paired with the starting one (`second`)."""
     size = min(shard_size(rules, tuning.strategy) for rules in tuning.rule_sets)
     starts = range(0, len(seeds), size)

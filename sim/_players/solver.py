@@ -29,7 +29,9 @@ class Solved(NamedTuple):
 class Solver(NamedTuple):
     rules: Rules
     budget: int
-    known: Mapping[int, Solved]  # by seed, games decided within this budget on another run
+    known: Mapping[
+        int, tuple[str, int, list[int]]
+    ]  # by seed, games decided within this budget on another run
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Solver:

@@ -10,10 +10,12 @@ from tests.commands import running, thieves
 from tests.dashboard.visits import STUDY, USERS_FILE
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """On a laptop's screen, with one cache of Streamlit's scripts for all its pages."""
     names = [os.environ.get("THIEVES_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
@@ -21,19 +23,20 @@ def browser():
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield chromium.new_context(viewport={"width": 1366, "height": 768})
 
 
 @pytest.fixture
 def page(browser):
-    """On a laptop's screen. It must ask for nothing beyond this machine, and raise no error."""
-    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
+    """It must ask for nothing beyond this machine, and raise no error."""
+    page, faults = browser.new_page(), []
 
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
+    def check(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(request.url)
 
-    page.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+    page.on("request", check)
     page.on("pageerror", faults.append)
     yield page
     page.close()
@@ -59,7 +62,7 @@ def serve():
         yield lambda *arguments: stack.enter_context(serving(*arguments))
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     """A store with something for every page, in a folder that also holds a user's strategy."""
     folder = tmp_path_factory.mktemp("site")
@@ -69,7 +72,7 @@ def filled(tmp_path_factory):
     return folder / "data"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def site(filled):
     with serving("dashboard", cwd=filled.parent) as (_, address):
         yield address

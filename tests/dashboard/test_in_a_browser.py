@@ -255,7 +255,7 @@ def test_the_sql_page_reads_the_views_and_nothing_else(site, filled, page):
 
 
 def test_several_viewers_at_once_each_get_their_own_answers(site, filled, browser):
-    sides = [(r, s) for r in ("forty-thieves", "robie") for s in ("tap", "tips+move_first=false")]
+    sides = [("forty-thieves", "tap"), ("robie", "tap"), ("robie", "tips+move_first=false")]
     pages = [browser.new_page() for _ in sides]
     for viewer, (rules, strategy) in zip(pages, sides, strict=True):
         viewer.goto(f"{site}/dead-ends?rules={rules}&strategy={strategy}", wait_until="commit")

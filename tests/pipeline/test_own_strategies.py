@@ -86,7 +86,7 @@ def test_games_repeat_despite_dice_sets_printing_and_namesakes():
         assert len(process.communicate()[0].splitlines()) == 3
     both = "--strategy=b/mine.py", "--strategy=a/mine.py"
     for first in (3, 0):
-        thieves("run", *both, "--deals=3", f"--first-seed={first}", data="other")
+        thieves("run", *both, "--deals=3", f"--first-seed={first}", "--workers=2", data="other")
     assert lines() == lines("other")
     assert len({line for _, seed, line in lines() if seed == 0}) == 2
 

@@ -12,22 +12,10 @@ from pipeline._run.plan import shards_of
 from pipeline._study.study import Request
 from sim import Rules, Strategy
 from tests.commands import running, thieves, wait_until
+from tests.stores import TINY, assert_agree, assert_gone, contents, runs, workers_of
 
-GREEDY = ["--strategy=greedy", "--rules=forty-thieves+ranks=4+depth=2+columns=4"]
-ENDLESS = ["run", *GREEDY, "--deals=1e11", "--workers=2"]
-
-
-def contents(data):
-    """A count and a hash of every row, whichever run wrote it."""
-    connection = connect(data)
-    return [
-        connection.execute(f"select count(*), sum(hash(t)) from ({query}) t").fetchone()
-        for query in ("select * exclude run from games", "from moves", "from wanted_cards")
-    ]
-
-
-def runs(columns):
-    return connect().sql(f"select {columns} from runs order by run").fetchall()
+GREEDY = ["--strategy=greedy", f"--rules={TINY}"]
+ENDLESS = ["run", *GREEDY, "--next", "--for=59s", "--workers=2"]
 
 
 def test_the_store_is_the_same_however_it_was_filled():
@@ -79,24 +67,9 @@ def test_games_of_an_earlier_version_stay_apart_and_still_replay():
     assert load_game(4, "forty-thieves", "greedy@0").moves
 
 
-def assert_whole():
-    agree = "select (select coalesce(sum(moves), 0) from games) = (select count(*) from moves)"
-    assert connect().execute(agree).fetchone() == (True,)
-
-
 def stored_something():
-    assert_whole()
+    assert_agree()
     return connect().execute("select count(*) > 0 from games").fetchone()[0]
-
-
-def assert_gone(processes):
-    def ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(lambda: all(map(ended, processes)), seconds=30)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
@@ -110,12 +83,15 @@ def assert_gone(processes):
     ],
 )
 def test_a_run_cut_short_keeps_whole_shards_and_leaves_no_worker(victim, number, status, message):
-    with running(*ENDLESS, start_new_session=True) as runner:
+    def heeding_ctrl_c():  # which a test run started in the background would pass on as ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with running(*ENDLESS, start_new_session=True, preexec_fn=heeding_ctrl_c) as runner:
         wait_until(stored_something)
         busy = thieves("run", *GREEDY, code=1)
         assert f"Run 1 (process {runner.pid} " in busy.err
         children = psutil.Process(runner.pid).children()
-        [worker, _] = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        [worker, _] = workers_of(runner)
         targets = {"all": -runner.pid, "runner": runner.pid, "worker": worker.pid}
         os.kill(targets[victim], getattr(signal, number))
         errors = runner.communicate(timeout=60)[1]
@@ -123,7 +99,7 @@ def test_a_run_cut_short_keeps_whole_shards_and_leaves_no_worker(victim, number,
     assert message in errors
     assert "Traceback" not in errors
     assert_gone(children)
-    assert_whole()
+    assert_agree()
     [(games,)] = connect().sql("select count(*) from games").fetchall()
     assert runs("status, games_played") == [(status, games)]
 

@@ -1,6 +1,8 @@
 import contextlib
 import os
+import re
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from tests.commands import running, thieves
 
 PAIRING = Rules(), Strategy.parse("greedy")
 RERUN = ["run", "--rules=robie", "--strategy=tips", "--deals=200"]
+OTHERS = ["dashboard", "status", "prune --older-than=0", "verify --repair", "report"]
 
 
 def counts():
@@ -44,7 +47,7 @@ def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies(monkeypatc
             patch.setattr(os, "fsync", mortal(os.fsync))
             patch.setattr(Path, "replace", mortal(Path.replace))
             blank = writer.blank_shard(run, *PAIRING, range(10))
-            writer.add(play_shard(*PAIRING, blank, writer.folder.staging))
+            writer.add(play_shard(*PAIRING, blank, writer.folder.staging)[0])
     assert counts() == ((10, 10, 10) if steps == 5 else (0, 0, 0))
 
     with open_writer(Folder()):  # which completes a shard that was already listed
@@ -79,9 +82,11 @@ def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     [path] = copy.glob("games/rules_key=robie*/strategy_key=tips*/*")
     path.write_bytes(damage(path.read_bytes()))
     for command in (["sql", "from games"], ["replay", "3", "--rules=robie"], RERUN):
-        assert f"{path.name} is damaged. Delete it" in thieves(*command, code=1).err
-    path.unlink()
-    assert "Played 200 games" in thieves(*RERUN).err
+        assert (
+            f"{path.name} is damaged or missing. To mend it, run: thieves verify --repair"
+            in thieves(*command, code=1).err
+        )
+    thieves("verify", "--repair", "--sample=0")
     assert counts() == (1200, 200, 200)
 
 
@@ -105,7 +110,7 @@ def test_a_place_that_is_not_our_store_is_refused_untouched(tmp_path, name, cont
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text(content)
     before = list(tmp_path.rglob("*"))
-    for command in (RERUN, ["sql", "from games"], ["replay", "1"], ["dashboard"]):
+    for command in (RERUN, ["sql", "from games"], ["replay", "1"], *map(str.split, OTHERS)):
         assert message in thieves(*command, code=2).err
     assert list(tmp_path.rglob("*")) == before
 
@@ -123,3 +128,22 @@ def test_a_write_that_fails_is_a_message_and_loses_nothing(copy):
     assert not list((copy / ".staging").iterdir())
     assert counts() == (1200, 200, 200)
     assert connect().execute("select status from runs where run = 2").fetchone() == ("failed",)
+
+
+def test_a_store_of_format_1_opens_whole():
+    """Every release must pass this, with the fixture as it is."""
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", "data")
+    assert "no faulty" in thieves("verify").out
+    games = "select rules, strategy, seed, won, ending, moves, home, cause from games"
+    moves = "select rules, strategy, seed, ply, move, kind, home from moves"
+    examined = "select seed, last_winnable_ply, first_lost_ply, saving_move from postmortems"
+    answers = [
+        connect().sql(f"{query} order by all").fetchall() for query in (games, moves, examined)
+    ]
+    # A strategy's label gains its version once a later one exists.
+    text = re.sub(r"@1\b", "", repr(answers))
+    assert ([len(rows) for rows in answers], zlib.crc32(text.encode())) == ([0, 0, 0], 0)
+    assert connect().sql("select run, status from runs").fetchall() == [
+        (1, "finished"),
+        (2, "finished"),
+    ]

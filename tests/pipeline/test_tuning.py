@@ -22,7 +22,7 @@ def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
     rates = thieves("run", "study.toml", "--deals=200", "--format=json").json
     assert [rate["win_rate"] for rate in rates] == [row["tuned_rate"], row["start_rate"]]
 
-    thieves(*TUNE, "--games=2400", "--deals=1", "--overwrite", "--workers=1")
+    thieves(*TUNE, "--games=2400", "--deals=1", "--overwrite", "--workers=2")
     assert Strategy.parse("tuned.toml") == tuned
 
 

@@ -122,7 +122,7 @@ def test_games_and_replays_outlive_the_moves_files(store, tmp_path):
     shutil.rmtree(tmp_path / "data" / "moves")
     counts = "select (select count(*) from games), (select count(*) from moves)"
     assert connect().execute(counts).fetchone() == (1200, 0)
-    assert "lacks 1,200 games" in thieves("sql", "from moves").err
+    assert "covers 0 of 1,200 games" in thieves("sql", "from moves").err
     assert load_game(7, "robie", "tips") == play(Position.deal("robie", 7), "tips")
 
 

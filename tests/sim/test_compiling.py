@@ -52,7 +52,9 @@ def test_the_properties_hold_with_bounds_checks_on():
         "tests/sim/test_log.py",
         "tests/sim/test_proofs.py",
     ]
-    result = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *files, NUMBA_BOUNDSCHECK="1")
+    result = python(
+        "-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, NUMBA_BOUNDSCHECK="1"
+    )
     assert result.returncode == 0, result.stdout[-3000:]
 
 

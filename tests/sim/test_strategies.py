@@ -29,8 +29,8 @@ FINGERPRINTS = {
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
     ("tips", 1): "4081848fa6c9740d",
-    ("planner", 1): "",
-    ("expert", 1): "",
+    ("planner", 1): "67e0f579fb38e4e3",
+    ("expert", 1): "e9015878d923cd47",
     ("solver", 1): "b47a9b1f827005d4",
 }
 SMALLER = {

@@ -1,10 +1,7 @@
--- One row is a moment in the growth of one side's games: within each run, whenever the count of its
--- seeds grew by about half. Key: games.
+-- One row is a moment in the growth of one side's games: the end of each run, and whenever its
+-- seeds had grown by about half. Key: games.
 with start as (
-    select run, min(first_seed) as first_seed
-    from shards
-    where rules = $rules and strategy = $strategy
-    group by all
+    select min(first_seed) as first_seed from shards where rules = $rules and strategy = $strategy
 ),
 
 batches as (
@@ -15,7 +12,7 @@ batches as (
         count(*) filter (won) as wins,
         coalesce(min(seed, $examples) filter (won), []) as seeds
     from games
-    join start using (run)
+    cross join start
     where rules = $rules and strategy = $strategy
     group by all
 )

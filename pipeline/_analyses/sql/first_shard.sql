@@ -1,6 +1,5 @@
--- One row is a shard of the run, if it has any.
-select rules, strategy, [first_seed + n for n in range(least(games, $examples))] as seeds
-from shards
-where run = $run
-order by first_seed, rules, strategy
+-- One row is a few games that the run played, if it played any.
+select rules, strategy, list(seed order by seed) as seeds
+from (select rules, strategy, seed from games where run = $run limit $examples)
+group by all
 limit 1

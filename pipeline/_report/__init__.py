@@ -1,0 +1,1 @@
+"""The morning's report: one HTML file that needs nothing else."""

@@ -1,0 +1,36 @@
+"""Control games: stored ones that a run plays again, to see that nothing has changed."""
+
+from collections.abc import Iterator, Sequence
+
+from pipeline._run.jobs import Job
+from pipeline._store.reading import read_games
+from pipeline._store.snapshot import Snapshot
+from pipeline._study.study import Request
+from sim import Strategy
+from sim._built_ins import DEFAULT_BUDGET
+
+_RULE_SETS = 3
+_MOST_GAMES = 10
+
+
+def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> Iterator[Job]:
+    """For each strategy, a few games under a few of its rule sets, which change from run to run."""
+    stored = snapshot.by_pairing()
+    players: dict[Strategy, list[Request]] = {}
+    for request in requests:
+        if (request.rules, request.strategy) in stored:
+            players.setdefault(request.strategy, []).append(request)
+    for strategy, played in players.items():
+        turns = range(_RULE_SETS * run, _RULE_SETS * (run + 1))
+        for rules in dict.fromkeys(played[turn % len(played)].rules for turn in turns):
+            rows = read_games(
+                snapshot.folder, stored[rules, strategy][0], ["seed", "positions", "line"]
+            )
+            count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
+            lines = {
+                row["seed"]: row["line"]
+                for row in rows.slice(0, count).to_pylist()
+                if (row["positions"] or 0) < 2 * DEFAULT_BUDGET  # a longer search is no quick check
+            }
+            description = f"playing control games of {rules} with {strategy}"
+            yield Job(description, "pipeline._run.shard:first_change", (rules, strategy, lines))

@@ -1,0 +1,35 @@
+"""Reading one shard's games without DuckDB, and only if its checksum holds."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import Folder
+from pipeline._store.manifest import Shard, damaged_file
+from pipeline._store.schema import unpack_line
+from sim._codes import VERDICTS
+
+
+def read_games(folder: Folder, shard: Shard, columns: list[str]) -> pa.Table:
+    path = shard.path(folder, "games")
+    if not path.exists() or not shard.is_sound(folder, "games"):
+        raise StoreError(damaged_file(path))
+    with pq.ParquetFile(path) as file:
+        return file.read(columns, use_threads=False)
+
+
+def decided_games(
+    folder: Folder, shards: Iterable[Shard], seeds: range, budget: int
+) -> dict[int, tuple[str, int, list[int]]]:
+    """From the solver's shards, the games that this budget would play in just the same way."""
+    decided = {}
+    for shard in shards:
+        if shard.overlaps(seeds) and shard.is_sound(folder, "games"):
+            rows = read_games(folder, shard, ["seed", "verdict", "positions", "line"])
+            for row in rows.slice(max(seeds.start - shard.first_seed, 0), len(seeds)).to_pylist():
+                verdict = VERDICTS[row["verdict"]]
+                if row["seed"] in seeds and verdict != "unknown" and row["positions"] < budget:
+                    decided[row["seed"]] = verdict, row["positions"], unpack_line(row["line"])
+    return decided

@@ -1,0 +1,1 @@
+"""Looking after a store: pruning it, checking it and mending it."""

@@ -1,0 +1,97 @@
+"""Finding what is damaged or missing in a store. It takes no lock, and writes nothing."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import Folder
+from pipeline._store.manifest import Shard, listed_shards
+from pipeline._store.reading import read_games
+from pipeline._store.schema import SCHEMAS, unpack_line
+from pipeline._store.snapshot import Snapshot
+from sim import InputError, Rules
+from sim._notation import move_from_code
+
+
+class Fault(NamedTuple):
+    path: Path
+    table: str
+    problem: str
+    shard: Shard | None = None
+
+
+class Findings(NamedTuple):
+    files: int
+    replayed: int
+    faults: list[Fault]
+
+
+def check_store(folder: Folder, sample: int) -> Findings:
+    """Every file's checksum, and so many games, picked at random, move by move."""
+    while True:
+        snapshot = Snapshot.take(folder)
+        shards = listed_shards(folder)
+        postmortems = list(map(Path, snapshot.files("postmortems")))
+        faults = [fault for shard in shards for fault in _file_faults(folder, shard)]
+        faults += filter(None, map(_postmortem_fault, postmortems))
+        broken = {fault.path for fault in faults}
+        sound = [shard for shard in snapshot.shards if shard.path(folder, "games") not in broken]
+        picks = Counter(random.choices(range(len(sound)), k=sample if sound else 0))
+        rule_sets = {key: rules for rules, key in snapshot.catalog.rule_sets.items()}
+        replayed = 0
+        for index, count in picks.items():
+            shard = sound[index]
+            rows = random.sample(range(shard.games), min(count, shard.games))
+            replayed += len(rows)
+            if problem := _replay_problem(folder, rule_sets[shard.rules_key], shard, rows):
+                faults.append(Fault(shard.path(folder, "games"), "games", problem, shard))
+        if not faults or folder.edition() == snapshot.edition:  # else a prune moved files meanwhile
+            files = sum(len(shard.sizes) for shard in shards) + len(postmortems)
+            return Findings(files, replayed, faults)
+
+
+def _file_faults(folder: Folder, shard: Shard) -> Iterator[Fault]:
+    for table in shard.sizes:
+        path = shard.path(folder, table)
+        if (folder.staging / shard.staged_name(table)).exists() and not path.exists():
+            continue  # on its way in
+        try:
+            problem = None if shard.is_sound(folder, table) else "damaged"
+        except OSError as error:
+            problem = "missing" if isinstance(error, FileNotFoundError) else "unreadable"
+        if problem:
+            yield Fault(path, table, problem, shard)
+
+
+def _postmortem_fault(path: Path) -> Fault | None:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            file.read().cast(SCHEMAS["postmortems"])
+    except (OSError, ValueError, pa.ArrowException):
+        return Fault(path, "postmortems", "damaged")
+    return None
+
+
+def _replay_problem(folder: Folder, rules: Rules, shard: Shard, rows: list[int]) -> str | None:
+    from sim import Position  # which waits for Numba
+
+    try:
+        games = read_games(folder, shard, ["seed", "won", "home", "moves", "line"]).take(rows)
+    except StoreError:
+        return "missing"
+    for game in games.to_pylist():
+        position, line = Position.deal(rules, game["seed"]), unpack_line(game["line"])
+        try:
+            for code in line:
+                position = position.play(move_from_code(code))
+        except (InputError, LookupError):
+            return f"seed {game['seed']} has an illegal move"
+        if (position.won, position.home, len(line)) != (game["won"], game["home"], game["moves"]):
+            return f"seed {game['seed']} does not replay to its result"
+    return None

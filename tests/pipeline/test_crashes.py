@@ -1,0 +1,106 @@
+"""Real processes, killed, starved of disk and locked out."""
+
+import contextlib
+import ctypes
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.commands import running, thieves, wait_until
+from tests.stores import TINY, assert_agree, assert_gone, contents, polling, runs, workers_of
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and mounts")
+GREEDY = "run", f"--rules={TINY}", "--strategy=greedy", "--workers=2"
+_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
+
+
+def listed(data="data"):
+    manifest = Path(data, "shards.jsonl")
+    return manifest.read_bytes().count(b"\n") if manifest.exists() else 0
+
+
+def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
+    rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
+    with polling(assert_agree):
+        for moment in range(20):
+            shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
+            with running(*study, f"--deals={1500 * (moment + 1)}") as runner:
+                [victim, *_] = wait_until(lambda: workers_of(runner))
+                while listed() < shards and runner.poll() is None:
+                    time.sleep(0.001)
+                time.sleep(rng.random() / 50)
+                workers = workers_of(runner)
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    (victim if moment % 2 else runner).kill()
+                assert "Traceback" not in runner.communicate(timeout=60)[1]
+            assert_gone(workers)
+        thieves(*study, "--deals=30k")
+    thieves(*study, "--deals=30k", data="undisturbed")
+    assert contents() == contents("undisturbed")
+    statuses = [status for (status,) in runs("status")]
+    assert min(statuses.count("crashed"), statuses.count("failed")) >= 7
+    assert "no faulty" in thieves("verify").out
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    """A real file system of 60 MB, mounted in a namespace of its own."""
+    (tmp_path / "disk").mkdir()
+    script = "mount -t tmpfs -o size=60m none disk && echo ready && exec sleep 600"
+    if not shutil.which("unshare"):
+        pytest.skip("unshare is not installed")
+    with subprocess.Popen(["unshare", "-rm", "sh", "-c", script], stdout=subprocess.PIPE) as holder:
+        try:
+            if not holder.stdout.readline():
+                pytest.skip("this machine allows no private mount")
+            yield Path(f"/proc/{holder.pid}/root{tmp_path}/disk")
+        finally:
+            holder.kill()
+
+
+def test_a_full_disk_is_foreseen_or_else_loses_nothing(small_disk):
+    data = small_disk / "data"
+    assert "would fill the disk" in thieves(*GREEDY, "--deals=5M", data=data, code=2).err
+    assert not data.exists()
+
+    with running(*GREEDY, "--deals=100k", f"--data={data}") as runner:
+        wait_until(lambda: (data / "catalog.json").exists())
+        with pytest.raises(OSError, match="No space"):
+            (small_disk / "filler").write_bytes(bytes(61 * 2**20))
+        errors = runner.communicate(timeout=60)[1]
+    assert (runner.returncode, "Traceback" in errors) == (1, False)
+    assert "No space left on device. Finished games are kept" in errors
+    thieves("status", data=data, code=1)
+    assert_agree(data)
+
+    (small_disk / "filler").unlink()
+    for store in (data, "undisturbed"):
+        thieves(*GREEDY, "--deals=100k", data=store)
+    assert contents(data) == contents("undisturbed")
+    assert "nearly full" in thieves(*GREEDY, "--next", "--for=50s", data=data, code=1).err
+
+
+def test_an_unwritable_folder_is_a_message_and_can_still_be_read():
+    def as_anyone():  # so that root, too, must heed permissions
+        if os.geteuid() == 0:
+            ctypes.CDLL(None).prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0)
+
+    thieves(*GREEDY, "--deals=10")
+    before = contents()
+    subprocess.run(["chmod", "-R", "a-w", "data"], check=True)
+    for command, code, words in [
+        ((*GREEDY, "--deals=20"), 1, "Cannot write to data: Permission denied"),
+        (("sql", "select count(*) + 100 from games"), 0, "110"),
+    ]:
+        with running(*command, preexec_fn=as_anyone, stderr=subprocess.STDOUT) as process:
+            output = process.communicate(timeout=60)[0]
+        assert (process.returncode, words in output) == (code, True), output
+    subprocess.run(["chmod", "-R", "u+w", "data"], check=True)
+    assert contents() == before

@@ -1,0 +1,149 @@
+"""Going on from night to night, and the morning after."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import pytest
+from scipy import stats
+
+from pipeline import connect, trajectories
+from pipeline._analyses.movements import movements
+from pipeline._study.study import load_study
+from tests.commands import thieves
+from tests.stores import TINY, assert_whole, runs
+
+GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
+SLOW = "import time\n\ndef choose(view, moves):\n    time.sleep({})\n"
+
+
+def played():
+    query = "select strategy, count(*), max(seed) + 1 from games group by all order by all"
+    return connect().sql(query).fetchall()
+
+
+def test_next_plays_another_round_and_lets_the_backward_catch_up():
+    Path("study.toml").write_text(f'rules = "{TINY}"\n[strategies]\ngreedy = 100\ntap = 10')
+    thieves("run", "study.toml", "--next")
+    thieves(*GREEDY, "--deals=30", "--next")
+    assert played() == [("greedy", 130, 130), ("tap", 10, 10)]
+    thieves("run", "study.toml", "--next")
+    assert played() == [("greedy", 200, 200), ("tap", 20, 20)]
+
+
+def test_a_timed_run_stops_midway_through_shards_and_keeps_their_games():
+    thieves(*GREEDY, "--deals=1", data="compiled")
+    Path("slow.py").write_text(SLOW.format(0.2))
+    Path("stuck.py").write_text(SLOW.format(3600))
+    thieves("run", "--strategy=slow.py", "--deals=1", data="compiled")
+    both = "--strategy=slow.py", "--strategy=stuck.py", "--workers=2"
+    assert "time ran out" in thieves("run", *both, "--deals=100", "--for=12s").err
+    [(_, games, end)] = played()
+    assert 0 < games == end < 100
+    thieves("status")
+
+
+def test_rounds_go_on_together_until_the_time_is_up():
+    study = f'rules = "{TINY}"\nkeep_moves = "none"\n[strategies]\ngreedy = "40k"\ntap = "10k"'
+    Path("study.toml").write_text(study)
+    thieves("run", "study.toml", "--deals=1", data="compiled")
+    thieves("run", "study.toml", "--next", "--for=8s", "--workers=2")
+    (_, greedy, _), (_, tap, _) = played()
+    assert greedy > 40_000
+    assert abs(greedy / 40_000 - tap / 10_000) <= 6  # within a few shards
+    assert runs("status, games_planned, games_played") == [("finished", None, greedy + tap)]
+
+
+def test_a_dry_run_writes_nothing_and_foresees_the_disk():
+    flags = "run", "--strategy=tips", "--deals=45k", "--keep-moves=50%"
+    estimate = thieves(*flags, "--dry-run", "--format=json").json
+    assert not Path("data").exists()
+    thieves(*flags)
+    [(games, size)] = runs("games_played, bytes")
+    assert (estimate["games"], estimate["bytes"]) == (games, pytest.approx(size, rel=0.25))
+    assert thieves(*flags, "--dry-run", "--format=json").json["games"] == 0
+    timed = thieves(*flags[:2], "--next", "--for=1000w", "--dry-run", "--format=json")
+    assert not timed.json["fits"]
+    assert "would fill the disk" in timed.err
+
+
+def test_a_share_of_games_keep_their_moves_and_analyses_say_so():
+    thieves(*GREEDY, "--deals=2000", "--keep-moves=0.05")
+    assert_whole()
+    assert "covers 100 of 2,000 games (5.00%)" in thieves("sql", "from moves limit 1").err
+    assert set(trajectories(connect(), TINY, "greedy")["covered"]) == {0.05}
+    assert connect().execute(
+        "select count(distinct seed) from moves where seed < 200"
+    ).fetchone() in [(9,), (10,), (11,)]
+
+
+def test_changed_play_under_the_same_version_fails_loudly():
+    Path("turns.txt").write_text("3")
+    reading = "int(open('turns.txt').read())"
+    Path("mine.py").write_text(
+        f"def choose(view, moves):\n    return 'draw' * (view.ply < {reading}) or None"
+    )
+    run = "run", "--strategy=mine.py", "--deals=5", "--next"
+    thieves(*run)
+    thieves(*run)
+    thieves("status", "--max-age=1h")
+    thieves("status", "--max-age=0", code=1)
+    Path("turns.txt").write_text("4")
+    assert "no longer plays seed 0 of forty-thieves" in thieves(*run, code=1).err
+    status = thieves("status", "--format=json", code=1).json
+    assert (status["status"], status["stored_games"]) == ("failed", 10)
+    assert "CONTROL GAME CHANGED" in thieves("status", code=1).out
+
+
+def test_the_report_stands_alone_and_says_what_moved():
+    thieves("status", code=1)
+    assert "Nothing has run" in thieves("report", code=2).err
+    Path("study.toml").write_text(
+        f'name = "<b>&"\nrules = "{TINY}"\nstrategies = "greedy"\nvary = "draw"'
+    )
+    for _ in range(2):
+        thieves("run", "study.toml", "--deals=500", "--next")
+        thieves("report")
+    html = Path("report.html").read_text()
+    assert "&lt;b&gt;&amp;" in html
+    assert "1,500 new games, which makes 3,000 in all" in html
+    assert "Nothing: all 3 win rates" in html
+    assert html.count("<svg") == 3
+    assert not re.search(r"https?:|src=|href=|<script", html)
+    Path("mine.html").write_text("mine")
+    assert "exists" in thieves("report", "--out=mine.html", code=2).err
+
+    connection = connect()
+    row = movements(connection, 2).row(0, named=True)
+    table = [
+        [row[f"{when}wins"], row[f"{when}games"] - row[f"{when}wins"]] for when in ("", "earlier_")
+    ]
+    assert row["p_value"] == pytest.approx(stats.fisher_exact(table).pvalue)
+    games = connection.sql("from games").pl()
+    faulty = games.with_columns(
+        won=pl.col("won") & ((pl.col("run") == 1) | (pl.col("seed") % 2 == 0))
+    )
+    connection.register("faulty", faulty).execute("create or replace view games as from faulty")
+    assert movements(connection, 2)["moved"].all()
+
+
+def test_the_packaged_night_has_every_strategy_and_post_mortems():
+    study = load_study("nightly")
+    assert {"expert", "solver", "planner", "tips"} <= {r.strategy.name for r in study.requests}
+    assert len(study.inquests) == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("run --for 6", "needs a time and its unit"),
+        ("run --for 0s", "leaves no time"),
+        ("run --keep-moves 5", "in steps of 0.1%"),
+        ("prune --max-size 5", "needs a size and its unit"),
+        ("prune", "There is no store"),
+        ("prune --rules robie", "go with --rebuild"),
+    ],
+)
+def test_bad_amounts_are_refused(flags, message):
+    assert message in thieves(*flags.split(), code=2).err
+    assert not Path("data").exists()

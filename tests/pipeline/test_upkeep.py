@@ -1,0 +1,166 @@
+"""Pruning, checking and mending a store."""
+
+import contextlib
+import json
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from pipeline import connect, load_game
+from pipeline._store.folder import Folder, checksum
+from pipeline._store.manifest import listed_shards, replace_shards
+from pipeline._store.writer import open_writer
+from pipeline._upkeep import pruning
+from tests.commands import running, thieves
+from tests.stores import TINY, assert_whole, contents, polling
+
+PAIRING = f"--rules={TINY}", "--strategy=greedy"
+NO_WAIT = "--wait=0"
+
+
+@pytest.fixture(scope="module")
+def nights(tmp_path_factory):
+    """Three runs of two strategies, the first of them long ago, and some post-mortems."""
+    data = tmp_path_factory.mktemp("nights") / "data"
+    for _ in range(3):
+        thieves("run", *PAIRING, "--strategy=tap", "--deals=300", "--next", data=data)
+    thieves("postmortem", *PAIRING, "--games=2", data=data)
+    first = data / "runs" / "000001.json"
+    first.write_text(
+        json.dumps(json.loads(first.read_text()) | {"started": "2001-01-01T00:00:00+00:00"})
+    )
+    return data
+
+
+@pytest.fixture
+def data(nights):
+    return shutil.copytree(nights, Path("data"))
+
+
+def files(table):
+    return sorted(Path("data", table).rglob("*.parquet"))
+
+
+def without_moves(found):
+    return found[:1] + found[2:]
+
+
+def test_pruning_by_age_and_size_keeps_every_game_and_can_be_undone(data, nights):
+    game, old_connection = load_game(5, TINY, "tap"), connect()
+    prune = "prune", NO_WAIT, "--format=json"
+    foreseen = thieves(*prune, "--older-than=30d", "--dry-run").json
+    assert contents() == contents(nights)
+    done = thieves(*prune, "--older-than=30d").json
+    assert (
+        (done["games"], done["shards_after"])
+        == (foreseen["games"], foreseen["shards_after"])
+        == (600, 4)
+    )
+    assert connect().execute("select min(seed) from moves").fetchone() == (300,)
+    assert done["bytes_after"] == sum(
+        path.stat().st_size for path in files("games") + files("moves")
+    )
+
+    assert thieves(*prune, f"--max-size={done['bytes_after'] - 1}B").json["games"] == 600
+    assert "never removes a game" in thieves(*prune, "--max-size=1kB", code=1).err
+    assert (len(files("games")), files("moves")) == (2, [])
+    assert without_moves(contents()) == without_moves(contents(nights))
+    assert load_game(5, TINY, "tap") == game
+    counts = "select count(*), (select count(*) from moves) from games"
+    assert old_connection.execute(counts).fetchone() == (1800, 0)
+
+    advice = thieves("analyse", "trajectories", *PAIRING).err
+    thieves(*advice.split("some: thieves ")[1].split(), "--keep-moves=10%")
+    assert connect().execute("select count(distinct (strategy, seed)) from moves").fetchone() == (
+        90,
+    )
+    thieves("prune", "--rebuild")
+    assert contents() == contents(nights)
+    thieves("verify")
+
+
+def test_readers_see_whole_shards_throughout_a_prune_and_a_second_writer_is_told_who_is_first(data):
+    def check():
+        assert_whole()
+        assert connect().execute("select count(*) from games").fetchone() == (1800,)
+
+    with polling(check), running("prune", "--older-than=30d", "--wait=2s") as process:
+        assert "Pruning" in process.stderr.readline()
+        assert f"thieves prune (process {process.pid} " in thieves("run", *PAIRING, code=1).err
+        assert process.wait(60) == 0
+
+
+class Crash(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("steps", range(0, 30, 2))
+def test_a_prune_may_die_at_any_step(data, nights, monkeypatch, steps):
+    allowed = iter(range(steps))
+
+    def mortal(function):
+        def step(*arguments, **named):
+            if next(allowed, None) is None:
+                raise Crash
+            return function(*arguments, **named)
+
+        return step
+
+    with (
+        open_writer(Folder()) as writer,
+        monkeypatch.context() as patch,
+        contextlib.suppress(Crash),
+    ):
+        plan = pruning.plan_prune(writer.before, 10**6, None)
+        patch.setattr(os, "replace", mortal(os.replace))
+        patch.setattr(Path, "unlink", mortal(Path.unlink))
+        pruning.prune(writer, plan, 0, lambda games: None)
+    assert_whole()
+    with open_writer(Folder()) as writer:
+        listed = [path for shard in writer.before.shards for path in shard.paths(Folder())]
+    assert sorted(listed) == [path.absolute() for path in files("games") + files("moves")]
+    assert contents(views=["from games"]) == contents(nights, views=["from games"])
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[50] ^= 1
+    path.write_bytes(content)
+
+
+def test_each_fault_is_named_and_repaired(data, nights):
+    assert "replayed 50 games: no faulty" in thieves("verify", "--sample=50").out
+    faults = {files("games")[0]: "damaged", files("moves")[1]: "damaged"}
+    faults |= {files("games")[3]: "missing", files("moves")[4]: "missing"}
+    for path, problem in faults.items():
+        (flip_a_bit if problem == "damaged" else Path.unlink)(path)
+    found = thieves("verify", "--format=json", code=1).json
+    assert {Path("data", row["file"]): row["problem"] for row in found} == faults
+
+    thieves("verify", "--repair")
+    assert contents() == contents(nights)
+    assert len(list(Path("data/damaged").iterdir())) == 4
+    thieves("verify")
+
+    files("postmortems")[0].write_bytes(b"")
+    assert "verify --repair" in thieves("sql", "from postmortems", code=1).err
+    assert "thieves postmortem" in thieves("verify", "--repair", code=1).err
+    thieves("postmortem", *PAIRING, "--games=2")
+    assert contents() == contents(nights)
+
+
+def test_the_replay_finds_a_wrong_result_that_checksums_cannot(data):
+    first, *others = listed_shards(Folder())
+    path = first.path(Folder(), "games")
+    rows = pq.ParquetFile(path).read()
+    flipped = pa.array([not won for won in rows["won"].to_pylist()])
+    pq.write_table(rows.set_column(2, rows.field("won"), flipped), path)
+    replace_shards(
+        Folder(), [replace(first, checksums=first.checksums | {"games": checksum(path)}), *others]
+    )
+    assert "does not replay to its result" in thieves("verify", code=1).out
