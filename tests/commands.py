@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 
 class InProcess(Workers):
-    """Does its jobs on the spot, which spares each command the seconds that workers take to start."""
+    """Does its jobs on the spot, which spares a command the seconds that workers take to start."""
 
     def results(self, jobs, deadline=None):
         return (unless_failed(job, *attempt(job)) for job in jobs)

@@ -46,12 +46,12 @@ def assert_agree(data="data"):
 
 
 @contextlib.contextmanager
-def polling(check):
+def polling(check, seconds=0.05):
     """Repeat a check in another thread for the length of a `with` block."""
     stop, outcomes = threading.Event(), []
 
     def poll():
-        while not stop.wait(0.05):
+        while not stop.wait(seconds):
             try:
                 outcomes.append(check())
             except BaseException as error:

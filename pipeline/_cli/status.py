@@ -77,7 +77,7 @@ def report(
     check_writable(out, overwrite or is_report(out))  # yesterday's report may be replaced
     folder = Folder(data)
     with viewing(folder) as connection:
-        if not connection.execute("from runs").fetchone():
+        if not connection.execute("from runs limit 1").fetchall():
             raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
         replace_file(out, render(connection, runs).encode())
     say(f"Wrote {out}.")

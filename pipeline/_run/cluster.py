@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import multiprocessing
 import queue
+import threading
 import time
 import warnings
 from collections.abc import Iterable, Iterator
@@ -15,12 +17,15 @@ from typing import Any
 
 from pipeline._errors import RunError
 from pipeline._run.jobs import Job, attempt, unless_failed
-from sim import InputError
+from pipeline._run.workers import Workers
+from sim import InputError, Strategy
+from sim._strategy import PYTHON
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 30
 _JOBS_A_THREAD = 2  # one at work, and one ready for when it ends
 _POLL_SECONDS = 1
+_of_thread = threading.local()
 
 
 def _code_digest() -> str:
@@ -42,8 +47,23 @@ def attempt_if_alike(code: str, job: Job) -> tuple[Exception | str | None, Any]:
 
     if code != CODE:
         return RunError(_other_code(get_worker().address)), None
+    if any(isinstance(given, Strategy) and given.name == PYTHON for given in job.arguments):
+        return _attempt_apart(job)
     failure, result = attempt(job)
     return (f"{failure}" if isinstance(failure, OSError) else failure), result
+
+
+def _attempt_apart(job: Job) -> tuple[Exception | None, Any]:
+    """In a process like a local worker's. Here, Dask's own threads would roll the user's dice."""
+    multiprocessing.current_process().daemon = False  # or it may start no process
+    if not hasattr(_of_thread, "pool"):
+        _of_thread.pool = Workers(1)
+    try:
+        [result] = _of_thread.pool.results([job])
+    except (InputError, RunError) as error:
+        _of_thread.pool.end_all()
+        return error, None
+    return None, result
 
 
 def code_of_worker() -> str:

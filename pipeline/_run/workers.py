@@ -23,7 +23,7 @@ from pipeline._run.jobs import Job, attempt, unless_failed
 from sim import _whereabouts
 
 _LONGEST_WAIT = 3600
-_HASH_SEED = "6640"  # the one that Dask gives its workers, so that a cluster plays the same games
+_one_start_at_a_time = threading.Lock()  # since each start changes the environment for a moment
 
 
 def usable_cores() -> int:
@@ -46,9 +46,9 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._end_all()
+        self.end_all()
 
-    def _end_all(self) -> None:
+    def end_all(self) -> None:
         for process in self._processes.values():
             process.kill()
         for pipe, process in self._processes.items():
@@ -75,7 +75,7 @@ class Workers:
                 fill()
                 yield result
             elif time.monotonic() >= deadline:
-                self._end_all()
+                self.end_all()
                 return
 
     def _start(self) -> Connection:
@@ -83,7 +83,7 @@ class Workers:
         ours, theirs = context.Pipe()
         self._places[ours] = context.RawArray("q", [-1, 0])
         process = context.Process(target=_serve, args=(theirs, self._places[ours]), daemon=True)
-        with _deaf_to_ctrl_c(), _fixed_hashing():
+        with _one_start_at_a_time, _deaf_to_ctrl_c(), _fixed_hashing():
             process.start()
             self._processes[ours] = process
         theirs.close()
@@ -118,7 +118,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _fixed_hashing() -> Iterator[None]:
     """A process started in here always orders sets of text alike, so users' games repeat."""
     before = os.environ.get("PYTHONHASHSEED")
-    os.environ["PYTHONHASHSEED"] = _HASH_SEED
+    os.environ["PYTHONHASHSEED"] = "0"
     try:
         yield
     finally:

@@ -2,7 +2,6 @@
 
 import random
 import struct
-import threading
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -23,7 +22,6 @@ from sim._view import View
 
 #: So many moves of cards in a row without progress are taken for an endless shuffle.
 MAX_IDLE_MOVES = 1000
-_ONE_AT_A_TIME = threading.RLock()  # the threads of a cluster's worker share their dice
 
 
 class Guest(NamedTuple):
@@ -40,7 +38,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Guest:
 def play(guest: Guest, table: Table, first_seed: int, lines: Lines) -> int:
     if not len(lines.endings):
         View.of(Position.deal("robie", 0)).after("draw")  # to compile its kernels
-    with _ONE_AT_A_TIME, _keeping_dice():
+    with _keeping_dice():
         return play_scripts(
             lambda start, seed: (_line(guest, start, seed), {}),
             guest.rules,

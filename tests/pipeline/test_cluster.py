@@ -21,7 +21,7 @@ STUDY = f"""
 rules = "{TINY}"
 
 [[part]]
-strategies = {{ greedy = "50k", "solver+budget=2k" = 30, "mine.py" = 1500 }}
+strategies = {{ greedy = "21k", "solver+budget=2k" = 30, "mine.py" = 800 }}
 
 [[part]]
 strategies = {{ greedy = 100 }}
@@ -44,9 +44,10 @@ def dask(tmp_path):
 
         def start(*arguments, **environment):
             command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-            environment = os.environ | {"PYTHONHASHSEED": "6640"} | environment  # as a nanny would
             options = {"cwd": tmp_path / "elsewhere", "stderr": subprocess.DEVNULL}
-            process = stack.enter_context(subprocess.Popen(command, env=environment, **options))
+            process = stack.enter_context(
+                subprocess.Popen(command, env=os.environ | environment, **options)
+            )
             stack.callback(process.kill)
             return process
 

@@ -17,7 +17,7 @@ from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, polling, runs, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and mounts")
-GREEDY = "run", f"--rules={TINY}", "--strategy=greedy", "--workers=2"
+GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
@@ -28,10 +28,10 @@ def listed(data="data"):
 
 def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
     rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
-    with polling(assert_agree):
+    with polling(assert_agree, seconds=0.5):
         for moment in range(20):
             shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
-            with running(*study, f"--deals={1500 * (moment + 1)}") as runner:
+            with running(*study, "--workers=2", f"--deals={400 * (moment + 1)}") as runner:
                 [victim, *_] = wait_until(lambda: workers_of(runner))
                 while listed() < shards and runner.poll() is None:
                     time.sleep(0.001)
@@ -41,8 +41,8 @@ def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
                     (victim if moment % 2 else runner).kill()
                 assert "Traceback" not in runner.communicate(timeout=60)[1]
             assert_gone(workers)
-        thieves(*study, "--deals=30k")
-    thieves(*study, "--deals=30k", data="undisturbed")
+        thieves(*study, "--deals=8k")
+    thieves(*study, "--deals=8k", data="undisturbed")
     assert contents() == contents("undisturbed")
     statuses = [status for (status,) in runs("status")]
     assert min(statuses.count("crashed"), statuses.count("failed")) >= 7

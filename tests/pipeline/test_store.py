@@ -142,7 +142,10 @@ def test_a_store_of_format_1_opens_whole():
     ]
     # A strategy's label gains its version once a later one exists.
     text = re.sub(r"@1\b", "", repr(answers))
-    assert ([len(rows) for rows in answers], zlib.crc32(text.encode())) == ([0, 0, 0], 0)
+    assert ([len(rows) for rows in answers], zlib.crc32(text.encode())) == (
+        [16, 1359, 3],
+        3346066597,
+    )
     assert connect().sql("select run, status from runs").fetchall() == [
         (1, "finished"),
         (2, "finished"),

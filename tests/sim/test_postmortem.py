@@ -12,7 +12,7 @@ from tests import expected_log, reference
 
 SHORT_PACKS = [
     "forty-thieves+decks=1+ranks=6+columns=3+depth=3+take_back=false",
-    "forty-thieves+ranks=4+columns=2+depth=3+take_back=false",
+    "forty-thieves+ranks=3+columns=1+depth=3+take_back=false",
     "robie+decks=1+ranks=6+columns=1",
     "emperor+decks=1+ranks=6+columns=2+draw=2+redeals=1",
     "corona+decks=1+ranks=6+columns=2",
@@ -41,7 +41,7 @@ def is_winnable(position):
 def test_every_fatal_and_saving_move_is_confirmed():
     kinds = Counter()
     for game in lost_games():
-        found, positions = postmortem(game), game.positions()
+        found, positions = postmortem(game, SIZE), game.positions()
         kinds[found.fatal_kind] += 1
         if found.first_lost_ply == 0:
             assert not is_winnable(game.start)
@@ -74,7 +74,7 @@ def test_every_fatal_and_saving_move_is_confirmed():
 def test_a_small_budget_keeps_a_bracket_and_never_guesses():
     brackets = 0
     for game in lost_games():
-        exact, rough = postmortem(game), postmortem(game, budget=30)
+        exact, rough = postmortem(game, SIZE), postmortem(game, budget=30)
         if rough.last_winnable_ply is not None:
             assert rough.last_winnable_ply <= exact.last_winnable_ply
         if rough.first_lost_ply is not None:

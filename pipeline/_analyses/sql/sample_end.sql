@@ -12,7 +12,7 @@ counted as (
 
 select
     coalesce(
-        max(first_seed + (least(games, lacking * games // usable) - 1)) filter (lacking > 0 and usable > 0),
+        max(first_seed + (least(games, lacking * games // nullif(usable, 0)) - 1)) filter (lacking > 0 and usable > 0),
         -1
     )::bigint as last_seed,
     coalesce(sum(games), 0)::bigint as games
