@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from inspect import signature
 from pathlib import Path
 
 import pipeline
@@ -37,14 +38,20 @@ def large_store(games: int, scratch: Path) -> Path:
 
 
 def analysis_figures(games: int, scratch: Path) -> Iterator[Figure]:
-    """Each has a new connection, so DuckDB has cached nothing. Imports are not timed."""
+    """Of the largest pairing, each on a new connection, so with no cache. Imports are not timed."""
     data = large_store(games, scratch)
     [(stored,)] = pipeline.connect(data).sql("select count(*) from games").fetchall()
     pipeline.compare(pipeline.connect(data), ("robie", "tips"), ("robie", "greedy"))
     pipeline.load_game(0, "robie", "tips", data)
     yield Figure("connect", _seconds(partial(pipeline.connect, data)), "s", f"{stored:,} games")
     for name in WORDINGS:
-        yield Figure(name, _seconds(partial(getattr(pipeline, name), pipeline.connect(data))), "s")
+        analysis = getattr(pipeline, name)
+        everything = _seconds(partial(analysis, pipeline.connect(data)))
+        if list(signature(analysis).parameters)[2:3] == ["strategy"]:
+            one = _seconds(partial(analysis, pipeline.connect(data), "forty-thieves", "tips"))
+            yield Figure(name, one, "s", f"{everything:.2f} with no rules or strategy given")
+        else:
+            yield Figure(name, everything, "s")
     fetch = partial(pipeline.load_game, games // 5, "forty-thieves", "tips", data)
     yield Figure("load_game", _seconds(fetch), "s")
 

@@ -17,9 +17,9 @@ from benchmarks.measure import THIEVES, Figure
 #: Each page's title in the menu, and what is on it once it is drawn.
 _PAGES = {
     "Overview": ".st-key-figure-ladder-robie svg.marks",
-    "Rule options": ".st-key-figure-grid svg.marks",
+    "Rule options": ".st-key-figure-cause-mix svg.marks",
     "Strategies": ".st-key-figure-duel svg.marks",
-    "Dead ends": ".st-key-figure-path-home svg.marks",
+    "Dead ends": ".st-key-figure-cause-mix svg.marks",
     "Claims": "text=It pays to feed one",
     "Replay": ".table .card",
     "Runs": ".st-key-figure-convergence svg.marks",

@@ -1,6 +1,6 @@
 """Filters that live in the page's address, which is the only record of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import streamlit as st
@@ -46,6 +46,22 @@ def choose(
         go(**dict.fromkeys(clears) | {key: st.session_state[widget] or None})
 
     return st.selectbox(label, options, format_func=shown, key=widget, on_change=changed)
+
+
+def choose_part(titles: Mapping[str, str]) -> str:
+    """Tabs, of which only the one shown is worked out."""
+    first = next(iter(titles))
+    st.session_state["part"] = asked("part") if asked("part") in titles else first
+    chosen = st.segmented_control(
+        "Part",
+        titles,
+        required=True,
+        format_func=titles.__getitem__,
+        key="part",
+        on_change=lambda: go(part=st.session_state["part"], pick=None),
+        label_visibility="collapsed",
+    )
+    return chosen or first
 
 
 def rules_label(spec: str) -> str:

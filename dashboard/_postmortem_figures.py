@@ -27,7 +27,6 @@ _KINDS = {
 
 
 def draw_postmortems(side: Side) -> None:
-    st.subheader("Bad luck or bad play?", anchor=False)
     outcomes, kinds = load(postmortem_outcomes, *side), load(fatal_moves, *side)
     if outcomes.is_empty():
         what_to_run("None of these games has a post-mortem.", load(supplying, "fatal_moves", *side))

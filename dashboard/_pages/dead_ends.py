@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from dashboard._address import choose_side, sides_or_stop
+from dashboard._address import choose_part, choose_side, sides_or_stop
 from dashboard._charts.parts import (
     CAUSE_COLOURS,
     NEUTRAL,
@@ -59,8 +59,6 @@ def draw_causes(side: Side) -> None:
         figure(
             "causes", "Where did the key card lie?", mix, chart, Behind(["cause"], lost_to), note
         )
-        draw_ranks(side)
-        draw_last_progress(side)
     with right:
         if shifts.is_empty():
             lack = f"{side.strategy} has lost under no variant of {side.rules}."
@@ -124,8 +122,14 @@ def draw_places(side: Side) -> None:
     figure("places", WORDINGS["wanted_places"].question, places, chart, behind, note)
 
 
+def draw_blocks(side: Side) -> None:
+    for column, draw in zip(st.columns(2), (draw_ranks, draw_last_progress), strict=True):
+        with column:
+            draw(side)
+    draw_places(side)
+
+
 def draw_trajectories(side: Side) -> None:
-    st.subheader("How do won and lost games drift apart?", anchor=False)
     paths = load(trajectories, *side)
     if paths.is_empty():
         what_to_run(
@@ -170,7 +174,10 @@ st.markdown(
         f"{row['mean_moves']:.0f} moves, and left {row['mean_waste']:.0f} in the waste."
     )
 )
-draw_causes(side)
-draw_places(side)
-draw_trajectories(side)
-draw_postmortems(side)
+parts = {
+    "causes": ("Causes", draw_causes),
+    "blocks": ("What blocks them, and when", draw_blocks),
+    "paths": ("Won against lost", draw_trajectories),
+    "postmortems": ("Bad luck or bad play?", draw_postmortems),
+}
+parts[choose_part({key: title for key, (title, _) in parts.items()})][1](side)

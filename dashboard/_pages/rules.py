@@ -5,7 +5,15 @@ import re
 import polars as pl
 import streamlit as st
 
-from dashboard._address import asked, choose, choose_side, choose_strategy, go, sides_or_stop
+from dashboard._address import (
+    asked,
+    choose,
+    choose_part,
+    choose_side,
+    choose_strategy,
+    go,
+    sides_or_stop,
+)
 from dashboard._charts.parts import tips_of, with_fields
 from dashboard._charts.plots import heat_map
 from dashboard._charts.rows import change_dots
@@ -114,15 +122,14 @@ def draw_finder(side: Side, strategies: list[str]) -> None:
 st.header("What is each rule option worth?", anchor=False)
 sides = sides_or_stop()
 side = choose_side(sides, "Base game", usual="tips")  # quick, so it has most deals of each variant
-if (effects := load(option_effects, *side)).is_empty():
+part = choose_part({"options": "Each option", "grid": "Two at once", "finder": "Find rules"})
+if part == "grid":
+    with st.columns([2, 1])[0]:
+        draw_grid(side)
+elif part == "finder":
+    draw_finder(side, sorted({strategy for _, strategy in sides}))
+elif (effects := load(option_effects, *side)).is_empty():
     lack = f"{side.strategy} has played no variant of {side.rules} on the same deals."
     what_to_run(lack, load(supplying, "option_effects", *side))
 else:
     draw_effects(side, effects)
-grid, finder = st.columns(2)
-with grid:
-    st.subheader("Two at once", anchor=False)
-    draw_grid(side)
-with finder:
-    st.subheader("Find rules", anchor=False)
-    draw_finder(side, sorted({strategy for _, strategy in sides}))

@@ -1,15 +1,13 @@
 """How lost games end, and why."""
 
-from typing import Any
-
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses import EXAMPLES, ask
+from pipeline._analyses.paired import pairing
 from pipeline._analyses.sides import (
     SomeRules,
     SomeStrategy,
-    as_lists,
     side_of,
     with_peeks,
 )
@@ -84,7 +82,7 @@ def cause_shifts(
 
 
 def _shifts(connection: DuckDBPyConnection, family: Family) -> pl.DataFrame:
-    parameters: dict[str, Any] = as_lists(family.variants) | family.base._asdict()
+    parameters = pairing(connection, family.variants, family.base)
     turns = ask(connection, "cause_shifts", examples=EXAMPLES, **parameters)
     ours, theirs = (pl.col(side).eq_missing(pl.col("name")) for side in ("cause", "base_cause"))
 

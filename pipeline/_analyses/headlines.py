@@ -7,8 +7,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.dead_ends import causes
-from pipeline._analyses.options import option_effects
-from pipeline._analyses.sides import MAIN_GAMES, stored_sides
+from pipeline._analyses.paired import paired_counts, with_differences
+from pipeline._analyses.sides import MAIN_GAMES, Side, stored_sides
+from pipeline._analyses.variants import families
 from pipeline._analyses.win_rates import win_rates
 from pipeline._analyses.winnability import winnability
 from pipeline._analyses.wording import CAUSE_NAMES
@@ -62,16 +63,22 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
 def _weightiest_option(
     connection: DuckDBPyConnection, rules: str, strategies: list[str]
 ) -> Iterator[Headline]:
-    """For the best of these players that has played variants."""
-    for strategy in strategies:
-        effects = option_effects(connection, rules, strategy).filter("settled")
-        if not effects.is_empty():
-            row = effects.sort(pl.col("change").abs(), "option").row(-1, named=True)
+    """For the best of these players that has played variants. Only the likeliest one is paired."""
+    by_player = {family.base.strategy: family for family in families(connection, rules, None)}
+    for family in (by_player[strategy] for strategy in strategies if strategy in by_player):
+        strategy, changed = family.base.strategy, family.described()
+        rates = win_rates(connection, strategy=strategy)
+        base = rates.filter(rules=rules)["win_rate"].item()
+        distance = pl.max_horizontal(pl.col("low") - base, base - pl.col("high"))
+        variant = changed.join(rates, on="rules").sort(distance, "rules").row(-1, named=True)
+        counts = paired_counts(connection, [Side(variant["rules"], strategy)], family.base)
+        for row in with_differences(counts).filter("settled").iter_rows(named=True):
             yield Headline(
                 rules,
-                f"{100 * row['change']:+.0f} points",
-                f"is the most that one option changes: {row['option']}={row['value']} takes "
-                f"{strategy} from {percent(row['base_rate'])} to {percent(row['win_rate'])}.",
+                f"{100 * row['difference']:+.0f} points",
+                f"is the most that one option changes: {variant['option']}={variant['value']} "
+                f"takes {strategy} from {percent(row['second_rate'])} to "
+                f"{percent(row['first_rate'])}.",
                 "option_effects",
                 strategy,
             )

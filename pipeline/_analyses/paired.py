@@ -1,6 +1,7 @@
 """Setting games side by side on the same deals."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -12,11 +13,18 @@ from pipeline._analyses.statistics import mean_interval, paired_columns
 _COUNTS = ("deals", "both", "first_only", "second_only")
 
 
+def pairing(connection: DuckDBPyConnection, firsts: Sequence[Side], second: Side) -> dict[str, Any]:
+    """A paired query's parameters. With the bounds, no side is read past the other's seeds."""
+    sides = as_lists(firsts) | second._asdict()
+    low, high = ask(connection, "shared_seeds", **sides).row(0)
+    return sides | {"low": low, "high": high}
+
+
 def paired_counts(
     connection: DuckDBPyConnection, firsts: Sequence[Side], second: Side, examples: int = EXAMPLES
 ) -> pl.DataFrame:
     """A row for each of `firsts`, in order, over the deals that it shares with `second`."""
-    parameters = as_lists(firsts) | second._asdict()
+    parameters = pairing(connection, firsts, second)
     counts = ask(connection, "paired", examples=max(examples, 1), **parameters)
     order = pl.DataFrame(list(firsts), dict.fromkeys(Side._fields, pl.String), orient="row")
     return order.join(counts, on=Side._fields, how="left", maintain_order="left").with_columns(

@@ -22,9 +22,9 @@ def win_rates(
     `high` of its 95% Wilson interval, `mean_home`, the mean number of cards home at the end,
     and `won_seeds`, a few of the deals won.
     """
-    games = restricted(connection, "games", _asked)
+    batches = _batches(connection, _asked)
     parameters = as_lists(stored_sides(connection, rules, strategy)) | {"examples": EXAMPLES}
-    tallies = connection.sql(query("win_rates").format(games=games), params=parameters).pl()
+    tallies = connection.sql(query("win_rates").format(batches=batches), params=parameters).pl()
     if _asked:
         order = as_frame(_asked).select("rules", "strategy").unique(maintain_order=True)
         tallies = order.join(tallies, on=order.columns, maintain_order="left")
@@ -37,3 +37,17 @@ def win_rates(
         mean_home="mean_home",
         won_seeds="won_seeds",
     )
+
+
+def _batches(connection: DuckDBPyConnection, asked: Asked) -> str:
+    """The shards' own totals, unless some shard lies partly outside the games asked for."""
+    if asked is None:
+        return "shards"
+    games = restricted(connection, "games", asked)
+    matching = "shards.rules = asked.rules and shards.strategy = asked.strategy"
+    last = "first_seed + (games - 1)"
+    touched = f"shards join asked on {matching} and first_seed <= high and {last} >= low"
+    ragged = f"select count(*) from {touched} where first_seed < low or {last} > high"
+    if connection.execute(ragged).fetchall() == [(0,)]:
+        return f"(select shards.* from {touched})"
+    return f"({query('asked_batches').format(games=games)})"

@@ -13,11 +13,12 @@ import pyarrow as pa
 
 from pipeline._amounts import ALL
 from pipeline._store.folder import checksum, flush_to_disk
-from pipeline._store.manifest import Shard
+from pipeline._store.manifest import WON_SEEDS, Shard
 from pipeline._store.parquet import game_rows, move_rows, write_parquet
 from pipeline._store.schema import unpack_line
 from sim import Rules, Strategy
 from sim._batch import BATCH_MOVES, Batch, compile_strategy, play_batches, replay_batches
+from sim._codes import WON
 from sim._engine.log import Rows
 from sim._engine.record import Array
 
@@ -42,14 +43,13 @@ def play_shard(
     """Play a shard's seeds, or those that there are `seconds` for: at least one."""
     deadline = time.monotonic() + seconds
     compile_strategy(strategy)  # or load it, which is no part of what the games cost
-    games, cpu_seconds, moves = [], 0.0, 0
+    games, shard = [], replace(blank, games=0)
 
     def played() -> Iterator[Batch]:
-        nonlocal cpu_seconds, moves
+        nonlocal shard
         started = time.thread_time()
         for batch in play_batches(rules, strategy, blank.seeds, log=True, **extras or {}):
-            cpu_seconds += time.thread_time() - started
-            moves += len(batch.lines.moves)
+            shard = _with_batch(shard, batch, time.thread_time() - started)
             games.append(game_rows(batch, blank.run))
             yield batch
             if time.monotonic() >= deadline:
@@ -59,8 +59,20 @@ def play_shard(
     files = _Files(blank, staging)
     files.write_moves(played())
     files.write("games", [pa.Table.from_batches(games)])
-    count = sum(map(len, games))
-    return files.made(replace(blank, games=count, moves=moves, cpu_seconds=round(cpu_seconds, 6)))
+    return files.made(shard)
+
+
+def _with_batch(shard: Shard, batch: Batch, cpu_seconds: float) -> Shard:
+    won = np.flatnonzero(batch.lines.endings == WON)
+    return replace(
+        shard,
+        games=shard.games + len(batch.seeds),
+        moves=shard.moves + len(batch.lines.moves),
+        wins=shard.wins + len(won),
+        home=shard.home + int(batch.lines.facts["home"].sum()),
+        won_seeds=[*shard.won_seeds, *(batch.seeds[n] for n in won[:WON_SEEDS])][:WON_SEEDS],
+        cpu_seconds=round(shard.cpu_seconds + cpu_seconds, 6),
+    )
 
 
 def rebuild_moves(rules: Rules, shard: Shard, lines: Sequence[bytes], staging: Path) -> Made:

@@ -13,6 +13,8 @@ from pathlib import Path
 from pipeline._amounts import ALL
 from pipeline._store.folder import Folder, checksum, reading, replace_file, write_file
 
+WON_SEEDS = 8
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -22,6 +24,10 @@ class Shard:
     games: int
     run: int
     moves: int = 0
+    # These three let win rates be read without opening a file.
+    wins: int = 0
+    home: int = 0  # cards, at the ends of all its games
+    won_seeds: list[int] = field(default_factory=list)  # the first WON_SEEDS
     cpu_seconds: float = 0.0  # spent playing, without writing
     keeps: int = ALL  # the thousandths of seeds whose moves are rows, as `is_kept` picks them
     kept_games: int = 0

@@ -70,7 +70,10 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
     )
-    connection.execute("set enable_progress_bar = false; create schema _store")
+    connection.execute(
+        """set enable_progress_bar = false; set global parquet_metadata_cache = true;
+        create schema _store"""
+    )
     for what, names in _NAMES.items():
         connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
     files = FileLists(snapshot)
@@ -181,6 +184,7 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
 def _add_shards(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
     columns = {"rules": "varchar", "strategy": "varchar", "run": "integer", "cpu_seconds": "double"}
     columns |= dict.fromkeys(("first_seed", "games", "kept_games", "moves", "bytes"), "bigint")
+    columns |= {"wins": "bigint", "home": "bigint", "won_seeds": "bigint[]"}
     rows = (
         {key: getattr(shard, key, None) for key in columns}
         | labels

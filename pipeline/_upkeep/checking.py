@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
@@ -82,10 +83,10 @@ def _replay_problem(folder: Folder, rules: Rules, shard: Shard, rows: list[int])
     from sim import Position  # which waits for Numba
 
     try:
-        games = read_games(folder, shard, ["seed", "won", "home", "moves", "line"]).take(rows)
+        games = read_games(folder, shard, ["seed", "won", "home", "moves", "line"])
     except StoreError:
         return "missing"
-    for game in games.to_pylist():
+    for game in games.take(rows).to_pylist():
         position, line = Position.deal(rules, game["seed"]), unpack_line(game["line"])
         try:
             for code in line:
@@ -94,4 +95,5 @@ def _replay_problem(folder: Folder, rules: Rules, shard: Shard, rows: list[int])
             return f"seed {game['seed']} has an illegal move"
         if (position.won, position.home, len(line)) != (game["won"], game["home"], game["moves"]):
             return f"seed {game['seed']} does not replay to its result"
-    return None
+    totals = [pc.sum(games[name]).as_py() for name in ("won", "home", "moves")]
+    return None if totals == [shard.wins, shard.home, shard.moves] else "listed with other totals"

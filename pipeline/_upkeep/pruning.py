@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
 from pipeline._store.folder import Folder, checksum, flush_to_disk
-from pipeline._store.manifest import Shard, damaged_file
+from pipeline._store.manifest import WON_SEEDS, Shard, damaged_file
 from pipeline._store.parquet import write_parquet
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
@@ -86,8 +86,9 @@ def _merged(folder: Folder, group: Sequence[Shard]) -> Shard:
     """One staged shard with the rows of them all. It is as old as the youngest."""
     totals: dict[str, Any] = {
         name: sum(getattr(shard, name) for shard in group)
-        for name in ("games", "kept_games", "moves", "cpu_seconds")
+        for name in ("games", "kept_games", "moves", "wins", "home", "cpu_seconds")
     }
+    totals["won_seeds"] = [seed for shard in group for seed in shard.won_seeds][:WON_SEEDS]
     merged = replace(group[0], run=max(s.run for s in group), sizes={}, checksums={}, **totals)
     for table in group[0].sizes:
         path = folder.staging / merged.staged_name(table)

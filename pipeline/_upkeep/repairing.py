@@ -1,7 +1,6 @@
 """Setting faulty files aside, and making them again."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pipeline._run.jobs import Job, Pool, compile_jobs
 from pipeline._store.labels import runnable
@@ -40,7 +39,8 @@ def repair(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[str]:
         rules, strategy = rule_sets[shard.rules_key], strategies[shard.strategy_key]
         if _can_play(strategy):
             players.append(strategy)
-            blank = replace(shard, sizes={}, checksums={})
+            keys = shard.rules_key, shard.strategy_key
+            blank = Shard(*keys, shard.first_seed, shard.games, shard.run, keeps=shard.keeps)
             arguments = rules, strategy, blank, folder.staging
             jobs.append(Job(f"playing {rules} again", "pipeline._run.shard:play_shard", arguments))
         else:

@@ -57,14 +57,25 @@ def test_a_run_can_end_in_the_dashboard(serve, page):
 
 
 def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
-    charts = {"": 6, "rules": 3, "strategies": 2, "dead-ends": 8, "claims": 2, "runs": 3}
+    charts = {"": 6, "rules": 2, "strategies": 2, "dead-ends": 2, "claims": 2, "runs": 3}
     for path in PAGES:
         visit(page, site, path)
         drawn = page.get_by_test_id("stVegaLiteChart").locator("svg.marks")
         if path in charts:
             expect(drawn.nth(charts[path] - 1)).to_be_attached()
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    visit(page, site, "rules", part="grid")
+    expect(page.locator(".st-key-figure-grid .mark-rect.role-mark path")).to_have_count(4)
+    page.get_by_text("Find rules").click()
+    expect(page.get_by_text("Target win rate")).to_be_visible()
     visit(page, site, "dead-ends", rules=SHORT)
+    for part, last in [
+        ("What blocks them", "places"),
+        ("Won against lost", "path-home"),
+        ("Bad luck", "timing"),
+    ]:
+        page.get_by_text(part).click()
+        expect(page.locator(f".st-key-figure-{last} svg.marks")).to_be_attached()
     expect(page.get_by_text("From post-mortems of 10 losses")).to_be_visible()
     visit(page, site)
     best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()

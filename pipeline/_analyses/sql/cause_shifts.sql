@@ -1,11 +1,16 @@
 -- One row counts the deals whose games ended one way under a variant and another under its base.
 -- A null cause is a win. Key: rules, cause, base_cause.
 with variants as (
-    select rules, seed, cause from _store.games where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
+    select rules, seed, cause
+    from _store.games
+    where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
+        and seed between $low and $high
 ),
 
 base as (
-    select seed, cause from _store.games where rules = $rules and strategy = $strategy
+    select seed, cause
+    from _store.games
+    where rules = $rules and strategy = $strategy and seed between $low and $high
 ),
 
 tallies as (

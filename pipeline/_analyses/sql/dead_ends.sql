@@ -1,10 +1,11 @@
 -- One row is a strategy under a rule set. Key: rules, strategy.
+-- It reads the files' own codes, which is quicker than by their names in `games`.
 select
     rules,
     strategy,
     count(*) as losses,
-    count(*) filter (ending = 'blocked') as blocked,
-    count(*) filter (ending = 'stalled') as stalled,
+    count(*) filter (ending = 1) as blocked,
+    count(*) filter (ending = 2) as stalled,
     avg(home) as mean_home,
     avg(waste) as mean_waste,
     avg(moves) as mean_moves,
@@ -13,6 +14,6 @@ select
     avg(last_space_stock) as mean_last_space_stock,
     count(*) - count(last_space_ply) as never_a_space,
     min(seed, $examples) as seeds
-from games
+from _store.games
 where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and not won
 group by all

@@ -1,13 +1,13 @@
--- One row is a strategy under a rule set, over the games in `{games}`.
+-- One row is a strategy under a rule set, over shards or the like.
 with tallies as (
     select
         rules,
         strategy,
-        count(*) as games,
-        count(*) filter (won) as wins,
-        avg(home) as mean_home,
-        coalesce(min(seed, $examples) filter (won), []) as won_seeds
-    from {games}
+        sum(games)::bigint as games,
+        sum(wins)::bigint as wins,
+        sum(home) / sum(games) as mean_home,
+        list_sort(flatten(list(won_seeds)))[:$examples] as won_seeds
+    from {batches}
     where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
     group by all
 )
