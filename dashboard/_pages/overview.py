@@ -12,6 +12,7 @@ from dashboard._shared_figures import rate_rows
 from dashboard._text import game_name, plain
 from pipeline import win_rates, winnability
 from pipeline._analyses.headlines import Headline, headlines
+from pipeline._analyses.win_rates import rungs
 from pipeline._colours import strategy_colour
 from pipeline._percent import percent
 
@@ -38,18 +39,17 @@ def draw_headline(headline: Headline) -> None:
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
     """Fair players, best first, under the range that all cards known would allow."""
     rules = rates["rules"][0]
-    rungs = rates.filter(~pl.col("peeks"), ~pl.col("strategy").str.starts_with("tips+"))
-    rungs = (rates if rungs.is_empty() and ranges.is_empty() else rungs).sort("win_rate").reverse()
-    rows = rate_rows("win_rates", rungs)
+    shown = rungs(rates, ranges)
+    rows = rate_rows("win_rates", shown)
     for row, tip in zip(ranges.to_dicts(), tips_of("winnability", ranges), strict=True):
         text = f"{percent(row['at_least'])} to {percent(row['at_most'])}"
         rung = {"label": "winnable, all cards known", "value": row["at_least"], "text": text}
         rung |= {"most": row["at_most"], "colour": strategy_colour("solver"), "tip": tip}
         rows.insert(0, rung | {"low": row["low"], "high": row["high"]})
         solver = rates.filter("peeks").sort("wins").tail(1).select("rules", "strategy", "wins")
-        rungs = pl.concat([solver.join(ranges, on="rules"), rungs], how="diagonal")
+        shown = pl.concat([solver.join(ranges, on="rules"), shown], how="diagonal")
     question = f"{game_name(rules)}: how far does skill go?"
-    figure(f"ladder-{rules}", question, rungs, rate_dots(rows), Behind(["strategy"], wins))
+    figure(f"ladder-{rules}", question, shown, rate_dots(rows), Behind(["strategy"], wins))
 
 
 st.header("What do the games say?", anchor=False)

@@ -25,10 +25,18 @@ class Headline(NamedTuple):
 
 
 def headlines(connection: DuckDBPyConnection) -> list[Headline]:
-    """For the two main games, or else for the most played."""
+    return [line for rules in leading_games(connection) for line in _about(connection, rules)]
+
+
+def leading_games(connection: DuckDBPyConnection) -> list[str]:
+    """The two main games, or else the most played."""
     stored = list(dict.fromkeys(side.rules for side in stored_sides(connection)))
-    chosen = [rules for rules in MAIN_GAMES if rules in stored] or stored[:2]
-    return [headline for rules in chosen for headline in _about(connection, rules)]
+    return [rules for rules in MAIN_GAMES if rules in stored] or stored[:2]
+
+
+def fair_ladder(connection: DuckDBPyConnection, rules: str) -> pl.DataFrame:
+    """Fair players' win rates, the surely best first, so that a lucky few games do not lead."""
+    return win_rates(connection, rules).filter(peeks=False).sort("low", "games").reverse()
 
 
 def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
@@ -40,10 +48,10 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
             f"{percent(1 - row['at_most'])} are proved lost.",
             "winnability",
         )
-    fair = win_rates(connection, rules).filter(peeks=False)
+    fair = fair_ladder(connection, rules)
     if fair.is_empty():
         return
-    best = fair.sort("low", "games").row(-1, named=True)  # so that a lucky few games do not lead
+    best = fair.row(0, named=True)
     strategy = best["strategy"]
     yield Headline(
         rules,
@@ -57,7 +65,7 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
         where = CAUSE_NAMES[row["cause"]].lower()
         sentence = f"of its losses end with the card that a suit needs {where}."
         yield Headline(rules, percent(row["share"]), sentence, "causes", strategy)
-    yield from _weightiest_option(connection, rules, fair.sort("low")["strategy"].to_list()[::-1])
+    yield from _weightiest_option(connection, rules, fair["strategy"].to_list())
 
 
 def _weightiest_option(

@@ -51,3 +51,12 @@ def _batches(connection: DuckDBPyConnection, asked: Asked) -> str:
     if connection.execute(ragged).fetchall() == [(0,)]:
         return f"(select shards.* from {touched})"
     return f"({query('asked_batches').format(games=games)})"
+
+
+def rungs(rates: pl.DataFrame, ranges: pl.DataFrame) -> pl.DataFrame:
+    """The rows of one game's `win_rates` to show under its `winnability`, best first.
+
+    Those are the fair players without the variants of `tips`, unless that would leave nothing.
+    """
+    chosen = rates.filter(~pl.col("peeks"), ~pl.col("strategy").str.starts_with("tips+"))
+    return (rates if chosen.is_empty() and ranges.is_empty() else chosen).sort("win_rate").reverse()

@@ -40,11 +40,11 @@ RuleSet = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
 
 
-def check_writable(out: Path, overwrite: bool) -> None:
+def check_writable(out: Path, overwrite: bool, flag: str = "--out") -> None:
     """Refuse an `--out` before the work is done rather than after."""
     if out.is_dir():
-        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+        raise InputError(f"{out} is a folder. Give {flag} the name of a file.")
     if not out.parent.is_dir():
-        raise InputError(f"There is no folder {out.parent}. Make it, or change --out.")
+        raise InputError(f"There is no folder {out.parent}. Make it, or change {flag}.")
     if out.exists() and not overwrite:
-        raise InputError(f"{out} exists. Change --out, or add --overwrite to replace it.")
+        raise InputError(f"{out} exists. Change {flag}, or add --overwrite to replace it.")

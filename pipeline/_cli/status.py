@@ -66,11 +66,15 @@ def report(
     runs: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many of the last runs are the night's.")
     ] = 1,
+    charts: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each chart there, as SVG.")
+    ] = None,
     overwrite: Overwrite = False,
     data: Data = None,
 ) -> None:
     """Write one HTML file: the night's work, current estimates, and what moved beyond chance."""
-    from pipeline._report.page import is_report, render
+    from pipeline._report.charts import estimates
+    from pipeline._report.page import chart_files, is_report, render
     from pipeline._store.folder import Folder, replace_file
     from pipeline._store.views import viewing
 
@@ -79,5 +83,12 @@ def report(
     with viewing(folder) as connection:
         if not connection.execute("from runs limit 1").fetchall():
             raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
-        replace_file(out, render(connection, runs).encode())
-    say(f"Wrote {out}.")
+        drawn = list(estimates(connection))
+        files = {out: render(connection, runs, drawn)}
+    if charts:
+        files |= {charts / name: picture for name, picture in chart_files(drawn).items()}
+    for path in files:
+        check_writable(path, overwrite or is_report(path), "--out" if path == out else "--charts")
+    for path, content in files.items():
+        replace_file(path, content.encode())
+    say(f"Wrote {out}" + (f", and {len(drawn)} charts in {charts}." if charts else "."))

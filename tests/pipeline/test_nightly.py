@@ -2,13 +2,15 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import polars as pl
 import pytest
 from scipy import stats
 
-from pipeline import connect, trajectories
+from pipeline import connect, trajectories, win_rates
 from pipeline._analyses.movements import movements
+from pipeline._percent import percent
 from pipeline._study.study import load_study
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, runs
@@ -108,10 +110,21 @@ def test_the_report_stands_alone_and_says_what_moved():
     assert "&lt;b&gt;&amp;" in html
     assert "1,500 new games, which makes 3,000 in all" in html
     assert "Nothing: all 3 win rates" in html
-    assert html.count("<svg") == 3
+    assert html.count("<svg") == 4
     assert not re.search(r"https?:|src=|href=|<script", html)
     Path("mine.html").write_text("mine")
     assert "exists" in thieves("report", "--out=mine.html", code=2).err
+
+    assert "no folder charts" in thieves("report", "--charts=charts", code=2).err
+    Path("charts").mkdir()
+    for _ in range(2):
+        thieves("report", "--charts=charts")
+    pictures = {path.name.split("-")[0]: path for path in Path("charts").iterdir()}
+    assert sorted(pictures) == ["causes", "ladder", "options"]
+    texts = list(ElementTree.parse(pictures["ladder"]).getroot().itertext())
+    assert percent(win_rates(connect(), TINY)["win_rate"].item()) in texts
+    pictures["causes"].write_text("mine")
+    assert "Change --charts" in thieves("report", "--charts=charts", code=2).err
 
     connection = connect()
     row = movements(connection, 2).row(0, named=True)
