@@ -17,7 +17,7 @@ from sim._engine.cards import face
 from sim._engine.chance import below, mix
 from sim._engine.jit import inline, routine
 from sim._engine.record import Array
-from sim._search.score import Outlook
+from sim._search.score import UNWEIGHED, Outlook
 from sim._styles import ONE
 
 #: The cards of which a first, a second and a third copy is left.
@@ -58,7 +58,7 @@ def count_ahead(board: Board, outlook: Outlook) -> None:
     """Note the cards that may yet turn up. A waste that will be redealt is among them."""
     copies = _not_on_table(board)
     once, twice, thrice = copies if may_redeal(board) else _without_pile(board, WASTE, copies)
-    outlook.undrawn = once
+    outlook.undrawn, outlook.weighed_for = once, UNWEIGHED
     share = ONE // (board.decks * count(children(board, only(2))))
     for card in range(CARD_CODES):
         fitting = outlook.children[card] = children(board, only(card))

@@ -25,7 +25,6 @@ from sim._search.counting import count_ahead
 from sim._search.frontier import (
     ROOT,
     Frontier,
-    add_up,
     empty_queue,
     expand,
     new_frontier,
@@ -105,7 +104,7 @@ def foresee(start: Board, mind: Mind, pressed: bool) -> int:
     frontier.search.toll = 0
     empty_queue(frontier)
     copy_into(frontier.boards[ROOT], start)
-    offer(frontier, start, ROOT, NO_MOVE, add_up(start, mind.blank, frontier))
+    offer(mind.blank, frontier, start, ROOT, NO_MOVE)
 
     endgame = pressed and not (redeals and talon(start))
     patience = thought.patience * (_ENDGAME_PATIENCE if endgame else 1)

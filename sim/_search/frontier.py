@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim._codes import HOME, NO_MOVE, SUITS, WASTE
+from sim._codes import HOME, NO_MOVE
+from sim._engine.apply import apply_move
 from sim._engine.bits import signed
 from sim._engine.board import Board, Hidden
 from sim._engine.cards import source_of, target_of
@@ -15,21 +16,10 @@ from sim._engine.chance import mix
 from sim._engine.jit import inline, routine
 from sim._engine.record import Array, Record, copy_into, field
 from sim._search import heap
-from sim._search.score import (
-    CORE_MASK,
-    Buried,
-    Outlook,
-    Tally,
-    Talon,
-    bury,
-    score_column,
-    score_table,
-    score_talon,
-    unbury,
-    weigh_needs,
-)
+from sim._search.score import CORE_MASK, Outlook, score_table
 from sim._search.shortcuts import list_shortcuts
 from sim._search.steps import MAX_STEPS, Pruning, apply_step, refills
+from sim._search.tally import Sums, Tally, add_up, changed_piles, every_pile
 from sim._search.terms import Weights
 
 ROOT = 0  # the node that a search starts from
@@ -41,6 +31,7 @@ class Search(Record):
     goes_round: bool = field(np.bool_)
     positions: int = field(np.int64)  # how many have been looked at
     waiting: int = field(np.int64)
+    first_node: int = field(np.int64)  # that was scored with the present weights
     toll: int = field(np.int64)  # taken off each score, for the moves that led to its parent
     salt: int = field(np.int64)  # goes into every hash
     stamp: int = field(np.int64)  # marks the entries of `seen` that count, so none need clearing
@@ -51,10 +42,11 @@ class Frontier(NamedTuple):
     switches: Pruning
     weights: Weights
     outlook: Outlook
-    tally: Tally
+    bare: Tally  # of no cards
     steps: Array
     spare: Board
     boards: Array  # the expanded positions, by node modulo its length
+    tallies: Array  # theirs, from `first_node` on
     trail: Array  # by node, its parent and the step from there
     candidates: Array  # the same for positions waiting in `queue`, with the hash of their core
     queue: Array
@@ -80,6 +72,7 @@ def new_frontier(width: int, carried: int = 0, nodes: int = 0) -> Frontier:
         np.empty(MAX_STEPS, np.int32),
         Board.new(),
         np.empty(carried + width + 1, Board.dtype),
+        np.empty(width + 1, Tally.dtype),
         np.empty((nodes + width + 1, 2), np.int32),
         np.empty((waiting, 3), np.int32),
         np.zeros(waiting + 2, np.int64),
@@ -112,43 +105,12 @@ def reach(hidden: Hidden, frontier: Frontier, candidate: Candidate, node: int) -
     return board
 
 
-class Sums(NamedTuple):
-    score: int  # these three are of the columns
-    digest: int
-    buried: Buried
-    talon: Talon
-
-
 @routine
-def add_up(board: Board, hidden: Hidden, frontier: Frontier) -> Sums:
-    weights, outlook, tally = frontier.weights, frontier.outlook, frontier.tally
-    for suit in range(SUITS):
-        weigh_needs(board, weights, outlook, suit)
-    score, digest, buried = 0, 0, Buried(0, 0)
-    for pile in range(board.columns):
-        column = score_column(board, hidden, weights, outlook, pile)
-        tally.scores[pile], tally.hashes[pile], tally.buried[pile] = column
-        score, digest = score + column.score, digest + column.digest
-        buried = bury(buried, column.buried)
-    return Sums(score, digest, buried, score_talon(board, hidden, weights, outlook))
-
-
-@inline
-def _add_up_change(
-    child: Board, hidden: Hidden, frontier: Frontier, step: int, parent: Sums
-) -> Sums:
-    """The sums after a step that touches no foundation, from its two piles alone."""
-    weights, outlook, tally = frontier.weights, frontier.outlook, frontier.tally
-    score, digest, buried, talon = parent
-    for pile in (source_of(step), target_of(step)):
-        if pile == WASTE:
-            talon = score_talon(child, hidden, weights, outlook)
-        else:
-            column = score_column(child, hidden, weights, outlook, pile)
-            score += column.score - tally.scores[pile]
-            digest += column.digest - tally.hashes[pile]
-            buried = bury(unbury(buried, tally.buried[pile]), column.buried)
-    return Sums(score, digest, buried, talon)
+def offer(hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: int) -> None:
+    """Queue a position whose parent has no tally under the present weights."""
+    weights, outlook, piles = frontier.weights, frontier.outlook, every_pile(child)
+    sums = add_up(child, hidden, weights, outlook, frontier.bare, piles, False)
+    _enqueue(frontier, child, parent, step, sums)
 
 
 @routine
@@ -157,31 +119,37 @@ def expand(hidden: Hidden, frontier: Frontier, node: int) -> None:
     found = list_shortcuts(
         board, hidden, frontier.switches, frontier.search.goes_round, child, frontier.steps
     )
-    tallied = False
-    parent = Sums(0, 0, Buried(0, 0), Talon(0, 0, 0, 0, 0, 0))
-    # The steps that can build on the parent's tally go first, since the others overwrite it.
+    if not found:
+        return
+    tally = _tally_node(board, hidden, frontier, node)
+    # The steps that touch no foundation go first, since the others have the needs weighed again.
     for local in (True, False):
         for step in frontier.steps[:found]:
-            if local != (max(source_of(step), target_of(step)) < HOME and not refills(board)):
-                continue
-            if local and not tallied:
-                parent, tallied = add_up(board, hidden, frontier), True
-            copy_into(child, board)
-            apply_step(child, hidden, step)
-            if local:
-                offer(
-                    frontier,
-                    child,
-                    node,
-                    step,
-                    _add_up_change(child, hidden, frontier, step, parent),
+            if local == (max(source_of(step), target_of(step)) < HOME and not refills(board)):
+                copy_into(child, board)
+                apply_move(child, hidden, step)
+                piles = changed_piles(board, tally, step)
+                sums = add_up(
+                    child, hidden, frontier.weights, frontier.outlook, tally, piles, False
                 )
-            else:
-                offer(frontier, child, node, step, add_up(child, hidden, frontier))
+                _enqueue(frontier, child, node, step, sums)
 
 
-@routine
-def offer(frontier: Frontier, child: Board, parent: int, step: int, sums: Sums) -> None:
+@inline
+def _tally_node(board: Board, hidden: Hidden, frontier: Frontier, node: int) -> Tally:
+    first, (parent, step) = frontier.search.first_node, frontier.trail[node]
+    tally, piles = frontier.tallies[node - first], every_pile(board)
+    if node == ROOT or parent < first:
+        copy_into(tally, frontier.bare)
+    else:
+        copy_into(tally, frontier.tallies[parent - first])
+        piles = changed_piles(frontier.boards[parent % len(frontier.boards)], tally, step)
+    add_up(board, hidden, frontier.weights, frontier.outlook, tally, piles, True)
+    return tally
+
+
+@inline
+def _enqueue(frontier: Frontier, child: Board, parent: int, step: int, sums: Sums) -> None:
     """Queue a position, unless it has been seen or there is no room."""
     search = frontier.search
     search.positions += 1

@@ -16,7 +16,6 @@ from sim._engine.record import Array, Record, copy_into, field
 from sim._search.frontier import (
     ROOT,
     Frontier,
-    add_up,
     empty_queue,
     expand,
     next_candidate,
@@ -57,7 +56,7 @@ def hunt(
         for slot in range(len(cores)):
             cores[slot] = 0
         _open_layer(hidden, schedule, frontier, layer, first, nodes)
-        first = nodes if layer else 0
+        first = frontier.search.first_node = nodes if layer else 0
         if layer == 0:
             expand(hidden, frontier, ROOT)
         while frontier.queue[0] and nodes - first < (plan.last_width if last else plan.width):
@@ -102,4 +101,4 @@ def _open_layer(
                 copy_into(frontier.weights, schedule[left])
                 look_ahead(child, hidden, frontier.outlook, not search.goes_round)
             if layer:
-                offer(frontier, child, node, step, add_up(child, hidden, frontier))
+                offer(hidden, frontier, child, node, step)

@@ -1,7 +1,7 @@
 """How promising a position looks. Higher is better.
 
-The score is a sum over the piles, so a move needs only its own two scored again. It reads the
-unseen cards from the `Hidden` that it is given, which for a fair player is a blank one.
+The score is a sum over the piles, which `tally` keeps. It reads the unseen cards from the `Hidden`
+that it is given, which for a fair player is a blank one.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,6 @@ import numpy as np
 from sim._codes import (
     ACE,
     CARD_CODES,
-    MAX_COLUMNS,
     NO_CARD,
     STOCK,
     SUIT_STRIDE,
@@ -41,6 +40,7 @@ from sim._styles import ONE
 
 #: These bits of a hash, and so of a sum of hashes, ignore the run on top of each column.
 CORE_MASK = (1 << 22) - 1
+UNWEIGHED = -1
 _LOOKAHEAD = 12
 _NEAR_TOP = 4
 _HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
@@ -53,6 +53,7 @@ class Outlook(Record):
     child_coming: Array = field(np.int32, CARD_CODES)
     children: Array = field(np.int64, CARD_CODES)
     undrawn: int = field(np.int64)
+    weighed_for: int = field(np.int64)  # the wanted cards that `need` is for, or UNWEIGHED
 
 
 class Buried(NamedTuple):
@@ -66,6 +67,7 @@ class Column(NamedTuple):
     score: int
     digest: int
     buried: int  # the set of its cards that lie under a break
+    base: int  # its lowest card. The needs of just these cards count.
 
 
 class Talon(NamedTuple):
@@ -79,18 +81,10 @@ class Talon(NamedTuple):
     buried_twice: int
 
 
-class Tally(Record):
-    """Each `Column` of a position."""
-
-    scores: Array = field(np.int64, MAX_COLUMNS)
-    hashes: Array = field(np.int64, MAX_COLUMNS)
-    buried: Array = field(np.int64, MAX_COLUMNS)
-
-
 @routine
 def look_ahead(board: Board, hidden: Hidden, outlook: Outlook, in_order: bool) -> None:
     """Read the stock, if it is `in_order` and not redealt, and so the same for a whole layer."""
-    outlook.undrawn = 0
+    outlook.undrawn, outlook.weighed_for = 0, UNWEIGHED
     for card in range(CARD_CODES):
         outlook.child_coming[card] = 0
         outlook.children[card] = children(board, only(card))
@@ -104,7 +98,15 @@ def look_ahead(board: Board, hidden: Hidden, outlook: Outlook, in_order: bool) -
 
 
 @inline
-def weigh_needs(board: Board, weights: Weights, outlook: Outlook, suit: int) -> None:
+def weigh_needs(board: Board, weights: Weights, outlook: Outlook) -> None:
+    changed, outlook.weighed_for = board.wanted ^ outlook.weighed_for, board.wanted
+    for suit in range(SUITS if changed else 0):
+        if changed >> suit * SUIT_STRIDE & ONE_SUIT:
+            _weigh_suit(board, weights, outlook, suit)
+
+
+@routine
+def _weigh_suit(board: Board, weights: Weights, outlook: Outlook, suit: int) -> None:
     need = 0
     for card in range(suit * SUIT_STRIDE + ACE, suit * SUIT_STRIDE + board.ranks + 1):
         need = ONE if has(board.wanted, card) else need
@@ -172,7 +174,7 @@ def score_column(
     """A column, read from the top down. A break is where a run lies on another card."""
     piece, face_down = top_piece(board, column), signed(board.face_down[column])
     if piece == NO_CARD:
-        return Column(0, 0, 0)
+        return Column(0, 0, 0, NO_CARD)
     score = weights.face_down * face_down
     fine = weights.child_coming * outlook.child_coming[face(piece)]  # in 256ths
     breaks, covering, above, blocking, heads, digest = 0, 0, 0, 0, 0, face_down
@@ -212,7 +214,7 @@ def score_column(
         score += weights.base_king * (rank_of(card) == board.ranks)
         fine += weights.base_need * outlook.need[card]
     digest = mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
-    return Column(score + (fine >> 8), digest, buried)
+    return Column(score + (fine >> 8), digest, buried, card)
 
 
 @routine

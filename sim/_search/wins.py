@@ -15,8 +15,8 @@ from sim._search.hunt import Plan, hunt
 from sim._search.terms import schedule
 from sim._styles import Style, is_fraction, kind_of
 
-#: The widest layer, at about 1 kB a position, and the longest trail, at 8 bytes.
-MAX_WIDTH = 150_000
+#: The limits of memory: a layer takes about 4 kB a position, a trail 8 bytes a step.
+MAX_WIDTH = 100_000
 _MAX_TRAIL = 20_000_000
 _MOST_PASSES = 4
 _LEAST_LAST_WIDTH = 400
