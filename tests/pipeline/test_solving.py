@@ -3,12 +3,6 @@ from pathlib import Path
 import pytest
 
 from pipeline import connect, load_game, winnability
-from pipeline._run.plan import solved_files
-from pipeline._run.shard import play_shard
-from pipeline._store.folder import Folder
-from pipeline._store.manifest import Shard
-from pipeline._store.snapshot import Snapshot
-from pipeline._study.study import Request
 from sim import Position, Rules, Strategy, play, solve
 from sim._players import solver
 from tests.commands import thieves
@@ -47,7 +41,7 @@ def test_any_logged_win_makes_a_deal_winnable_and_the_range_brackets_the_unknown
     assert row["low"] < row["at_least"] < row["at_most"] <= row["high"]
 
 
-def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch, tmp_path):
+def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch):
     larger = Strategy.parse("solver+budget=100k")
     thieves(*RUN, "--strategy=solver+budget=15k")
     [(unknown,)] = rows("select count(*) from _store.games where verdict = 0")
@@ -57,11 +51,9 @@ def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch, tmp_path):
     monkeypatch.setattr(
         solver, "search", lambda p, budget: searched.append(budget) or search(p, budget)
     )
-    files = solved_files(Snapshot.take(Folder()))(Request(RULES, larger, range(30)))
-    play_shard(RULES, larger, Shard("r", "s", 0, 30, run=2), tmp_path, files)
+    thieves(*RUN, f"--strategy={larger}")
     assert searched.count(100_000) == unknown
 
-    thieves(*RUN, f"--strategy={larger}")
     thieves(*RUN, f"--strategy={larger}", data="fresh")
     query = f"select * exclude run from _store.games where strategy = '{larger}' order by seed"
     assert rows(query) == rows(query, "fresh")

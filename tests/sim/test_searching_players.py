@@ -1,6 +1,7 @@
 """What `planner` and `expert` see ahead, and the card counting behind them."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -50,9 +51,12 @@ def test_more_effort_wins_more():
 @pytest.mark.parametrize("strategy", ["planner+effort=5", "expert+effort=10+samples=4"])
 def test_a_game_is_the_same_whatever_was_played_before(strategy):
     rules = Rules.parse("emperor+redeals=1")
-    [batch] = play_batches(rules, Strategy.parse(strategy), range(6))
-    for seed in range(6):
-        line = batch.lines.moves[batch.lines.offsets[seed] : batch.lines.offsets[seed + 1]]
+    lines = [
+        batch.lines.moves[start:end]
+        for batch in play_batches(rules, Strategy.parse(strategy), range(6))
+        for start, end in pairwise(batch.lines.offsets)
+    ]
+    for seed, line in zip(range(6), lines, strict=True):
         assert [m._code for m in play(Position.deal(rules, seed), strategy).moves] == line.tolist()
 
 
