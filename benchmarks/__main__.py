@@ -13,7 +13,7 @@ from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
-from benchmarks.runs import help_figures, run_figures, starter_figures
+from benchmarks.runs import growth_figures, help_figures, run_figures, starter_figures
 from benchmarks.scale import scale_figures
 from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
 from benchmarks.solvitaire import peer_figures
@@ -31,7 +31,9 @@ class Part(StrEnum):
 
 
 def main(
-    quick: Annotated[bool, typer.Option("--quick", help="Small sizes.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Small sizes, and no first start: under a minute.")
+    ] = False,
     yardstick: Annotated[
         Path | None,
         typer.Option(
@@ -55,7 +57,7 @@ def main(
             Part.runs: _run_figures(quick, yardstick, Path(folder)),
             Part.players: player_figures(quick, Path(folder)),
             Part.analyses: analysis_figures(games, Path(folder)),
-            Part.pages: page_figures(games, Path(folder)),
+            Part.pages: page_figures(games, quick, Path(folder)),
             Part.scale: scale_figures(quick, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
@@ -67,18 +69,22 @@ def main(
 
 def _run_figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
     yardstick = Yardstick(program, scratch)
-    yield from engine_figures(30_000 if quick else 300_000, yardstick)
+    yield from engine_figures(*(30_000, 1) if quick else (300_000, REPEATS), yardstick)
     yield from help_figures()
-    for deals, repeats in [(200_000, 1)] if quick else [(1_000_000, REPEATS), (10_000_000, 1)]:
-        yield from run_figures(deals, repeats, scratch, yardstick)
-    if not quick:
-        yield from starter_figures(scratch)
+    if quick:
+        yield from run_figures(100_000, 1, scratch, yardstick)
+        return
+    small = list(run_figures(1_000_000, REPEATS, scratch, yardstick))
+    yield from small
+    large = list(run_figures(10_000_000, 1, scratch, yardstick))
+    yield from [*large, *growth_figures(small, large)]
+    yield from starter_figures(scratch)
 
 
 def _solver_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
-    for rules in ["robie", "klondike+draw=3"] if quick else PUBLISHED:
-        yield from verdict_figures(rules, 20 if quick else 1000, scratch)
-    yield from late_figures(5 if quick else 100)
+    for rules in ["robie"] if quick else PUBLISHED:
+        yield from verdict_figures(rules, 6 if quick else 1000, scratch)
+    yield from late_figures(3 if quick else 100)
     if not quick:
         yield from memory_figures()
 

@@ -44,6 +44,8 @@ def analysis_figures(games: int, scratch: Path) -> Iterator[Figure]:
     pipeline.compare(pipeline.connect(data), ("robie", "tips"), ("robie", "greedy"))
     pipeline.load_game(0, "robie", "tips", data)
     yield Figure("connect", _seconds(partial(pipeline.connect, data)), "s", f"{stored:,} games")
+    scan = partial(pipeline.connect(data).execute, "select sum(home) from games")
+    yield Figure("DuckDB alone, one column of every game", _seconds(scan), "s")
     for name in WORDINGS:
         analysis = getattr(pipeline, name)
         everything = _seconds(partial(analysis, pipeline.connect(data)))

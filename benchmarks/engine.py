@@ -47,11 +47,11 @@ def speed_figure(name: str, speed: float, baseline: float = 0) -> Figure:
     return Figure(name, speed / 1e6, "M moves/CPU s", ratio)
 
 
-def engine_figures(deals: int, yardstick: Yardstick) -> Iterator[Figure]:
-    speeds, baseline = yardstick.alternate(lambda: _speed("greedy", deals), REPEATS)
+def engine_figures(deals: int, repeats: int, yardstick: Yardstick) -> Iterator[Figure]:
+    speeds, baseline = yardstick.alternate(lambda: _speed("greedy", deals), repeats)
     yield speed_figure("engine, greedy", mean(speeds), baseline)
     for name in ("random", "tap", "tips"):
-        yield speed_figure(f"engine, {name}", _speed(name, deals))
+        yield speed_figure(f"engine, {name}", _speed(name, deals), baseline)
 
 
 def _speed(name: str, deals: int) -> float:

@@ -29,22 +29,27 @@ _IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 _START_UP_SECONDS = 4
 
 
-def page_figures(games: int, scratch: Path) -> Iterator[Figure]:
-    """From the click in the menu. Cold is on a new server, which has cached no figure."""
+def page_figures(games: int, quick: bool, scratch: Path) -> Iterator[Figure]:
+    """From the click in the menu. Cold is on a new server, which has cached no figure.
+
+    When `quick`, the pages share a server, and with it some of their figures.
+    """
     chromium = shutil.which(os.environ.get("THIEVES_BROWSER", "chromium"))
     if chromium is None:
         raise SystemExit("The pages' benchmark needs Chromium. Install it, or use --only.")
     data = large_store(games, scratch)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        for title in _PAGES:
+        for titles in [[*_PAGES][:-1]] if quick else ([title] for title in _PAGES):
             with _server(data) as address, browser.new_page() as page:
-                lobby = "Runs" if title == "SQL" else "SQL"
+                lobby = "Runs" if titles == ["SQL"] else "SQL"
                 page.goto(f"{address}/{lobby.lower()}")
                 page.wait_for_selector(_PAGES[lobby])
-                time.sleep(_START_UP_SECONDS)
-                cold, _, warm = (_seconds_to_draw(page, name) for name in (title, lobby, title))
-            yield Figure(f"page {title}, cold", cold, "s", f"warm {warm:.2f}")
+                time.sleep(0 if quick else _START_UP_SECONDS)
+                cold = {title: _seconds_to_draw(page, title) for title in [*titles, lobby]}
+                for title in titles:
+                    warm = f"warm {_seconds_to_draw(page, title):.2f}"
+                    yield Figure(f"page {title}, cold", cold[title], "s", warm)
 
 
 def _seconds_to_draw(page: Page, title: str) -> float:

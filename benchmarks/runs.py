@@ -1,6 +1,7 @@
 """Whole commands, as a user would start them."""
 
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,16 +18,28 @@ from pipeline._store.schema import SCHEMAS
 
 
 def help_figures() -> Iterator[Figure]:
-    seconds = mean(cost_of([*THIEVES, "--help"]).seconds for _ in range(REPEATS))
-    yield Figure("thieves --help", seconds, "s")
+    ours, bare = (
+        mean(cost_of(command).seconds for _ in range(REPEATS))
+        for command in ([*THIEVES, "--help"], [sys.executable, "-c", "import typer"])
+    )
+    yield Figure("thieves --help", ours, "s", f"Python and Typer alone {bare:.2f}")
 
 
 def starter_figures(scratch: Path) -> Iterator[Figure]:
+    """With no compiled code, as on a new machine, and then again with it."""
     data = scratch / "starter"
-    cost = cost_of([*THIEVES, "run", f"--data={data}"], THIEVES_CACHE=str(scratch / "cold"))
-    games, _ = _totals(data)
-    yield Figure("starter study, compiling included", cost.seconds, "s", f"{games:,} games")
-    shutil.rmtree(data)
+
+    def run() -> tuple[float, float, int]:
+        started = time.time()
+        cost = cost_of([*THIEVES, "run", f"--data={data}"], THIEVES_CACHE=str(scratch / "cold"))
+        first = min(path.stat().st_mtime for path in (data / "games").rglob("*.parquet"))
+        games, _ = _totals(data)
+        shutil.rmtree(data)
+        return first - started, cost.seconds, games
+
+    (cold_wait, cold, games), (wait, warm, _) = run(), run()
+    yield Figure("first start, until games are stored", cold_wait, "s", f"second start {wait:.1f}")
+    yield Figure(f"starter study of {games:,} games", cold, "s", f"second start {warm:.1f}")
 
 
 def run_figures(deals: int, repeats: int, scratch: Path, yardstick: Yardstick) -> Iterator[Figure]:
@@ -48,6 +61,13 @@ def run_figures(deals: int, repeats: int, scratch: Path, yardstick: Yardstick) -
     yield Figure(f"{name}, disk", disk / moves, "bytes/move", f"{disk / 1e6:,.0f} MB")
     yield Figure(f"{name}, memory", max(c.peak_bytes for c in costs) / 1e6, "MB", "all processes")
     shutil.rmtree(data)
+
+
+def growth_figures(small: list[Figure], large: list[Figure]) -> Iterator[Figure]:
+    """From the `run_figures` of two sizes."""
+    for before, after in zip(small, large, strict=True):
+        name = f"growth to a {after.name}"
+        yield Figure(name, after.value / before.value, "times", f"of the {before.name}")
 
 
 def _totals(data: Path) -> tuple[int, int]:

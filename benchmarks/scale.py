@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
+from distributed import Client
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
@@ -37,10 +38,12 @@ def scale_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
         ][: 1 if quick else None]:
             flags = [f"--strategy={strategy}", f"--keep-moves={keeps}"]
             yield _beside_local(
-                name, flags, deals // (20 if quick else 1), address, scratch / "scale"
+                name, flags, deals // (40 if quick else 1), address, scratch / "scale"
             )
     yield _writer_figure(scratch / "scale")
-    yield from _many_shards(1000 if quick else 10_000, scratch / "scale")
+    few, many = (_many_shards(n, scratch / "scale") for n in (100, 1000 if quick else 10_000))
+    for small, large in zip(list(few), many, strict=True):
+        yield large._replace(beside=f"{small.value:.2f} at 100")
 
 
 def _beside_local(name: str, flags: list[str], deals: int, address: str, data: Path) -> Figure:
@@ -78,7 +81,8 @@ def _cluster(scratch: Path) -> Iterator[str]:
 
         start("scheduler", "--port=0")
         start("worker", f"--nworkers={usable_cores()}", "--nthreads=1")
-        time.sleep(6)
+        with Client(scheduler_file=file) as client:
+            client.wait_for_workers(usable_cores(), timeout=60)
         yield json.loads(file.read_text())["address"]
 
 
