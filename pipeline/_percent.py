@@ -2,6 +2,10 @@
 
 from math import floor, log10
 
+#: An axis of rates on which 0.1% and 50% can both be read: its power, and its ticks.
+RATE_POWER = 0.35
+RATE_TICKS = (0.001, 0.01, 0.1, 0.25, 0.5, 1)
+
 
 def percent(rate: float) -> str:
     """A rate to three significant digits, and never rounded to 0% or 100%.

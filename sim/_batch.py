@@ -36,7 +36,7 @@ def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
 def play_batches(
     rules: Rules, strategy: Strategy, seeds: range, log: bool = False, **extras: Any
 ) -> Iterator[Batch]:
-    """`extras` go to the strategy with its parameters. They save work and change no game."""
+    """`extras` join the strategy's parameters: games already `known`, or trial `weights`."""
     # Slow strategies hand back a few games at a time, so that a caller can stop on time.
     games = min(max(strategy._kind.shard_games // 100, 1) ** 2, _BATCH_GAMES)
     return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)

@@ -1,6 +1,6 @@
 """Playing one whole game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -31,7 +31,11 @@ class Game:
 
     def positions(self) -> list[Position]:
         """The position at each ply, from the start at ply 0 to the end."""
-        return list(accumulate(self.moves, Position.play, initial=self.start))
+        return positions_along(self.start, self.moves)
+
+
+def positions_along(start: Position, moves: Iterable[Move]) -> list[Position]:
+    return list(accumulate(moves, Position.play, initial=start))
 
 
 def play(position: Position, strategy: Strategy | str | Chooser) -> Game:

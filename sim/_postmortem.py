@@ -6,7 +6,7 @@ from itertools import pairwise
 from sim._built_ins import POSTMORTEM_BUDGET
 from sim._codes import STOCK
 from sim._errors import InputError
-from sim._game import Game
+from sim._game import Game, positions_along
 from sim._notation import Move
 from sim._position import Position
 from sim._solver import solve
@@ -40,14 +40,18 @@ class Postmortem:
 
 def postmortem(game: Game, budget: int | str = POSTMORTEM_BUDGET) -> Postmortem:
     """Examine a lost game, giving the solver `budget` for each position that it is asked about."""
-    if game.won:
+    return examine_line(game.start, game.moves, read_count(budget, "The budget"))
+
+
+def examine_line(start: Position, moves: list[Move], budget: int) -> Postmortem:
+    bracket = _Bracket(start, moves)
+    if bracket.positions[-1].won:
         raise InputError("That game was won, so it has no post-mortem. Choose a lost one.")
-    limit, bracket = read_count(budget, "The budget"), _Bracket(game)
-    for allowance in (max(limit // _FIRST_LOOK, 1), limit):
+    for allowance in (max(budget // _FIRST_LOOK, 1), budget):
         bracket.narrow(allowance)
     won, lost, positions = bracket.won, bracket.lost, bracket.positions
-    end = len(game.moves)
-    fatal = game.moves[won] if 0 <= won == lost - 1 < end else None
+    end = len(moves)
+    fatal = moves[won] if 0 <= won == lost - 1 < end else None
     return Postmortem(
         last_winnable_ply=won if won >= 0 else None,
         first_lost_ply=lost if lost <= end else None,
@@ -64,8 +68,8 @@ def postmortem(game: Game, budget: int | str = POSTMORTEM_BUDGET) -> Postmortem:
 class _Bracket:
     """A game goes from winnable to lost at most once, so a verdict covers one side of its ply."""
 
-    def __init__(self, game: Game) -> None:
-        self._moves, self.positions = game.moves, game.positions()
+    def __init__(self, start: Position, moves: list[Move]) -> None:
+        self._moves, self.positions = moves, positions_along(start, moves)
         self.won, self.lost = -1, len(self.positions)
         self.line: list[Move] = []
         self.searched = 0

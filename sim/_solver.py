@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sim._built_ins import DEFAULT_BUDGET
 from sim._codes import MAX_PLIES, STOCK
-from sim._game import Game
+from sim._game import positions_along
 from sim._notation import Move, move_from_code
 from sim._position import Position
 from sim._search.lines import spell_out
@@ -44,7 +44,7 @@ def solve(position: Position, budget: int | str = DEFAULT_BUDGET) -> Solution:
     """
     verdict, steps, positions = search(position, read_count(budget, "The budget"))
     moves = list(map(move_from_code, spell_out(position, steps))) if verdict == "winnable" else []
-    if verdict == "winnable" and not Game(position, moves, "won").positions()[-1].won:
+    if verdict == "winnable" and not positions_along(position, moves)[-1].won:
         raise AssertionError("the solver's line does not win")
     return Solution(verdict, moves, positions)
 

@@ -22,7 +22,9 @@ _TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}(?P<overrides>\s*\+.*)?", re.
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way of playing. Its identity is its name, parameters, behaviour version and origin.
+    """A way of playing, made by `parse` alone.
+
+    Its identity is its name, parameters, behaviour version and origin.
 
     >>> Strategy.parse("Tips + hold_space=no + low_home=yes").label
     'tips+hold_space=false'
@@ -54,7 +56,10 @@ class Strategy:
             _, overrides = split_spec(f"file{match['overrides'] or ''}", "tuned.toml+effort=50")
             strategy = _from_toml(path, overrides)
         if match["pin"] and not strategy.origin.endswith(f"@{match['pin'].lower()}"):
-            raise InputError(f"{path} is no longer as it was at @{match['pin']}. Drop the '@'.")
+            raise InputError(
+                f"{path} is no longer as it was at @{match['pin']}. "
+                "Restore that version, or drop the '@' to play today's."
+            )
         return strategy
 
     @property
@@ -71,9 +76,11 @@ class Strategy:
     @property
     def label(self) -> str:
         """Its name and overrides. A version other than today's is marked, as in `tips@1`."""
+        if self.origin:  # with every parameter, since the file may give them other defaults
+            return join_spec(self.origin, self.parameters)
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
-        return join_spec(self.origin or name, dict(self.overrides))
+        return join_spec(name, dict(self.overrides))
 
     @property
     def _kind(self) -> BuiltIn:

@@ -19,9 +19,9 @@ from dashboard._charts.parts import (
     row_labels,
     whole_rows,
 )
+from pipeline._percent import RATE_POWER, RATE_TICKS
 
 Rows = list[dict[str, Any]]
-_RATE_TICKS = [0.001, 0.01, 0.1, 0.25, 0.5, 1]
 
 
 def _layered(rows: Rows, layers: Sequence[Spec]) -> Chart:
@@ -62,9 +62,8 @@ def _figures() -> Spec:
 
 
 def rate_dots(rows: Rows) -> Chart:
-    """On a root scale, so that 0.1% and 50% can both be read."""
-    scale = {"type": "pow", "exponent": 0.35, "domain": [0, 1]}
-    ticks = {"values": _RATE_TICKS, "format": ".2~%", "grid": True, "labelOverlap": False}
+    scale = {"type": "pow", "exponent": RATE_POWER, "domain": [0, 1]}
+    ticks = {"values": RATE_TICKS, "format": ".2~%", "grid": True, "labelOverlap": False}
     axis = number("value", "Deals won (root scale)", scale=scale, axis=ticks)
     return _layered(rows, [*_dots(axis), _figures(), whole_rows()])
 

@@ -16,4 +16,11 @@ def query(name: str) -> str:
 
 def ask(connection: "DuckDBPyConnection", name: str, /, **parameters: Any) -> "pl.DataFrame":
     """The result of one of the files in `sql/`."""
-    return connection.sql(query(name), params=parameters).pl()
+    return answer(connection, query(name), parameters)
+
+
+def answer(connection: "DuckDBPyConnection", sql: str, parameters: Any = None) -> "pl.DataFrame":
+    from pipeline._store.views import explaining_damage
+
+    with explaining_damage():
+        return connection.sql(sql, params=parameters).pl()

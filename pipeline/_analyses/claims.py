@@ -1,13 +1,12 @@
 """Verdicts on the usual advice and sayings."""
 
-from statistics import NormalDist
 from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.evidence import Interval
-from pipeline._analyses.statistics import critical_z
+from pipeline._analyses.statistics import critical_z, more_needed
 from pipeline._analyses.supply import command
 from pipeline._analyses.trials import Trial, all_trials
 
@@ -23,6 +22,8 @@ _SCHEMA: dict[str, Any] = {
 
 def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
     """One row for each `claim` and `test`: `supported`, `contradicted` or `not settled`.
+
+    Claims of one `topic` stand together.
 
     The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
     undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
@@ -60,6 +61,7 @@ def _judged(trial: Trial, z: float) -> dict[str, Any]:
         # The interval narrows with the root of the count, until it clears the nearest limit.
         gap = min(abs(end - limit) for end in effect for limit in trial.target)
         slack = max(effect[0] - interval[0], interval[1] - effect[1])
-        needed = evidence.count * (slack / gap * (1 + NormalDist().inv_cdf(0.8) / z)) ** 2
-        row["more_needed"] = int(float(f"{min(max(needed - evidence.count, 10), 1e15):.2g}"))
+        variance = evidence.count * (slack / z) ** 2
+        needed = more_needed(pl.lit(gap), pl.lit(variance), pl.lit(evidence.count), z)
+        row["more_needed"] = pl.select(needed).item()
     return row

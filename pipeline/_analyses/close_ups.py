@@ -9,6 +9,7 @@ from pipeline._analyses import EXAMPLES, ask
 from pipeline._analyses.sides import side_of, with_peeks
 from pipeline._analyses.statistics import mean_interval
 from sim import Rules, Strategy
+from sim._codes import STOCK, WASTE
 from sim._spelling import read_count
 
 SAMPLE = 40_000
@@ -45,7 +46,7 @@ def trajectories(
     to `home_high`. `covered` is the share of the stored games whose moves were read.
     """
     parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
-    means = ask(connection, "trajectories", **parameters)
+    means = ask(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)
     columns: dict[str, pl.Expr] = {}
     for name in MEASURES:
         ends = mean_interval(pl.col(name), pl.col(f"{name}_deviation"), pl.col("games"))

@@ -7,12 +7,12 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import query
+from pipeline._analyses import answer, query
 from pipeline._analyses.paired import paired_counts, with_differences
-from pipeline._analyses.sides import Side, side_of
+from pipeline._analyses.sides import Side, side_of, with_peeks
 from pipeline._analyses.statistics import share_columns
 from pipeline._store.schema import unpack_line
-from sim import Rules, Strategy
+from sim import InputError, Rules, Strategy
 from sim._notation import move_from_code
 
 Pairing = tuple[Rules | str, Strategy | str]
@@ -32,12 +32,15 @@ def compare(
 ) -> pl.DataFrame:
     """One row that sets two (rules, strategy) pairs side by side, on the deals that both played.
 
-    It has the counts `deals`, `both`, `first_only` and `second_only`; each side's rate; the
-    `difference`, first less second, with its 95% interval from `low` to `high`; whether that has
-    `settled` which is better, else about how many `more_deals` would; and the `home_difference`
-    from `home_low` to `home_high`. `examples` lists, for each side, the first deals that it alone
-    won, with the `ply` at which the two games part and each one's move there.
+    It has each side's `_rules`, `_strategy`, `_peeks` and `_rate`; the counts `deals`, `both`,
+    `first_only` and `second_only`; the `difference`, first less second, with its 95% interval from
+    `low` to `high`; whether that has `settled` which is better, else about how many `more_deals`
+    would; and the `home_difference` from `home_low` to `home_high`. `examples` lists, for each
+    side, the first deals that it alone won, with the `ply` at which the two games part and each
+    one's move there.
     """
+    if isinstance(first, str) or isinstance(second, str):
+        raise InputError('Each side is a rule set and a strategy. Write it like ("robie", "tips").')
     sides = side_of(connection, *first), side_of(connection, *second)
     counts = paired_counts(connection, sides[:1], sides[1], examples)
     seeds = {side: counts[f"{side}_seeds"][0].to_list() for side in ("first", "second")}
@@ -45,9 +48,10 @@ def compare(
     listed = [
         {"seed": seed, "winner": side} | partings[seed] for side in seeds for seed in seeds[side]
     ]
+    named = with_peeks(connection, pl.DataFrame(sides))
     return with_differences(counts).select(
-        pl.col(Side._fields).name.prefix("first_"),
-        *(pl.lit(label).alias(f"second_{key}") for key, label in sides[1]._asdict().items()),
+        *named[0].select(pl.all().name.prefix("first_")),
+        *named[1].select(pl.all().name.prefix("second_")),
         pl.exclude("first_seeds", "second_seeds", *Side._fields),
         examples=pl.Series([listed], dtype=pl.List(_EXAMPLE)),
     )
@@ -86,7 +90,7 @@ def _partings(
     if not seeds:
         return {}
     sql = query("lines").format(seeds=", ".join(map(str, seeds)))
-    first, second = (dict(connection.execute(sql, side._asdict()).fetchall()) for side in sides)
+    first, second = (dict(answer(connection, sql, side._asdict()).rows()) for side in sides)
     partings = {}
     for seed in seeds:
         lines = [list(map(move_from_code, unpack_line(side[seed]))) for side in (first, second)]

@@ -15,7 +15,7 @@ from pipeline._analyses.statistics import paired_columns, share_columns
 from pipeline._analyses.tallies import by_side, with_shares
 from pipeline._analyses.variants import NO_FAMILY, Family, families
 from sim import Rules, Strategy
-from sim._codes import CAUSES
+from sim._codes import BLOCKED, CAUSES, STALLED
 
 
 def dead_ends(
@@ -26,7 +26,7 @@ def dead_ends(
     It counts those that ended `blocked` and `stalled` and that had `never_a_space`, and gives the
     means of columns of `games`, such as `mean_home` and `mean_last_space_ply`.
     """
-    return by_side(connection, "dead_ends", rules, strategy)
+    return by_side(connection, "dead_ends", rules, strategy, blocked=BLOCKED, stalled=STALLED)
 
 
 def causes(

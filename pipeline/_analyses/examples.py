@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import query
+from pipeline._analyses import answer, query
 from pipeline._analyses.sides import side_of, with_peeks
 from sim import Rules, Strategy
 from sim._codes import CAUSES, MAX_RANKS, RANK_LETTERS
@@ -48,7 +48,7 @@ def example_games(
     listed = ", ".join(str(read_seed(seed)) for seed in seeds or ()) or "null"
     among = "true" if seeds is None else f"seed in ({listed})"
     sql = query("examples").format(among=among, order=ORDERS[match_name(order, ORDERS, "order")])
-    return with_peeks(connection, connection.sql(sql, params=parameters).pl())
+    return with_peeks(connection, answer(connection, sql, parameters))
 
 
 def _read_rank(rank: int | str) -> int:

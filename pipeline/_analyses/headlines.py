@@ -84,7 +84,7 @@ def _weightiest_option(
             yield Headline(
                 rules,
                 f"{100 * row['difference']:+.0f} points",
-                f"is the most that one option changes: {variant['option']}={variant['value']} "
+                f"is the clearest change from one option: {variant['option']}={variant['value']} "
                 f"takes {strategy} from {percent(row['second_rate'])} to "
                 f"{percent(row['first_rate'])}.",
                 "option_effects",

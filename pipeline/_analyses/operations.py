@@ -17,7 +17,10 @@ def leaderboard(connection: DuckDBPyConnection, rules: SomeRules = None) -> pl.D
 
 
 def run_history(connection: DuckDBPyConnection) -> pl.DataFrame:
-    """One row a run, latest first, with its `seconds`, speed, and the store's `bytes_so_far`."""
+    """One row a run, latest first, from the view `runs`.
+
+    It adds `seconds`, `games_per_second`, `moves_per_second` and the store's `bytes_so_far`.
+    """
     return ask(connection, "run_history")
 
 

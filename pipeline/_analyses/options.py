@@ -27,10 +27,12 @@ def option_effects(
 ) -> pl.DataFrame:
     """One row for each strategy and each rule set that differs from a base game in one option.
 
-    With no `base`, both Forty Thieves and Robie are. All figures are over the `deals` that the
-    strategy played under both rule sets: `win_rate` from `low` to `high`, `base_rate`, the paired
-    `change` from `change_low` to `change_high`, and likewise `home_change`, in cards. `gained` and
-    `lost` count the deals that the option turned, with examples in `gained_seeds` and `lost_seeds`.
+    With no `base`, both Forty Thieves and Robie are. The `option` has this `value` in place of its
+    `base_value`. All figures are over the `deals` that the strategy played under both rule sets:
+    `win_rate` from `low` to `high`, `base_rate`, the paired `change` from `change_low` to
+    `change_high`, and likewise `home_change`, in cards. `settled` and `more_deals` are as in
+    `compare`. `gained` and `lost` count the deals that the option turned, with examples in
+    `gained_seeds` and `lost_seeds`.
     """
     frames = []
     for family in list(families(connection, base, strategy)) or [NO_FAMILY]:
@@ -48,6 +50,7 @@ def option_grid(
 ) -> pl.DataFrame:
     """One row for each stored combination of two options, with the figures of `option_effects`.
 
+    A cell is at a `row_value` of the `row_option` and a `column_value` of the `column_option`.
     Options that are not named are chosen so that the grid is fullest. `interaction` is how far the
     `change` exceeds the sum of the two options' changes alone, where all three are known.
     """

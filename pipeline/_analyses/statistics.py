@@ -38,7 +38,7 @@ def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[s
     }
 
 
-def critical_z(tests: int = 1) -> float:
+def critical_z(tests: int) -> float:
     """The z that holds this many intervals all at once 95% of the time (Bonferroni)."""
     return NormalDist().inv_cdf(1 - 0.025 / tests)
 
@@ -57,19 +57,18 @@ def paired_interval(
     return (first - second - half_width).clip(-1, 1), (first - second + half_width).clip(-1, 1)
 
 
-def paired_columns(tests: int = 1) -> dict[str, pl.Expr]:
+def paired_columns() -> dict[str, pl.Expr]:
     """From the counts `deals`, `both`, `first_only` and `second_only`, what they show.
 
     `more_deals` is about how many more would settle a difference of the size seen, four times in
     five. It is null once that is settled, or if no difference was seen.
     """
-    z = critical_z(tests)
     deals, first, second = (
         pl.col(name).cast(pl.Float64) for name in ("deals", "first_only", "second_only")
     )
     deals = pl.when(deals > 0).then(deals)
     difference = (first - second) / deals
-    low, high = paired_interval(first, second, deals, z)
+    low, high = paired_interval(first, second, deals)
     settled = ((low > 0) | (high < 0)).fill_null(False)
     variance = (first + second + 2) / (deals + 2) - ((first - second) / (deals + 2)) ** 2
     return {
@@ -79,7 +78,7 @@ def paired_columns(tests: int = 1) -> dict[str, pl.Expr]:
         "low": low,
         "high": high,
         "settled": settled,
-        "more_deals": pl.when(~settled).then(more_needed(difference, variance, deals, z)),
+        "more_deals": pl.when(~settled).then(more_needed(difference, variance, deals)),
     }
 
 
@@ -95,7 +94,7 @@ def _critical_t(counts: pl.Series) -> pl.Series:
     return pl.Series(stdtrit(counts.cast(pl.Float64).to_numpy() - 1, 0.975)).fill_nan(None)
 
 
-def more_needed(effect: pl.Expr, variance: pl.Expr, count: pl.Expr, z: float) -> pl.Expr:
+def more_needed(effect: pl.Expr, variance: pl.Expr, count: pl.Expr, z: float = Z_95) -> pl.Expr:
     """How many observations beyond `count` give an effect of this size an 80% chance to show."""
     needed = (z + NormalDist().inv_cdf(0.8)) ** 2 * variance / effect**2
     rounded = (needed - count).clip(10, 1e15).round_sig_figs(2).round().cast(pl.Int64, strict=False)

@@ -1,6 +1,5 @@
 """Counts for each strategy under each rule set, and their shares."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -32,10 +31,8 @@ def by_side(
     return with_peeks(connection, in_order(rows, sides))
 
 
-def with_shares(
-    rows: pl.DataFrame, count: str, whole: Sequence[str] = Side._fields
-) -> pl.DataFrame:
-    """With `share`, `low` and `high` after a count, of the rows that agree in `whole`."""
-    shares = share_columns("share", count, pl.col(count).sum().over(whole))
+def with_shares(rows: pl.DataFrame, count: str) -> pl.DataFrame:
+    """With `share`, `low` and `high` after a count, among the rows of its side."""
+    shares = share_columns("share", count, pl.col(count).sum().over(Side._fields))
     later = rows.columns[rows.columns.index(count) + 1 :]
     return rows.with_columns(**shares).select(pl.exclude(later), *later)

@@ -3,7 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import EXAMPLES, query
+from pipeline._analyses import EXAMPLES, answer, query
 from pipeline._analyses.asked import Asked, as_frame, restricted
 from pipeline._analyses.sides import SomeRules, SomeStrategy, as_lists, stored_sides
 from pipeline._analyses.statistics import wilson_interval
@@ -24,7 +24,7 @@ def win_rates(
     """
     batches = _batches(connection, _asked)
     parameters = as_lists(stored_sides(connection, rules, strategy)) | {"examples": EXAMPLES}
-    tallies = connection.sql(query("win_rates").format(batches=batches), params=parameters).pl()
+    tallies = answer(connection, query("win_rates").format(batches=batches), parameters)
     if _asked:
         order = as_frame(_asked).select("rules", "strategy").unique(maintain_order=True)
         tallies = order.join(tallies, on=order.columns, maintain_order="left")

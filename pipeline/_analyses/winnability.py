@@ -3,7 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import query
+from pipeline._analyses import answer, query
 from pipeline._analyses.asked import Asked, restricted
 from pipeline._analyses.sides import SomeRules
 from pipeline._analyses.statistics import range_columns
@@ -20,7 +20,7 @@ def winnability(
     `high`, the outer ends of those two shares' 95% Wilson intervals.
     """
     verdicts = restricted(connection, "verdicts", _asked)
-    tallies = connection.sql(query("winnability").format(verdicts=verdicts)).pl()
+    tallies = answer(connection, query("winnability").format(verdicts=verdicts))
     if rules:
         tallies = tallies.filter(rules=Rules.parse(rules).label)
     won = pl.col("winnable")

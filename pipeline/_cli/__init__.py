@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -16,13 +17,15 @@ from pipeline._cli import (
     export,
     listings,
     postmortem,
+    prune,
     replay,
+    report,
     run,
     solve,
     sql,
     status,
     tune,
-    upkeep,
+    verify,
 )
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
@@ -48,9 +51,9 @@ for command in (
     tune.tune,
     sql.sql,
     status.status,
-    status.report,
-    upkeep.verify,
-    upkeep.prune,
+    report.report,
+    verify.verify,
+    prune.prune,
     listings.rules,
     listings.strategies,
 ):
@@ -84,7 +87,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app([_unmistakable(argument) for argument in sys.argv[1:]], prog_name="thieves")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            app([_unmistakable(argument) for argument in sys.argv[1:]], prog_name="thieves")
     except (InputError, StoreError, RunError) as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -40,7 +40,8 @@ def _answer(name: str, data: str | None, form: Format, **arguments: Any) -> Any:
             rules = arguments.get("rules") or arguments.get("base")
             grid = arguments.get("rows"), arguments.get("columns")
             supply = supplying(connection, name, rules, arguments.get("strategy"), grid)
-            say(f"No stored games answer that. To get some: {supply}")
+            lack = "rule set is in that range" if name == "find_rules" else "games answer that"
+            say(f"No stored {lack}. To get some: {supply}")
     if form != Format.table or not frame.is_empty():
         print_analysis(name, frame, form)
     return frame

@@ -7,9 +7,11 @@ import typer
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_object, print_records, print_table
 from sim import InputError, Rules
+from sim._spelling import read_count
 
 if TYPE_CHECKING:
     from pipeline._store.folder import Folder
+    from pipeline._study.study import Request
 
 _SIDES = ("first", "second")
 
@@ -47,22 +49,19 @@ def compare(
     from pipeline._cli.playing import play_missing
     from pipeline._store.folder import Folder
     from pipeline._store.views import viewing
-    from pipeline._study.study import Study, load_study
+    from pipeline._study.study import Study
 
     folder = Folder(data)
     if deals is not None:
-        requests = [load_study(None, [r], [s], deals).requests[0] for r, s in sides]
-        _refuse_if_same(*requests)
+        requests = _playable(sides, deals, folder)
         play_missing(Study(None, requests), folder, workers)
     with viewing(folder) as connection:
         [row] = analyse(connection, sides[0], sides[1], examples).to_dicts()
-        peeking = connection.execute("select strategy from strategies where peeks").fetchall()
     _refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
     if not row["deals"]:
         raise InputError(
             f"{folder} has no deal that both sides have played. Add --deals 2k to play some."
         )
-    row |= {f"{side}_peeks": (row[f"{side}_strategy"],) in peeking for side in _SIDES}
     if form == Format.json:
         print_object(row)
     elif form == Format.csv:
@@ -71,12 +70,31 @@ def compare(
         _print_comparison(row, folder)
 
 
+def _playable(sides: list[tuple[str, str]], deals: str, folder: "Folder") -> "list[Request]":
+    """An earlier version of a strategy can play no more, and has just the games that are stored."""
+    from pipeline._store.snapshot import Snapshot
+    from pipeline._study.study import load_study
+
+    stored = [strategy.label for strategy in Snapshot.take(folder).catalog.strategies]
+    count, requests = read_count(deals, "--deals"), []
+    for rules, strategy in sides:
+        try:
+            requests += load_study(None, [rules], [strategy], count).requests
+        except InputError:
+            if strategy not in stored:
+                raise
+    if len(requests) == len(sides):
+        _refuse_if_same(*requests)
+    return requests
+
+
 def _refuse_if_same(first: object, second: object) -> None:
     if first == second:
         raise InputError("The two sides are one and the same. Change a rule set or a strategy.")
 
 
 def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
+    from pipeline._analyses.cells import mean_cell
     from pipeline._analyses.compare import verdict_in_words
     from pipeline._percent import change, percent
 
@@ -98,6 +116,7 @@ def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
     difference = change(row["difference"], row["low"], row["high"])
     print(f"\nFirst less second, on the same {row['deals']:,} deals: {difference} at 95%.")
     print(verdict_in_words(row, *names.values()))
+    print(f"In cards home, it is {mean_cell('home_difference', 'home', '+')(row)} a game.")
     if not row["examples"]:
         return
     print()

@@ -59,7 +59,7 @@ def export(
     try:
         with (
             open_pool(workers) as pool,
-            show_progress(f"Looking for {wanted:,} deals of {rule_set}.", wanted) as advance,
+            show_progress(f"Looking for deals of {rule_set}.", wanted, unit="deals") as advance,
         ):
             for record in islice(find_deals(rule_set, grades, start, limit, pool), wanted):
                 records.append(record)

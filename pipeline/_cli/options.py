@@ -2,11 +2,14 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim import InputError
+
+if TYPE_CHECKING:
+    from pipeline._store.folder import Folder
 
 MAX_WORKERS = 256
 
@@ -38,6 +41,16 @@ RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
+
+
+def existing_store(data: str | None) -> "Folder":
+    from pipeline._store.folder import Folder
+
+    folder = Folder(data)
+    folder.check()
+    if not folder.marker.exists():
+        raise InputError(f"There is no store at {folder}. Check --data, or start one: thieves run")
+    return folder
 
 
 def check_writable(out: Path, overwrite: bool, flag: str = "--out") -> None:

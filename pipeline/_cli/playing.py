@@ -54,8 +54,12 @@ def play_missing(
         )
     elif study.games:
         say(f"Nothing to play: {folder} already holds all {done.games_asked:,} games.")
-    if done.games_played < (done.games_planned or 0):
+    if done.games_planned != 0 and not done.games_played:
+        say("The time ran out before any game. A first start compiles for a minute: allow longer.")
+    elif done.games_played < (done.games_planned or 0):
         say("The time ran out first. Run the same command to go on.")
+    if done.games_played and not done.moves:
+        say("No game has a move. A strategy that returns None gives the game up.")
     if done.postmortems:
         say(f"Examined {done.postmortems:,} lost games.")
     return wanted

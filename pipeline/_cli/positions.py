@@ -34,6 +34,8 @@ def chosen_position(
     if sum(source is not None for source in (seed, file, pysol)) != 1:
         raise InputError("Give exactly one of a SEED, --position FILE and --pysol NUMBER.")
     # What can be refused is refused before Numba is loaded.
+    if seed and seed.lower().endswith((".txt", ".json")):
+        raise InputError(f"{seed} is a file. Put --position before it.")
     number = None if seed is None else read_seed(seed)
     text = read_text(file) if file else ""
 
@@ -46,4 +48,5 @@ def chosen_position(
     try:
         return Position.from_text(rules, text), f"{rules}, {file}"
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        hint = " If it is another game, name that with --rules." * (rules == Rules())
+        raise InputError(f"{file}: {error}{hint}") from None

@@ -16,7 +16,8 @@ _LINE_SECONDS = 5
 
 
 class _Pace:
-    def __init__(self, total: int, deadline: float) -> None:
+    def __init__(self, total: int, deadline: float, unit: str) -> None:
+        self._unit = unit
         self.total, self.done, self._started = total, 0, time.monotonic()
         self._allowed = deadline - self._started
 
@@ -31,7 +32,7 @@ class _Pace:
 
     def __str__(self) -> str:
         games_end_it = self.share == self.done / self.total
-        text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} games"
+        text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} {self._unit}"
         if not self.done:
             return text
         rate = self.done / self.seconds
@@ -41,11 +42,11 @@ class _Pace:
 
 @contextmanager
 def show_progress(
-    heading: str, total: int, deadline: float = inf
+    heading: str, total: int, deadline: float = inf, unit: str = "games"
 ) -> Iterator[Callable[[int], None]]:
     """A context in which to report each batch of games done."""
     say(heading)
-    pace = _Pace(total, deadline)
+    pace = _Pace(total, deadline, unit)
     with (_bar if sys.stderr.isatty() else _lines)(pace) as update:
 
         def advance(games: int) -> None:

@@ -44,11 +44,11 @@ def run(
     ] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="OPTION", help="Also play its usual values, or those of all options."),
+        typer.Option(metavar="OPTION", help="Like columns, columns=7,8 or all. May be repeated."),
     ] = None,
     grid: Annotated[
         list[str] | None,
-        typer.Option(metavar="OPTION", help="Give it twice to play every pair of usual values."),
+        typer.Option(metavar="OPTION", help="Like --vary; twice, for every pair of values."),
     ] = None,
     keep_moves: Annotated[
         str | None,
@@ -107,6 +107,8 @@ def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
     solved = [request for request in study.requests if request.strategy.name == "solver"]
     with explaining_damage(), open_views(snapshot) as connection:
         rates = win_rates(connection, _asked=study.requests)
+        if rates.is_empty() and form == Format.table:
+            return
         cut = form == Format.table and len(rates) > 2 * _ROWS_OF_A_LARGE_STUDY
         shown = rates.head(_ROWS_OF_A_LARGE_STUDY) if cut else rates
         print_analysis("win_rates", shown.drop("won_seeds"), form, bare=True)

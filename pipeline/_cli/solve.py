@@ -38,8 +38,8 @@ def solve(
 
     found = sim.solve(start, limit)
     if form == Format.json:
-        context = {"rules": start.rules.to_dict(), "position": start.to_dict()}
-        print_object(vars(found) | context)
+        context = {"rules": start.rules.to_dict(), "label": start.rules.label}
+        print_object(vars(found) | context | {"position": start.to_dict()})
     elif form == Format.csv:
         print_records([vars(found) | {"moves": " ".join(found.moves)}], form)
     elif watch and found.moves:

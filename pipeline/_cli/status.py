@@ -1,16 +1,16 @@
-"""`thieves status` and `thieves report`."""
+"""`thieves status`."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pipeline._amounts import read_seconds
-from pipeline._cli.options import Data, Format, OutputFormat, Overwrite, check_writable
-from pipeline._cli.output import print_object, print_records, print_table, say
+from pipeline._cli.options import Data, Format, OutputFormat
+from pipeline._cli.output import print_object, print_records, print_table
 from pipeline._percent import duration
-from sim import InputError
+
+_PRIVATE = ("host", "pid")
 
 
 def status(
@@ -27,6 +27,7 @@ def status(
     from rich.filesize import decimal
 
     from pipeline._store.folder import Folder
+    from pipeline._store.runs import Run
     from pipeline._store.snapshot import Snapshot
 
     allowed = None if max_age is None else read_seconds(max_age, "--max-age")
@@ -36,7 +37,9 @@ def status(
     late = allowed is not None and age > allowed
     record = {
         "ok": bool(last and last.status in ("finished", "running") and not late),
-        **(vars(last) if last else {"run": None, "status": "never run"}),
+        **{name: getattr(last, name, None) for name in Run.__annotations__ if name not in _PRIVATE},
+        "status": last.status if last else "never run",
+        "lost_games": snapshot.lost_games,
         "stored_games": sum(shard.games for shard in snapshot.shards),
         "stored_bytes": (size := sum(sum(shard.sizes.values()) for shard in snapshot.shards)),
     }
@@ -54,41 +57,7 @@ def status(
             "played": f"{last.games_played:,}{planned} games, {decimal(last.bytes)}",
             "error": last.error,
             "store": f"{record['stored_games']:,} games, {decimal(size)} in {folder}",
+            "warning": snapshot.loss,
         }
         print_table([f"Run {last.run}", last.status], (line for line in lines.items() if line[1]))
     raise typer.Exit(0 if record["ok"] else 1)
-
-
-def report(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
-        "report.html"
-    ),
-    runs: Annotated[
-        int, typer.Option(metavar="N", min=1, help="How many of the last runs are the night's.")
-    ] = 1,
-    charts: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write each chart there, as SVG.")
-    ] = None,
-    overwrite: Overwrite = False,
-    data: Data = None,
-) -> None:
-    """Write one HTML file: the night's work, current estimates, and what moved beyond chance."""
-    from pipeline._report.charts import estimates
-    from pipeline._report.page import chart_files, is_report, render
-    from pipeline._store.folder import Folder, replace_file
-    from pipeline._store.views import viewing
-
-    check_writable(out, overwrite or is_report(out))  # yesterday's report may be replaced
-    folder = Folder(data)
-    with viewing(folder) as connection:
-        if not connection.execute("from runs limit 1").fetchall():
-            raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
-        drawn = list(estimates(connection))
-        files = {out: render(connection, runs, drawn)}
-    if charts:
-        files |= {charts / name: picture for name, picture in chart_files(drawn).items()}
-    for path in files:
-        check_writable(path, overwrite or is_report(path), "--out" if path == out else "--charts")
-    for path, content in files.items():
-        replace_file(path, content.encode())
-    say(f"Wrote {out}" + (f", and {len(drawn)} charts in {charts}." if charts else "."))

@@ -16,10 +16,8 @@ from pipeline._analyses.win_rates import rungs, win_rates
 from pipeline._analyses.winnability import winnability
 from pipeline._analyses.wording import CAUSE_NAMES
 from pipeline._colours import strategy_colour
-from pipeline._percent import percent
+from pipeline._percent import RATE_POWER, RATE_TICKS, percent
 
-_RATE_TICKS = (0.001, 0.01, 0.1, 0.25, 0.5, 1)
-_ROOT = 0.35  # the power of the scale on which 0.1% and 50% can both be read
 _MOST_TICKS = 7
 _NIGHTS = 14
 _TIMING_STEP = 10
@@ -74,9 +72,9 @@ def _ladder(connection: DuckDBPyConnection, rules: str) -> Iterator[Chart]:
         _share(player(row), row, row["win_rate"])
         for row in rungs(win_rates(connection, rules), ranges).to_dicts()
     ]
-    ticks = {tick: f"{100 * tick:g}%" for tick in _RATE_TICKS}
+    ticks = {tick: f"{100 * tick:g}%" for tick in RATE_TICKS}
     question = f"How often does each strategy win {rules}?"
-    yield Chart(f"ladder-{rules}", question, "Deals won (root scale)", ticks, dots, _ROOT)
+    yield Chart(f"ladder-{rules}", question, "Deals won (root scale)", ticks, dots, RATE_POWER)
 
 
 def _options(connection: DuckDBPyConnection, rules: str) -> Iterator[Chart]:

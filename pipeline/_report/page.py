@@ -33,7 +33,9 @@ def is_report(path: Path) -> bool:
     return False
 
 
-def render(connection: DuckDBPyConnection, last_runs: int, charts: list[Chart]) -> str:
+def render(
+    connection: DuckDBPyConnection, last_runs: int, charts: list[Chart], loss: str | None
+) -> str:
     history = run_history(connection)
     night, rates = history.head(last_runs), win_rates(connection)
     moved = movements(connection, min(night["run"]))
@@ -41,6 +43,7 @@ def render(connection: DuckDBPyConnection, last_runs: int, charts: list[Chart]) 
     return _TEMPLATES.get_template("report.html").render(
         written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         troubles=connection.execute(errors, [min(night["run"])]).fetchall(),
+        loss=loss,
         new_games=sum(night["games_played"]),
         all_games=sum(rates["games"]),
         night=in_words("run_history", night),

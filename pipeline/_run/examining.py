@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline._store.schema import SCHEMAS, unpack_line
-from sim import Game, Position, Rules, postmortem
+from sim import Position, Rules
 from sim._notation import move_from_code
+from sim._postmortem import examine_line
 
 
 def examine(
@@ -15,10 +16,8 @@ def examine(
 ) -> tuple[int, bytes]:
     rows = []
     for seed, line in lines:
-        game = Game(
-            Position.deal(rules, seed), list(map(move_from_code, unpack_line(line))), "lost"
-        )
-        found = postmortem(game, budget)
+        moves = list(map(move_from_code, unpack_line(line)))
+        found = examine_line(Position.deal(rules, seed), moves, budget)
         context = {"seed": seed, "run": run, "budget": budget}
         rows.append(vars(found) | context | {"winning_line": " ".join(found.winning_line) or None})
     file = pa.BufferOutputStream()

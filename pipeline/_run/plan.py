@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from pipeline._store.manifest import Shard
+from pipeline._store.manifest import gaps
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.study import Request
 from sim import Rules, Strategy
@@ -17,18 +17,8 @@ def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Reque
     return [
         request._replace(seeds=gap, round=request.round or request.seeds)
         for request in requests
-        for gap in _gaps(request.seeds, stored.get((request.rules, request.strategy), []))
+        for gap in gaps(request.seeds, stored.get((request.rules, request.strategy), []))
     ]
-
-
-def _gaps(seeds: range, shards: Sequence[Shard]) -> Iterator[range]:
-    start = seeds.start
-    for shard in shards:
-        if start < min(shard.first_seed, seeds.stop):
-            yield range(start, min(shard.first_seed, seeds.stop))
-        start = max(start, shard.first_seed + shard.games)
-    if start < seeds.stop:
-        yield range(start, seeds.stop)
 
 
 def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
@@ -37,7 +27,7 @@ def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
 
     def played(request: Request) -> Fraction:
         onwards = range(request.seeds.start, MAX_SEED + 2)
-        gap = next(_gaps(onwards, stored.get((request.rules, request.strategy), [])))
+        gap = next(gaps(onwards, stored.get((request.rules, request.strategy), [])))
         return Fraction(gap.start - onwards.start, len(request.seeds))
 
     return min(map(played, requests), default=Fraction(0))

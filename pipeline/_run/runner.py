@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from math import ceil, inf
 from typing import Any, NamedTuple
@@ -45,14 +45,8 @@ def wanted_games(study: Study, extent: Extent, snapshot: Snapshot) -> list[Reque
     return extended(study.requests, rounds)
 
 
-def _silent(
-    heading: str, games: int, deadline: float
-) -> AbstractContextManager[Callable[[int], None]]:
-    return nullcontext(lambda games: None)
-
-
 def run_study(
-    study: Study, folder: Folder, pool: Pool, extent: Extent, progress: Progress = _silent
+    study: Study, folder: Folder, pool: Pool, extent: Extent, progress: Progress
 ) -> tuple[Run, list[Request]]:
     """Store the games that are lacking, then the post-mortems. Returns the games wanted too."""
     deadline = time.monotonic() + extent.seconds

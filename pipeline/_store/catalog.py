@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pipeline._store.folder import Folder, read_json, reading, write_json
+from pipeline._store.labels import find_label
 from sim import Rules, Strategy
 
 
@@ -33,8 +34,19 @@ class Catalog:
             rule_sets = {Rules(**options): key for key, options in content["rule_sets"].items()}
             return cls(rule_sets, strategies, content["strategies"])
 
+    @property
+    def rules_by_key(self) -> dict[str, Rules]:
+        return {key: rules for rules, key in self.rule_sets.items()}
+
+    @property
+    def strategies_by_key(self) -> dict[str, Strategy]:
+        return {key: strategy for strategy, key in self.strategies.items()}
+
+    def label_of(self, strategy: Strategy | str) -> str:
+        return find_label([stored.label for stored in self.strategies], strategy)
+
     def write(self, folder: Folder) -> None:
-        rule_sets = {key: rules.to_dict() for rules, key in self.rule_sets.items()}
+        rule_sets = {key: rules.to_dict() for key, rules in self.rules_by_key.items()}
         write_json(folder.catalog, {"rule_sets": rule_sets, "strategies": self.records})
 
     def add(self, rules: Rules, strategy: Strategy) -> None:

@@ -27,6 +27,7 @@ class Folder:
         self.marker = self.root / "store.json"
         self.catalog = self.root / "catalog.json"
         self.manifest = self.root / "shards.jsonl"
+        self.lost = self.root / "lost.jsonl"
         self.runs = self.root / "runs"
         self.staging = self.root / ".staging"
         self.retiring = self.root / ".retiring.json"

@@ -1,7 +1,7 @@
 """Fetching one logged game."""
 
 from pipeline._store.folder import Folder, Where
-from pipeline._store.labels import find_label, runnable
+from pipeline._store.labels import runnable
 from pipeline._store.reading import read_games
 from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
@@ -15,8 +15,7 @@ def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Whe
     """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
-    strategy = find_label([stored.label for stored in snapshot.catalog.strategies], strategy)
-    return stored_game(snapshot, rules, strategy, seed)
+    return stored_game(snapshot, rules, snapshot.catalog.label_of(strategy), seed)
 
 
 def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> Game:

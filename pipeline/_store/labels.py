@@ -23,11 +23,11 @@ def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool =
         return Strategy.parse(spec).label
     path = Path(match["path"])
     name = path.name + spec.strip()[match.end("path") :]
-    versions = [label for label in stored if runnable(label) in (name, f"{name}:choose")]
+    versions = [label for label in stored if _is_called(label, name)]
     if read_files and (path.expanduser().is_file() or not versions):
-        current = Strategy.parse(spec).label
-        if current in stored or not versions:
-            return current
+        current = Strategy.parse(spec)
+        if not versions or any(label.startswith(current.origin) for label in versions):
+            return current.label
         cause = f"{path} has changed since it played. Run it again, or name"
     elif len(versions) == 1:
         return versions[0]
@@ -36,6 +36,11 @@ def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool =
     else:
         raise InputError(f"No strategy {name} has played here. Give it to thieves run first.")
     raise InputError(f"{cause} a stored version: {', '.join(versions[-5:])}.")
+
+
+def _is_called(label: str, name: str) -> bool:
+    """A name may leave out the hash, the usual function and the parameters."""
+    return f"{runnable(label)}+".startswith((f"{name}+", f"{name}:choose+"))
 
 
 def runnable(label: str) -> str:

@@ -6,7 +6,7 @@ is listed and its `games` file exists, so it appears whole, and no file is ever 
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -68,13 +68,38 @@ class Shard:
 def listed_shards(folder: Folder) -> list[Shard]:
     if not folder.manifest.exists() and not (folder.root / "games").exists():
         return []
-    with reading(folder.manifest):
-        *lines, _unfinished = folder.manifest.read_bytes().split(b"\n")
-        return [Shard(**json.loads(line)) for line in lines]
+    return _read(folder.manifest)
 
 
-def stored_shards(folder: Folder) -> list[Shard]:
-    return [shard for shard in listed_shards(folder) if is_there(shard.file(folder, "games"))]
+def stored_and_lost(folder: Folder) -> tuple[list[Shard], list[Shard]]:
+    """A shard is lost from when its `games` file goes until all its games are stored again."""
+    stored, lost = [], []
+    for shard in listed_shards(folder):
+        if is_there(games := shard.file(folder, "games")):
+            stored.append(shard)
+        elif not (folder.staging / shard.staged_name("games")).exists() and not is_there(games):
+            lost.append(shard)  # rather than on its way in
+    if folder.lost.exists():
+        lost += [shard for shard in _read(folder.lost) if shard not in lost]
+    return stored, [shard for shard in lost if lacking(shard, stored)]
+
+
+def lacking(shard: Shard, others: Iterable[Shard]) -> list[range]:
+    """Its seeds that no other shard of its pairing has."""
+    keys = shard.rules_key, shard.strategy_key
+    alike = (other for other in others if (other.rules_key, other.strategy_key) == keys)
+    return list(gaps(shard.seeds, sorted(alike, key=lambda other: other.first_seed)))
+
+
+def gaps(seeds: range, shards: Sequence[Shard]) -> Iterator[range]:
+    """The seeds that none of these shards has. They must be in order."""
+    start = seeds.start
+    for shard in shards:
+        if start < min(shard.first_seed, seeds.stop):
+            yield range(start, min(shard.first_seed, seeds.stop))
+        start = max(start, shard.first_seed + shard.games)
+    if start < seeds.stop:
+        yield range(start, seeds.stop)
 
 
 def is_there(file: str) -> bool:
@@ -89,10 +114,21 @@ def replace_shards(folder: Folder, shards: Iterable[Shard]) -> None:
     replace_file(folder.manifest, b"".join(map(_line, shards)))
 
 
+def replace_lost(folder: Folder, shards: Sequence[Shard]) -> None:
+    if shards or folder.lost.exists():
+        replace_file(folder.lost, b"".join(map(_line, shards)))
+
+
 def damaged_file(path: str | Path) -> str:
     return (
         f"The store's file {path} is damaged or missing. To mend it, run: thieves verify --repair"
     )
+
+
+def _read(path: Path) -> list[Shard]:
+    with reading(path):
+        *lines, _unfinished = path.read_bytes().split(b"\n")
+        return [Shard(**json.loads(line)) for line in lines]
 
 
 def _line(shard: Shard) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pipeline._store.catalog import Catalog
 from pipeline._store.folder import Folder, reading
-from pipeline._store.manifest import Shard, is_there, stored_shards
+from pipeline._store.manifest import Shard, is_there, lacking, stored_and_lost
 from pipeline._store.postmortems import postmortem_files
 from pipeline._store.runs import Run, read_runs
 from sim import Rules, Strategy
@@ -18,28 +18,39 @@ class Snapshot:
     catalog: Catalog
     runs: list[Run]
     edition: object
+    lost: list[Shard]
+    lost_games: int
 
     @classmethod
     def take(cls, folder: Folder) -> "Snapshot":
         folder.check()
         while True:  # a prune may remove files between the reading of the list and their check
-            edition, shards = folder.edition(), stored_shards(folder)
+            edition, (shards, lost) = folder.edition(), stored_and_lost(folder)
             if edition == folder.edition():
                 break
         # The catalog and the runs are written ahead of their shards, and so are read after them.
         catalog = Catalog.read(folder)
         with reading(folder.catalog):
             keys = {*catalog.rule_sets.values(), *catalog.strategies.values()}
-            if any({shard.rules_key, shard.strategy_key} - keys for shard in shards):
+            if any({shard.rules_key, shard.strategy_key} - keys for shard in (*shards, *lost)):
                 raise KeyError
-        return cls(
-            folder, shards, catalog, [_as_of(run, shards) for run in read_runs(folder)], edition
+        runs = [_as_of(run, shards) for run in read_runs(folder)]
+        games = sum(len(gap) for shard in lost for gap in lacking(shard, shards))
+        return cls(folder, shards, catalog, runs, edition, lost, games)
+
+    @property
+    def loss(self) -> str | None:
+        """What to tell a user about games whose files have gone, if any have."""
+        if not self.lost:
+            return None
+        return (
+            f"{self.lost_games:,} games are left out: their files have gone from {self.folder}. "
+            f"To play them again: {self.folder.command('verify', '--repair')}"
         )
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:
         """Each list is in the order of its seeds."""
-        rule_sets = {key: rules for rules, key in self.catalog.rule_sets.items()}
-        strategies = {key: strategy for strategy, key in self.catalog.strategies.items()}
+        rule_sets, strategies = self.catalog.rules_by_key, self.catalog.strategies_by_key
         groups: dict[tuple[str, str], list[Shard]] = {}
         for shard in sorted(self.shards, key=lambda shard: shard.first_seed):
             groups.setdefault((shard.rules_key, shard.strategy_key), []).append(shard)

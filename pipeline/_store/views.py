@@ -65,6 +65,8 @@ def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
 
 
 def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
+    if snapshot.loss:
+        warnings.warn(snapshot.loss, stacklevel=1)
     # DuckDB makes this folder only if a query outgrows memory, and removes it on closing.
     spill = Path(tempfile.gettempdir(), f"thieves-lab-{uuid.uuid4().hex}")
     connection = duckdb.connect(

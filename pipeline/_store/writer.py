@@ -21,7 +21,15 @@ from pipeline._store.folder import (
     write_file,
     write_json,
 )
-from pipeline._store.manifest import Shard, append_shard, is_there, listed_shards, replace_shards
+from pipeline._store.manifest import (
+    Shard,
+    append_shard,
+    is_there,
+    listed_shards,
+    replace_lost,
+    replace_shards,
+    stored_and_lost,
+)
 from pipeline._store.postmortems import postmortem_path
 from pipeline._store.runs import Run, now, read_runs
 from pipeline._store.schema import empty_file
@@ -71,8 +79,6 @@ class Writer:
         folder.runs.mkdir(exist_ok=True)
         folder.staging.mkdir(exist_ok=True)
         self._finish_retiring()
-        #: Those that were listed, but whose games file had gone.
-        self.lost: list[Shard] = []
         shards = self._settle()
         for run in read_runs(folder):
             if run.status == "running":  # yet it does not hold the lock
@@ -171,19 +177,17 @@ class Writer:
             folder.retiring.unlink()
 
     def _settle(self) -> list[Shard]:
-        """Complete an `add` that was cut short, and forget shards whose games were deleted."""
-        kept = []
-        for shard in listed_shards(self.folder):
-            games = shard.file(self.folder, "games")
-            if not is_there(games):
+        """Complete an `add` that was cut short, and list apart the shards whose games have gone."""
+        folder = self.folder
+        for shard in listed_shards(folder):
+            if not is_there(games := shard.file(folder, "games")):
                 self._publish(shard)
-            if is_there(games):
-                kept.append(shard)
-            else:
-                self.lost.append(shard)
-                self.set_aside(shard.path(self.folder, "moves"))
-        for leftover in self.folder.staging.iterdir():
+                if not is_there(games):
+                    self.set_aside(shard.path(folder, "moves"))
+        for leftover in folder.staging.iterdir():
             with suppress(OSError):
                 leftover.unlink()
-        replace_shards(self.folder, kept)
-        return kept
+        stored, lost = stored_and_lost(folder)
+        replace_lost(folder, lost)
+        replace_shards(folder, stored)
+        return stored

@@ -16,8 +16,8 @@ from sim._spelling import match_keys, read_count, read_seed
 MAX_POSTMORTEMS = 100_000
 
 
-def read_sample(value: object, name: str = "postmortems") -> int:
-    return 0 if str(value).strip() == "0" else read_count(value, name, MAX_POSTMORTEMS)
+def read_sample(value: object) -> int:
+    return 0 if str(value).strip() == "0" else read_count(value, "postmortems", MAX_POSTMORTEMS)
 
 
 def _listed(value: object) -> list[Any]:
@@ -92,7 +92,7 @@ class Part(_Keyed):
     deals: Deals = 10_000
     first_seed: Annotated[int, BeforeValidator(read_seed)] = 0
     keep_moves: Annotated[int, BeforeValidator(lambda v: read_thousandths(v, "keep_moves"))] = ALL
-    postmortems: Annotated[int, BeforeValidator(lambda value: read_sample(value))] = 0
+    postmortems: Annotated[int, BeforeValidator(read_sample)] = 0
     postmortem_budget: Annotated[
         int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
     ] = POSTMORTEM_BUDGET

@@ -15,7 +15,7 @@ from sim import InputError, Rules, Strategy
 from sim._built_ins import BUILT_INS
 from sim._codes import MAX_SEED
 from sim._errors import quoted
-from sim._rules import presets
+from sim._rules import OPTIONS, presets
 from sim._spelling import join_spec, match_name, read_count, read_seed
 from sim._text_files import read_toml
 
@@ -77,7 +77,7 @@ def load_study(
         flags["first_seed"] = read_seed(first_seed)
     if keep_moves is not None:
         flags["keep_moves"] = read_thousandths(keep_moves, "--keep-moves")
-    varied = {key: list(names) for key, names in (("vary", vary), ("grid", grid)) if names}
+    varied = {key: _flag_options(names) for key, names in (("vary", vary), ("grid", grid)) if names}
     flags |= {key: getattr(read_shape(varied), key) for key in varied}
     count = None if deals is None else read_count(deals, "--deals")
     if source is None and (rules or strategies or varied):
@@ -98,6 +98,14 @@ def load_study(
         return Study(file.name or path.stem, *_requests(file, flags, count, read))
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
+
+
+def _flag_options(given: Sequence[str]) -> object:
+    """Options by name, or like `columns=7,8`, as a study file would have them."""
+    if not any("=" in option for option in given):
+        return list(given)
+    pairs = (option.partition("=") for option in given)
+    return {name.strip(): values.split(",") if values else USUAL for name, _, values in pairs}
 
 
 def _find(source: str, local: bool) -> Path:
@@ -185,10 +193,17 @@ def _rule_sets(part: Part) -> Iterator[Rules]:
 
 
 def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    return {
+    spelled = {
         option: usual_values(base, option) if values == [USUAL] else values
         for option, values in options.items()
     }
+    for option, values in spelled.items():
+        if len(values) == 1 and options[option] == [USUAL] and len(options) < len(OPTIONS):
+            raise InputError(
+                f"No usual value of {option} but its own suits the other options of {base}. "
+                "Drop it, or name the rule sets in full."
+            )
+    return spelled
 
 
 def merged(ranges: Sequence[range]) -> list[range]:

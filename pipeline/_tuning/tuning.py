@@ -44,7 +44,12 @@ class Tuning:
 
     @property
     def start(self) -> Style:
-        return fair_style(kind_of(self.rule_sets[0])) | self.strategy._content.get("weights", {})
+        return fair_style(kind_of(self.rule_sets[0])) | self.own_weights
+
+    @property
+    def own_weights(self) -> Style:
+        """Those from the strategy's file. It takes the rest from each kind of game's own."""
+        return self.strategy._content.get("weights", {})
 
     @property
     def free(self) -> list[str]:
@@ -92,13 +97,13 @@ def merit(shares_home: np.ndarray) -> float:
 
 
 def report(tuning: Tuning, tuned: Style, seeds: range, pool: Pool) -> pl.DataFrame:
-    """For each rule set, the tuned style (`first`) paired with the starting one (`second`)."""
+    """For each rule set, the tuned style (`first`) paired with the untuned player (`second`)."""
     size = min(shard_size(rules, tuning.strategy) for rules in tuning.rule_sets)
     starts = range(0, len(seeds), size)
     jobs = (
         _job((side, start), tuning, style, seeds[start : start + size])
         for start in starts
-        for side, style in enumerate((tuned, tuning.start))
+        for side, style in enumerate((tuned, tuning.own_weights))
     )
     shares = dict(pool.results(jobs))
     first, second = (np.hstack([shares[side, n] for n in starts]) == 1 for side in (0, 1))

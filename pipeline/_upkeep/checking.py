@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from pipeline._errors import StoreError
 from pipeline._store.folder import Folder
-from pipeline._store.manifest import Shard, listed_shards
+from pipeline._store.manifest import Shard
 from pipeline._store.reading import read_games
 from pipeline._store.schema import SCHEMAS, unpack_line
 from pipeline._store.snapshot import Snapshot
@@ -37,14 +37,15 @@ def check_store(folder: Folder, sample: int) -> Findings:
     """Every file's checksum, and so many games, picked at random, move by move."""
     while True:
         snapshot = Snapshot.take(folder)
-        shards = listed_shards(folder)
+        shards = snapshot.shards
         postmortems = list(map(Path, snapshot.files("postmortems")))
         faults = [fault for shard in shards for fault in _file_faults(folder, shard)]
+        faults += (Fault(s.path(folder, "games"), "games", "missing", s) for s in snapshot.lost)
         faults += filter(None, map(_postmortem_fault, postmortems))
         broken = {fault.path for fault in faults}
-        sound = [shard for shard in snapshot.shards if shard.path(folder, "games") not in broken]
+        sound = [shard for shard in shards if shard.path(folder, "games") not in broken]
         picks = Counter(random.choices(range(len(sound)), k=sample if sound else 0))
-        rule_sets = {key: rules for rules, key in snapshot.catalog.rule_sets.items()}
+        rule_sets = snapshot.catalog.rules_by_key
         replayed = 0
         for index, count in picks.items():
             shard = sound[index]
@@ -53,15 +54,15 @@ def check_store(folder: Folder, sample: int) -> Findings:
             if problem := _replay_problem(folder, rule_sets[shard.rules_key], shard, rows):
                 faults.append(Fault(shard.path(folder, "games"), "games", problem, shard))
         if not faults or folder.edition() == snapshot.edition:  # else a prune moved files meanwhile
-            files = sum(len(shard.sizes) for shard in shards) + len(postmortems)
+            files = (
+                sum(len(shard.sizes) for shard in shards) + len(snapshot.lost) + len(postmortems)
+            )
             return Findings(files, replayed, faults)
 
 
 def _file_faults(folder: Folder, shard: Shard) -> Iterator[Fault]:
     for table in shard.sizes:
         path = shard.path(folder, table)
-        if (folder.staging / shard.staged_name(table)).exists() and not path.exists():
-            continue  # on its way in
         try:
             problem = None if shard.is_sound(folder, table) else "damaged"
         except OSError as error:

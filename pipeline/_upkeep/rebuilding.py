@@ -15,7 +15,7 @@ def rebuild(
 ) -> None:
     """Each shard's `keeps` says which rows it is to have."""
     folder = writer.folder
-    rule_sets = {key: rules for rules, key in writer.before.catalog.rule_sets.items()}
+    rule_sets = writer.before.catalog.rules_by_key
 
     def job(shard: Shard) -> Job:
         rules, lines = rule_sets[shard.rules_key], read_games(folder, shard, ["line"])["line"]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from pipeline._run.jobs import Job, Pool, compile_jobs
-from pipeline._store.labels import runnable
-from pipeline._store.manifest import Shard
+from pipeline._store.manifest import Shard, lacking, listed_shards, replace_lost
 from pipeline._store.writer import Writer
 from pipeline._upkeep.checking import Fault
 from pipeline._upkeep.rebuilding import rebuild
@@ -15,41 +14,48 @@ from sim._built_ins import BUILT_INS
 def repair(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[str]:
     """Returns a note on each thing that is still gone, with the command to bring it back."""
     folder, catalog = writer.folder, writer.before.catalog
-    rule_sets = {key: rules for rules, key in catalog.rule_sets.items()}
-    strategies = {key: strategy for strategy, key in catalog.strategies.items()}
-    listed = [*writer.before.shards, *writer.lost]
-    shards = {
-        table: [f.shard for f in faults if f.table == table and f.shard and f.shard in listed]
-        for table in ("games", "moves")
-    }
-    rows_only = [shard for shard in shards["moves"] if shard not in shards["games"]]
-    for shard in shards["games"]:
+    rule_sets, strategies = catalog.rules_by_key, catalog.strategies_by_key
+    stored = [(f.table, f.shard) for f in faults if f.shard and f.shard in writer.before.shards]
+    damaged = [shard for table, shard in stored if table == "games"]
+    rows_only = [shard for table, shard in stored if table == "moves" and shard not in damaged]
+    gone = [*writer.before.lost, *damaged]
+    replace_lost(folder, gone)  # so that they are still known if this is cut short
+    for shard in damaged:
         for path in shard.paths(folder):
             writer.set_aside(path)
     for fault in faults:
         if fault.table == "postmortems" or fault.shard in rows_only:
             writer.set_aside(fault.path)
-    writer.exchange(shards["games"], [])
+    writer.exchange(damaged, [])
     rebuild(writer, rows_only, pool, lambda games: None)
 
     notes = ["A file of post-mortems was set aside. Run thieves postmortem to examine those again."]
     notes *= any(fault.table == "postmortems" for fault in faults)
     jobs, players = [], []
-    for shard in shards["games"]:
-        rules, strategy = rule_sets[shard.rules_key], strategies[shard.strategy_key]
+    for blank in _blanks(gone, listed_shards(folder)):
+        rules, strategy = rule_sets[blank.rules_key], strategies[blank.strategy_key]
         if _can_play(strategy):
             players.append(strategy)
-            keys = shard.rules_key, shard.strategy_key
-            blank = Shard(*keys, shard.first_seed, shard.games, shard.run, keeps=shard.keeps)
             arguments = rules, strategy, blank, folder.staging
             jobs.append(Job(f"playing {rules} again", "pipeline._run.shard:play_shard", arguments))
         else:
-            notes.append(_how_to_replace(writer, rules, strategy, shard))
+            notes.append(_how_to_replace(writer, rules, strategy, blank))
     list(pool.results(compile_jobs(players)))
     for shard, _ in pool.results(jobs):
         writer.add(shard)
+    replace_lost(folder, [])
     folder.next_edition()
     return notes
+
+
+def _blanks(gone: Sequence[Shard], stored: Sequence[Shard]) -> list[Shard]:
+    """Shards to play, for the games that no run has stored again meanwhile."""
+    blanks: list[Shard] = []
+    for old in gone:
+        keys = old.rules_key, old.strategy_key
+        for seeds in lacking(old, [*stored, *blanks]):
+            blanks.append(Shard(*keys, seeds.start, len(seeds), old.run, keeps=old.keeps))
+    return blanks
 
 
 def _can_play(strategy: Strategy) -> bool:
@@ -58,9 +64,10 @@ def _can_play(strategy: Strategy) -> bool:
 
 
 def _how_to_replace(writer: Writer, rules: Rules, strategy: Strategy, shard: Shard) -> str:
-    lost = f"Seeds {shard.seeds[0]} to {shard.seeds[-1]} of {rules} by {strategy} were set aside."
+    lost = f"Seeds {shard.seeds[0]} to {shard.seeds[-1]} of {rules} by {strategy} are gone."
     if not strategy.origin:
         return f"{lost} That version can no longer play."
-    pairing = "--rules", rules.label, "--strategy", runnable(strategy.label)
+    pairing = "--rules", rules.label, "--strategy", strategy.label
     seeds = "--first-seed", str(shard.first_seed), "--deals", str(shard.games)
-    return f"{lost} Beside its file, run: {writer.folder.command('run', *pairing, *seeds)}"
+    command = writer.folder.command("run", *pairing, *seeds)
+    return f"{lost} Beside its file, as it was then, run: {command}"

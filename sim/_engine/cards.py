@@ -11,6 +11,7 @@ from sim._codes import (
     SUIT_STRIDE,
     SUITS,
     TARGET_SHIFT,
+    pack_move,
 )
 from sim._engine.jit import inline
 
@@ -57,9 +58,7 @@ def in_matching_suits(build: int, cards: int) -> int:
     return other_suit if build == BUILD_OTHER_SUIT else other_suit | cards
 
 
-@inline
-def make_move(card: int, source: int, target: int) -> int:
-    return card | source << SOURCE_SHIFT | target << TARGET_SHIFT
+make_move = inline(pack_move)
 
 
 @inline

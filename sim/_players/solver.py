@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from sim._codes import MAX_PLIES, VERDICTS
 from sim._engine.loop import Lines, Table
-from sim._game import Game
 from sim._game import play as play_game
+from sim._game import positions_along
 from sim._notation import move_from_code
 from sim._players.script import play_scripts
 from sim._position import Position
@@ -29,9 +29,8 @@ class Solved(NamedTuple):
 class Solver(NamedTuple):
     rules: Rules
     budget: int
-    known: Mapping[
-        int, tuple[str, int, list[int]]
-    ]  # by seed, games decided within this budget on another run
+    #: By seed, games decided within this budget on another run.
+    known: Mapping[int, tuple[str, int, list[int]]]
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Solver:
@@ -52,7 +51,7 @@ def _solve(start: Position, budget: int) -> Solved:
     verdict, steps, positions = search(start, budget)
     line = spell_out(start, steps)
     # Replayed through `Position`, which checks each move, as the game loop does not.
-    ending = play_game(Game(start, list(map(move_from_code, line)), "").positions()[-1], "tips")
+    ending = play_game(positions_along(start, map(move_from_code, line))[-1], "tips")
     line += [move._code for move in ending.moves]
     return Solved(verdict, positions, line[:MAX_PLIES])
 

@@ -46,7 +46,7 @@ def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
     assert contents() == contents("undisturbed")
     statuses = [status for (status,) in runs("status")]
     assert min(statuses.count("crashed"), statuses.count("failed")) >= 7
-    assert "no faulty" in thieves("verify").out
+    assert "none faulty" in thieves("verify").out
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ def test_the_report_stands_alone_and_says_what_moved():
     assert "&lt;b&gt;&amp;" in html
     assert "1,500 new games, which makes 3,000 in all" in html
     assert "Nothing: all 3 win rates" in html
-    assert html.count("<svg") == 4
+    assert html.count("<svg") == 1 + 2 * 3  # the runs, and three for each leading game
     assert not re.search(r"https?:|src=|href=|<script", html)
     Path("mine.html").write_text("mine")
     assert "exists" in thieves("report", "--out=mine.html", code=2).err
@@ -119,10 +119,10 @@ def test_the_report_stands_alone_and_says_what_moved():
     Path("charts").mkdir()
     for _ in range(2):
         thieves("report", "--charts=charts")
-    pictures = {path.name.split("-")[0]: path for path in Path("charts").iterdir()}
+    pictures = {path.name.split("-")[0]: path for path in Path("charts").glob("*-draw-2.svg")}
     assert sorted(pictures) == ["causes", "ladder", "options"]
     texts = list(ElementTree.parse(pictures["ladder"]).getroot().itertext())
-    assert percent(win_rates(connect(), TINY)["win_rate"].item()) in texts
+    assert percent(win_rates(connect(), f"{TINY}+draw=2")["win_rate"].item()) in texts
     pictures["causes"].write_text("mine")
     assert "Change --charts" in thieves("report", "--charts=charts", code=2).err
 

@@ -1,10 +1,12 @@
 """Strategies from users' files: functions in Python, and weights in TOML."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from pipeline import connect, load_game
+from pipeline._store.labels import runnable
 from sim import InputError, Position, Strategy, StrategyError, play
 from tests.commands import running, thieves
 
@@ -32,7 +34,7 @@ RATING = "def rate(move):\n    return move.source in {!r}\n"
 
 
 def write(path, text):
-    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text(text)
 
 
@@ -71,7 +73,9 @@ def test_identity_follows_the_source_and_what_it_imports():
     assert Strategy.parse("mine.py") != first
     assert first.label in thieves("replay", 1, "--strategy=mine.py", code=2).err
     assert "no longer" in thieves("run", f"--strategy={first}", code=2).err
-    assert "Played 2 games" in thieves("run", "--strategy=mine.py", "--deals=2").err
+    versions = thieves("compare", f"--strategy={first}", "--strategy=mine.py", "--deals=2")
+    assert "Played 2 games" in versions.err
+    assert "In cards home, it is +" in versions.out
     assert (
         load_game(1, "forty-thieves", first.label) == game != load_game(1, "big-forty", "mine.py")
     )
@@ -89,6 +93,24 @@ def test_games_repeat_despite_dice_sets_printing_and_namesakes():
         thieves("run", *both, "--deals=3", f"--first-seed={first}", "--workers=2", data="other")
     assert lines() == lines("other")
     assert len({line for _, seed, line in lines() if seed == 0}) == 2
+
+
+@pytest.mark.parametrize(
+    "importing",
+    ["from lib.inner.rating import rate", "import lib.front\nrate = lib.front.rating.rate"],
+)
+def test_each_strategy_runs_the_package_beside_it_as_it_was_read(importing):
+    strategies, start = [], Position.deal("robie", 1)
+    for folder, sources in (("a", "sw"), ("b", "s")):
+        write(f"{folder}/my.own.py", DICE.replace("from rating import rate", importing))
+        write(f"{folder}/lib/__init__.py", "")
+        write(f"{folder}/lib/front.py", "from .inner import rating")
+        write(f"{folder}/lib/inner/rating.py", RATING.format(sources))
+        strategies.append(Strategy.parse(f"{folder}/my.own.py"))
+        shutil.rmtree(folder)
+    assert strategies[0] != strategies[1]
+    moved_from = [{move.source for move in play(start, own).moves} for own in strategies]
+    assert moved_from == [{"s", "w"}, {"s"}]
 
 
 @pytest.mark.parametrize(
@@ -163,7 +185,8 @@ def test_a_strategy_file_is_known_by_its_weights():
     own = Strategy.parse("my+own.toml")
     assert (own.name, own.parameters) == ("planner", {"effort": 3})
     assert own.label.startswith("my+own.toml@")
-    assert Strategy.parse(own.label) == own
+    for same in (own, Strategy.parse("my+own.toml+effort=100")):  # the built-in's default
+        assert Strategy.parse(same.label) == same == Strategy.parse(runnable(same.label))
     assert Strategy.parse("my+own.toml+effort=4").origin == own.origin
     start = Position.deal("robie", 1)
     assert play(start, own).moves != play(start, "planner+effort=3").moves
@@ -177,3 +200,13 @@ def test_a_strategy_file_is_known_by_its_weights():
         Strategy.parse(own.label)
     write("plain.toml", 'strategy = "tips"\nlow_home = false')
     assert Strategy.parse("plain.toml") == Strategy.parse("tips+low_home=false")
+
+
+def test_a_strategy_file_is_found_by_its_name_once_it_is_gone():
+    write("own.toml", 'strategy = "planner"\neffort = 3\n[weights]\nhome = 900')
+    label = Strategy.parse("own.toml").label
+    thieves("run", "--strategy=own.toml", "--deals=1")
+    assert "has no game" in thieves("replay", 0, "--strategy=own.toml+effort=4", code=2).err
+    Path("own.toml").unlink()
+    for name in ("own.toml", "own.toml+effort=3"):
+        assert thieves("replay", 0, f"--strategy={name}", "--format=json").json["strategy"] == label

@@ -39,9 +39,11 @@ def test_the_sample_is_the_first_losses_and_it_resumes_and_sharpens():
     assert outcomes["share"].sum() == pytest.approx(1)
     kinds = dict(rows["fatal_kind"].drop_nulls().value_counts().rows())
     assert dict(fatal_moves(connection)["kind", "games"].rows()) == kinds != {}
+    proved, stopped = rows["first_lost_ply"].is_not_null(), rows["fatal_kind"].eq_missing("stop")
+    assert stopped.any()
     for row in loss_timing(connection).iter_rows(named=True):
-        assert row["at_least"] == (rows["least_drawn_after"] >= row["cards"]).mean()
-        assert row["at_most"] == (rows["most_drawn_after"] >= row["cards"]).mean()
+        assert row["at_least"] == (proved & (rows["least_drawn_after"] >= row["cards"])).mean()
+        assert row["at_most"] == (~stopped & (rows["most_drawn_after"] >= row["cards"])).mean()
 
 
 def test_with_no_lost_game_it_says_what_to_run():

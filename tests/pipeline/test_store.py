@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import connect
+from pipeline import StoreError, causes, connect
 from pipeline._run.shard import play_shard
 from pipeline._store.folder import Folder
 from pipeline._store.writer import open_writer
@@ -86,6 +86,8 @@ def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
             f"{path.name} is damaged or missing. To mend it, run: thieves verify --repair"
             in thieves(*command, code=1).err
         )
+    with pytest.raises(StoreError, match="verify --repair"):
+        causes(connect())
     thieves("verify", "--repair", "--sample=0")
     assert counts() == (1200, 200, 200)
 
@@ -133,7 +135,7 @@ def test_a_write_that_fails_is_a_message_and_loses_nothing(copy):
 def test_a_store_of_format_1_opens_whole():
     """Every release must pass this, with the fixture as it is."""
     shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", "data")
-    assert "no faulty" in thieves("verify").out
+    assert "none faulty" in thieves("verify").out
     games = "select rules, strategy, seed, won, ending, moves, home, cause from games"
     moves = "select rules, strategy, seed, ply, move, kind, home from moves"
     examined = "select seed, last_winnable_ply, first_lost_ply, saving_move from postmortems"

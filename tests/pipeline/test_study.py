@@ -75,6 +75,14 @@ def test_flags_replace_the_files_keys():
     assert all(rules.startswith("lucas") for rules, _, _ in found)
 
 
+def test_a_flag_may_list_values_and_an_option_that_cannot_vary_is_refused():
+    study = load_study(None, ["robie"], ["tap"], vary=["columns=7, 8", "groups"])
+    labels = [request.rules.label for request in study.requests]
+    assert labels == ["robie", "robie+columns=7", "robie+columns=8", "robie+groups=true"]
+    with pytest.raises(InputError, match="No usual value of columns"):
+        load_study(None, ["klondike"], grid=["columns", "draw"])
+
+
 def test_the_starter_study_has_a_million_games():
     assert load_study() == load_study("Starter")
     assert load_study().games >= 1_000_000

@@ -26,6 +26,13 @@ def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
     assert Strategy.parse("tuned.toml") == tuned
 
 
+def test_a_mix_of_rule_sets_is_compared_with_the_strategy_as_it_plays_each():
+    flags = "--rules=forty-thieves", "--rules=robie", "--strategy=planner+effort=1", "--deals=100"
+    rows = thieves("tune", *flags, "--games=480", "--format=json").json
+    rates = thieves("run", *flags, "--format=json").json
+    assert {r["rules"]: r["start_rate"] for r in rows} == {r["rules"]: r["win_rate"] for r in rates}
+
+
 def test_tuning_and_reporting_share_no_seed(monkeypatch):
     Path("poor.toml").write_text(POOR)
     job, played = tuning._job, []

@@ -133,7 +133,7 @@ def flip_a_bit(path):
 
 
 def test_each_fault_is_named_and_repaired(data, nights):
-    assert "replayed 50 games: no faulty" in thieves("verify", "--sample=50").out
+    assert "replayed 50 games: none faulty" in thieves("verify", "--sample=50").out
     faults = {files("games")[0]: "damaged", files("moves")[1]: "damaged"}
     faults |= {files("games")[3]: "missing", files("moves")[4]: "missing"}
     for path, problem in faults.items():
@@ -151,6 +151,24 @@ def test_each_fault_is_named_and_repaired(data, nights):
     assert "thieves postmortem" in thieves("verify", "--repair", code=1).err
     thieves("postmortem", *PAIRING, "--games=2")
     assert contents() == contents(nights)
+
+
+def test_a_deleted_file_is_missed_until_its_games_are_stored_again():
+    for store in ("data", "whole"):
+        thieves("run", "--strategy=tap", "--strategy=greedy", "--deals=30", data=store)
+    [path] = Path("data").glob("games/*/*=tap*/*")
+    path.unlink()
+    assert "Warning: 30 games are left out" in thieves("analyse", "win-rates").err
+    thieves("prune", "--wait=0")
+    assert "20 games are left" in thieves("run", "--strategy=tap", "--deals=10").err
+    assert thieves("status", "--format=json").json["lost_games"] == 20
+    thieves("report")
+    assert "20 games are left out" in Path("report.html").read_text()
+    assert "missing" in thieves("verify", code=1).out
+
+    thieves("verify", "--repair")
+    assert contents() == contents("whole")
+    assert "Warning" not in thieves("analyse", "win-rates").err
 
 
 def test_the_replay_finds_a_wrong_result_that_checksums_cannot(data):

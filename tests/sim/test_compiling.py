@@ -52,9 +52,8 @@ def test_the_properties_hold_with_bounds_checks_on():
         "tests/sim/test_log.py",
         "tests/sim/test_proofs.py",
     ]
-    result = python(
-        "-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, NUMBA_BOUNDSCHECK="1"
-    )
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # which compiles sooner
+    result = python("-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, **checked)
     assert result.returncode == 0, result.stdout[-3000:]
 
 

@@ -91,5 +91,6 @@ def test_giving_up_a_won_position_is_a_stop_and_a_win_has_no_post_mortem():
     game = next(game for game in games if game.won)
     found = postmortem(Game(game.start, game.moves[:-2], "stalled"))
     assert (found.fatal_kind, found.last_winnable_ply) == ("stop", len(game.moves) - 2)
-    with pytest.raises(InputError, match="was won"):
-        postmortem(game)
+    for ending in ("won", "stalled"):
+        with pytest.raises(InputError, match="was won"):
+            postmortem(Game(game.start, game.moves, ending))

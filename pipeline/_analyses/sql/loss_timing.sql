@@ -1,7 +1,9 @@
 -- One row is a number of cards, with the examined games that drew at least so many once lost:
 -- those proved to, and those not proved otherwise. Key: rules, strategy, cards.
 with examined as (
-    from postmortems where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
+    select *, first_lost_ply is not null as proved_lost
+    from postmortems
+    where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
 ),
 
 steps as (
@@ -14,9 +16,9 @@ select
     strategy,
     cards,
     count(*) as games,
-    count(*) filter (least_drawn_after >= cards) as surely,
-    count(*) filter (most_drawn_after >= cards) as possibly,
-    coalesce(min(seed, $examples) filter (least_drawn_after >= cards), []) as seeds
+    count(*) filter (proved_lost and least_drawn_after >= cards) as surely,
+    count(*) filter (fatal_kind is distinct from 'stop' and most_drawn_after >= cards) as possibly,
+    coalesce(min(seed, $examples) filter (proved_lost and least_drawn_after >= cards), []) as seeds
 from steps
 join examined using (rules, strategy)
 group by all

@@ -1,6 +1,6 @@
 -- One row is the game, if it is stored, with the cards that the foundations wanted at its end.
 select
-    won, ending, home, waste, cause, key_card, key_depth,
+    won, ending, home, cause, key_card, key_depth,
     (
         select coalesce(list(distinct card order by card), [])
         from wanted_cards

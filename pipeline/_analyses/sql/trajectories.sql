@@ -7,7 +7,7 @@ with moves as not materialized (
 ),
 
 redeals as (
-    select seed, min(ply) as first_redeal from moves where target = 17 group by all
+    select seed, min(ply) as first_redeal from moves where target = $stock_pile group by all
 ),
 
 results as (
@@ -28,6 +28,6 @@ select
     min(seed, $examples) as seeds
 from moves
 join results using (seed)
-where target = 16 and ply < coalesce(first_redeal, 65536)
+where target = $waste_pile and coalesce(ply < first_redeal, true)
 group by all
 order by won desc, stock desc

@@ -1,4 +1,4 @@
-"""`thieves prune` and `thieves verify`."""
+"""`thieves prune`."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pipeline._amounts import ALL, read_bytes, read_seconds, read_thousandths
-from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
-from pipeline._cli.output import print_object, print_records, print_rows, say
+from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount, existing_store
+from pipeline._cli.output import print_object, print_records
 from pipeline._errors import RunError, StoreError
 from sim import InputError, Rules
 
@@ -49,7 +49,7 @@ def prune(
         )
     if not rebuild and (rules or strategy or keep_moves):
         raise InputError("--rules, --strategy and --keep-moves go with --rebuild. Add it.")
-    seconds, folder = read_seconds(wait, "--wait"), _existing(data)
+    seconds, folder = read_seconds(wait, "--wait"), existing_store(data)
     try:
         if rebuild:
             record = _rebuild(folder, rules, strategy, keeps, workers)
@@ -68,16 +68,6 @@ def prune(
             f"The games alone take more than {max_size}, and prune never removes a game. "
             "Raise --max-size."
         )
-
-
-def _existing(data: str | None) -> "Folder":
-    from pipeline._store.folder import Folder
-
-    folder = Folder(data)
-    folder.check()
-    if not folder.marker.exists():
-        raise InputError(f"There is no store at {folder}. Check --data, or start one: thieves run")
-    return folder
 
 
 def _prune(
@@ -115,7 +105,6 @@ def _rebuild(
 ) -> dict[str, Any]:
     from pipeline._cli.progress import show_progress
     from pipeline._run.pools import open_pool
-    from pipeline._store.labels import find_label
     from pipeline._store.snapshot import Snapshot
     from pipeline._store.writer import open_writer
     from pipeline._upkeep.pruning import store_bytes
@@ -124,7 +113,7 @@ def _rebuild(
     rule_set = Rules.parse(rules) if rules else None
     with open_writer(folder, "prune --rebuild") as writer, open_pool(workers) as pool:
         before, there = writer.before, set(writer.before.files("moves"))
-        label = strategy and find_label([s.label for s in before.catalog.strategies], strategy)
+        label = strategy and before.catalog.label_of(strategy)
         lacking = [
             replace(shard, keeps=max(keeps, shard.keeps))
             for (played, player), shards in before.by_pairing().items()
@@ -149,46 +138,3 @@ def _in_words(record: dict[str, Any], rebuilt: bool, dry_run: bool) -> str:
         f"{'Would drop' if dry_run else 'Dropped'} the move rows of {record['games']:,} games, "
         f"with {record['shards_before']:,} shards merged into {record['shards_after']:,}: {sizes}."
     )
-
-
-def verify(
-    repair: Annotated[
-        bool, typer.Option("--repair", help="Set faulty files aside, and make them again.")
-    ] = False,
-    sample: Annotated[
-        int, typer.Option(metavar="N", min=0, max=10**6, help="Games to replay move by move.")
-    ] = 200,
-    workers: WorkerCount = None,
-    data: Data = None,
-    form: OutputFormat = Format.table,
-) -> None:
-    """Check every file of the store, and replay a sample of its games. Exit 1 on any fault."""
-    from pipeline._upkeep.checking import check_store
-
-    folder = _existing(data)
-    files, replayed, faults = check_store(folder, sample)
-    if faults or form != Format.table:
-        rows = ([str(fault.path.relative_to(folder.root)), fault.problem] for fault in faults)
-        print_rows(["file", "problem"], rows, form)
-    summary = (
-        f"Checked {files:,} files and replayed {replayed:,} games: {len(faults) or 'no'} faulty."
-    )
-    (print if form == Format.table else say)(summary)
-    if not faults:
-        return
-    if not repair:
-        raise StoreError(
-            f"The store has faults. To mend them: {folder.command('verify', '--repair')}"
-        )
-
-    from pipeline._run.pools import open_pool
-    from pipeline._store.writer import open_writer
-    from pipeline._upkeep import repairing
-
-    with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
-        notes = repairing.repair(writer, faults, pool)
-    say(
-        f"Repaired. What was left of the faulty files is in {folder.given / folder.set_aside.name}."
-    )
-    if notes:
-        raise StoreError("\n".join(["Not everything could be made again.", *notes]))
