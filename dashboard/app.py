@@ -16,6 +16,8 @@ PAGES = {
 }
 # Streamlit's margins would push the card table off a laptop's screen.
 _MARGINS = "[data-testid=stMainBlockContainer] {padding: 4.25rem 2rem 4rem; max-width: 1500px}"
+# A page is drawn again whenever games arrive, and would fade each time.
+_NO_FADING = "[data-stale=true] {opacity: 1 !important}"
 
 st.set_page_config(layout="wide")
 pages = [
@@ -24,6 +26,6 @@ pages = [
 ]
 page = st.navigation(pages, position="top")
 st.set_page_config(page_title=f"{page.title} · Thieves Lab")
-st.html(f"<style>{_MARGINS}</style>")
+st.html(f"<style>{_MARGINS} {_NO_FADING}</style>")
 begin_page()
 page.run()

@@ -71,9 +71,10 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
 def _weightiest_option(
     connection: DuckDBPyConnection, rules: str, strategies: list[str]
 ) -> Iterator[Headline]:
-    """For the best of these players that has played variants. Only the likeliest one is paired."""
+    """For the best of the players with most variants. Only the likeliest one is paired."""
     by_player = {family.base.strategy: family for family in families(connection, rules, None)}
-    for family in (by_player[strategy] for strategy in strategies if strategy in by_player):
+    ladder = (by_player[strategy] for strategy in strategies if strategy in by_player)
+    for family in sorted(ladder, key=lambda family: -len(family.variants)):
         strategy, changed = family.base.strategy, family.described()
         rates = win_rates(connection, strategy=strategy)
         base = rates.filter(rules=rules)["win_rate"].item()

@@ -139,4 +139,4 @@ def _ticks(dots: list[Dot], form: str) -> dict[float, str]:
     unit = 10 ** floor(log10((most - least) / _MOST_TICKS))
     step = next(unit * n for n in (1, 2, 5, 10) if (most - least) / (unit * n) <= _MOST_TICKS)
     marks = (n * step for n in range(ceil(least / step), floor(most / step) + 1))
-    return {mark: form.format(round(100 * mark, 9)) for mark in marks}
+    return {mark: form.format(round(100 * mark, 9)) if mark else "0" for mark in marks}
