@@ -48,5 +48,5 @@ def chosen_position(
     try:
         return Position.from_text(rules, text), f"{rules}, {file}"
     except InputError as error:
-        hint = " If it is another game, name that with --rules." * (rules == Rules())
+        hint = " If it is another game, name that with --rules." * (rules.label in str(error))
         raise InputError(f"{file}: {error}{hint}") from None
