@@ -22,7 +22,7 @@ LONGEST_FILES = ["test_compiling.py", "test_in_a_browser.py", "test_crashes.py"]
 
 
 def pytest_collection_modifyitems(items):
-    """The longest go first, so that neither worker is left to finish alone."""
+    """The longest go first, so that no worker is left to finish alone."""
     items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
 
 
