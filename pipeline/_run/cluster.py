@@ -1,8 +1,10 @@
 """Running jobs on Dask distributed. Its workers need this package, and no shared disk."""
 
+import ctypes
 import hashlib
 import logging
 import multiprocessing
+import platform
 import queue
 import threading
 import time
@@ -10,7 +12,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,7 @@ CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 30
 _JOBS_A_THREAD = 2  # one at work, and one ready for when it ends
 _POLL_SECONDS = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as in glibc's malloc.h
 _of_thread = threading.local()
 
 
@@ -49,8 +52,18 @@ def attempt_if_alike(code: str, job: Job) -> tuple[Exception | str | None, Any]:
         return RunError(_other_code(get_worker().address)), None
     if any(isinstance(given, Strategy) and given.name == PYTHON for given in job.arguments):
         return _attempt_apart(job)
+    _reuse_freed_memory()
     failure, result = attempt(job)
     return (f"{failure}" if isinstance(failure, OSError) else failure), result
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """Dask has glibc hand back every freed array, and a fifth of the time goes on page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
 
 
 def _attempt_apart(job: Job) -> tuple[Exception | None, Any]:
