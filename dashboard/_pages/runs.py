@@ -83,7 +83,10 @@ if not runs.is_empty():
     left, right = st.columns(2)
     with left:
         recent = runs.head(_CHARTED_RUNS)
-        draw_by_run(recent, "games_per_second", "How fast was each run?", "Games a second", 1)
+        if recent["games_per_second"].count():
+            draw_by_run(recent, "games_per_second", "How fast was each run?", "Games a second", 1)
+        else:
+            st.info("A run's speed shows here once it has ended.")
     with right:
         draw_by_run(recent, "bytes_so_far", "How has the store grown?", "Megabytes written", 1e6)
 st.subheader("Estimates", anchor=False)
