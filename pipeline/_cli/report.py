@@ -28,15 +28,16 @@ def report(
     from pipeline._report.page import chart_files, is_report, render
     from pipeline._store.folder import Folder, replace_file
     from pipeline._store.snapshot import Snapshot
-    from pipeline._store.views import viewing
+    from pipeline._store.views import explaining_damage, open_views
 
     check_writable(out, overwrite or is_report(out))  # yesterday's report may be replaced
     folder = Folder(data)
-    with viewing(folder) as connection:
+    snapshot = Snapshot.take(folder)
+    with explaining_damage(), open_views(snapshot) as connection:
         if not connection.execute("from runs limit 1").fetchall():
             raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
         drawn = list(estimates(connection))
-        files = {out: render(connection, runs, drawn, Snapshot.take(folder).loss)}
+        files = {out: render(connection, runs, drawn, snapshot.loss)}
     if charts:
         files |= {charts / name: picture for name, picture in chart_files(drawn).items()}
     for path in files:
