@@ -69,7 +69,8 @@ def main(
 
 def _run_figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
     yardstick = Yardstick(program, scratch)
-    yield from engine_figures(*(30_000, 1) if quick else (300_000, REPEATS), yardstick)
+    deals, repeats = (30_000, 1) if quick else (300_000, REPEATS)
+    yield from engine_figures(deals, repeats, yardstick)
     yield from help_figures()
     if quick:
         yield from run_figures(100_000, 1, scratch, yardstick)

@@ -41,8 +41,9 @@ def scale_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
                 name, flags, deals // (40 if quick else 1), address, scratch / "scale"
             )
     yield _writer_figure(scratch / "scale")
-    few, many = (_many_shards(n, scratch / "scale") for n in (100, 1000 if quick else 10_000))
-    for small, large in zip(list(few), many, strict=True):
+    few = list(_many_shards(100, scratch / "scale"))
+    many = list(_many_shards(1000 if quick else 10_000, scratch / "scale"))
+    for small, large in zip(few, many, strict=True):
         yield large._replace(beside=f"{small.value:.2f} at 100")
 
 
