@@ -9,6 +9,14 @@ from typing import Annotated
 import typer
 
 from benchmarks.analyses import analysis_figures
+from benchmarks.deep import (
+    BASELINE_DEALS,
+    DEALS,
+    baseline_figures,
+    deep_figures,
+    line_figures,
+    postmortem_figures,
+)
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.measure import Figure
 from benchmarks.pages import page_figures
@@ -27,6 +35,8 @@ class Part(StrEnum):
     pages = "pages"
     scale = "scale"
     solver = "solver"
+    deep = "deep"
+    postmortems = "postmortems"
     solvitaire = "solvitaire"
 
 
@@ -47,6 +57,18 @@ def main(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A Solvitaire program, to compare with."),
     ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            help="A command that prints a verdict on the Forty Thieves seed put after it."
+        ),
+    ] = None,
+    journal: Annotated[
+        Path | None,
+        typer.Option(
+            file_okay=False, help="Keep the deep parts' results here, and resume from it."
+        ),
+    ] = None,
     only: Annotated[list[Part] | None, typer.Option(help="Measure just these parts.")] = None,
 ) -> None:
     """Measure speed, memory and size. The full set needs 8 GB of temporary disk."""
@@ -60,6 +82,8 @@ def main(
             Part.pages: page_figures(games, quick, Path(folder)),
             Part.scale: scale_figures(quick, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
+            Part.deep: _deep_figures(quick, baseline, journal or Path(folder)),
+            Part.postmortems: postmortem_figures(1 if quick else 100, journal or Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
         }
         for part in only or parts:
@@ -88,6 +112,13 @@ def _solver_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
     yield from late_figures(3 if quick else 100)
     if not quick:
         yield from memory_figures()
+
+
+def _deep_figures(quick: bool, baseline: str | None, journal: Path) -> Iterator[Figure]:
+    yield from line_figures()
+    for rules, deals in ({"forty-thieves": 2} if quick else DEALS).items():
+        yield from deep_figures(rules, deals, journal)
+    yield from baseline_figures(baseline, 2 if quick else BASELINE_DEALS)
 
 
 if __name__ == "__main__":

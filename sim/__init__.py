@@ -19,8 +19,8 @@ from sim._strategy import Strategy
 if TYPE_CHECKING:
     from sim._game import Game, play
     from sim._position import Position
-    from sim._postmortem import Postmortem, postmortem
-    from sim._solver import Solution, solve
+    from sim._solver.postmortems import Postmortem, postmortem
+    from sim._solver.solving import Solution, solve
     from sim._view import View
 
 __all__ = [
@@ -46,10 +46,10 @@ _COMPILED = {
     "Game": "sim._game",
     "play": "sim._game",
     "Position": "sim._position",
-    "Postmortem": "sim._postmortem",
-    "postmortem": "sim._postmortem",
-    "Solution": "sim._solver",
-    "solve": "sim._solver",
+    "Postmortem": "sim._solver.postmortems",
+    "postmortem": "sim._solver.postmortems",
+    "Solution": "sim._solver.solving",
+    "solve": "sim._solver.solving",
     "View": "sim._view",
 }
 

@@ -8,6 +8,9 @@ from sim._spelling import MAX_COUNT, read_count, read_flag
 
 DEFAULT_BUDGET = 1_500_000
 POSTMORTEM_BUDGET = 300_000
+DEFAULT_CONFLICTS = 120_000
+#: Where the SAT solver does not apply, a deep search has this many times the budget.
+DEEP_BUDGET_FACTOR = 20
 _EFFORT = "how many positions in a row it tries without finding a better one"
 
 
@@ -68,7 +71,14 @@ BUILT_INS = {
     ),
     "solver": BuiltIn(
         "sees every card, and searches for a win or a proof that there is none",
-        parameters={"budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal")},
+        version=2,
+        parameters={
+            "budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal"),
+            "deep": Parameter(False, "go on with slower methods when that gives no verdict"),
+            "conflicts": Parameter(
+                DEFAULT_CONFLICTS, "with deep, the SAT solver's limit in a deal"
+            ),
+        },
         peeks=True,
         shard_games=10,
     ),

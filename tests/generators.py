@@ -91,3 +91,32 @@ def arranged(rules, tableau, foundations=(), waste=(), stock=(), face_down=None)
         rest.remove(card)
     layout["stock"] += rest
     return Position.from_dict(rules, layout)
+
+
+def small_position(rng, **options):
+    """A short pack on few columns, some way into a random game, where about half are lost."""
+    decks, columns = rng.choice([1, 1, 2, 2, 3]), rng.randint(1, 4)
+    ranks = rng.randint(6 - decks, 9 - 2 * decks) if decks < 3 else rng.randint(3, 4)
+    deepest = min(7, decks * 4 * (ranks - 1) // columns)
+    depth = [
+        rng.randint(0 if rng.random() < 0.2 else deepest // 2, deepest) for _ in range(columns)
+    ]
+    rules = Rules(
+        decks=decks,
+        ranks=ranks,
+        columns=columns,
+        depth=depth,
+        face_down=[rng.randint(0, max(cards - 1, 0)) for cards in depth],
+        build=rng.choice(["suit", "suit", "alternate", "other-suit", "any"]),
+        groups=rng.random() < 0.5,
+        spaces=rng.choice(["any", "king", "none", "refill"]),
+        aces_out=rng.random() < 0.3,
+        take_back=rng.random() < 0.5,
+        draw=rng.randint(1, 3),
+        redeals=rng.choice([0, 0, 1, 3, "unlimited"]),
+    ).replace(**options)
+    position = Position.deal(rules, rng.randrange(2**63))
+    for _ in range(rng.randrange(15 * decks)):
+        if moves := position.legal_moves():
+            position = position.play(rng.choice([m for m in moves if m.target == "f"] or moves))
+    return position

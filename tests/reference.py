@@ -205,3 +205,8 @@ def can_win(rules, position, limit):
                 seen.add(key(after))
                 waiting.append(after)
     return False
+
+
+def assert_wins(position, moves):
+    """For a `sim.Position`, of which it takes only the plain values."""
+    assert is_won(replay(position.rules.to_dict(), position.to_dict(), moves)[-1])

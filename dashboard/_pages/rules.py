@@ -22,6 +22,7 @@ from dashboard._figure import Behind, Listing, Row, figure, table, wins
 from dashboard._shared_figures import cause_mix_figure, variant_labels
 from dashboard._text import game_name, what_to_run
 from pipeline import cause_shifts, causes, find_rules, option_effects, option_grid
+from pipeline._analyses.cells import rate_and_winnable
 from pipeline._analyses.options import option_pairs
 from pipeline._analyses.sides import Side
 from pipeline._analyses.supply import supplying
@@ -49,7 +50,7 @@ def draw_effects(side: Side, effects: pl.DataFrame) -> None:
         value=list(100 * effects["change"]),
         low=list(100 * effects["change_low"]),
         high=list(100 * effects["change_high"]),
-        text=list(map(percent, effects["win_rate"])),
+        text=list(map(rate_and_winnable, effects.iter_rows(named=True))),
         colour=[strategy_colour(side.strategy)] * len(effects),
     )
     chart = change_dots(rows, "Change in win rate, in points")
@@ -60,7 +61,12 @@ def draw_effects(side: Side, effects: pl.DataFrame) -> None:
         note = (
             "Against the base game on the same deals. The figure is the win rate with the option."
         )
+        solved = effects["solved_deals"].sum() > 0
+        note += " In brackets is the share of deals that can be won with every card known." * solved
         figure("effects", question, effects, chart, Behind(["rules"], turned), note)
+        if not solved:
+            lack = "The solver has not yet said how many deals each option leaves winnable."
+            what_to_run(lack, load(supplying, "with_winnable_shares", side.rules))
     with right:
         cause_mix_figure(load(cause_shifts, *side), load(causes, *side), [base_label, *labels])
 

@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard._address import asked, go
 from dashboard._replay.finding import Choice
 from dashboard._replay.scene import Act, logged_game, stage
+from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
 from dashboard._table.frames import Frames
 from pipeline._analyses.compare import parting_ply
 from pipeline._store.folder import Folder
@@ -23,8 +24,9 @@ _ACTIONS = {
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
     "unwinnable": "No: this position is proved lost. Undo, and ask again.",
-    "unknown": "Unknown: the solver found neither a win nor a proof that there is none.",
+    "unknown": "Unknown: even the deep search found neither a win nor a proof that there is none.",
 }
+_NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, within a minute."
 
 
 def play_on(choice: Choice) -> None:
@@ -41,9 +43,16 @@ def play_on(choice: Choice) -> None:
         move = _hint(position)
         news = f"A fair player would play {move}." if move else "A fair player would stop here."
         hint = frames.located(move) if move else None
-    elif question == "solve":
+    elif question == "deep":
+        start_search(position, lambda progress: solve(position, deep=True, progress=progress))
+    searching, actions = show_search(position), _ACTIONS
+    if question != "hint" and (found := deep_answer(position)):
+        news = _VERDICTS[found.verdict]
+    elif question == "solve" and not searching:
         with st.spinner("Asking the solver. The first time, it must compile..."):
-            news = _VERDICTS[solve(position).verdict]
+            verdict = solve(position).verdict
+        news = _NOT_YET_KNOWN if verdict == "unknown" else _VERDICTS[verdict]
+        actions = _ACTIONS | (SEARCH_DEEPER if verdict == "unknown" else {})
 
     story = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
     if not choices:
@@ -52,7 +61,7 @@ def play_on(choice: Choice) -> None:
     content = frames.content() | {"title": "You:", "story": story, "own": own}
     address = choice.address() | {"play": ",".join(["deal", *line])}
     act = partial(_act, line, own)
-    stage([content], address, len(line), _ACTIONS, act, choices=choices, news=news, hint=hint)
+    stage([content], address, len(line), actions, act, choices=choices, news=news, hint=hint)
 
 
 def _hint(position: Position) -> Move | None:
@@ -68,7 +77,7 @@ def _hint(position: Position) -> Move | None:
 def _act(line: Sequence[Move], own: int, act: Act) -> None:
     if act["do"] == "watch":
         go(play=None, line=None, ply=own)
-    elif act["do"] in ("hint", "solve"):
+    elif act["do"] in ("hint", "solve", "deep"):
         st.session_state["question"] = act["do"]
     elif act["ply"] == len(line):  # else it was meant for another position
         moves = [*line, act["move"]] if act["do"] == "move" else line[: int(act["to"])]

@@ -30,6 +30,11 @@ def asked_ply(last: int, otherwise: int) -> int:
     return last if ply == "end" else read_number(ply, "The ply", 0, last, " in this game")
 
 
+def redraw_table() -> None:
+    """Have the table take its next content, even if the view is the same."""
+    st.session_state["answers"] = st.session_state.get("answers", 0) + 1
+
+
 def stage(
     games: Sequence[Mapping[str, Any]],
     address: Mapping[str, str],
@@ -41,7 +46,7 @@ def stage(
     """The table keeps its own ply until the `view` changes, or the server `answers` an act."""
 
     def answer(act: Act) -> None:
-        st.session_state["answers"] = st.session_state.get("answers", 0) + 1
+        redraw_table()
         on_act(act)
 
     deals = [(game["cards"], game["piles"]) for game in games]

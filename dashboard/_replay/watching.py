@@ -1,6 +1,6 @@
 """Watching a logged game, its post-mortem and saving line, or two games of one deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,15 +8,17 @@ import streamlit as st
 
 from dashboard._address import asked, go
 from dashboard._data import load
+from dashboard._replay.examining import examined
 from dashboard._replay.finding import Choice
 from dashboard._replay.scene import Act, asked_ply, logged_game, stage
+from dashboard._replay.searching import SEARCH_DEEPER
 from dashboard._table.frames import Frames
 from pipeline._analyses.compare import parting_ply
 from pipeline._analyses.sides import Side
-from pipeline._analyses.stories import game_row, how_it_ended, postmortem_row, where_it_was_lost
+from pipeline._analyses.stories import game_row, how_it_ended, where_it_was_lost
 from pipeline._analyses.wording import marked
 from pipeline._store.folder import Folder
-from sim import Game, Move, postmortem
+from sim import Game, Move
 
 _PLAY = {"play": "Play from here"}
 
@@ -66,8 +68,7 @@ def _watch_both(choice: Choice, rival: Side, game: Game, shown: dict[str, Any]) 
 
 
 def _watch_postmortem(choice: Choice, game: Game, shown: dict[str, Any]) -> None:
-    side, seed = choice.side, choice.seed
-    found = load(postmortem_row, *side, seed) or _examined(str(Folder()), *side, seed)
+    found, deeper = examined(choice, game)
     address, news = choice.address() | {"postmortem": "1"}, where_it_was_lost(found)
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
     if asked("line") == "saving" and won is not None:
@@ -87,21 +88,15 @@ def _watch_postmortem(choice: Choice, game: Game, shown: dict[str, Any]) -> None
         )
         return
     label = "Play the saving line" if found["fatal_move"] else f"Play a win from ply {won}"
-    actions = _PLAY | ({} if won is None else {"saving": label})
+    actions = _PLAY | ({} if won is None else {"saving": label}) | deeper
     shown |= {"fatal": lost if found["fatal_move"] else None}
     ply = asked_ply(len(game.moves), (lost if found["fatal_move"] or won is None else won) or 0)
     stage([shown], address, ply, actions, partial(_act, game.moves), news=news)
 
 
-@st.cache_data(
-    max_entries=200, show_spinner="Asking the solver. The first time, it must compile..."
-)
-def _examined(data: str, rules: str, strategy: str, seed: int) -> Mapping[str, Any]:
-    """Not stored: games that people pick would bias the store's sample."""
-    return vars(postmortem(logged_game(data, rules, strategy, seed)))
-
-
 def _act(line: Sequence[Move], act: Act) -> None:
+    if act["do"] in SEARCH_DEEPER:
+        st.session_state["question"] = act["do"]
     changes: dict[str, dict[str, object]] = {
         "play": {"play": ",".join(["deal", *line[: int(act["ply"])]]), "ply": act["ply"]},
         "postmortem": {"postmortem": 1, "ply": None},

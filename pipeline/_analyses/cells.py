@@ -1,6 +1,7 @@
 """The figures of a row as text, alike in the terminal and on the dashboard."""
 
 from collections.abc import Callable, Mapping
+from math import ceil, floor
 from typing import Any
 
 from pipeline._percent import percent, points
@@ -23,6 +24,26 @@ def rate_cell(name: str) -> Cell:
 
 def rates_cell(low: str = "low", high: str = "high") -> Cell:
     return lambda row: "" if row[low] is None else f"{percent(row[low])} to {percent(row[high])}"
+
+
+def winnable_cell(row: Row) -> str:
+    if not row["solved_deals"]:
+        return ""
+    return f"{share_range(row, 'winnable')} of {row['solved_deals']:,}"
+
+
+def rate_and_winnable(row: Row) -> str:
+    """A player's win rate, with the share of winnable deals in brackets if that is known."""
+    winnable = share_range(row, "winnable")
+    return percent(row["win_rate"]) + (f" ({winnable})" if winnable else "")
+
+
+def share_range(row: Row, name: str) -> str:
+    """In whole percents, rounded outwards, from the columns `<name>_at_least` and `_at_most`."""
+    if row[f"{name}_at_least"] is None:
+        return ""
+    low, high = (round(100 * row[f"{name}_{end}"], 6) for end in ("at_least", "at_most"))
+    return f"{low:.0f}%" if low == high else f"{floor(low)}% to {ceil(high)}%"
 
 
 def part_cell(name: str) -> Cell:

@@ -17,6 +17,7 @@ from pipeline._analyses.sides import (
 from pipeline._analyses.statistics import wilson_interval
 from pipeline._analyses.variants import NO_FAMILY, changes, families, option_value, value_order
 from pipeline._analyses.win_rates import win_rates
+from pipeline._analyses.winnability import with_winnable_shares
 from sim import InputError, Rules, Strategy
 from sim._rules import OPTIONS
 from sim._spelling import match_name, spell
@@ -33,11 +34,18 @@ def option_effects(
     `change_high`, and likewise `home_change`, in cards. `settled` and `more_deals` are as in
     `compare`. `gained` and `lost` count the deals that the option turned, with examples in
     `gained_seeds` and `lost_seeds`.
+
+    The last columns say whether the option changes the deals themselves. Of the `solved_deals` that
+    the solver has played with the option, the share that can be won is from `winnable_at_least` to
+    `winnable_at_most`, or allowing for chance from `winnable_low` to `winnable_high`. On those
+    deals the base game has `base_winnable_at_least` and `base_winnable_at_most`. With no such
+    deals, the shares are null.
     """
     frames = []
     for family in list(families(connection, base, strategy)) or [NO_FAMILY]:
         effects = _effects(connection, family.variants, family.base)
-        frames.append(family.described().hstack(effects))
+        described = family.described().hstack(effects)
+        frames.append(with_winnable_shares(connection, described, family.base.rules))
     return with_peeks(connection, pl.concat(frames).filter(pl.col("deals") > 0))
 
 
@@ -82,7 +90,8 @@ def option_grid(
     ]
     grid = pl.DataFrame(described, dict.fromkeys(names, pl.String), orient="row")
     grid = grid.hstack(_effects(connection, cells, side)).filter(pl.col("deals") > 0)
-    return with_peeks(connection, grid.with_columns(interaction=_interaction(side, pair)))
+    grid = grid.with_columns(interaction=_interaction(side, pair))
+    return with_peeks(connection, with_winnable_shares(connection, grid, side.rules))
 
 
 def option_pairs(connection: DuckDBPyConnection, base: str, strategy: str) -> list[tuple[str, ...]]:

@@ -70,6 +70,7 @@ def where_it_was_lost(found: Row) -> str:
         return "This deal was lost from the start: no play could have won it."
     known = [f"it could still be won at ply {won}"] * (won is not None)
     known += [f"it was lost by ply {lost}"] * (lost is not None)
+    search = "deep search" if found["deep"] else "quick search"
     if not known:
-        return "The solver could decide no position of this game within its budget."
-    return f"With every card known, {' and '.join(known)}. The solver could not say more."
+        return f"The {search} could decide no position of this game."
+    return f"With every card known, {' and '.join(known)}. The {search} could not say more."

@@ -38,6 +38,9 @@ def supplying(
         return command(connection, "prune", "--rebuild", *chosen, *player)
     if analysis == "winnability":
         return command(connection, "run", *chosen, "--strategy", "solver", "--deals", "100")
+    if analysis == "with_winnable_shares":
+        solver = "--strategy", "solver+deep=true", "--deals", "20"
+        return command(connection, "run", *chosen, "--vary", "all", *solver)
     if analysis == "option_grid":
         named = [match_name(name, OPTIONS, "option") for name in grid if name]
         pair = list(dict.fromkeys([*named, "columns", "redeals"]))[:2]

@@ -3,7 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import answer, query
+from pipeline._analyses import answer, ask, query
 from pipeline._analyses.asked import Asked, restricted
 from pipeline._analyses.sides import SomeRules
 from pipeline._analyses.statistics import range_columns
@@ -25,3 +25,22 @@ def winnability(
         tallies = tallies.filter(rules=Rules.parse(rules).label)
     won = pl.col("winnable")
     return tallies.with_columns(**range_columns(won, won + pl.col("unknown"), pl.col("deals")))
+
+
+def with_winnable_shares(
+    connection: DuckDBPyConnection, variants: pl.DataFrame, base: str
+) -> pl.DataFrame:
+    """The rows, each with the columns that `option_effects` describes for its `rules`."""
+    counts = ask(connection, "winnable_variants", rule_sets=list(set(variants["rules"])), base=base)
+    deals = pl.col("solved_deals")
+    shares = range_columns(pl.col("surely"), pl.col("possibly"), deals)
+    base_share = pl.when("base_solved")
+    ranges = counts.select(
+        "rules",
+        deals,
+        **{f"winnable_{name}": share for name, share in shares.items()},
+        base_winnable_at_least=base_share.then(pl.col("base_surely") / deals),
+        base_winnable_at_most=base_share.then(pl.col("base_possibly") / deals),
+    )
+    joined = variants.join(ranges, on="rules", how="left", maintain_order="left")
+    return joined.with_columns(deals.fill_null(0))

@@ -19,7 +19,9 @@ from pipeline._analyses.cells import (
     rates_cell,
     seeds_cell,
     settled_cell,
+    share_range,
     text_cell,
+    winnable_cell,
 )
 from pipeline._percent import duration
 from sim._built_ins import BUILT_INS
@@ -58,6 +60,11 @@ _VARIANT = {
 }
 _CAUSE: dict[str, Cell] = {"key card": lambda row: CAUSE_NAMES[row["cause"]].lower()}
 _DEPTH = {"cards on it": number_cell("mean_depth", ".1f")}
+_WINNABLE: dict[str, Cell] = {"winnable deals": winnable_cell}
+_SOLVED = (
+    "Winnable deals are those that can be won with every card known. They are blank until the "
+    "strategy solver or solver+deep=true has played that rule set."
+)
 _KEY_CARD = "The key card is the one at which the most backward suit stopped."
 
 #: By the name of the analysis's function.
@@ -75,6 +82,7 @@ WORDINGS = {
         {"rules": text_cell("rules")}
         | {name: number_cell(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
         | {"winnable share": rates_cell("at_least", "at_most"), "95% interval": rates_cell()},
+        "To decide more of the unknown deals, run the same deals with --strategy solver+deep=true.",
     ),
     "option_effects": Wording(
         "What is each rule option worth?",
@@ -85,11 +93,13 @@ WORDINGS = {
             "was": rate_cell("base_rate"),
         }
         | {"change in points": change_cell, "settled": settled_cell}
+        | _WINNABLE
+        | {"winnable before": lambda row: share_range(row, "base_winnable")}
         | {
             "cards home": mean_cell("home_change", "home", "+"),
             "newly won": seeds_cell("gained_seeds"),
         },
-        "Changes are from the base game on the same deals, with 95% intervals.",
+        f"Changes are from the base game on the same deals, with 95% intervals. {_SOLVED}",
     ),
     "option_grid": Wording(
         "How do two options work together?",
@@ -99,8 +109,9 @@ WORDINGS = {
         | {"deals": number_cell("deals")}
         | _RATE
         | {"change in points": change_cell}
-        | {"beyond the sum": interaction_cell},
-        "Beyond the sum: the change, less those that the two options make alone.",
+        | {"beyond the sum": interaction_cell}
+        | _WINNABLE,
+        f"Beyond the sum: the change, less those that the two options make alone. {_SOLVED}",
     ),
     "find_rules": Wording(
         "Which rule sets give that win rate?",

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim import InputError
+from sim._built_ins import DEFAULT_CONFLICTS
+from sim._solver.requests import Effort
+from sim._spelling import read_count
 
 if TYPE_CHECKING:
     from pipeline._store.folder import Folder
@@ -40,7 +43,23 @@ Scheduler = Annotated[
 RuleSet = Annotated[
     str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
 ]
+Deep = Annotated[
+    bool,
+    typer.Option("--deep", help="Where the budget gives no verdict, go on with slower methods."),
+]
+Conflicts = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N",
+        help=f"The SAT solver's limit. Implies --deep. Default: {DEFAULT_CONFLICTS:,}.",
+    ),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
+
+
+def read_effort(budget: str, deep: bool, conflicts: str | None) -> Effort:
+    limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, "--conflicts")
+    return Effort(read_count(budget, "--budget"), deep or conflicts is not None, limit)
 
 
 def existing_store(data: str | None) -> "Folder":

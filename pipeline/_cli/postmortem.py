@@ -4,9 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, RuleSet, Scheduler, WorkerCount
+from pipeline._cli.options import (
+    Conflicts,
+    Data,
+    Deep,
+    Format,
+    OutputFormat,
+    RuleSet,
+    Scheduler,
+    WorkerCount,
+    read_effort,
+)
 from sim import InputError, Rules
 from sim._built_ins import POSTMORTEM_BUDGET
+from sim._solver.requests import Effort
 from sim._spelling import read_count
 
 if TYPE_CHECKING:
@@ -23,6 +34,8 @@ def postmortem(
     budget: Annotated[
         str, typer.Option(metavar="N", help="The solver's positions for each question.")
     ] = f"{POSTMORTEM_BUDGET:_}",
+    deep: Deep = False,
+    conflicts: Conflicts = None,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
     data: Data = None,
@@ -30,14 +43,16 @@ def postmortem(
 ) -> None:
     """Find where logged games were lost, with every card known. It goes on where it left off."""
     from pipeline._analyses.postmortems import fatal_moves, loss_timing, postmortem_outcomes
+    from pipeline._cli.output import say
     from pipeline._cli.playing import play_missing
     from pipeline._cli.tables import print_analysis
     from pipeline._store.folder import Folder
+    from pipeline._store.labels import runnable
     from pipeline._store.views import viewing
     from pipeline._study.schema import MAX_POSTMORTEMS
     from pipeline._study.study import Study
 
-    sizes = read_count(games, "--games", MAX_POSTMORTEMS), read_count(budget, "--budget")
+    sizes = read_count(games, "--games", MAX_POSTMORTEMS), read_effort(budget, deep, conflicts)
     folder = Folder(data)
     inquest = _inquest(folder, Rules.parse(rules), strategy, *sizes)
     play_missing(Study(None, [], [inquest]), folder, workers, scheduler)
@@ -48,9 +63,17 @@ def postmortem(
             if not frame.is_empty():
                 print("\n" * bool(number), end="")
                 print_analysis(analysis.__name__, frame, form)
+        outcomes = postmortem_outcomes(connection, inquest.rules, inquest.strategy)
+    unfinished = outcomes.filter(outcomes["outcome"] != "dealt-lost")
+    if (left := sum(unfinished["games"] - unfinished["pinned"])) and not inquest.effort.deep:
+        pairing = "--rules", inquest.rules.label, "--strategy", runnable(inquest.strategy.label)
+        further = folder.command("postmortem", *pairing, "--games", str(inquest.games), "--deep")
+        say(f"\nThe losing move is still unknown in {left:,} of them. To search further: {further}")
 
 
-def _inquest(folder: "Folder", rules: Rules, strategy: str, games: int, budget: int) -> "Inquest":
+def _inquest(
+    folder: "Folder", rules: Rules, strategy: str, games: int, effort: Effort
+) -> "Inquest":
     from pipeline._analyses.win_rates import win_rates
     from pipeline._cli.output import say
     from pipeline._store.labels import find_label, runnable
@@ -70,4 +93,4 @@ def _inquest(folder: "Folder", rules: Rules, strategy: str, games: int, budget: 
         raise InputError(f"{folder} has no game lost by {label} under {rules}. Play some: {more}")
     if losses < games:
         say(f"Only {losses:,} lost games are stored. For more: {more}")
-    return Inquest(rules, stored[label], games, budget)
+    return Inquest(rules, stored[label], games, effort)

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from math import inf
 
@@ -13,6 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from pipeline._cli.output import say
 
 _LINE_SECONDS = 5
+_QUIET_SECONDS = 2
 
 
 class _Pace:
@@ -57,11 +58,38 @@ def show_progress(
 
 
 @contextmanager
-def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
+def show_search() -> Iterator[Callable[[str, float], None]]:
+    """A `progress` function for the solver. A search that is soon over shows nothing."""
+    due = time.monotonic() + _QUIET_SECONDS
+    with ExitStack() as shown:
+        bar: Progress | None = None
+
+        def report(words: str, share: float) -> None:
+            nonlocal bar, due
+            if time.monotonic() < due:
+                return
+            if not sys.stderr.isatty():
+                say(f"Searching: {words}.")
+                due = time.monotonic() + _LINE_SECONDS
+                return
+            if bar is None:
+                bar = shown.enter_context(_new_bar())
+                bar.add_task(words, total=1)
+            bar.update(bar.task_ids[0], completed=share, description=words)
+
+        yield report
+
+
+def _new_bar() -> Progress:
     columns = BarColumn(bar_width=None), TaskProgressColumn(), TextColumn("{task.description}")
-    with Progress(
+    return Progress(
         *columns, console=Console(stderr=True), expand=True, transient=True, refresh_per_second=4
-    ) as bar:
+    )
+
+
+@contextmanager
+def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
+    with _new_bar() as bar:
         task = bar.add_task(str(pace), total=1)
         yield lambda: bar.update(task, completed=pace.share, description=str(pace))
 

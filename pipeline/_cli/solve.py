@@ -1,17 +1,36 @@
 """`thieves solve`."""
 
+import io
+import shlex
 import sys
 import textwrap
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
-from pipeline._cli.output import print_object, print_records
+from pipeline._cells import as_json
+from pipeline._cli.options import (
+    Conflicts,
+    Data,
+    Deep,
+    Format,
+    OutputFormat,
+    Overwrite,
+    RuleSet,
+    check_writable,
+    read_effort,
+)
+from pipeline._cli.output import print_object, print_records, say
 from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
 from sim import InputError
 from sim._built_ins import DEFAULT_BUDGET
-from sim._spelling import read_count
+from sim._solver.requests import Effort
+from sim._spelling import MAX_COUNT
+
+if TYPE_CHECKING:
+    from sim import Position, Solution
+    from sim._solver.finding import Finding
 
 
 def solve(
@@ -22,6 +41,15 @@ def solve(
     budget: Annotated[
         str, typer.Option(metavar="N", help="The most positions to look at, such as 50M.")
     ] = f"{DEFAULT_BUDGET:_}",
+    deep: Deep = False,
+    conflicts: Conflicts = None,
+    cnf: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write the proof of a loss as DIMACS clauses. Implies --deep."
+        ),
+    ] = None,
+    overwrite: Overwrite = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Step through the win with the arrow keys.")
     ] = False,
@@ -29,29 +57,87 @@ def solve(
     form: OutputFormat = Format.table,
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
-    limit = read_count(budget, "--budget")
+    effort = read_effort(budget, deep or cnf is not None, conflicts)
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("--watch needs a terminal. Leave it out to print the moves.")
+    if cnf:
+        check_writable(cnf, overwrite, "--cnf")
     start, title = chosen_position(rules, seed, position, pysol)
 
-    import sim
+    from pipeline._cli.progress import show_search
+    from sim._solver.solving import decide, prove_in_clauses, solution_of
 
-    found = sim.solve(start, limit)
+    with show_search() as progress:
+        finding = (prove_in_clauses if cnf else decide)(start, effort, progress)
+    _print_solution(start, title, solution_of(start, finding), effort.deep, watch, form)
+    if finding.verdict == "unknown":
+        named = {
+            "--position": position,
+            "--pysol": pysol,
+            "--rules": start.rules.label,
+            "--cnf": cnf,
+        }
+        words = [seed.strip()] if seed else []
+        words += [str(word) for pair in named.items() if pair[1] for word in pair]
+        words += _further(start, effort) + ["--overwrite"] * overwrite
+        hint = f"To search further: {shlex.join(['thieves', 'solve', *words])}"
+        (print if form == Format.table else say)(hint)
+    if cnf:
+        _write_clauses(cnf, start, finding)
+
+
+def _print_solution(
+    start: "Position", title: str, found: "Solution", deep: bool, watch: bool, form: Format
+) -> None:
+    record = {key: value for key, value in vars(found).items() if deep or key != "conflicts"}
     if form == Format.json:
         context = {"rules": start.rules.to_dict(), "label": start.rules.label}
-        print_object(vars(found) | context | {"position": start.to_dict()})
+        print_object(record | context | {"position": start.to_dict()})
     elif form == Format.csv:
-        print_records([vars(found) | {"moves": " ".join(found.moves)}], form)
+        print_records([record | {"moves": " ".join(found.moves)}], form)
     elif watch and found.moves:
         from pipeline._cli.viewer import step_through
+        from sim import Game
 
-        step_through(sim.Game(start, found.moves, "won"), title, 0)
+        step_through(Game(start, found.moves, "won"), title, 0)
     else:
         outcome = {
             "winnable": f"winnable in {len(found.moves)} moves",
             "unwinnable": "proved unwinnable",
-            "unknown": "unknown; a larger --budget may decide it",
+            "unknown": "unknown" if deep else "unknown; --deep or a larger --budget may decide it",
         }[found.verdict]
-        print(f"{title}: {outcome} ({found.positions:,} positions searched).")
+        conflicts = f", then {found.conflicts:,} SAT conflicts" if found.conflicts else ""
+        print(f"{title}: {outcome} ({found.positions:,} positions searched{conflicts}).")
         for line in textwrap.wrap(" ".join(found.moves), 100, break_on_hyphens=False):
             print(line)
+
+
+def _further(start: "Position", effort: Effort) -> list[str]:
+    """The flags of the next search to try."""
+    from sim._solver.scope import is_proved_for
+
+    if not effort.deep:
+        return ["--deep"]
+    if is_proved_for("order_game", start):
+        return ["--conflicts", str(min(5 * effort.conflicts, MAX_COUNT))]
+    return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
+
+
+def _write_clauses(path: Path, start: "Position", finding: "Finding") -> None:
+    from pipeline._store.folder import replace_file
+
+    if finding.clauses is None:
+        reason = {
+            "winnable": "a deal that can be won has no proof of loss",
+            "unwinnable": "another method proved the loss, and the clauses need more --conflicts",
+            "unknown": "no proof was found",
+        }[finding.verdict]
+        say(f"{path} was not written: {reason}.")
+        return
+    comments = [
+        f"Thieves Lab: if these clauses are unsatisfiable, this position of {start.rules} is lost.",
+        as_json(start.to_dict()),
+    ]
+    finding.clauses.write_dimacs(text := io.StringIO(), comments)
+    replace_file(path, text.getvalue().encode())
+    say(f"Wrote {finding.clauses.size:,} clauses to {path}. Any SAT solver should answer UNSAT.")

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from sim import Game, Position, Rules, play, solve
+from sim import Position, Rules, play, solve
+from sim._solver.lines import shortened
 
 _SIMPLE_PLAYERS = ("tap", "greedy", "tips")
 #: A deal that the solver wins within so many positions has many ways through.
@@ -32,9 +33,7 @@ def _graded(rules: Rules, seed: int, grades: Collection[str], budget: int) -> di
     grade = "easy" if easy else "medium" if open_to_skill else "hard"
     if not (wins or solved) or grade not in grades:
         return None
-    line = min([*wins.values(), *([solution.moves] if solved else [])], key=len)
-    if not Game(start, line, "won").positions()[-1].won:
-        raise AssertionError(f"the line for seed {seed} does not win")
+    shortest = min([*wins.values(), *([solution.moves] if solved else [])], key=len)
     return {
         "rules": rules.label,
         "seed": seed,
@@ -42,5 +41,5 @@ def _graded(rules: Rules, seed: int, grades: Collection[str], budget: int) -> di
         "won_by": list(wins),
         "solver_positions": solution.positions if solved else None,
         "position": start.to_dict(),
-        "moves": list(map(str, line)),
+        "moves": list(map(str, shortened(start, shortest))),
     }

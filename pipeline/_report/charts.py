@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses.cells import Row, player
+from pipeline._analyses.cells import Row, player, rate_and_winnable
 from pipeline._analyses.dead_ends import causes
 from pipeline._analyses.headlines import fair_ladder, leading_games
 from pipeline._analyses.options import option_effects
@@ -92,13 +92,14 @@ def _options(connection: DuckDBPyConnection, rules: str) -> Iterator[Chart]:
             row["change_low"],
             row["change"],
             row["change_high"],
-            percent(row["win_rate"]),
+            rate_and_winnable(row),
             strategy_colour(row["strategy"]),
         )
         for row in rows
     ]
     question = f"What is each option of {rules} worth to {player(rows[0])}?"
     axis = "Change in win rate, in points; the new rate is on the right"
+    axis += ", with the winnable share" * any(row["solved_deals"] for row in rows)
     yield Chart(f"options-{rules}", question, axis, _ticks(dots, "{:+g}"), dots)
 
 

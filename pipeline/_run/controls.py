@@ -30,7 +30,15 @@ def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> I
             lines = {
                 row["seed"]: row["line"]
                 for row in rows.slice(0, count).to_pylist()
-                if (row["positions"] or 0) < 2 * DEFAULT_BUDGET  # a longer search is no quick check
+                if (row["positions"] or 0) < _most_positions(strategy)
             }
             description = f"playing control games of {rules} with {strategy}"
             yield Job(description, "pipeline._run.shard:first_change", (rules, strategy, lines))
+
+
+def _most_positions(strategy: Strategy) -> int:
+    """A long search is no quick check. Nor is a deep one any check at all, since another version of
+    the SAT library may rightly find another win.
+    """
+    deep, longest = strategy.parameters.get("deep"), 2 * DEFAULT_BUDGET
+    return min(strategy.parameters["budget"], longest) if deep else longest

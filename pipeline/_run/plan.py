@@ -64,7 +64,7 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
         default = strategy._kind.parameters[name].default
         if not isinstance(default, bool) and value > default:
             size = size * default // value
-    return max(size, 1)
+    return max(size // (2 if strategy.parameters.get("deep") else 1), 1)
 
 
 def _cut(request: Request) -> Iterator[Request]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pipeline._errors import RunError, StoreError
 from pipeline._run.controls import control_jobs
+from pipeline._run.deadline import TimeLimit
 from pipeline._run.jobs import Job, Pool, compile_jobs
 from pipeline._run.plan import extended, missing_games, rounds_played, shards_of
 from pipeline._store.folder import Folder
@@ -93,6 +94,8 @@ class _Running:
             heading += f" ({stored:,} more are already stored)." if stored else "."
         with self.progress(heading, _games(missing), deadline) as advance:
             for shard, contents in self.pool.results(self._play_jobs(missing, deadline), last):
+                if not shard.games:  # the time ran out during its first game
+                    continue
                 self.writer.stage(shard, contents)
                 self.writer.add(shard)
                 advance(shard.games)
@@ -108,16 +111,19 @@ class _Running:
         rounds = max(ceil(rounds_played(study.requests, snapshot)), 1) if extent.onwards else 1
         samples = [i._replace(games=min(i.games * rounds, MAX_POSTMORTEMS)) for i in study.inquests]
         cases = open_cases(samples, snapshot)
-        if not (games := sum(len(case.lines) for case in cases)):
+        if not (games := sum(len(case.games) for case in cases)):
             return
-        list(self.pool.results(compile_jobs([Strategy.parse("solver")]), deadline))
+        solver = Strategy.parse(f"solver+deep={any(case.inquest.effort.deep for case in cases)}")
+        list(self.pool.results(compile_jobs([solver]), deadline))
         heading = f"Run {self.run.run}: examining {games:,} lost games."
         with self.progress(heading, games, deadline) as advance:
-            for number, content in self.pool.results(case_jobs(cases, self.run.run), deadline):
-                (rules, strategy, *_), lines = cases[number]
-                self.writer.add_postmortems(self.run, rules, strategy, lines[0][0], content)
-                self.run = replace(self.run, postmortems=self.run.postmortems + len(lines))
-                advance(len(lines))
+            jobs = case_jobs(cases, self.run.run, deadline)
+            for number, done, content in self.pool.results(jobs, deadline + _GRACE_SECONDS):
+                (rules, strategy, *_), (first, *_) = cases[number]
+                if done:
+                    self.writer.add_postmortems(self.run, rules, strategy, first.seed, content)
+                    self.run = replace(self.run, postmortems=self.run.postmortems + done)
+                    advance(done)
 
     def _check_controls(self, asked: Sequence[Request], deadline: float) -> None:
         jobs = control_jobs(asked, self.writer.before, self.run.run)
@@ -146,10 +152,13 @@ class _Running:
             if strategy.name == "solver":  # it reuses games decided at other budgets
                 alike = (rules, strategy.name, strategy.version)
                 shards = (
-                    s for (r, p), v in stored.items() if (r, p.name, p.version) == alike for s in v
+                    (player, shard)
+                    for (r, player), played in stored.items()
+                    if (r, player.name, player.version) == alike
+                    for shard in played
                 )
-                budget = strategy.parameters["budget"]
-                extras["known"] = decided_games(writer.folder, shards, seeds, budget)
+                extras["known"] = decided_games(writer.folder, shards, seeds, strategy)
+                extras["progress"] = TimeLimit(seconds)
             blank = replace(writer.blank_shard(self.run, rules, strategy, seeds), keeps=keeps)
             yield Job(
                 f"playing seeds {seeds[0]} to {seeds[-1]} of {rules} with {strategy}",

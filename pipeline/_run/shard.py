@@ -3,6 +3,7 @@
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -12,15 +13,17 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline._amounts import ALL
+from pipeline._run.deadline import TimeUpError
 from pipeline._store.folder import checksum, flush_to_disk
 from pipeline._store.manifest import WON_SEEDS, Shard
 from pipeline._store.parquet import game_rows, move_rows, write_parquet
-from pipeline._store.schema import unpack_line
+from pipeline._store.schema import SCHEMAS, unpack_line
 from sim import Rules, Strategy
 from sim._batch import BATCH_MOVES, Batch, compile_strategy, play_batches, replay_batches
 from sim._codes import WON
 from sim._engine.log import Rows
 from sim._engine.record import Array
+from sim._search.watching import work_seconds
 
 #: A shard with its counts, and by table the files that it has not left in the staging folder.
 Made = tuple[Shard, dict[str, bytes]]
@@ -40,25 +43,29 @@ def play_shard(
     extras: Mapping[str, Any] | None = None,
     seconds: float = inf,
 ) -> Made:
-    """Play a shard's seeds, or those that there are `seconds` for: at least one."""
+    """Play a shard's seeds, or those that there are `seconds` for.
+
+    That is at least one, unless a `TimeLimit` among the extras stops the solver in its first.
+    """
     deadline = time.monotonic() + seconds
     compile_strategy(strategy)  # or load it, which is no part of what the games cost
     games, shard = [], replace(blank, games=0)
 
     def played() -> Iterator[Batch]:
         nonlocal shard
-        started = time.thread_time()
-        for batch in play_batches(rules, strategy, blank.seeds, log=True, **extras or {}):
-            shard = _with_batch(shard, batch, time.thread_time() - started)
-            games.append(game_rows(batch, blank.run))
-            yield batch
-            if time.monotonic() >= deadline:
-                return
-            started = time.thread_time()
+        started = work_seconds()
+        with suppress(TimeUpError):
+            for batch in play_batches(rules, strategy, blank.seeds, log=True, **extras or {}):
+                shard = _with_batch(shard, batch, work_seconds() - started)
+                games.append(game_rows(batch, blank.run))
+                yield batch
+                if time.monotonic() >= deadline:
+                    return
+                started = work_seconds()
 
     files = _Files(blank, staging)
     files.write_moves(played())
-    files.write("games", [pa.Table.from_batches(games)])
+    files.write("games", [pa.Table.from_batches(games, SCHEMAS["games"])])
     return files.made(shard)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from sim import InputError, Strategy
@@ -13,14 +14,14 @@ _PIN = re.compile(r"@[0-9a-f]{8}(?=\+|$)")
 def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool = True) -> str:
     """A stored label, which may be of an earlier version, or that of a strategy as it is played.
 
-    A file stands for what it says today. If it is gone, or may not be read, its name stands for the
-    one version of it that is stored.
+    A built-in name stands for the newest version that is stored. A file stands for what it says
+    today. If it is gone, or may not be read, its name stands for the one stored version of it.
     """
     if isinstance(spec, Strategy) or spec in stored:
         return str(spec)
     match = file_spec(spec)
     if not match:
-        return Strategy.parse(spec).label
+        return _newest_stored(stored, Strategy.parse(spec))
     path = Path(match["path"])
     name = path.name + spec.strip()[match.end("path") :]
     versions = [label for label in stored if _is_called(label, name)]
@@ -36,6 +37,11 @@ def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool =
     else:
         raise InputError(f"No strategy {name} has played here. Give it to thieves run first.")
     raise InputError(f"{cause} a stored version: {', '.join(versions[-5:])}.")
+
+
+def _newest_stored(stored: Collection[str], strategy: Strategy) -> str:
+    versions = (replace(strategy, version=number) for number in range(strategy.version, 0, -1))
+    return next((older.label for older in versions if older.label in stored), strategy.label)
 
 
 def _is_called(label: str, name: str) -> bool:

@@ -1,6 +1,8 @@
 """Reading one shard's games without DuckDB, and only if its checksum holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from math import inf
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,6 +11,7 @@ from pipeline._errors import StoreError
 from pipeline._store.folder import Folder
 from pipeline._store.manifest import Shard, damaged_file
 from pipeline._store.schema import unpack_line
+from sim import Strategy
 from sim._codes import VERDICTS
 
 
@@ -21,15 +24,24 @@ def read_games(folder: Folder, shard: Shard, columns: list[str]) -> pa.Table:
 
 
 def decided_games(
-    folder: Folder, shards: Iterable[Shard], seeds: range, budget: int
+    folder: Folder, shards: Iterable[tuple[Strategy, Shard]], seeds: range, solver: Strategy
 ) -> dict[int, tuple[str, int, list[int]]]:
-    """From the solver's shards, the games that this budget would play in just the same way."""
+    """From other solvers' shards, the games that this one would play in just the same way."""
     decided = {}
-    for shard in shards:
+    for player, shard in shards:
         if shard.overlaps(seeds) and shard.is_sound(folder, "games"):
+            limit = _shared_positions(player.parameters, solver.parameters)
             rows = read_games(folder, shard, ["seed", "verdict", "positions", "line"])
             for row in rows.slice(max(seeds.start - shard.first_seed, 0), len(seeds)).to_pylist():
                 verdict = VERDICTS[row["verdict"]]
-                if row["seed"] in seeds and verdict != "unknown" and row["positions"] < budget:
+                if row["seed"] in seeds and verdict != "unknown" and row["positions"] < limit:
                     decided[row["seed"]] = verdict, row["positions"], unpack_line(row["line"])
     return decided
+
+
+def _shared_positions(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> float:
+    """For how many positions a later solver repeats the search of an earlier one."""
+    goes_as_deep = later["deep"] and later["conflicts"] >= earlier["conflicts"]
+    if earlier["deep"] and goes_as_deep and earlier["budget"] == later["budget"]:
+        return inf
+    return min(earlier["budget"], later["budget"]) if earlier["deep"] else later["budget"]

@@ -46,9 +46,13 @@ SCHEMAS = {
             *(pa.field(name, pa.string()) for name in ("fatal_move", "fatal_kind", "saving_move")),
             pa.field("winning_line", pa.string()),
             *_required(least_drawn_after=pa.int32(), most_drawn_after=pa.int32()),
+            pa.field("conflicts", pa.int64()),
         ]
     ),
 }
+
+#: By table, the columns that files written by version 0.1.0 lack. They read as null there.
+ADDED_COLUMNS = {"postmortems": ("conflicts",)}
 
 
 def empty_file(table: str) -> bytes:

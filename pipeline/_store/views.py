@@ -16,7 +16,7 @@ from pipeline._errors import StoreError
 from pipeline._store.file_lists import FileLists
 from pipeline._store.folder import Folder, Where
 from pipeline._store.manifest import damaged_file
-from pipeline._store.schema import SCHEMAS
+from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
 from sim._built_ins import BUILT_INS
@@ -120,9 +120,10 @@ def _add_files(
     """The private view `_store.<table>`: the files' own columns, with the labels."""
     if has_files:
         # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
-        source = (
-            f"read_parquet(_store_files('{table}'), filename = true, hive_partitioning = false)"
-        )
+        options = "filename = true, hive_partitioning = false"
+        if table in ADDED_COLUMNS:
+            options += f", schema = {_schema(connection, table)}"
+        source = f"read_parquet(_store_files('{table}'), {options})"
     else:
         no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
         no_rows.project("*, '' as filename").create(f"_store.no_{table}")
@@ -137,6 +138,16 @@ def _add_files(
             * exclude (filename)
         from {source}"""
     )
+
+
+def _schema(connection: duckdb.DuckDBPyConnection, table: str) -> str:
+    """A table's columns by name, so that one which a file lacks is null."""
+    no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
+    entries = (
+        f"'{name}': {{name: '{name}', type: '{kind}', default_value: null}}"
+        for name, kind in zip(no_rows.columns, no_rows.types, strict=True)
+    )
+    return f"map {{{', '.join(entries)}}}"
 
 
 def _label(partition: str, labels: dict[str, str], depth: int) -> str:

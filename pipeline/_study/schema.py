@@ -8,10 +8,10 @@ from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo
 from pipeline._amounts import ALL, read_thousandths
 from pipeline._study.usual import USUAL
 from sim import InputError
-from sim._built_ins import BUILT_INS, POSTMORTEM_BUDGET
+from sim._built_ins import BUILT_INS, DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
 from sim._errors import quoted
 from sim._rules import OPTIONS
-from sim._spelling import match_keys, read_count, read_seed
+from sim._spelling import match_keys, read_count, read_flag, read_seed
 
 MAX_POSTMORTEMS = 100_000
 
@@ -96,6 +96,12 @@ class Part(_Keyed):
     postmortem_budget: Annotated[
         int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
     ] = POSTMORTEM_BUDGET
+    postmortem_deep: Annotated[
+        bool, BeforeValidator(lambda value: read_flag(value, "postmortem_deep"))
+    ] = False
+    postmortem_conflicts: Annotated[
+        int, BeforeValidator(lambda value: read_count(value, "postmortem_conflicts"))
+    ] = DEFAULT_CONFLICTS
 
 
 class StudyFile(Part):

@@ -16,6 +16,7 @@ from sim._built_ins import BUILT_INS
 from sim._codes import MAX_SEED
 from sim._errors import quoted
 from sim._rules import OPTIONS, presets
+from sim._solver.requests import Effort
 from sim._spelling import join_spec, match_name, read_count, read_seed
 from sim._text_files import read_toml
 
@@ -39,7 +40,7 @@ class Inquest(NamedTuple):
     rules: Rules
     strategy: Strategy
     games: int
-    budget: int
+    effort: Effort
 
 
 class Study(NamedTuple):
@@ -136,7 +137,7 @@ def _requests(
         )
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
     keeps: dict[tuple[Rules, Strategy], int] = {}
-    samples: dict[tuple[Rules, Strategy], tuple[int, int]] = {}
+    samples: dict[tuple[Rules, Strategy], list[Part]] = {}
     for part in parts:
         entrants = [
             (read(entrant.name), _seeds(part, deals or entrant.deals or part.deals))
@@ -146,15 +147,22 @@ def _requests(
             wanted.setdefault((rules, strategy), []).append(seeds)
             keeps[rules, strategy] = max(keeps.get((rules, strategy), 0), part.keep_moves)
             if part.postmortems:
-                games, budget = samples.get((rules, strategy), (0, 0))
-                larger = max(games, part.postmortems), max(budget, part.postmortem_budget)
-                samples[rules, strategy] = larger
+                samples.setdefault((rules, strategy), []).append(part)
     requests = [
         Request(*pair, seeds, keeps[pair])
         for pair, ranges in wanted.items()
         for seeds in merged(ranges)
     ]
-    return requests, [Inquest(*pair, *sizes) for pair, sizes in samples.items()]
+    return requests, [_largest_inquest(*pair, asking) for pair, asking in samples.items()]
+
+
+def _largest_inquest(rules: Rules, strategy: Strategy, parts: Sequence[Part]) -> Inquest:
+    effort = Effort(
+        max(part.postmortem_budget for part in parts),
+        any(part.postmortem_deep for part in parts),
+        max(part.postmortem_conflicts for part in parts),
+    )
+    return Inquest(rules, strategy, max(part.postmortems for part in parts), effort)
 
 
 def _pairings(part: Part) -> int:

@@ -14,7 +14,7 @@ from pipeline._errors import StoreError
 from pipeline._store.folder import Folder
 from pipeline._store.manifest import Shard
 from pipeline._store.reading import read_games
-from pipeline._store.schema import SCHEMAS, unpack_line
+from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS, unpack_line
 from pipeline._store.snapshot import Snapshot
 from sim import InputError, Rules
 from sim._notation import move_from_code
@@ -74,7 +74,9 @@ def _file_faults(folder: Folder, shard: Shard) -> Iterator[Fault]:
 def _postmortem_fault(path: Path) -> Fault | None:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            file.read().cast(SCHEMAS["postmortems"])
+            rows = file.read()
+        absent = set(ADDED_COLUMNS["postmortems"]) - set(rows.column_names)
+        rows.cast(pa.schema(field for field in SCHEMAS["postmortems"] if field.name not in absent))
     except (OSError, ValueError, pa.ArrowException):
         return Fault(path, "postmortems", "damaged")
     return None

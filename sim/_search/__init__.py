@@ -5,4 +5,5 @@ the score, the steps and the frontier with the solver, and hand those blanks or 
 
 The solver's `hunt` looks for wins, by any shortcut. `exhaust` and `floating` prove losses; they
 prune only by the rules in `steps`, `relaxed` and `floating`, each of which carries its argument.
+`sim._solver.scope` says for which rule options those arguments hold.
 """

@@ -43,7 +43,7 @@ def new_memory(seen: Seen, depth: int) -> Memory:
 
 
 @kernel("the solver's proofs")
-def exhaust(start: Board, hidden: Hidden, pruning: Pruning, memory: Memory, budget: int) -> int:
+def exhaust(start: Board, hidden: Hidden, pruning: Pruning, memory: Memory) -> int:
     """LOST, UNDECIDED, or the number of steps of a win, which are then in `memory.line`."""
     seen, spares, steps, path, line, waiting, _ = memory
     child, spare = spares[0], spares[1]
@@ -56,7 +56,7 @@ def exhaust(start: Board, hidden: Hidden, pruning: Pruning, memory: Memory, budg
         found = 0 if hopeless else list_steps(board, hidden, pruning, spare, steps)
         _sort_best_last(steps, found)
         for step in steps[:found]:
-            if must_stop(seen, budget) or depth + 1 == len(path):
+            if must_stop(seen) or depth + 1 == len(path):
                 return UNDECIDED
             copy_into(child, board)
             apply_step(child, hidden, step)

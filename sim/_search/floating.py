@@ -76,7 +76,7 @@ _one_card = inline(one_card)
 
 
 @kernel("the solver's relaxed game")
-def float_all(pool: Pool, budget: int) -> int:
+def float_all(pool: Pool) -> int:
     """SUNK if not every card can be set afloat, AFLOAT if all can, else UNDECIDED."""
     piles, waiting, state, seen = pool
     pending = 1
@@ -91,7 +91,7 @@ def float_all(pool: Pool, budget: int) -> int:
         last_draw = piles.talon_size if piles.draw > 1 else _next_harmless_draw(piles, state)
         turns = (last_draw - state.drawn + piles.draw - 1) // piles.draw
         for choice in range(-turns - 1, piles.columns):
-            if must_stop(seen, budget):
+            if must_stop(seen):
                 return UNDECIDED
             child = waiting[pending]
             copy_into(child, state)

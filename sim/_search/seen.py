@@ -15,6 +15,7 @@ _LOW_HALF = (1 << 32) - 1
 
 class Counts(Record):
     positions: int = field(np.int64)  # looked at, repeats included
+    budget: int = field(np.int64)  # the most to look at; another thread may lower it
     stored: int = field(np.int64)
     words: int = field(np.int64)  # where the next key is to be written
 
@@ -26,16 +27,17 @@ class Seen(NamedTuple):
     key_bytes: Array  # the same memory
 
 
-def new_seen(slots: int, words: int) -> Seen:
+def new_seen(slots: int, words: int, budget: int) -> Seen:
     keys = np.empty(1 + words + MAX_KEY_WORDS, np.int64)
-    return Seen(Counts.new(words=1), np.zeros(slots, np.int64), keys, keys.view(np.uint8))
+    counts = Counts.new(words=1, budget=budget)
+    return Seen(counts, np.zeros(slots, np.int64), keys, keys.view(np.uint8))
 
 
 @inline
-def must_stop(seen: Seen, budget: int) -> bool:
+def must_stop(seen: Seen) -> bool:
     counts = seen.counts
     full = counts.words + MAX_KEY_WORDS > len(seen.keys) or 2 * counts.stored >= len(seen.slots)
-    return full or counts.positions >= budget
+    return full or counts.positions >= counts.budget
 
 
 @routine

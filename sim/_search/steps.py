@@ -6,7 +6,6 @@ A step is some turns of the stock (draws and redeals) and then one move of a car
 import numpy as np
 
 from sim._codes import (
-    BUILD_OTHER_SUIT,
     DRAW,
     HOME,
     MAX_CARDS,
@@ -160,7 +159,7 @@ def _splits_run_idly(board: Board, move: int) -> bool:
     But then a parent like it is free to take the tail, and that split is one that is kept.
     """
     source, target = source_of(move), target_of(move)
-    if not board.groups or board.build == BUILD_OTHER_SUIT or max(source, target) >= MAX_COLUMNS:
+    if max(source, target) >= MAX_COLUMNS:
         return False
     piece = piece_showing(board, source, card_of(move))
     between_parents = is_built(board, piece) and height(board, target) > 0

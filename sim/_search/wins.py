@@ -2,7 +2,7 @@
 
 import tomllib
 import zlib
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -13,12 +13,14 @@ from sim._position import Position
 from sim._search.frontier import ROOT, new_frontier
 from sim._search.hunt import Plan, hunt
 from sim._search.terms import schedule
+from sim._search.watching import Watcher, unwatched, watched
 from sim._styles import Style, is_fraction, kind_of
 
 #: The limits of memory: a layer takes about 4 kB a position, a trail 8 bytes a step.
 MAX_WIDTH = 100_000
 _MAX_TRAIL = 20_000_000
 _MOST_PASSES = 4
+_POSITIONS_A_NODE = 3  # about how many are looked at for each that is expanded
 _LEAST_LAST_WIDTH = 400
 
 
@@ -62,7 +64,9 @@ def layers_of(position: Position) -> int:
     return 1 + -(-stock // rules.draw) + min(redeals, _MOST_PASSES - 1) * turns_a_pass
 
 
-def hunt_win(position: Position, style: Style, width: int, budget: int) -> Hunt:
+def hunt_win(
+    position: Position, style: Style, width: int, budget: int, watcher: Watcher = unwatched
+) -> Hunt:
     layers = layers_of(position)
     width = min(width, MAX_WIDTH, _MAX_TRAIL // layers)
     last_width = min(max(4 * width, _LEAST_LAST_WIDTH), 3 * MAX_WIDTH)
@@ -71,7 +75,8 @@ def hunt_win(position: Position, style: Style, width: int, budget: int) -> Hunt:
     frontier.search.goes_round = goes_round(position)
     cores = np.zeros(1 << (4 * width).bit_length(), np.int32)
     weights = schedule(position.rules, style)
-    node = hunt(position._board, position._hidden, weights, plan, frontier, cores)
+    search = partial(hunt, position._board, position._hidden, weights, plan, frontier, cores)
+    node = watched(search, _POSITIONS_A_NODE * layers * width, frontier.search, plan, watcher)
     steps = []
     while node != ROOT:
         node, step = frontier.trail[node].tolist()

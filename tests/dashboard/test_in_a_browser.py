@@ -179,6 +179,30 @@ def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, fill
     expect(page.locator(".news")).to_contain_text(re.compile("fatal|lost|won"))
 
 
+def test_a_deep_search_can_be_cancelled_and_holds_up_no_other_viewer(site, page, browser):
+    game = {"rules": "forty-thieves", "strategy": "tips"}
+    news, progress = page.locator(".news"), page.get_by_text("Searching deeper")
+    visit(page, site, "replay", **game, seed=2, play="deal")  # a deal that takes half a minute
+    press(page, "Still winnable?")
+    expect(news).to_contain_text("The quick search could not tell")
+    press(page, "Search deeper")
+    expect(progress).to_contain_text("SAT conflicts")
+    with browser.new_page() as other:
+        visit(other, site, "replay", **game, seed=3, ply=4)
+        expect(other.locator(".table")).to_have_attribute("data-ply", "4")
+    press(page, "Cancel")
+    expect(progress).to_have_count(0)
+    expect(news).to_have_text("")
+
+    visit(page, site, "replay", **game, seed=22, postmortem=1)
+    expect(news).to_contain_text("quick search")
+    press(page, "Search deeper")
+    expect(news).to_contain_text("lost from the start")
+    expect(page.get_by_role("button", name="Search deeper")).to_have_count(0)
+    page.reload()
+    expect(news).to_contain_text("lost from the start")
+
+
 def test_playing_on_by_drag_tap_undo_and_hint(site, page):
     drawn = page.locator(".card[data-pile=w]")
     visit(page, site, "replay", rules="robie", strategy="tips", seed=1, ply=1)

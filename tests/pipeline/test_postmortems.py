@@ -29,9 +29,14 @@ def test_the_sample_is_the_first_losses_and_it_resumes_and_sharpens():
     assert "need not have been a mistake" in result.out
     rows = examined()
     assert rows["seed"].equals(first["seed"])
-    for row in rows.iter_rows(named=True):
-        found = vars(postmortem(load_game(row["seed"], RULES, "greedy"), row["budget"]))
+    for row, sharper in zip(first.to_dicts(), rows.to_dicts(), strict=True):
+        game = load_game(row["seed"], RULES, "greedy")
+        found = vars(postmortem(game, row["budget"]))
         assert (found | {"winning_line": found["winning_line"] or None}).items() <= row.items()
+        # The second look starts from the first, so its search and its line may differ.
+        found = vars(postmortem(game, sharper["budget"]))
+        for name in ("last_winnable_ply", "first_lost_ply", "fatal_move", "fatal_kind"):
+            assert found[name] == sharper[name]
 
     connection = connect()
     outcomes = postmortem_outcomes(connection)

@@ -47,10 +47,8 @@ def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch):
     [(unknown,)] = rows("select count(*) from _store.games where verdict = 0")
     assert 0 < unknown < 30
 
-    searched, search = [], solver.search
-    monkeypatch.setattr(
-        solver, "search", lambda p, budget: searched.append(budget) or search(p, budget)
-    )
+    searched, decide = [], solver.decide
+    monkeypatch.setattr(solver, "decide", lambda p, e, _: searched.append(e.budget) or decide(p, e))
     thieves(*RUN, f"--strategy={larger}")
     assert searched.count(100_000) == unknown
 

@@ -51,6 +51,8 @@ def test_the_properties_hold_with_bounds_checks_on():
         "tests/sim/test_searching_players.py",
         "tests/sim/test_log.py",
         "tests/sim/test_proofs.py",
+        "tests/sim/test_lines.py",
+        "tests/sim/test_order_game.py::test_lemmas_prove_losses_that_the_first_clauses_cannot",
     ]
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # which compiles sooner
     result = python("-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, **checked)

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from sim import Game, InputError, Position, play, postmortem
-from sim._search.proofs import try_proof
+from sim._solver.proofs import try_proof
 from tests import expected_log, reference
 
 SHORT_PACKS = [

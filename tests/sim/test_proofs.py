@@ -6,41 +6,16 @@ from functools import cache
 
 import pytest
 
-from sim import Position, Rules, solve
-from sim._search.proofs import ALL_RULES, can_float, try_floating, try_proof
+from sim import solve
+from sim._notation import move_from_code
+from sim._solver.proofs import ALL_RULES, try_cycling, try_floating, try_proof
+from sim._solver.scope import is_proved_for
 from tests import reference
-from tests.generators import arranged
+from tests.generators import arranged, small_position
 
 SIZE = 30_000
-
-
-def small_position(rng, **options):
-    """A short pack on few columns, some way into a random game, where about half are lost."""
-    decks, columns = rng.choice([1, 1, 2, 2, 3]), rng.randint(1, 4)
-    ranks = rng.randint(6 - decks, 9 - 2 * decks) if decks < 3 else rng.randint(3, 4)
-    deepest = min(7, decks * 4 * (ranks - 1) // columns)
-    depth = [
-        rng.randint(0 if rng.random() < 0.2 else deepest // 2, deepest) for _ in range(columns)
-    ]
-    rules = Rules(
-        decks=decks,
-        ranks=ranks,
-        columns=columns,
-        depth=depth,
-        face_down=[rng.randint(0, max(cards - 1, 0)) for cards in depth],
-        build=rng.choice(["suit", "suit", "alternate", "other-suit", "any"]),
-        groups=rng.random() < 0.5,
-        spaces=rng.choice(["any", "king", "none", "refill"]),
-        aces_out=rng.random() < 0.3,
-        take_back=rng.random() < 0.5,
-        draw=rng.randint(1, 3),
-        redeals=rng.choice([0, 0, 1, 3, "unlimited"]),
-    ).replace(**options)
-    position = Position.deal(rules, rng.randrange(2**63))
-    for _ in range(rng.randrange(15 * decks)):
-        if moves := position.legal_moves():
-            position = position.play(rng.choice([m for m in moves if m.target == "f"] or moves))
-    return position
+LIKE_KLONDIKE = {"build": "alternate", "groups": True, "spaces": "king", "take_back": True}
+LIKE_KLONDIKE |= {"redeals": "unlimited"}
 
 
 @cache
@@ -67,7 +42,7 @@ def test_the_unpruned_search_agrees_with_the_plain_one():
 def test_pruning_changes_no_verdict_and_does_prune(pruning):
     cases, saved = decided_without_pruning(), 0
     for position, plain in cases:
-        pruned = try_proof(position, 10 * SIZE, 10 * SIZE, pruning)
+        pruned = try_proof(position, 10 * SIZE, 10 * SIZE, pruning=pruning)
         assert pruned.lost == plain.lost, (position.rules, position.to_dict())
         saved += pruned.positions < plain.positions
     assert 500 < sum(plain.lost for _, plain in cases) < len(cases) - 500
@@ -82,12 +57,42 @@ def test_the_floating_game_is_lost_only_where_the_real_one_is_and_nearly_always_
             rng, build="suit", redeals=rng.choice([0, 0, 0, 1]), spaces=spaces
         )
         plain = try_proof(position, SIZE, SIZE, pruning=())
-        if can_float(position) and (plain.lost or plain.steps is not None):
+        if is_proved_for("floating_game", position) and (plain.lost or plain.steps is not None):
             sunk = try_floating(position, SIZE, SIZE).lost
             assert plain.lost or not sunk, (position.rules, position.to_dict())
             outcomes[plain.lost, sunk] += spaces == "any"
     assert outcomes[True, True] > 5 * outcomes[True, False]
     assert min(outcomes[True, True], outcomes[False, False]) > 100
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"draw": 1, "spaces": "king"}, LIKE_KLONDIKE],
+    ids=["any rules", "late plays", "like klondike"],
+)
+def test_the_cycling_game_is_lost_only_where_the_real_one_is_and_its_wins_are_real(options):
+    rng, outcomes = random.Random(5), Counter()
+    for _ in range(150):
+        columns = rng.randint(2, 4)
+        depth = [rng.randint(2, 4) for _ in range(columns)]
+        deal = {"columns": columns, "depth": depth, "face_down": [rng.randrange(n) for n in depth]}
+        deal |= {"decks": 1, "ranks": rng.randint(5, 6), "redeals": rng.choice([1, "unlimited"])}
+        position = small_position(rng, **deal | options)
+        if not is_proved_for("cycling_game", position):
+            continue
+        relaxed, real = (
+            try_cycling(position, 10**6, 10**6),
+            try_proof(position, SIZE, SIZE, pruning=()),
+        )
+        assert not (relaxed.lost and real.steps is not None), (position.rules, position.to_dict())
+        if relaxed.steps is not None:
+            reference.assert_wins(position, map(move_from_code, relaxed.steps))
+        outcomes["lost"] += relaxed.lost
+        outcomes["won"] += relaxed.steps is not None
+        outcomes["neither"] += not relaxed.lost and relaxed.steps is None
+    assert min(outcomes["lost"], outcomes["won"]) > 15
+    if options is LIKE_KLONDIKE:  # then it is nearly the real game
+        assert outcomes["neither"] < 5
 
 
 def test_solve_agrees_and_its_lines_are_legal():

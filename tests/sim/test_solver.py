@@ -6,15 +6,11 @@ from hypothesis import given, settings
 from sim import InputError, Move, Position, Rules, play, solve
 from sim._codes import pack_move
 from sim._notation import move_from_code, read_card
-from sim._search.lines import spell_out
-from sim._search.proofs import try_proof
+from sim._solver.lines import spell_out
+from sim._solver.proofs import try_proof
 from tests import reference
 from tests.generators import arranged, starts
-
-
-def assert_wins(position, moves):
-    line = reference.replay(position.rules.to_dict(), position.to_dict(), moves)
-    assert reference.is_won(line[-1])
+from tests.reference import assert_wins
 
 
 @pytest.mark.parametrize("name", ["verdicts.jsonl", "traps.jsonl"])

@@ -32,6 +32,7 @@ FINGERPRINTS = {
     ("planner", 1): "67e0f579fb38e4e3",
     ("expert", 1): "e9015878d923cd47",
     ("solver", 1): "b47a9b1f827005d4",
+    ("solver", 2): "136a577de71866d6",
 }
 SMALLER = {
     "planner": ("planner+effort=10", 5),

@@ -1,5 +1,5 @@
--- One row is a lost game of the sample that lacks a post-mortem, or whose post-mortem a larger
--- budget might sharpen. Key: seed.
+-- One row is a lost game of the sample that lacks a post-mortem, or whose post-mortem more effort
+-- might sharpen. `$conflicts` is 0 unless the search is deep. Key: seed.
 with sample as (
     select seed
     from games
@@ -10,9 +10,12 @@ with sample as (
 
 closed as (
     select seed
-    from postmortems
-    where rules = $rules and strategy = $strategy
-        and (budget >= $budget or fatal_kind is not null or outcome = 'dealt-lost')
+    from _store.postmortems
+    where rules = $rules and strategy = $strategy and (
+        (budget >= $budget and coalesce(conflicts, 0) >= $conflicts)
+        or fatal_kind is not null
+        or first_lost_ply = 0
+    )
 )
 
 select seed, line

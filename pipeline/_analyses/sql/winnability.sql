@@ -1,4 +1,4 @@
--- One row is a rule set, over the deals in `{verdicts}`.
+-- One row is a rule set, over the deals in `{verdicts}` that the solver played.
 select
     rules,
     count(*) as deals,
@@ -6,5 +6,6 @@ select
     count(*) filter (verdict = 'unwinnable') as unwinnable,
     count(*) filter (verdict = 'unknown') as unknown
 from {verdicts}
+where sampled
 group by all
 order by deals desc, rules

@@ -1,4 +1,5 @@
--- One row is an examined lost game, at the largest budget tried. Key: rules, strategy, seed.
+-- One row is an examined lost game, as last examined, which starts from what was proved before.
+-- Key: rules, strategy, seed.
 select
     rules,
     strategy,
@@ -18,6 +19,8 @@ select
     least_drawn_after,
     most_drawn_after,
     budget,
-    positions
+    positions,
+    conflicts is not null as deep,
+    conflicts
 from _store.postmortems
-qualify row_number() over (partition by rules, strategy, seed order by budget desc) = 1
+qualify row_number() over (partition by rules, strategy, seed order by run desc) = 1

@@ -1,5 +1,7 @@
 """Setting up the complete searches within their share of memory."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,11 @@ from sim._search import floating
 from sim._search.exhaust import LOST, UNDECIDED, exhaust, new_memory
 from sim._search.seen import Seen, new_seen
 from sim._search.steps import Pruning
+from sim._search.watching import Watcher, unwatched, watched
+from sim._solver.cycling import cycle_all
+from sim._solver.cycling_moves import winning_moves
+from sim._solver.cycling_start import new_pool
+from sim._solver.scope import is_proved_for
 
 # Together about 600 MB, of which a search touches only what it needs.
 _MAX_SLOTS = 1 << 24
@@ -27,31 +34,37 @@ class Proof(NamedTuple):
     positions: int
 
 
-def _seen_for(size: int) -> Seen:
+#: From a position, the positions to keep room for, a budget and a watcher to what was proved.
+Prover = Callable[[Position, int, int, Watcher], Proof]
+
+
+def _seen_for(size: int, budget: int) -> Seen:
     slots = min(2 << size.bit_length(), _MAX_SLOTS)
-    return new_seen(slots, min(size * _WORDS_A_KEY, _MAX_KEY_WORDS))
+    return new_seen(slots, min(size * _WORDS_A_KEY, _MAX_KEY_WORDS), min(size, budget))
+
+
+def _run(search: Callable[[], int], seen: Seen, watcher: Watcher) -> int:
+    return watched(search, seen.counts.budget, seen.counts, seen.counts, watcher)
 
 
 def try_proof(
-    position: Position, size: int, budget: int, pruning: tuple[str, ...] = ALL_RULES
+    position: Position,
+    size: int,
+    budget: int,
+    watcher: Watcher = unwatched,
+    pruning: tuple[str, ...] = ALL_RULES,
 ) -> Proof:
     """Search completely, with memory for `size` positions, or give up on looking at `budget`."""
-    memory = new_memory(_seen_for(size), min(size + 2, _MAX_DEPTH))
-    switches = Pruning.new(**dict.fromkeys(pruning, True))
-    result = exhaust(position._board, position._hidden, switches, memory, min(size, budget))
+    memory = new_memory(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))
+    switches = Pruning.new(**{rule: is_proved_for(rule, position) for rule in pruning})
+    search = partial(exhaust, position._board, position._hidden, switches, memory)
+    result = _run(search, memory.seen, watcher)
     steps = None if result in (LOST, UNDECIDED) else memory.line[:result].tolist()
     return Proof(result == LOST, steps, int(memory.seen.counts.positions))
 
 
-def can_float(position: Position) -> bool:
-    """Whether the relaxed game of `floating` applies."""
-    rules, layout = position.rules, position._layout
-    rearranges_talon = rules.spaces == "refill" or rules.redeals != layout.redeals_used
-    return rules.build == "suit" and not (rearranges_talon and (layout.waste or layout.stock))
-
-
-def try_floating(position: Position, size: int, budget: int) -> Proof:
-    """Like `try_proof`, on the relaxed game. It can show a loss, never a win."""
+def try_floating(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
+    """Like `try_proof`, on the floating game. It can show a loss, never a win."""
     rules, layout = position.rules, position._layout
     talon = layout.waste + layout.stock
     piles = floating.Piles.new(
@@ -71,6 +84,15 @@ def try_floating(position: Position, size: int, budget: int) -> Proof:
     for top in layout.foundations:
         start.afloat[top // SUIT_STRIDE] += sum(map(floating.one_card, foundation_cards(top)))
 
-    pool = floating.Pool(piles, waiting, floating.State.new(), _seen_for(size))
-    result = floating.float_all(pool, min(size, budget))
+    pool = floating.Pool(piles, waiting, floating.State.new(), _seen_for(size, budget))
+    result = _run(partial(floating.float_all, pool), pool.seen, watcher)
     return Proof(result == floating.SUNK, None, int(pool.seen.counts.positions))
+
+
+def try_cycling(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
+    """Like `try_proof`, on the cycling game. A win there may be none in the real game."""
+    pool = new_pool(position, _seen_for(size, budget))
+    result = _run(partial(cycle_all, pool), pool.seen, watcher)
+    path = pool.path[: pool.spare.depth + 1]
+    steps = winning_moves(position, path) if result == floating.AFLOAT else None
+    return Proof(result == floating.SUNK, steps, int(pool.seen.counts.positions))

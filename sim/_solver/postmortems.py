@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sim._built_ins import POSTMORTEM_BUDGET
+from sim._built_ins import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
 from sim._codes import STOCK
 from sim._errors import InputError
-from sim._game import Game, positions_along
+from sim._game import Game
 from sim._notation import Move
 from sim._position import Position
-from sim._solver import solve
-from sim._spelling import read_count
+from sim._solver.bracket import Bracket
+from sim._solver.requests import Effort, Known
+from sim._solver.solving import Progress
 
 _FIRST_LOOK = 16  # a first pass with this part of the budget narrows the search cheaply
 
@@ -38,17 +39,30 @@ class Postmortem:
     positions: int  # how many the solver looked at
 
 
-def postmortem(game: Game, budget: int | str = POSTMORTEM_BUDGET) -> Postmortem:
-    """Examine a lost game, giving the solver `budget` for each position that it is asked about."""
-    return examine_line(game.start, game.moves, read_count(budget, "The budget"))
+def postmortem(
+    game: Game,
+    budget: int | str = POSTMORTEM_BUDGET,
+    deep: bool = False,
+    *,
+    conflicts: int | str = DEFAULT_CONFLICTS,
+    progress: Progress | None = None,
+) -> Postmortem:
+    """Examine a lost game. The other arguments are those of `solve`, for each position."""
+    return examine_line(
+        game.start, game.moves, Effort.read(budget, deep, conflicts), Known(), progress
+    )
 
 
-def examine_line(start: Position, moves: list[Move], budget: int) -> Postmortem:
-    bracket = _Bracket(start, moves)
+def examine_line(
+    start: Position, moves: list[Move], effort: Effort, known: Known, progress: Progress | None
+) -> Postmortem:
+    bracket = Bracket(start, moves, known, progress)
     if bracket.positions[-1].won:
         raise InputError("That game was won, so it has no post-mortem. Choose a lost one.")
-    for allowance in (max(budget // _FIRST_LOOK, 1), budget):
-        bracket.narrow(allowance)
+    bracket.narrow(Effort(max(effort.budget // _FIRST_LOOK, 1)))
+    if effort.deep and bracket.settle_the_deal(effort):
+        bracket.narrow_deeply(effort)
+    bracket.narrow(Effort(effort.budget))
     won, lost, positions = bracket.won, bracket.lost, bracket.positions
     end = len(moves)
     fatal = moves[won] if 0 <= won == lost - 1 < end else None
@@ -63,41 +77,6 @@ def examine_line(start: Position, moves: list[Move], budget: int) -> Postmortem:
         most_drawn_after=_cards_drawn(positions[won + 1 :]),
         positions=bracket.searched,
     )
-
-
-class _Bracket:
-    """A game goes from winnable to lost at most once, so a verdict covers one side of its ply."""
-
-    def __init__(self, start: Position, moves: list[Move]) -> None:
-        self._moves, self.positions = moves, positions_along(start, moves)
-        self.won, self.lost = -1, len(self.positions)
-        self.line: list[Move] = []
-        self.searched = 0
-
-    def narrow(self, budget: int) -> None:
-        """Bisect for the last win, then for the first loss. Each backs away from an unknown."""
-        unknown: set[int] = set()
-        for seeking_win in (True, False):
-            low, high = self.won, self.lost
-            while high - low > 1:
-                ply = (low + high) // 2
-                if ply in unknown or not self._decide(ply, budget):
-                    unknown.add(ply)
-                    low, high = (low, ply) if seeking_win else (ply, high)
-                low, high = max(low, self.won), min(high, self.lost)
-                if low >= high:  # a verdict reached past a position that was unknown
-                    low, high = self.won, self.lost
-
-    def _decide(self, ply: int, budget: int) -> bool:
-        solution = solve(self.positions[ply], budget)
-        self.searched += solution.positions
-        if solution.verdict == "unwinnable":
-            self.lost = ply
-        elif solution.verdict == "winnable":
-            self.won, self.line = ply, solution.moves
-            while self.line[:1] == self._moves[self.won : self.won + 1]:  # the game went that way
-                self.won, self.line = self.won + 1, self.line[1:]
-        return solution.verdict != "unknown"
 
 
 def _kind(before: Position, move: Move) -> str:

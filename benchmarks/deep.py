@@ -1,0 +1,119 @@
+"""What the deep solver decides, on seeds from 0, and at what cost."""
+
+import json
+import resource
+import shlex
+import time
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from benchmarks.measure import Figure, cost_of
+from pipeline._run.jobs import Job, compile_jobs
+from pipeline._run.pools import open_pool
+from sim import Position, Strategy, play, postmortem, solve
+from sim._batch import compile_strategy
+
+Record = dict[str, Any]
+
+DEALS = {"forty-thieves": 1000, "robie": 1000, "klondike": 500, "klondike+draw=3": 500}
+BASELINE_DEALS = 100
+_SECONDS = (1, 2, 5, 10, 20, 40)
+_SOLVER = Strategy.parse("solver+deep=true")
+
+
+def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
+    records = _measured("solve_deal", rules, range(deals), journal)
+    decided = [record["seconds"] for record in records if record["verdict"] != "unknown"]
+    curve = ", ".join(
+        f"{100 * sum(seconds <= limit for seconds in decided) / deals:.1f} by {limit} s"
+        for limit in _SECONDS
+    )
+    yield Figure(f"{rules}, deep, decided", 100 * len(decided) / deals, "%", curve)
+    yield _cost(f"{rules}, deep", records)
+    if rules == "forty-thieves":
+        yield _cost(f"{rules}, deep, first deals", records[:BASELINE_DEALS])
+    lengths = [record["moves"] for record in records if record["moves"]]
+    yield Figure(f"{rules}, length of a win", mean(lengths or [0]), "moves")
+    yield Figure(f"{rules}, deep, memory", max(r["peak_bytes"] for r in records) / 1e6, "MB")
+
+
+def baseline_figures(command: str | None, deals: int) -> Iterator[Figure]:
+    """Another method, on the deals of Forty Thieves that our quick search leaves unknown."""
+    if command is None:
+        return
+    records = []
+    compile_strategy(_SOLVER)
+    for seed in range(deals):
+        started = time.process_time()
+        verdict = solve(Position.deal("forty-thieves", seed)).verdict
+        seconds = time.process_time() - started
+        if verdict == "unknown":
+            cost = cost_of([*shlex.split(command), str(seed)])
+            verdict = next((word for word in cost.output.split() if "winnable" in word), verdict)
+            seconds += cost.cpu_seconds
+        records.append({"verdict": verdict, "seconds": seconds})
+    yield _cost("forty-thieves, baseline, first deals", records)
+
+
+def postmortem_figures(games: int, journal: Path) -> Iterator[Figure]:
+    rules = "forty-thieves"
+    lost = (seed for seed in count() if not play(Position.deal(rules, seed), "planner").won)
+    records = _measured("examine_game", rules, islice(lost, games), journal)
+    dealt_lost = sum(record["first_lost_ply"] == 0 for record in records)
+    thrown = [record for record in records if record["last_winnable_ply"] is not None]
+    outcomes = f"of {games}; {dealt_lost} dealt lost, {len(thrown)} thrown away"
+    found = sum(record["fatal_kind"] is not None for record in thrown)
+    yield Figure("planner's losses, undecided", games - dealt_lost - len(thrown), "games", outcomes)
+    yield Figure("fatal move found", 100 * found / max(len(thrown), 1), "%", f"{found} games")
+    yield Figure("deep post-mortem", mean(r["seconds"] for r in records), "CPU s/game")
+
+
+def line_figures() -> Iterator[Figure]:
+    moves = solve(Position.deal("klondike", 4)).moves
+    yield Figure("klondike, seed 4", len(moves), "moves", "a line of 112 is known")
+
+
+def solve_deal(rules: str, seed: int) -> Record:
+    """A worker's job."""
+    compile_strategy(_SOLVER)
+    started = time.process_time()
+    found = solve(Position.deal(rules, seed), deep=True)
+    return vars(found) | {"moves": len(found.moves)} | _spent(seed, started)
+
+
+def examine_game(rules: str, seed: int) -> Record:
+    """A worker's job."""
+    compile_strategy(_SOLVER)
+    game = play(Position.deal(rules, seed), "planner")
+    started = time.process_time()
+    return vars(postmortem(game, deep=True)) | _spent(seed, started)
+
+
+def _spent(seed: int, started: float) -> Record:
+    peak_bytes = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {"seed": seed, "seconds": time.process_time() - started, "peak_bytes": peak_bytes}
+
+
+def _cost(name: str, records: list[Record]) -> Figure:
+    verdicts = [record["verdict"] for record in records]
+    counts = ", ".join(f"{verdicts.count(v)} {v}" for v in ("winnable", "unwinnable", "unknown"))
+    return Figure(name, mean(record["seconds"] for record in records), "CPU s/deal", counts)
+
+
+def _measured(job: str, rules: str, seeds: Iterable[int], journal: Path) -> list[Record]:
+    """Each result is noted in the journal as it comes, and those already there are kept."""
+    journal.mkdir(parents=True, exist_ok=True)
+    wanted = list(seeds)
+    with (journal / f"{job}-{rules}.jsonl").open("a+") as file, open_pool(None) as pool:
+        file.seek(0)
+        records = {record["seed"]: record for record in map(json.loads, file)}
+        missing = [seed for seed in wanted if seed not in records]
+        list(pool.results(compile_jobs([_SOLVER] if missing else [])))
+        jobs = (Job(f"seed {n}", f"benchmarks.deep:{job}", (rules, n)) for n in missing)
+        for record in pool.results(jobs):
+            records[record["seed"]] = record
+            print(json.dumps(record), file=file, flush=True)
+    return [records[seed] for seed in wanted]

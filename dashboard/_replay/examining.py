@@ -1,0 +1,50 @@
+"""The post-mortem of the game on the table.
+
+One that is made here is not stored, since games that people pick would bias the store's sample.
+"""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard._data import load
+from dashboard._replay.finding import Choice
+from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
+from pipeline._analyses.proved import already_proved
+from pipeline._analyses.stories import Row, postmortem_row
+from pipeline._store.folder import Folder
+from sim import Game
+from sim._built_ins import POSTMORTEM_BUDGET
+from sim._solver.postmortems import examine_line
+from sim._solver.requests import Effort, Known
+from sim._solver.solving import Progress
+
+
+def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
+    """The most that is known, and the button for a deep search if that could tell more."""
+    question = game.start, *game.moves
+    known = load(already_proved, *choice.side, [choice.seed])[choice.seed]
+    found = deep_answer(question) or load(postmortem_row, *choice.side, choice.seed)
+    found = found or _examine_quickly(game, known, str(Folder()), *choice.side, choice.seed)
+    if st.session_state.pop("question", None) in SEARCH_DEEPER:
+        if found["last_winnable_ply"] is not None:
+            known = Known(
+                found["last_winnable_ply"], found["winning_line"], found["first_lost_ply"]
+            )
+        start_search(question, partial(_examine, game, known, True))
+    searching = show_search(question)
+    found = deep_answer(question) or found
+    finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or found["deep"]
+    return found, {} if finished or searching else SEARCH_DEEPER
+
+
+@st.cache_data(
+    max_entries=200, show_spinner="Asking the solver. The first time, it must compile..."
+)
+def _examine_quickly(_game: Game, known: Known, *identity: object) -> Row:
+    return _examine(_game, known, False, None)
+
+
+def _examine(game: Game, known: Known, deep: bool, progress: Progress | None) -> Row:
+    found = examine_line(game.start, game.moves, Effort(POSTMORTEM_BUDGET, deep), known, progress)
+    return vars(found) | {"deep": deep}

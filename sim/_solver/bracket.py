@@ -1,0 +1,79 @@
+"""Narrowing down the move at which a game went from winnable to lost."""
+
+from sim._game import positions_along
+from sim._notation import Move
+from sim._position import Position
+from sim._solver.lines import shortened
+from sim._solver.requests import Effort, Known
+from sim._solver.solving import Progress, decide, line_of
+
+_MOST_GIVEN_UP = 2
+
+
+class Bracket:
+    """A game goes from winnable to lost at most once, so a verdict covers one side of its ply."""
+
+    def __init__(
+        self, start: Position, moves: list[Move], known: Known, progress: Progress | None
+    ) -> None:
+        self._moves, self._progress = moves, progress
+        self.positions = positions_along(start, moves)
+        self.won = -1
+        self.lost = len(self.positions) if known.lost_ply is None else known.lost_ply
+        self.line: list[Move] = []
+        self.searched = 0
+        if known.winnable_ply is not None:
+            position, line = self.positions[known.winnable_ply], list(map(Move, known.winning_line))
+            positions_along(
+                position, line
+            )  # compiled code trusts moves, so these are checked first
+            self._note_win(known.winnable_ply, shortened(position, line))
+
+    def settle_the_deal(self, effort: Effort) -> bool:
+        """Decide ply 0, if that is still open, and say whether it is known now."""
+        return self.won >= 0 or self.lost == 0 or self._decide(0, effort)
+
+    def narrow(self, effort: Effort) -> None:
+        """Bisect for the last win, then for the first loss. Each backs away from an unknown."""
+        unknown: set[int] = set()
+        for seeking_win in (True, False):
+            low, high = self.won, self.lost
+            while high - low > 1:
+                ply = (low + high) // 2
+                if ply in unknown or not self._decide(ply, effort):
+                    unknown.add(ply)
+                    low, high = (low, ply) if seeking_win else (ply, high)
+                low, high = max(low, self.won), min(high, self.lost)
+                if low >= high:  # a verdict reached past a position that was unknown
+                    low, high = self.won, self.lost
+
+    def narrow_deeply(self, effort: Effort) -> None:
+        """Bisect, and look later in the game after an unknown, where positions are easier.
+
+        A deep search that gives up has taken a long time, so this soon stops trying.
+        """
+        low, gave_up = self.won, 0
+        while self.lost - low > 1 and gave_up < _MOST_GIVEN_UP:
+            ply = (low + self.lost) // 2
+            if not self._decide(ply, effort):
+                low, gave_up = ply, gave_up + 1
+            low = max(low, self.won) if low < self.lost else self.won
+
+    def _decide(self, ply: int, effort: Effort) -> bool:
+        def report(words: str, share: float) -> None:
+            if self._progress:
+                undecided = f"plies {self.won + 1} to {self.lost - 1} are undecided"
+                self._progress(f"{undecided}; at ply {ply}, {words}", share)
+
+        found = decide(self.positions[ply], effort, report)
+        self.searched += found.positions
+        if found.verdict == "unwinnable":
+            self.lost = ply
+        elif found.verdict == "winnable":
+            self._note_win(ply, line_of(self.positions[ply], found))
+        return found.verdict != "unknown"
+
+    def _note_win(self, ply: int, line: list[Move]) -> None:
+        self.won, self.line = ply, line
+        while self.line[:1] == self._moves[self.won : self.won + 1]:  # the game went that way
+            self.won, self.line = self.won + 1, self.line[1:]

@@ -1,0 +1,13 @@
+"""What any of the solver's methods reports."""
+
+from typing import NamedTuple
+
+from sim._solver.formula import Formula
+
+
+class Finding(NamedTuple):
+    verdict: str
+    steps: list[int]  # of a win, or else of the attempt that got most cards home
+    positions: int
+    conflicts: int = 0
+    clauses: Formula | None = None  # that have no solution, where the SAT solver proved the loss

@@ -1,0 +1,59 @@
+"""From a search's steps to a short line of ordinary moves."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sim import _codes as codes
+from sim._engine.board import Board
+from sim._engine.loop import Turn
+from sim._engine.record import Array
+from sim._engine.single import carry, make
+from sim._game import positions_along
+from sim._notation import Move, move_from_code
+from sim._position import Position
+from sim._search.steps import TURNS_SHIFT
+from sim._solver.detours import cut_detours
+from sim._solver.dropping import drop_moves
+from sim._solver.turns import with_fewer_turns
+
+
+def spell_out(position: Position, steps: Sequence[int]) -> list[int]:
+    """The codes of legal moves that do what the steps do, without their detours."""
+    board, hidden, line = Board.copy_of(position._board), position._hidden, []
+    turn = Turn.new()
+    for step in filter(None, steps):
+        turns, move = divmod(step, 1 << TURNS_SHIFT)
+        for _ in range(turns):
+            line.append(codes.DRAW if board.height[codes.STOCK] else codes.REDEAL)
+            make(board, hidden, line[-1])
+        line += turn.plan[: carry(board, move, turn.plan, turn.moves)].tolist()
+        make(board, hidden, move)
+    return _without_detours(position, line)
+
+
+def shortened(position: Position, win: Iterable[Move]) -> list[Move]:
+    """A winning line, edited until no edit makes it shorter. It need not be the shortest.
+
+    The engine checks every move of the result.
+    """
+    line, longer = [move._code for move in win], None
+    while longer is None or len(line) < len(longer):
+        longer, moves = line, np.array(line, np.int32)
+        length = drop_moves(position._board, position._hidden, moves, moves.copy(), *_room())
+        line = with_fewer_turns(position, _without_detours(position, moves[:length].tolist()))
+    short = list(map(move_from_code, line))
+    if not positions_along(position, short)[-1].won:
+        raise AssertionError("a line that should win does not")
+    return short
+
+
+def _without_detours(position: Position, line: list[int]) -> list[int]:
+    moves = np.array(line, np.uint16)
+    while cut_detours(position._board, position._hidden, moves, *_room()):
+        moves = moves[moves != codes.NO_MOVE]
+    return moves.tolist()
+
+
+def _room() -> tuple[Array, Array]:
+    return np.zeros(3, Board.dtype), np.empty(codes.MAX_LEGAL_MOVES, np.uint16)

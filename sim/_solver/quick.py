@@ -1,0 +1,60 @@
+"""The quick search: rounds of growing size, each a hunt for a win and then attempts at a proof."""
+
+from itertools import count
+
+from sim._codes import MAX_PLIES, STOCK
+from sim._position import Position
+from sim._search.watching import Watcher, unwatched
+from sim._search.wins import goes_round, hunt_win, layers_of, style_for
+from sim._solver.finding import Finding
+from sim._solver.lines import spell_out
+from sim._solver.proofs import Prover, try_floating, try_proof
+from sim._solver.scope import is_proved_for
+from sim._spelling import MAX_COUNT
+
+_FIRST_ROUND = 6_000  # positions, roughly
+_GROWTH = 3
+_LAST_ROUND = 1000  # ends a search whose hunts keep running dry well within a huge budget
+_SHORT_STOCK = 32
+_PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search": try_proof}
+
+
+def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) -> Finding:
+    """The budget only cuts the rounds short. So a verdict reached within one budget is reached in
+    the same way, with the same line, within any larger one.
+    """
+    if position.won:
+        return Finding("winnable", [], 0)
+    spent, best, most_home = 0, [], -1
+
+    def watch(positions: int) -> None:
+        watcher(spent + positions)
+
+    provers = [prover for rule, prover in _PROVERS.items() if is_proved_for(rule, position)]
+    # A complete search rarely ends while a long stock is still to be dealt with in order.
+    in_reach = goes_round(position) or position._board.height[STOCK] <= _SHORT_STOCK
+    for number in count():
+        size = min(_FIRST_ROUND * _GROWTH**number, MAX_COUNT)
+        width = max(size // (3 * (layers_of(position) + 4)), 8)
+        hunt = hunt_win(position, style_for(position, number), width, budget - spent, watch)
+        spent += hunt.positions
+        if hunt.most_home == position.rules.cards:
+            return Finding("winnable", hunt.steps, spent)
+        if hunt.most_home > most_home:
+            best, most_home = hunt.steps, hunt.most_home
+
+        size = 3 * size if in_reach else size // 12
+        for prover in list(provers):
+            if spent >= budget:
+                break
+            proof = prover(position, size, budget - spent, watch)
+            spent += proof.positions
+            if proof.lost:
+                return Finding("unwinnable", best, spent)
+            if proof.steps is not None and len(spell_out(position, proof.steps)) < MAX_PLIES:
+                return Finding("winnable", proof.steps, spent)
+            if proof.positions < size:  # it won a relaxed game, or memory ran out: more is no use
+                provers.remove(prover)
+        if spent >= budget or not (provers or number < _LAST_ROUND):
+            break
+    return Finding("unknown", best, spent)

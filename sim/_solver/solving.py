@@ -1,0 +1,119 @@
+"""Whether a position can be won, with every card known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sim._built_ins import DEEP_BUDGET_FACTOR, DEFAULT_BUDGET, DEFAULT_CONFLICTS
+from sim._errors import InputError
+from sim._notation import Move, move_from_code
+from sim._position import Position
+from sim._search.watching import Watcher
+from sim._solver.finding import Finding
+from sim._solver.lines import shortened, spell_out
+from sim._solver.proofs import try_cycling
+from sim._solver.quick import quick_search
+from sim._solver.requests import Effort
+from sim._solver.scope import is_proved_for
+
+#: It is given a few words on the search under way, and the share of that search's limit that is
+#: spent. It is called about once a second or more, and may raise an exception to stop the work.
+Progress = Callable[[str, float], None]
+
+_CYCLING_SPEED = 3  # the cycling game looks at so many positions while other searches look at one
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`winnable` with the moves of a win; `unwinnable`, which is proved; or else `unknown`."""
+
+    verdict: str
+    moves: list[Move]
+    positions: int  # how many were looked at
+    conflicts: int = 0  # how many the SAT solver met
+
+
+def solve(
+    position: Position,
+    budget: int | str = DEFAULT_BUDGET,
+    deep: bool = False,
+    *,
+    conflicts: int | str = DEFAULT_CONFLICTS,
+    progress: Progress | None = None,
+) -> Solution:
+    """Search about `budget` positions at most, in under 1 GB. The result is the same everywhere.
+
+    With `deep`, go on if that gives no verdict: with a SAT solver for up to so many `conflicts`
+    where the rules allow it, and elsewhere with a much larger budget.
+
+    >>> solve(Position.deal("robie", 1)).verdict
+    'winnable'
+    """
+    return solution_of(position, decide(position, Effort.read(budget, deep, conflicts), progress))
+
+
+def decide(position: Position, effort: Effort, progress: Progress | None = None) -> Finding:
+    """Only a verdict of the quick search reports fewer positions than the budget."""
+    budget = effort.budget
+    quick = quick_search(position, budget, _watcher(progress, budget, "positions"))
+    if quick.verdict != "unknown" or not effort.deep:
+        return quick
+    if is_proved_for("order_game", position):
+        deep = decide_by_clauses(position, effort.conflicts, progress)
+    else:
+        deep = _search_further(position, DEEP_BUDGET_FACTOR * budget, progress)
+    return deep._replace(
+        steps=deep.steps if deep.verdict == "winnable" else quick.steps,
+        positions=max(quick.positions, budget) + deep.positions,
+    )
+
+
+def prove_in_clauses(position: Position, effort: Effort, progress: Progress | None) -> Finding:
+    """Like a deep `decide`, but a loss that is proved by other means is proved again by clauses."""
+    if not is_proved_for("order_game", position):
+        raise InputError(
+            "Clauses can prove a loss only where columns build in suit and no redeal or refill is "
+            f"to come, which is not so in this position of {position.rules}."
+        )
+    found = decide(position, effort._replace(deep=True), progress)
+    if found.verdict != "unwinnable" or found.clauses:
+        return found
+    again = decide_by_clauses(position, effort.conflicts, progress)
+    return found._replace(conflicts=again.conflicts, clauses=again.clauses)
+
+
+def decide_by_clauses(position: Position, conflicts: int, progress: Progress | None) -> Finding:
+    from sim._solver.order_search import order_search  # which only deep searches need load
+
+    return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
+
+
+def solution_of(position: Position, finding: Finding) -> Solution:
+    moves = line_of(position, finding) if finding.verdict == "winnable" else []
+    return Solution(finding.verdict, moves, finding.positions, finding.conflicts)
+
+
+def line_of(position: Position, finding: Finding) -> list[Move]:
+    """A finding's steps as ordinary moves."""
+    moves = list(map(move_from_code, spell_out(position, finding.steps)))
+    return shortened(position, moves) if finding.verdict == "winnable" else moves
+
+
+def _search_further(position: Position, budget: int, progress: Progress | None) -> Finding:
+    spent = 0
+    if is_proved_for("cycling_game", position):
+        size = _CYCLING_SPEED * budget
+        lost, steps, spent = try_cycling(
+            position, size, size, _watcher(progress, size, "positions")
+        )
+        if lost or steps is not None:
+            return Finding("unwinnable" if lost else "winnable", steps or [], spent)
+    found = quick_search(position, budget, _watcher(progress, budget, "positions"))
+    return found._replace(positions=spent + found.positions)
+
+
+def _watcher(progress: Progress | None, limit: int, unit: str) -> Watcher:
+    def watch(done: int) -> None:
+        if progress:
+            progress(f"{done:,} of at most {limit:,} {unit}", min(done / limit, 1))
+
+    return watch

@@ -1,0 +1,149 @@
+"""The order game and its lemmas, with the quick search switched off."""
+
+import random
+from collections import Counter
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from sim import Position, Rules, play, solve
+from sim._codes import WASTE
+from sim._notation import move_from_code
+from sim._solver import order_search as searching
+from sim._solver.encoding import Encoding
+from sim._solver.lemma_clauses import LemmaClauses
+from sim._solver.order_game import OrderGame
+from sim._solver.order_search import order_search
+from sim._solver.proofs import try_proof
+from sim._solver.sat import SatSolver
+from sim._solver.scope import is_proved_for
+from sim._solver.solving import line_of
+from tests import reference
+from tests.generators import small_position
+
+SIZE = 30_000
+
+
+def tight_deal(rng):
+    """Long suits on few columns, where moving a run takes more spaces than there may be."""
+    decks = rng.choice([1, 1, 2, 2, 2, 2, 3])
+    rules = Rules(
+        decks=decks,
+        ranks=rng.randint(*{1: (7, 10), 2: (5, 7), 3: (4, 5)}[decks]),
+        columns=rng.randint(3, 5),
+        depth=(depth := rng.randint(0, 3)),
+        face_down=rng.randint(0, max(depth - 1, 0)),
+        groups=rng.random() < 0.15,
+        take_back=rng.random() < 0.6,
+        draw=rng.choice([1, 1, 2, 3]),
+        spaces=rng.choice(["any"] * 6 + ["king", "none"]),
+    )
+    return Position.deal(rules, rng.randrange(2**63))
+
+
+def first_moves(start, moves):
+    """The order of a line's first moves, found by replaying it in the reference engine."""
+    game = OrderGame.of(start)
+    numbers = {(run.pile, run.row): run.move for run in game.movers}
+    talon, order = list(range(len(start._layout.waste + start._layout.stock))), []
+    positions = reference.replay(start.rules.to_dict(), start.to_dict(), moves)
+    for move, after in zip(moves, positions[1:], strict=True):
+        if move.source == "w":
+            order.append(numbers[WASTE, talon.pop(len(after["waste"]))])
+        elif move.source.startswith("t"):
+            column = int(move.source[1:]) - 1
+            if (place := (column, len(after["tableau"][column]))) in numbers:
+                order.append(numbers.pop(place))
+    assert sorted(order) == list(range(len(game.movers)))
+    return order
+
+
+def allows(encoding, order):
+    with SatSolver(encoding.formula) as solver:
+        return solver.solve(10**6, encoding.literals_of(order), [])
+
+
+def test_small_games_get_the_verdict_of_unpruned_search():
+    rng, verdicts = random.Random(11), Counter()
+    for _ in range(400):
+        position = small_position(rng, build="suit", redeals=rng.choice([0, 0, 0, 0, 1]))
+        plain = try_proof(position, SIZE, SIZE, pruning=())
+        if not is_proved_for("order_game", position) or not (plain.lost or plain.steps):
+            continue
+        found = order_search(position, 20_000)
+        expected = "unwinnable" if plain.lost else "winnable"
+        assert found.verdict in (expected, "unknown"), (position.rules, position.to_dict())
+        if found.verdict == "winnable":
+            reference.assert_wins(position, map(move_from_code, found.steps))
+        verdicts[found.verdict] += 1
+    assert min(verdicts["winnable"], verdicts["unwinnable"]) > 50
+    assert verdicts["unknown"] <= 2
+
+
+def searched(deal):
+    """What the order game finds, and the lemmas that it proved on the way."""
+    lemmas, add = [], LemmaClauses.add
+
+    def noting(self, lemma, **unless):
+        lemmas.extend([] if unless else [lemma])
+        add(self, lemma, **unless)
+
+    with mock.patch.object(LemmaClauses, "add", noting):
+        return order_search(deal, 4000), lemmas
+
+
+def test_lemmas_prove_losses_that_the_first_clauses_cannot():
+    by_lemmas = 0
+    for seed in range(60):
+        deal = Position.deal("forty-thieves+decks=1+ranks=10+columns=4+depth=3", seed)
+        found, lemmas = searched(deal)
+        assert found.verdict == solve(deal).verdict, seed
+        by_lemmas += found.verdict == "unwinnable" and bool(lemmas)
+    assert by_lemmas >= 3
+
+
+def test_the_order_of_any_real_win_satisfies_the_clauses_and_every_lemma():
+    rng, counts = random.Random(12), Counter()
+    while counts["deals"] < 40:
+        deal = tight_deal(rng)
+        if play(deal, "tips").won or not (other_line := solve(deal, 10_000).moves):
+            continue
+        found, lemmas = searched(deal)
+        assert found.verdict != "unwinnable", (deal.rules, deal.to_dict())
+        encoding = Encoding(OrderGame.of(deal))
+        clauses = LemmaClauses(encoding)
+        for lemma in lemmas:
+            clauses.add(lemma)
+        for moves in filter(None, [other_line, line_of(deal, found)]):
+            assert allows(encoding, first_moves(deal, moves)), (deal.rules, moves)
+        counts.update(deals=1, lemmas=len(lemmas), won=found.verdict == "winnable")
+    assert counts["won"] > 35
+    assert counts["lemmas"] > 20
+
+
+@pytest.mark.parametrize("rules", ["forty-thieves", "josephine+face_down=2"])
+def test_full_size_wins_satisfy_the_clauses_from_their_start_and_their_middle(rules):
+    deals = (Position.deal(rules, seed) for seed in range(30))
+    game = next(g for g in (play(deal, "solver+budget=20k") for deal in deals) if g.won)
+    for ply in (0, len(game.moves) // 3):
+        position = game.positions()[ply]
+        assert allows(Encoding(OrderGame.of(position)), first_moves(position, game.moves[ply:]))
+
+
+def test_the_clauses_refuse_an_order_that_draws_the_whole_stock_first():
+    encoding = Encoding(OrderGame.of(Position.deal("robie", 0)))
+    assert allows(encoding, np.arange(104)[::-1].tolist()) is False
+
+
+def test_guesses_never_prove_a_loss(monkeypatch):
+    """Here no order can be followed and no lemma is found, so wrong guesses rule out every win."""
+    follow, dropped = searching.follow_order, []
+    drop = searching._OrderSearch.drop_guesses
+    monkeypatch.setattr(searching, "follow_order", lambda *given: follow(*given)._replace(made=0))
+    monkeypatch.setattr(searching, "explain", lambda *given: [])
+    monkeypatch.setattr(searching._OrderSearch, "drop_guesses", lambda s: dropped.append(drop(s)))
+    position = Position.deal("forty-thieves+decks=1+ranks=3+columns=2+depth=2", 1)
+    assert solve(position).verdict == "winnable"
+    assert order_search(position, 30_000).verdict == "unknown"
+    assert dropped
