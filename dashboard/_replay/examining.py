@@ -27,15 +27,17 @@ def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
     found = deep_answer(question) or load(postmortem_row, *choice.side, choice.seed)
     found = found or _examine_quickly(game, known, str(Folder()), *choice.side, choice.seed)
     if st.session_state.pop("question", None) in SEARCH_DEEPER:
-        if found["last_winnable_ply"] is not None:
-            known = Known(
-                found["last_winnable_ply"], found["winning_line"], found["first_lost_ply"]
-            )
-        start_search(question, partial(_examine, game, known, True))
+        start_search(question, partial(_examine, game, _with_findings(known, found), True))
     searching = show_search(question)
     found = deep_answer(question) or found
     finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or found["deep"]
     return found, {} if finished or searching else SEARCH_DEEPER
+
+
+def _with_findings(known: Known, found: Row) -> Known:
+    if found["last_winnable_ply"] is not None:
+        known = Known(found["last_winnable_ply"], found["winning_line"], known.lost_ply)
+    return known._replace(lost_ply=found["first_lost_ply"]) if known.lost_ply is None else known
 
 
 @st.cache_data(

@@ -33,9 +33,9 @@ def winnable_cell(row: Row) -> str:
 
 
 def rate_and_winnable(row: Row) -> str:
-    """A player's win rate, with the share of winnable deals in brackets if that is known."""
+    """A player's win rate, with the share of winnable deals if that is known."""
     winnable = share_range(row, "winnable")
-    return percent(row["win_rate"]) + (f" ({winnable})" if winnable else "")
+    return percent(row["win_rate"]) + (f", winnable {winnable}" if winnable else "")
 
 
 def share_range(row: Row, name: str) -> str:

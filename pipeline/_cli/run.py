@@ -99,6 +99,7 @@ def run(
 def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
     from pipeline._analyses.win_rates import win_rates
     from pipeline._analyses.winnability import winnability
+    from pipeline._analyses.wording import WORDINGS
     from pipeline._cli.tables import print_analysis
     from pipeline._store.snapshot import Snapshot
     from pipeline._store.views import explaining_damage, open_views
@@ -116,4 +117,7 @@ def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
             print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
         if solved and form == Format.table:
             print()
-            print_analysis("winnability", winnability(connection, _asked=solved), form, bare=True)
+            verdicts = winnability(connection, _asked=solved)
+            print_analysis("winnability", verdicts, form, bare=True)
+            if verdicts["unknown"].sum() and not any(r.strategy.parameters["deep"] for r in solved):
+                print(f"\n{WORDINGS['winnability'].note}")

@@ -99,7 +99,6 @@ def _options(connection: DuckDBPyConnection, rules: str) -> Iterator[Chart]:
     ]
     question = f"What is each option of {rules} worth to {player(rows[0])}?"
     axis = "Change in win rate, in points; the new rate is on the right"
-    axis += ", with the winnable share" * any(row["solved_deals"] for row in rows)
     yield Chart(f"options-{rules}", question, axis, _ticks(dots, "{:+g}"), dots)
 
 

@@ -63,7 +63,7 @@ class Bracket:
         def report(words: str, share: float) -> None:
             if self._progress:
                 undecided = f"plies {self.won + 1} to {self.lost - 1} are undecided"
-                self._progress(f"{undecided}; at ply {ply}, {words}", share)
+                self._progress(f"{undecided}; trying ply {ply} ({words})", share)
 
         found = decide(self.positions[ply], effort, report)
         self.searched += found.positions
@@ -75,5 +75,6 @@ class Bracket:
 
     def _note_win(self, ply: int, line: list[Move]) -> None:
         self.won, self.line = ply, line
-        while self.line[:1] == self._moves[self.won : self.won + 1]:  # the game went that way
+        # While the game went the same way, it could still be won.
+        while self.line and self.line[:1] == self._moves[self.won : self.won + 1]:
             self.won, self.line = self.won + 1, self.line[1:]

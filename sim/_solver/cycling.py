@@ -106,7 +106,7 @@ def cycle_all(pool: Pool) -> int:
             done += 1
             seen.counts.positions += 1
             to_column, to_home = _first_moves(piles, state, playable)
-            # The same move from the neighbouring heights led to a neighbour of the same state.
+            # Skip moves already tried one foundation move away: the two results reach each other.
             for cards in (state.talon, state.hosts):  # the hosts are stacked last, so tried first
                 pending = _stack(pool, pending, cards & to_home & ~tried_home, True)
                 pending = _stack(pool, pending, cards & to_column & ~to_home & ~tried_column, False)
@@ -143,7 +143,10 @@ def _next_home(state: State) -> int:
 
 @inline
 def _settled(state: State) -> int:
-    """The ranks that no card in play could want as a parent. Aces always go straight home."""
+    """The cards that are never needed as parents: up to the lowest rank that is not all home.
+
+    That includes the twos, since aces always go straight home.
+    """
     rank = max(lowest(~state.home) // SUITS, ACE + 1)
     return only(SUITS * (rank + 1)) - 1
 

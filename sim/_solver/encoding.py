@@ -64,11 +64,15 @@ class Encoding:
     def count_fewest_spaces(self) -> Array:
         """By first move and suit, a count of the fewest spaces that the suit uses in the pause.
 
-        This adds clauses for the mover's own suit, which only lemmas need.
+        That is in the real line, and the clauses only bound it from below. A suit may use more
+        spaces than it needs, so the count goes up to every column. This also adds the clauses for
+        the mover's own suit, which only lemmas need.
         """
         by_step = np.stack([self._count_pause(self._suits), *self._others], axis=1)
         steps = (np.arange(SUITS) - self._suits[:, None]) % SUITS
-        return by_step[self._moves[:, None], steps]
+        needed = by_step[self._moves[:, None], steps]
+        more = max(self.game.rules.columns - needed.shape[-1], 0)
+        return np.concatenate([needed, self.formula.new(*needed.shape[:-1], more)], axis=-1)
 
     def order_in(self, truth: Array) -> list[int]:
         """The order of the first moves, given whether each literal is true."""
@@ -112,7 +116,10 @@ class Encoding:
         )
 
     def _cards_before(self, times: Array, suits: Array) -> Array:
-        """By first move, rank and copy, whether a card of that move's suit has had its time."""
+        """By first move, rank and copy, whether the card's entry in `times` comes before that move.
+
+        `suits` says, by first move, which suit's cards to take.
+        """
         return self.before[times[suits], self._moves[:, None, None]]
 
     def _count_pause(self, suits: Array) -> Array:
@@ -172,7 +179,7 @@ class Encoding:
         spaces = formula.new(len(suits), ranks, decks)
         formula.add(-spaces[..., 1:], spaces[..., :-1])
 
-        # Each entry lists literals that are all false in one way of having so many in the columns.
+        # Each entry is the negation of one way for so many copies to be in the columns.
         def at_least_cards(number: int) -> list[list[Array]]:
             return [
                 [at_least(home, at_home + 1), *copies]

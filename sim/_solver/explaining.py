@@ -63,9 +63,9 @@ def _failed_move(game: OrderGame, attempt: Attempt) -> Failure:
 def _in_any_pause(lemma: Lemma) -> Lemma:
     """The search never asks which pause a dip is in, so the outer ones need not name theirs."""
     first, *middle, last = lemma.events
-    if first.dips_to != FIRST_MOVE and lemma.events[1].dips_to == FIRST_MOVE:
+    if first.is_dip and not lemma.events[1].is_dip:
         first = first._replace(move=ANY_PAUSE)
-    if last.dips_to != FIRST_MOVE:
+    if last.is_dip:
         last = last._replace(move=ANY_PAUSE)
     return lemma._replace(events=(first, *middle, last))
 
@@ -83,7 +83,7 @@ class _Simplifier:
             return None
         details = self._without(details, "dips", sorted(details.dips))
         details = self._without(details, "runs", self._story.bystanders())
-        details = self._without(details, "timed", sorted(details.timed & details.runs))
+        details = self._without(details, "hosts", sorted(details.hosts & details.runs))
         return self._loosened(details)
 
     def _fails(self, details: Details) -> bool:
@@ -106,7 +106,7 @@ class _Simplifier:
         events = lemma.events
         for index, event in enumerate(events):
             names = ["allowed"] * (index > 0)
-            names += ["dips_to"] * (event.dips_to != FIRST_MOVE and index < len(events) - 1)
+            names += ["dips_to"] * (event.is_dip and index < len(events) - 1)
             for name in names:
                 while (value := getattr(events[index], name)) < self._columns:
                     looser = events[index]._replace(**{name: value + 1})

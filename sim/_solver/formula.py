@@ -1,7 +1,8 @@
 """Clauses for a SAT solver, written many at a time as NumPy arrays of literals.
 
 A literal is a variable's number, negated for "not". A *count* is a row of literals of which the
-k-th, from 1, is true if the count is at least k.
+k-th, from 1, is true if the count is at least k. It may be true otherwise too. Past the end of the
+row, `at_least` gives FALSE.
 """
 
 from collections.abc import Iterable, Iterator
@@ -33,7 +34,7 @@ class Formula:
         self.size += len(self.blocks[-1])
 
     def add_counts(self, first: Array, second: Array, most: int) -> Array:
-        """A count that is at least the sum of two others, or else at least `most`."""
+        """A count of at least min(first + second, most)."""
         size = min(first.shape[-1] + second.shape[-1], most)
         total = self.new(*first.shape[:-1], size)
         for i, j in product(range(first.shape[-1] + 1), range(second.shape[-1] + 1)):

@@ -3,11 +3,15 @@
 The spaces left to a suit in a pause are at most the columns, less those with a host, less the
 fewest that each other suit uses in that pause. One case needs more care. Two suits may each be able
 to give up a space if only the other did so first. So each pause also has an order in which the
-suits first reach their fewest, and until a suit does, those after it use at least one space more.
+suits first reach their fewest. Until one does, each that gets there later uses at least one space
+more than its own fewest. That can be untrue of suits that start the pause at their fewest, but does
+no harm: a lemma's last dip is always below its `allowed`, so its search has covered that start.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import wraps
 from itertools import combinations, pairwise
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -15,7 +19,24 @@ from sim._codes import SUITS
 from sim._engine.record import Array
 from sim._solver.encoding import Encoding
 from sim._solver.formula import FALSE, TRUE, at_least
-from sim._solver.lemmas import ANY_PAUSE, FIRST_MOVE, Event, Lemma
+from sim._solver.lemmas import ANY_PAUSE, Event, Lemma
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _shared(method: Method) -> Method:
+    """Make a method's variables once, for all the lemmas that ask for them.
+
+    Unlike `functools.cache`, this lets a large formula be freed as soon as its search ends.
+    """
+
+    @wraps(method)
+    def once(self: "LemmaClauses", *arguments: object) -> Any:
+        if (key := (method, *arguments)) not in self.made:
+            self.made[key] = method(self, *arguments)
+        return self.made[key]
+
+    return cast(Method, once)
 
 
 class LemmaClauses:
@@ -28,8 +49,7 @@ class LemmaClauses:
         self._sooner = self._order_suits()
         #: `not_after[a, b]` says that a is b, or is made before it.
         self._not_after = -self._before.T
-        for name in ("_taken", "_taken_until_dip", "_pick_relief", "_relief_between"):
-            setattr(self, name, cache(getattr(self, name)))
+        self.made: dict[tuple[object, ...], Any] = {}  # for `_shared`
         self._formula.limit_sum(self._taken(0), self.fewest[:, 0], self._columns)
 
     def add(self, lemma: Lemma, unless: int = FALSE) -> None:
@@ -38,7 +58,10 @@ class LemmaClauses:
         ways_out = [-before[move, self._index(events[0])] for move in sorted(lemma.earlier)]
         for first, second in pairwise(events):
             ways_out += self._more_spaces(suit, first)
-            ways_out += [self._out_of_order(first, second), self._relief(suit, first, second)]
+            ways_out += [
+                self._out_of_order(first, second),
+                self._gets_more_room(suit, first, second),
+            ]
             if first.move == ANY_PAUSE:  # one variable stands for all the ways to begin
                 begun = self._formula.new()
                 self._formula.add(*ways_out, begun)
@@ -51,42 +74,44 @@ class LemmaClauses:
         return self._moves if event.move == ANY_PAUSE else event.move
 
     def _more_spaces(self, suit: int, event: Event) -> list[Array]:
-        if event.dips_to == FIRST_MOVE:
+        if not event.is_dip:
             return []
         return [at_least(self.fewest[self._index(event), suit], event.dips_to + 1)]
 
     def _out_of_order(self, first: Event, second: Event) -> Array:
-        same_pause = first.dips_to != FIRST_MOVE and second.dips_to == FIRST_MOVE
+        same_pause = first.is_dip and not second.is_dip
         order = self._not_after if same_pause else self._before
         return -order[self._index(first), self._index(second)]
 
-    def _relief(self, suit: int, first: Event, second: Event) -> Array:
+    def _gets_more_room(self, suit: int, first: Event, second: Event) -> Array:
         """True only if, between two events, the suit is left more spaces than the lemma allows."""
-        from_pause = first.dips_to != FIRST_MOVE
-        return self._relief_between(suit, second.allowed, first.move, from_pause, second.move)
+        return self._more_room_between(suit, second.allowed, first.move, first.is_dip, second.move)
 
-    def _relief_between(
+    @_shared
+    def _more_room_between(
         self, suit: int, allowed: int, first: int, from_pause: bool, last: int
     ) -> Array:
         formula, moves = self._formula, self._moves
-        relief = formula.new(*[len(moves)] * (ANY_PAUSE in (first, last)))
+        more_room = formula.new(*[len(moves)] * (ANY_PAUSE in (first, last)))
         if first == ANY_PAUSE:
-            ever, picked = self._pick_relief(suit, allowed, last, "until")
-            formula.add(-relief[:, None], -picked, self._not_after[np.ix_(moves, moves)])
+            ever, picked = self._pick_roomy_pause(suit, allowed, last, "until")
+            formula.add(-more_room[:, None], -picked, self._not_after[np.ix_(moves, moves)])
         else:
-            ever, picked = self._pick_relief(
-                suit, allowed, first, "from" if from_pause else "after"
-            )
+            side = "from" if from_pause else "after"
+            ever, picked = self._pick_roomy_pause(suit, allowed, first, side)
             if last == ANY_PAUSE:
-                formula.add(-relief[:, None], -picked, -self._before[np.ix_(moves, moves)])
+                formula.add(-more_room[:, None], -picked, -self._before[np.ix_(moves, moves)])
                 cramped = at_least(self._taken_until_dip(suit), self._columns - allowed)
-                formula.add(-relief, -picked, -cramped)
+                formula.add(-more_room, -picked, -cramped)
             else:
-                formula.add(-relief, -picked, self._not_after[moves, last])
-        formula.add(-relief, ever)
-        return relief
+                formula.add(-more_room, -picked, self._not_after[moves, last])
+        formula.add(-more_room, ever)
+        return more_room
 
-    def _pick_relief(self, suit: int, allowed: int, move: int, side: str) -> tuple[Array, Array]:
+    @_shared
+    def _pick_roomy_pause(
+        self, suit: int, allowed: int, move: int, side: str
+    ) -> tuple[Array, Array]:
         """Whether any pause on one side of a move leaves the suit more spaces than `allowed`, and
         by first move, whether its pause is the nearest that does.
         """
@@ -116,11 +141,13 @@ class LemmaClauses:
                 self._formula.add(*(sign * sooner[:, x, y] for x, y in ((a, b), (b, c), (c, a))))
         return sooner
 
+    @_shared
     def _taken(self, suit: int) -> Array:
         """By first move, a count of the columns that the suit cannot have in that pause."""
         others = [self.fewest[:, other] for other in range(SUITS) if other != suit]
         return self._formula.sum_counts([self._encoding.hosts, *others], self._columns + 1)
 
+    @_shared
     def _taken_until_dip(self, suit: int) -> Array:
         """The same, for the part of the pause until the suit reaches its fewest spaces."""
         later = [self._sooner[:, suit, other, None] for other in range(SUITS) if other != suit]

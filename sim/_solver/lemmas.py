@@ -28,6 +28,10 @@ class Event(NamedTuple):
     #: The most spaces left to the suit since the last event. The first event has none.
     allowed: int
 
+    @property
+    def is_dip(self) -> bool:
+        return self.dips_to != FIRST_MOVE
+
 
 class Lemma(NamedTuple):
     suit: int
@@ -77,7 +81,7 @@ def is_impossible(search: SuitSearch, cards: Cards, events: tuple[Event, ...], l
 
 
 def _opening_set(search: SuitSearch, cards: Cards, first: Event) -> Array:
-    if first.dips_to == FIRST_MOVE:
+    if not first.is_dip:
         return search.only(cards.home, ((base_of(run), run.high, run.low) for run in cards.runs))
     hosts = [(base_of(run), run.high, run.high) for run in cards.runs if run.move != NEVER]
     footed = [run.high for run in cards.runs if run.move == NEVER]

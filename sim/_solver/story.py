@@ -26,7 +26,7 @@ class Details(NamedTuple):
 
     dips: frozenset[int]  # steps, of which the earliest starts the stretch
     runs: frozenset[Run]  # the suit's other cards are ignored
-    timed: frozenset[Run]  # other hosts with no card on them count as uncovered all along
+    hosts: frozenset[Run]  # lone hosts uncovered at their real time; the rest show from the start
 
 
 class Story:
@@ -88,7 +88,7 @@ class Story:
             run = whole._replace(low=finished + 1) if whole.low <= finished else whole
             if whole in details.runs and run.high > finished:
                 always_uncovered = _is_lone_host(whole) and (
-                    whole not in details.timed or self._time[run.uncovered_by] < start
+                    whole not in details.hosts or self._time[run.uncovered_by] < start
                 )
                 conditions.update(self._add_run(cards, run, start, always_uncovered))
             else:
@@ -99,7 +99,7 @@ class Story:
         return Lemma(self._failure.suit, events, earlier, frozenset(conditions - earlier)), cards
 
     def _add_run(self, cards: Cards, run: Run, start: int, always_uncovered: bool) -> list[int]:
-        """Returns the first moves that must lie outside the stretch for this to be so."""
+        """Add the run to `cards`, and return the first moves that must lie outside the stretch."""
         time, ranks, outside = self._time, range(run.low, run.high + 1), []
         if time[run.move] < start:
             _count(cards.loose, ranks)

@@ -116,8 +116,8 @@ def test_deep_post_mortems_reuse_verdicts_and_add_their_own(monkeypatch):
 def test_a_post_mortem_starts_from_another_players():
     first = f"--first-seed={first_seed('unwinnable')}"
     thieves("run", *PAIRING, "--strategy=random", "--deals=8", first)
-    thieves("postmortem", *PAIRING, "--games=3", "--budget=10", "--deep")
-    thieves("postmortem", f"--rules={RULES}", "--strategy=random", "--games=3", "--budget=1")
+    thieves("postmortem", *PAIRING, "--games=5", "--budget=10", "--deep")
+    thieves("postmortem", f"--rules={RULES}", "--strategy=random", "--games=5", "--budget=1")
     both = """select ours.outcome, theirs.outcome
         from (from postmortems where strategy = 'greedy') ours
         join (from postmortems where strategy = 'random') theirs using (seed)"""

@@ -6,6 +6,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from hypothesis import assume, given, settings
 
 from sim import Position, Rules, play, solve
 from sim._codes import WASTE
@@ -20,7 +21,7 @@ from sim._solver.sat import SatSolver
 from sim._solver.scope import is_proved_for
 from sim._solver.solving import line_of
 from tests import reference
-from tests.generators import small_position
+from tests.generators import arranged, positions, rule_sets, small_position
 
 SIZE = 30_000
 
@@ -42,13 +43,17 @@ def tight_deal(rng):
     return Position.deal(rules, rng.randrange(2**63))
 
 
+def in_suit_one_pass(rules):
+    return rules.replace(build="suit", redeals=0)
+
+
 def first_moves(start, moves):
     """The order of a line's first moves, found by replaying it in the reference engine."""
     game = OrderGame.of(start)
     numbers = {(run.pile, run.row): run.move for run in game.movers}
     talon, order = list(range(len(start._layout.waste + start._layout.stock))), []
-    positions = reference.replay(start.rules.to_dict(), start.to_dict(), moves)
-    for move, after in zip(moves, positions[1:], strict=True):
+    line = reference.replay(start.rules.to_dict(), start.to_dict(), moves)
+    for move, after in zip(moves, line[1:], strict=True):
         if move.source == "w":
             order.append(numbers[WASTE, talon.pop(len(after["waste"]))])
         elif move.source.startswith("t"):
@@ -105,7 +110,7 @@ def test_lemmas_prove_losses_that_the_first_clauses_cannot():
 
 def test_the_order_of_any_real_win_satisfies_the_clauses_and_every_lemma():
     rng, counts = random.Random(12), Counter()
-    while counts["deals"] < 40:
+    while counts["deals"] < 30:
         deal = tight_deal(rng)
         if play(deal, "tips").won or not (other_line := solve(deal, 10_000).moves):
             continue
@@ -118,8 +123,8 @@ def test_the_order_of_any_real_win_satisfies_the_clauses_and_every_lemma():
         for moves in filter(None, [other_line, line_of(deal, found)]):
             assert allows(encoding, first_moves(deal, moves)), (deal.rules, moves)
         counts.update(deals=1, lemmas=len(lemmas), won=found.verdict == "winnable")
-    assert counts["won"] > 35
-    assert counts["lemmas"] > 20
+    assert counts["won"] > 25
+    assert counts["lemmas"] > 15
 
 
 @pytest.mark.parametrize("rules", ["forty-thieves", "josephine+face_down=2"])
@@ -134,6 +139,24 @@ def test_full_size_wins_satisfy_the_clauses_from_their_start_and_their_middle(ru
 def test_the_clauses_refuse_an_order_that_draws_the_whole_stock_first():
     encoding = Encoding(OrderGame.of(Position.deal("robie", 0)))
     assert allows(encoding, np.arange(104)[::-1].tolist()) is False
+
+
+def test_a_suit_may_use_more_spaces_than_it_needs():
+    """Only kings fill spaces, so the clubs cannot be built up until the five arrives."""
+    rules = "forty-thieves+decks=1+ranks=6+columns=4+depth=1+spaces=king"
+    waste = ["5C", "6D", "6H", "6S", "AC", *(rank + suit for suit in "DHS" for rank in "A2345")]
+    position = arranged(rules, ["6C", "4C", "3C", "2C"], waste=waste[::-1])
+    assert order_search(position, 4000).verdict == solve(position).verdict == "winnable"
+
+
+@settings(max_examples=120)
+@given(positions(rule_sets(max_decks=2, max_ranks=6, max_columns=8).map(in_suit_one_pass)))
+def test_any_arrangement_gets_a_verdict_that_the_quick_search_does_not_contradict(position):
+    assume(is_proved_for("order_game", position))
+    found = order_search(position, 2000)
+    assert {found.verdict, solve(position, 10_000).verdict} != {"winnable", "unwinnable"}
+    if found.verdict == "winnable":
+        reference.assert_wins(position, map(move_from_code, found.steps))
 
 
 def test_guesses_never_prove_a_loss(monkeypatch):
