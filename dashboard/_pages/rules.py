@@ -62,7 +62,8 @@ def draw_effects(side: Side, effects: pl.DataFrame) -> None:
             "Against the base game on the same deals. The figure is the win rate with the option."
         )
         solved = effects["solved_deals"].sum() > 0
-        note += " "Winnable" is the share of deals that can be won with every card known." * solved
+        if solved:
+            note += " Winnable is the share of deals that can be won with every card known."
         figure("effects", question, effects, chart, Behind(["rules"], turned), note)
         if not solved:
             lack = "The solver has not yet said how many deals each option leaves winnable."
