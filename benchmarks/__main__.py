@@ -66,7 +66,7 @@ def main(
     journal: Annotated[
         Path | None,
         typer.Option(
-            file_okay=False, help="Keep the deep parts' results here, and resume from it."
+            file_okay=False, help="Keep the deep parts' results here, to resume with the same code."
         ),
     ] = None,
     only: Annotated[list[Part] | None, typer.Option(help="Measure just these parts.")] = None,

@@ -63,7 +63,9 @@ def draw_effects(side: Side, effects: pl.DataFrame) -> None:
         )
         solved = effects["solved_deals"].sum() > 0
         if solved:
-            note += " Winnable is the share of deals that can be won with every card known."
+            note += (
+                " Winnable is a 95% interval for the deals that can be won with all cards known."
+            )
         figure("effects", question, effects, chart, Behind(["rules"], turned), note)
         if not solved:
             lack = "The solver has not yet said how many deals each option leaves winnable."

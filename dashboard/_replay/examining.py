@@ -13,8 +13,9 @@ from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search,
 from pipeline._analyses.proved import already_proved
 from pipeline._analyses.stories import Row, postmortem_row
 from pipeline._store.folder import Folder
-from sim import Game
+from sim import Game, Move
 from sim._built_ins import POSTMORTEM_BUDGET
+from sim._solver.lines import shortened
 from sim._solver.postmortems import examine_line
 from sim._solver.requests import Effort, Known
 from sim._solver.solving import Progress
@@ -24,7 +25,7 @@ def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
     """The most that is known, and the button for a deep search if that could tell more."""
     question = game.start, *game.moves
     known = load(already_proved, *choice.side, [choice.seed])[choice.seed]
-    found = deep_answer(question) or load(postmortem_row, *choice.side, choice.seed)
+    found = deep_answer(question) or _stored(choice, game)
     found = found or _examine_quickly(game, known, str(Folder()), *choice.side, choice.seed)
     if st.session_state.pop("question", None) in SEARCH_DEEPER:
         start_search(question, partial(_examine, game, _with_findings(known, found), True))
@@ -32,6 +33,16 @@ def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
     found = deep_answer(question) or found
     finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or found["deep"]
     return found, {} if finished or searching else SEARCH_DEEPER
+
+
+def _stored(choice: Choice, game: Game) -> Row | None:
+    """With its line shortened, since a store may hold long ones from an earlier release."""
+    found = load(postmortem_row, *choice.side, choice.seed)
+    if not found or not found["winning_line"]:
+        return found
+    position = game.positions()[found["last_winnable_ply"]]
+    line = shortened(position, map(Move, found["winning_line"]))
+    return {**found, "winning_line": line, "saving_move": found["fatal_move"] and line[0]}
 
 
 def _with_findings(known: Known, found: Row) -> Known:

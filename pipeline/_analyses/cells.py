@@ -29,21 +29,30 @@ def rates_cell(low: str = "low", high: str = "high") -> Cell:
 def winnable_cell(row: Row) -> str:
     if not row["solved_deals"]:
         return ""
-    return f"{share_range(row, 'winnable')} of {row['solved_deals']:,}"
+    share = share_range(row, "winnable_at_least", "winnable_at_most")
+    return f"{share} of {row['solved_deals']:,} ({_winnable_interval(row)})"
 
 
 def rate_and_winnable(row: Row) -> str:
-    """A player's win rate, with the share of winnable deals if that is known."""
-    winnable = share_range(row, "winnable")
-    return percent(row["win_rate"]) + (f", winnable {winnable}" if winnable else "")
+    """A player's win rate, with the interval for the share of winnable deals if there is one."""
+    winnable = f", winnable {_winnable_interval(row)}" if row["solved_deals"] else ""
+    return percent(row["win_rate"]) + winnable
 
 
-def share_range(row: Row, name: str) -> str:
-    """In whole percents, rounded outwards, from the columns `<name>_at_least` and `_at_most`."""
-    if row[f"{name}_at_least"] is None:
+def _winnable_interval(row: Row) -> str:
+    return share_range(row, "winnable_low", "winnable_high")
+
+
+def share_range(row: Row, low_column: str, high_column: str) -> str:
+    """In whole percents, rounded outwards."""
+    if row[low_column] is None:
         return ""
-    low, high = (round(100 * row[f"{name}_{end}"], 6) for end in ("at_least", "at_most"))
+    low, high = (round(100 * row[column], 6) for column in (low_column, high_column))
     return f"{low:.0f}%" if low == high else f"{floor(low)}% to {ceil(high)}%"
+
+
+def base_winnable_cell(row: Row) -> str:
+    return share_range(row, "base_winnable_at_least", "base_winnable_at_most")
 
 
 def part_cell(name: str) -> Cell:

@@ -8,6 +8,7 @@ from rich.filesize import decimal
 
 from pipeline._analyses.cells import (
     Cell,
+    base_winnable_cell,
     change_cell,
     claim_effect,
     interaction_cell,
@@ -19,7 +20,6 @@ from pipeline._analyses.cells import (
     rates_cell,
     seeds_cell,
     settled_cell,
-    share_range,
     text_cell,
     winnable_cell,
 )
@@ -62,8 +62,8 @@ _CAUSE: dict[str, Cell] = {"key card": lambda row: CAUSE_NAMES[row["cause"]].low
 _DEPTH = {"cards on it": number_cell("mean_depth", ".1f")}
 _WINNABLE: dict[str, Cell] = {"winnable deals": winnable_cell}
 _SOLVED = (
-    "Winnable deals are those that can be won with every card known. They are blank until the "
-    "strategy solver or solver+deep=true has played that rule set."
+    "Winnable deals are those that can be won with every card known, with a 95% interval. They "
+    "are blank until the strategy solver or solver+deep=true has played that rule set."
 )
 _KEY_CARD = "The key card is the one at which the most backward suit stopped."
 
@@ -94,7 +94,7 @@ WORDINGS = {
         }
         | {"change in points": change_cell, "settled": settled_cell}
         | _WINNABLE
-        | {"winnable before": lambda row: share_range(row, "base_winnable")}
+        | {"winnable before": base_winnable_cell}
         | {
             "cards home": mean_cell("home_change", "home", "+"),
             "newly won": seeds_cell("gained_seeds"),

@@ -42,6 +42,7 @@ def postmortem(
     form: OutputFormat = Format.table,
 ) -> None:
     """Find where logged games were lost, with every card known. It goes on where it left off."""
+    from pipeline._analyses import ask
     from pipeline._analyses.postmortems import fatal_moves, loss_timing, postmortem_outcomes
     from pipeline._cli.output import say
     from pipeline._cli.playing import play_missing
@@ -63,9 +64,9 @@ def postmortem(
             if not frame.is_empty():
                 print("\n" * bool(number), end="")
                 print_analysis(analysis.__name__, frame, form)
-        outcomes = postmortem_outcomes(connection, inquest.rules, inquest.strategy)
-    unfinished = outcomes.filter(outcomes["outcome"] != "dealt-lost")
-    if (left := sum(unfinished["games"] - unfinished["pinned"])) and not inquest.effort.deep:
+        labels = {"rules": inquest.rules.label, "strategy": inquest.strategy.label}
+        left = ask(connection, "unfinished_postmortems", **labels).item()
+    if left and not inquest.effort.deep:
         pairing = "--rules", inquest.rules.label, "--strategy", runnable(inquest.strategy.label)
         further = folder.command("postmortem", *pairing, "--games", str(inquest.games), "--deep")
         say(f"\nThe losing move is still unknown in {left:,} of them. To search further: {further}")

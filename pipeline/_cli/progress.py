@@ -8,7 +8,7 @@ from datetime import timedelta
 from math import inf
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from pipeline._cli.output import say
 
@@ -83,7 +83,12 @@ def show_search() -> Iterator[Callable[[str, float], None]]:
 def _new_bar() -> Progress:
     columns = BarColumn(bar_width=None), TaskProgressColumn(), TextColumn("{task.description}")
     return Progress(
-        *columns, console=Console(stderr=True), expand=True, transient=True, refresh_per_second=4
+        TimeElapsedColumn(),
+        *columns,
+        console=Console(stderr=True),
+        expand=True,
+        transient=True,
+        refresh_per_second=4,
     )
 
 

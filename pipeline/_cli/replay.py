@@ -28,11 +28,11 @@ def replay(
     from pipeline._cli.board import print_board
     from pipeline._cli.viewer import caption, step_through
     from pipeline._store.folder import Folder
-    from pipeline._store.games import stored_game
+    from pipeline._store.games import player_label, stored_game
     from pipeline._store.snapshot import Snapshot
 
     snapshot = Snapshot.take(Folder(data))
-    strategy = snapshot.catalog.label_of(strategy)
+    strategy = player_label(snapshot, rule_set, strategy, number)
     game = stored_game(snapshot, rule_set, strategy, number)
     chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
     title = f"{rule_set}, {strategy}, seed {number}"

@@ -116,10 +116,11 @@ def _further(start: "Position", effort: Effort) -> list[str]:
     """The flags of the next search to try."""
     from sim._solver.scope import is_proved_for
 
+    budget = [] if effort.budget <= DEFAULT_BUDGET else ["--budget", str(effort.budget)]
     if not effort.deep:
-        return ["--deep"]
+        return [*budget, "--deep"]
     if is_proved_for("order_game", start):
-        return ["--conflicts", str(min(5 * effort.conflicts, MAX_COUNT))]
+        return [*budget, "--conflicts", str(min(5 * effort.conflicts, MAX_COUNT))]
     return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
 
 

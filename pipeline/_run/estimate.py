@@ -18,6 +18,7 @@ from sim import Rules, Strategy
 _RULE_SETS_SAMPLED = 6  # for each strategy
 _SAMPLE_SECONDS = 0.25
 _SAMPLE_LIMIT_SECONDS = 60
+_SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS = 0.1, 10  # of a timed run
 _FILE_BYTES = {"games": 9000, "moves": 2000}  # whatever a file holds
 
 
@@ -48,7 +49,7 @@ def surely_fits(missing: Sequence[Request], folder: Folder) -> bool:
 
 def estimate(missing: Sequence[Request], pool: Pool, seconds: float = inf) -> Estimate:
     """For a run that is given so many seconds, and advances its pairings together."""
-    costs = _sampled_costs(missing, pool)
+    costs = _sampled_costs(missing, pool, max(seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
 
     def through(rounds: float) -> Estimate:
         games, work, size = 0, 0.0, 0.0
@@ -71,7 +72,7 @@ def estimate(missing: Sequence[Request], pool: Pool, seconds: float = inf) -> Es
     return through(low)
 
 
-def _sampled_costs(missing: Sequence[Request], pool: Pool) -> list[Cost]:
+def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) -> list[Cost]:
     """A pairing that is not sampled costs the mean of its strategy's others."""
     players: dict[tuple[Strategy, int], dict[Rules, Request]] = {}
     for request in missing:
@@ -81,12 +82,14 @@ def _sampled_costs(missing: Sequence[Request], pool: Pool) -> list[Cost]:
         for requests in players.values()
         for request in list(requests.values())[:: ceil(len(requests) / _RULE_SETS_SAMPLED)]
     ]
+    samples.sort(key=lambda request: -shard_size(request.rules, request.strategy))  # slowest last
     list(pool.results(compile_jobs(request.strategy for request in samples)))
     jobs = (
         Job(f"sampling {r.rules} with {r.strategy}", "pipeline._run.estimate:sample", (n, r))
         for n, r in enumerate(samples)
     )
-    found = dict(pool.results(jobs, time.monotonic() + _SAMPLE_LIMIT_SECONDS + len(samples)))
+    seconds = min(_SAMPLE_LIMIT_SECONDS + len(samples), most_seconds)
+    found = dict(pool.results(jobs, time.monotonic() + seconds))
     unfinished = Cost(_SAMPLE_LIMIT_SECONDS, 0)
     costs = {
         (r.rules, r.strategy, r.keeps): found.get(n, unfinished) for n, r in enumerate(samples)

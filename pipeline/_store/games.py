@@ -1,7 +1,7 @@
 """Fetching one logged game."""
 
 from pipeline._store.folder import Folder, Where
-from pipeline._store.labels import runnable
+from pipeline._store.labels import find_label, runnable
 from pipeline._store.reading import read_games
 from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
@@ -9,13 +9,26 @@ from sim import Game, InputError, Position, Rules, Strategy
 from sim._codes import ENDINGS
 from sim._notation import move_from_code
 from sim._spelling import read_seed
+from sim._strategy import file_spec
 
 
 def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Where = None) -> Game:
     """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
-    return stored_game(snapshot, rules, snapshot.catalog.label_of(strategy), seed)
+    return stored_game(snapshot, rules, player_label(snapshot, rules, strategy, seed), seed)
+
+
+def player_label(snapshot: Snapshot, rules: Rules, spec: Strategy | str, seed: int) -> str:
+    """As `find_label`, but a built-in name stands for the newest version that played this deal."""
+    if not isinstance(spec, str) or "@" in spec or file_spec(spec):
+        return snapshot.catalog.label_of(spec)
+    played = [
+        strategy.label
+        for (played_rules, strategy), shards in snapshot.by_pairing().items()
+        if played_rules == rules and any(seed in shard.seeds for shard in shards)
+    ]
+    return find_label(played, spec)
 
 
 def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> Game:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sim import InputError, Strategy
 from sim._strategy import file_spec
 
-_PIN = re.compile(r"@[0-9a-f]{8}(?=\+|$)")
+_PIN = re.compile(r"@(?:[0-9a-f]{8}|\d+)(?=\+|$)")
 
 
 def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool = True) -> str:
@@ -50,5 +50,5 @@ def _is_called(label: str, name: str) -> bool:
 
 
 def runnable(label: str) -> str:
-    """Without the hash of a file, as `--strategy` would be given it."""
+    """Without a version or the hash of a file, as `--strategy` would be given it."""
     return _PIN.sub("", label)

@@ -51,7 +51,7 @@ SCHEMAS = {
     ),
 }
 
-#: By table, the columns that files written by version 0.1.0 lack. They read as null there.
+#: By table, the columns that files of an earlier release may lack. They read as null there.
 ADDED_COLUMNS = {"postmortems": ("conflicts",)}
 
 

@@ -159,7 +159,7 @@ def _requests(
 def _largest_inquest(rules: Rules, strategy: Strategy, parts: Sequence[Part]) -> Inquest:
     effort = Effort(
         max(part.postmortem_budget for part in parts),
-        any(part.postmortem_deep for part in parts),
+        any(p.postmortem_deep or "postmortem_conflicts" in p.model_fields_set for p in parts),
         max(part.postmortem_conflicts for part in parts),
     )
     return Inquest(rules, strategy, max(part.postmortems for part in parts), effort)

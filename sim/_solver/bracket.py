@@ -23,11 +23,8 @@ class Bracket:
         self.line: list[Move] = []
         self.searched = 0
         if known.winnable_ply is not None:
-            position, line = self.positions[known.winnable_ply], list(map(Move, known.winning_line))
-            positions_along(
-                position, line
-            )  # compiled code trusts moves, so these are checked first
-            self._note_win(known.winnable_ply, shortened(position, line))
+            line = shortened(self.positions[known.winnable_ply], map(Move, known.winning_line))
+            self._note_win(known.winnable_ply, line)
 
     def settle_the_deal(self, effort: Effort) -> bool:
         """Decide ply 0, if that is still open, and say whether it is known now."""

@@ -35,17 +35,20 @@ def spell_out(position: Position, steps: Sequence[int]) -> list[int]:
 def shortened(position: Position, win: Iterable[Move]) -> list[Move]:
     """A winning line, edited until no edit makes it shorter. It need not be the shortest.
 
-    The engine checks every move of the result.
+    Compiled code trusts its moves, so the engine checks the line both before and after.
     """
-    line, longer = [move._code for move in win], None
+    line, longer = [move._code for move in _checked(position, list(win))], None
     while longer is None or len(line) < len(longer):
         longer, moves = line, np.array(line, np.int32)
         length = drop_moves(position._board, position._hidden, moves, moves.copy(), *_room())
         line = with_fewer_turns(position, _without_detours(position, moves[:length].tolist()))
-    short = list(map(move_from_code, line))
-    if not positions_along(position, short)[-1].won:
+    return _checked(position, list(map(move_from_code, line)))
+
+
+def _checked(position: Position, win: list[Move]) -> list[Move]:
+    if not positions_along(position, win)[-1].won:
         raise AssertionError("a line that should win does not")
-    return short
+    return win
 
 
 def _without_detours(position: Position, line: list[int]) -> list[int]:

@@ -1,6 +1,7 @@
 """The deep solver in commands, runs and analyses."""
 
 import shlex
+import shutil
 import signal
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 from pysat.formula import CNF
 from pysat.solvers import Cadical195, Glucose4
 
-from pipeline import connect, option_effects, option_grid, winnability
+from pipeline import connect, load_game, option_effects, option_grid, winnability
 from pipeline._run.deadline import TimeLimit
 from pipeline._run.examining import LostGame, examine
 from pipeline._run.shard import play_shard
@@ -122,6 +123,25 @@ def test_a_post_mortem_starts_from_another_players():
         from (from postmortems where strategy = 'greedy') ours
         join (from postmortems where strategy = 'random') theirs using (seed)"""
     assert set(rows(both)) == {("dealt-lost",) * 2, ("thrown-away",) * 2}
+
+
+def test_a_released_store_takes_new_games_and_post_mortems_beside_its_own():
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", "data")
+    old_game = load_game(1, RULES, "solver@1+budget=5000")
+    thieves(*RUN, "--strategy=solver+budget=5k", "--deals=1")
+    assert load_game(1, RULES, "solver+budget=5k") == old_game
+    for seed, label in enumerate(["solver+budget=5000", "solver@1+budget=5000"]):
+        replay = "replay", seed, f"--rules={RULES}", "--strategy=solver+budget=5k", "--format=json"
+        assert thieves(*replay).json["strategy"] == label
+
+    thieves("run", *PAIRING, "--deals=12")
+    thieves("postmortem", *PAIRING, "--games=4", "--budget=10", "--conflicts=5000")
+    assert rows("select distinct conflicts from _store.postmortems order by 1") == [
+        (5000,),
+        (None,),
+    ]
+    assert rows("select count(*) from postmortems") == [(4,)]
+    assert "none faulty" in thieves("verify").out
 
 
 def test_a_study_asks_for_deep_post_mortems():
