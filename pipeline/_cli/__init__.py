@@ -27,6 +27,7 @@ from pipeline._cli import (
     tune,
     verify,
 )
+from pipeline._cli.filters import refuse_repeated_filters
 from pipeline._cli.output import say
 from pipeline._errors import RunError, StoreError
 from sim import InputError
@@ -60,6 +61,7 @@ for command in (
     app.command()(command)
 app.add_typer(analyse.app, name="analyse")
 app.add_typer(analyse.app, name="analyze", hidden=True)
+refuse_repeated_filters(app)
 
 
 def _print_version(asked: bool) -> None:
