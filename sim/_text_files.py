@@ -1,6 +1,5 @@
 """Reading the files that people write, however their editor saved them."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -10,12 +9,7 @@ from sim._errors import InputError
 
 MAX_BYTES = 1_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Strings and comments match first, so that the slips after them are mended only outside those.
 _TOML_SLIPS = re.compile(
     r"""
@@ -31,6 +25,8 @@ _TOML_SLIPS = re.compile(
 
 def read_text(path: Path) -> str:
     """The text of a file of at most MAX_BYTES, with plain line ends and no byte-order mark."""
+    from charset_normalizer import from_bytes  # here, to keep `thieves --help` quick
+
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -38,25 +34,12 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of 1 MB. Is it the right file?")
-    try:
-        text = _decoded(content)
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
+    decoded = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
     return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-
-
-def _decoded(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding)
-    if b"\0" in content[:2]:  # UTF-16 without its mark
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
