@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from html import escape
 from itertools import accumulate
 
 from sim._batch import compiled_player
@@ -32,6 +33,12 @@ class Game:
     def positions(self) -> list[Position]:
         """The position at each ply, from the start at ply 0 to the end."""
         return positions_along(self.start, self.moves)
+
+    def _repr_html_(self) -> str:
+        end, rules = self.positions()[-1], self.start.rules
+        outcome = "won" if self.won else f"lost ({self.ending}) with {end.home} cards home"
+        summary = f"A game of {rules}, {outcome} after {len(self.moves):,} moves."
+        return f"<p>{escape(summary)}</p>{end._repr_svg_()}"
 
 
 def positions_along(start: Position, moves: Iterable[Move]) -> list[Position]:

@@ -15,12 +15,15 @@ from sim._errors import IllegalMoveError
 from sim._forms import read_any_form
 from sim._forms.pysol import pysol_deal
 from sim._forms.solvitaire import to_solvitaire
+from sim._forms.svg import to_svg
 from sim._forms.text import to_plain_text
 from sim._layout import Layout, read_layout
 from sim._notation import Move, move_from_code
 from sim._refusal import why_illegal
 from sim._rules import Rules
 from sim._spelling import read_seed
+
+_TEXT_WIDTH = 80
 
 
 class Position:
@@ -118,6 +121,15 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Position.from_dict, (self.rules, self.to_dict())
+
+    def __str__(self) -> str:
+        """The board as a player sees it. `to_text` has the hidden cards too."""
+        from sim._forms.board import draw_board  # which runs of games need not load
+
+        return draw_board(self, _TEXT_WIDTH).plain
+
+    def _repr_svg_(self) -> str:
+        return to_svg(self._layout, self.rules.decks)
 
     def __repr__(self) -> str:
         return f"<Position of {self.rules}, {self.home} of {self.rules.cards} cards home>"

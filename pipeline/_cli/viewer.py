@@ -9,9 +9,9 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from rich.console import Console
 from rich.text import Text
 
-from pipeline._cli.board import draw_board
 from sim import Game
 from sim._codes import MAX_PLIES
+from sim._forms.board import draw_board
 
 _STEPS = {
     1: ("right", "l", "space"),
