@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from sim._arguments import read_arguments
 from sim._built_ins import BUILT_INS, BuiltIn
 from sim._errors import InputError
 from sim._sources import read_source
@@ -16,8 +17,11 @@ from sim._strategy_files import fingerprint, read_strategy_file
 PYTHON = "python"
 _USERS_FUNCTION = BuiltIn("a user's function", shard_games=100)
 _PIN = r"(?:@(?P<pin>[0-9a-f]+))?"
-_PYTHON_SPEC = re.compile(rf"(?P<path>.+\.py)(?:\s*::?\s*(?P<function>[^@/\\]*?))?{_PIN}", re.I)
-_TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}(?P<overrides>\s*\+.*)?", re.I)
+_OVERRIDES = r"(?P<overrides>\s*\+.*)?"
+_PYTHON_SPEC = re.compile(
+    rf"(?P<path>.+\.py)(?:\s*::?\s*(?P<function>[^@/\\+]*?))?{_PIN}{_OVERRIDES}", re.I
+)
+_TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}{_OVERRIDES}", re.I)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Strategy:
 
     @classmethod
     def parse(cls, spec: "str | Strategy", folder: str | Path = "") -> "Strategy":
-        """Read `tips+hold_space=false`, `tuned.toml` or `mine.py:choose`.
+        """Read `tips+hold_space=false`, `tuned.toml` or `mine.py:choose+depth=3`.
 
         A file is looked for from `folder`. It is read here, and a function is run only to play.
         """
@@ -50,10 +54,12 @@ class Strategy:
         if not match:
             return _built_in(*split_spec(spec, "tips+hold_space=false"))
         path = Path(folder, Path(match["path"]).expanduser())
+        written = f"file{match['overrides'] or ''}"
         if match.re is _PYTHON_SPEC:
-            strategy = _from_python(path, match["function"] or "choose")
+            _, overrides = split_spec(written, "mine.py:choose+depth=3")
+            strategy = _from_python(path, match["function"] or "choose", overrides)
         else:
-            _, overrides = split_spec(f"file{match['overrides'] or ''}", "tuned.toml+effort=50")
+            _, overrides = split_spec(written, "tuned.toml+effort=50")
             strategy = _from_toml(path, overrides)
         if match["pin"] and not strategy.origin.endswith(f"@{match['pin'].lower()}"):
             raise InputError(
@@ -81,6 +87,10 @@ class Strategy:
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
         return join_spec(name, dict(self.overrides))
+
+    @property
+    def _is_deep(self) -> bool:
+        return self.name == "solver" and self.parameters["deep"]
 
     @property
     def _kind(self) -> BuiltIn:
@@ -126,12 +136,11 @@ def from_function(function: Callable[..., Any]) -> Strategy:
     )
 
 
-def _from_python(path: Path, function: str) -> Strategy:
-    source = read_source(path, function)
+def _from_python(path: Path, function: str, written: Iterable[tuple[str, str]]) -> Strategy:
+    source, arguments = read_source(path, function), read_arguments(written)
     origin = f"{path.name}:{function}@{source.fingerprint}"
-    return Strategy(
-        PYTHON, _USERS_FUNCTION.version, (), origin, {"source": source, "label": origin}
-    )
+    content = {"source": source, "label": join_spec(origin, arguments), "arguments": arguments}
+    return Strategy(PYTHON, _USERS_FUNCTION.version, tuple(arguments.items()), origin, content)
 
 
 def _from_toml(path: Path, overrides: Iterable[tuple[str, Any]]) -> Strategy:

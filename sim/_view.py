@@ -1,8 +1,9 @@
 """What a player sees of a position."""
 
+import random
 from collections import Counter
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from sim._codes import DRAW, UNKNOWN
 from sim._engine.board import Board, Hidden
@@ -14,6 +15,10 @@ from sim._position import Position
 from sim._rules import Rules
 
 UNSEEN = "??"
+
+
+class _Shuffler(Protocol):
+    def shuffle(self, cards: Any, /) -> None: ...
 
 
 @cache
@@ -117,6 +122,22 @@ class View:
         ends = bool(draws_unseen or blind._board.showing[UNKNOWN])
         return View(blind, self.ply + 1, self.memory, ends)
 
+    def sample(self, rng: _Shuffler = random) -> Position:
+        """A full position that looks like this view, with the unseen cards shuffled.
+
+        `rng` is a `random.Random` or a NumPy generator. The default is seeded for each move of a
+        game, so games that use it repeat.
+        """
+        unseen = self.unseen
+        rng.shuffle(unseen)
+
+        def filled(cards: list[str]) -> list[str]:
+            return [unseen.pop() if card == UNSEEN else card for card in cards]
+
+        guess = {"tableau": list(map(filled, self.tableau))}
+        piles = {"waste": filled(self.waste), "stock": filled(self.stock)}
+        return Position.from_dict(self.rules, self.to_dict() | guess | piles)
+
     def to_dict(self) -> dict[str, Any]:
         """Like `Position.to_dict`, with `??` for each unseen card."""
         return {key: getattr(self, key) for key in Layout._fields}
@@ -124,6 +145,13 @@ class View:
     @cached_property
     def _layout(self) -> Layout:
         return self._blind._layout
+
+    def __eq__(self, other: object) -> bool:
+        """Views are equal if they show the same cards, whatever their `ply` and `memory`."""
+        return self._blind == other._blind if isinstance(other, View) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._blind)
 
     def __repr__(self) -> str:
         return f"<View of {self.rules} at ply {self.ply}, {self.home} cards home>"

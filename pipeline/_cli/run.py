@@ -119,5 +119,5 @@ def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
             print()
             verdicts = winnability(connection, _asked=solved)
             print_analysis("winnability", verdicts, form, bare=True)
-            if verdicts["unknown"].sum() and not any(r.strategy.parameters["deep"] for r in solved):
+            if verdicts["unknown"].sum() and not any(r.strategy._is_deep for r in solved):
                 print(f"\n{WORDINGS['winnability'].note}")

@@ -40,5 +40,5 @@ def _most_positions(strategy: Strategy) -> int:
     """A long search is no quick check. Nor is a deep one any check at all, since another version of
     the SAT library may rightly find another win.
     """
-    deep, longest = strategy.parameters.get("deep"), 2 * DEFAULT_BUDGET
-    return min(strategy.parameters["budget"], longest) if deep else longest
+    longest = 2 * DEFAULT_BUDGET
+    return min(strategy.parameters["budget"], longest) if strategy._is_deep else longest

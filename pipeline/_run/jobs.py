@@ -55,7 +55,9 @@ def unless_failed(job: Job, failure: Exception | str | None, result: Any) -> Any
 
 def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
     """One worker compiles each kernel, for the others to load, and tries each user's file."""
-    deep_last = sorted(strategies, key=lambda strategy: strategy.parameters.get("deep", False))
-    players = {strategy.origin or strategy.name: strategy for strategy in deep_last}
+    deep_last = sorted(strategies, key=lambda strategy: strategy._is_deep)
+    players = {
+        strategy.label if strategy.origin else strategy.name: strategy for strategy in deep_last
+    }
     for name, strategy in reversed(players.items()):  # studies tend to end with the slowest
         yield Job(f"loading {name}", "sim._batch:compile_strategy", (strategy,))

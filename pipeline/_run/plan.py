@@ -60,11 +60,11 @@ def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
 def shard_size(rules: Rules, strategy: Strategy) -> int:
     """Seconds of work at most. A shard is held in memory whole, and redeals lengthen games."""
     size = strategy._kind.shard_games // (2 if rules.redeals else 1)
-    for name, value in strategy.overrides:
-        default = strategy._kind.parameters[name].default
+    for name, parameter in strategy._kind.parameters.items():
+        default, value = parameter.default, strategy.parameters[name]
         if not isinstance(default, bool) and value > default:
             size = size * default // value
-    return max(size // (2 if strategy.parameters.get("deep") else 1), 1)
+    return max(size // (2 if strategy._is_deep else 1), 1)
 
 
 def _cut(request: Request) -> Iterator[Request]:

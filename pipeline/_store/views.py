@@ -24,6 +24,7 @@ from sim._codes import CARD_CODES, CAUSES, ENDINGS, PLACES, VERDICTS
 from sim._notation import CARD_NAMES, PILE_NAMES
 from sim._rules import OPTIONS
 from sim._spelling import spell
+from sim._strategy import PYTHON
 
 _SQL = Path(__file__).with_name("sql")
 _SHARD_FILE = re.compile(r"(games|moves|postmortems)[/\\]rules_key=\S+\.parquet")
@@ -185,7 +186,7 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
     for built_in in BUILT_INS.values():
         columns |= {name: _TYPES[type(p.default)] for name, p in built_in.parameters.items()}
     rows = (
-        record["parameters"]
+        ({} if strategy.name == PYTHON else record["parameters"])  # a user's may be of any type
         | record
         | {"strategy": strategy.label, "origin": strategy.origin or None}
         for strategy, key in snapshot.catalog.strategies.items()

@@ -1,10 +1,12 @@
 """A user's function as a strategy: `choose(view, moves)` returns a move, or None to stop."""
 
+import inspect
 import random
 import struct
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,8 +33,18 @@ class Guest(NamedTuple):
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Guest:
-    choose = parameters.get("function") or load_function(parameters["source"])
-    return Guest(rules, parameters["label"], choose)
+    if "source" not in parameters:
+        return Guest(rules, parameters["label"], parameters["function"])
+    label, arguments = parameters["label"], parameters["arguments"]
+    choose = load_function(parameters["source"])
+    try:
+        if arguments:
+            inspect.signature(choose).bind_partial(None, None, **arguments)
+    except TypeError as error:
+        raise InputError(
+            f"{label} cannot be called: it {error}. Check the names after +."
+        ) from None
+    return Guest(rules, label, partial(choose, **arguments))
 
 
 def play(guest: Guest, table: Table, first_seed: int, lines: Lines) -> int:

@@ -1,5 +1,6 @@
 """Strategies from users' files: functions in Python, and weights in TOML."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -210,3 +211,35 @@ def test_a_strategy_file_is_found_by_its_name_once_it_is_gone():
     Path("own.toml").unlink()
     for name in ("own.toml", "own.toml+effort=3"):
         assert thieves("replay", 0, f"--strategy={name}", "--format=json").json["strategy"] == label
+
+
+DRAWS = """
+def choose(view, moves, draws=1, deep=False, budget="none"):
+    return "draw" if view.ply < draws + deep else None
+"""
+
+
+def test_keyword_arguments_reach_the_function_and_are_part_of_its_identity():
+    Path("draws.py").write_text(DRAWS)
+    specs = ["draws.py", "draws.py:choose+draws=3", "draws.py+draws=3.0+deep=True+budget=low"]
+    run = "run", "--rules=robie", "--deals=1"
+    thieves(*run, *(f"--strategy={spec}" for spec in specs))
+    assert [len(load_game(0, "robie", spec).moves) for spec in specs] == [1, 3, 4]
+    stored = connect().sql("select strategy, parameters from strategies order by 1").fetchall()
+    assert stored[1][0].endswith("+budget=low+deep=true+draws=3")
+    assert json.loads(stored[1][1]) == {"budget": "low", "deep": True, "draws": 3}
+    assert "Nothing to play" in thieves(*run, f"--strategy={stored[1][0]}").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("drawz=3", "unexpected keyword argument 'drawz'"),
+        ("draws=1+draws=2", "given twice"),
+        ("draws=Many", "one word in lower case"),
+        ("draws", "needs the form name=value"),
+    ],
+)
+def test_bad_keyword_arguments_are_refused(arguments, message):
+    Path("draws.py").write_text(DRAWS)
+    assert message in thieves("run", f"--strategy=draws.py+{arguments}", code=2).err
