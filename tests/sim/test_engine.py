@@ -85,7 +85,6 @@ def test_a_position_with_very_many_moves():
 @pytest.mark.parametrize(
     ("spec", "counts"),
     [
-        ("forty-thieves", [1, 1, 1, 1, 2]),
         ("klondike", [3, 9, 27, 82, 259]),
         ("courtyard", [2, 5, 13, 39, 109]),
     ],
@@ -93,6 +92,33 @@ def test_a_position_with_very_many_moves():
 def test_pinned_counts_of_lines(spec, counts):
     level, found = [Position.deal(spec, 1)], []
     for _ in range(5):
+        level = [position.play(move) for position in level for move in position.legal_moves()]
+        found.append(len(level))
+    assert found == counts
+
+
+RICH_POSITIONS = {
+    "two spaces, twins and cards to take back": (
+        "forty-thieves",
+        ["KS 9H 8H", "9H", "3D 7H", "7H 4C", "5C", "QD 3S", "JD TD", "2H 5C"],
+        {"foundations": ["3C", "2C", "2S", "AH"], "waste": ["QD", "8H", "9D"]},
+        [36, 1042, 25042],
+    ),
+    "runs that move as one": (
+        "josephine+columns=5",
+        ["KS 9H 8H 7H", "TH", "3D 9H", "AD 8H"],
+        {"foundations": ["6H"], "waste": ["2D"]},
+        [16, 206, 2448],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RICH_POSITIONS)
+def test_pinned_counts_of_lines_from_rich_positions(name):
+    """The counts are those of the reference engine."""
+    rules, tableau, piles, counts = RICH_POSITIONS[name]
+    level, found = [arranged(rules, tableau, **piles)], []
+    for _ in range(3):
         level = [position.play(move) for position in level for move in position.legal_moves()]
         found.append(len(level))
     assert found == counts
