@@ -12,7 +12,7 @@ import pytest
 
 from pipeline import connect
 from sim._built_ins import BUILT_INS
-from sim._engine.jit import cache_folder
+from sim._engine.cache import cache_folder
 from sim._rules import OPTIONS, presets
 from tests.commands import thieves
 

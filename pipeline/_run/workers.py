@@ -20,9 +20,10 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
 from pipeline._run.jobs import Job, attempt, unless_failed
-from sim import _whereabouts
+from sim import _compile_notice, _whereabouts
 
 _LONGEST_WAIT = 3600
+_COMPILING = "compiling"  # sent by a worker ahead of a job's result
 _one_start_at_a_time = threading.Lock()  # since each start changes the environment for a moment
 
 
@@ -71,7 +72,10 @@ class Workers:
         while busy:
             ready = wait(busy, min(max(deadline - time.monotonic(), 0), _LONGEST_WAIT))
             if ready:
-                result = self._receive(ready[0], busy.pop(ready[0]))
+                if (message := self._receive(ready[0])) == _COMPILING:
+                    _compile_notice.announce()
+                    continue
+                result = unless_failed(busy.pop(ready[0]), *message)
                 fill()
                 yield result
             elif time.monotonic() >= deadline:
@@ -89,15 +93,14 @@ class Workers:
         theirs.close()
         return ours
 
-    def _receive(self, pipe: Any, job: Job) -> Any:
+    def _receive(self, pipe: Any) -> Any:
+        """What came of an `attempt`, or _COMPILING."""
         try:
-            failure, result = pipe.recv()
+            return pipe.recv()
         except (EOFError, OSError):
             self._processes[pipe].join()
             where = _whereabouts.describe(self._places[pipe])
-            result = None
-            failure = f"its process died with code {self._processes[pipe].exitcode}{where}"
-        return unless_failed(job, failure, result)
+            return f"its process died with code {self._processes[pipe].exitcode}{where}", None
 
 
 @contextmanager
@@ -128,6 +131,7 @@ def _fixed_hashing() -> Iterator[None]:
 
 def _serve(pipe: Connection, place: Any) -> None:
     _whereabouts.keep_in(place)
+    _compile_notice.announce = lambda: pipe.send(_COMPILING)
     os.dup2(2, 1)  # whatever a user's strategy prints must stay out of the results
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,45 +1,30 @@
-"""The project's Numba options and its cache of compiled code."""
+"""The project's Numba options."""
 
-import atexit
-import hashlib
-import os
-import shutil
-import sys
-import tempfile
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 from numba.core.types import Integer, int64
 from numba.core.types.misc import unliteral
-from platformdirs import user_cache_path
 
+from sim import _compile_notice
+from sim._engine.cache import KernelCache
 from sim._engine.linking import LinkOnly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No allocation, reference counting or division checks: callers own every buffer.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_descriptions: dict[object, str] = {}
+_kernels: set[object] = set()
 
 
-def kernel(description: str) -> Callable[[Function], Function]:
+def kernel(function: Function) -> Function:
     """Compile a function that Python calls: on first use, with a message, and cached on disk."""
-
-    def decorate(function: Function) -> Function:
-        users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder())
-        try:
-            compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-        finally:
-            numba.config.CACHE_DIR = users_folder
-        _descriptions[compiled] = description
-        return compiled
-
-    return decorate
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    _kernels.add(compiled)
+    return compiled
 
 
 def routine(function: Function) -> Function:
@@ -68,41 +53,10 @@ def _internal(function: Function, forceinline: bool) -> Function:
     return compiled
 
 
-@cache
-def cache_folder() -> Path:
-    """A writable folder named by the sources.
-
-    Numba notices an edit only in a kernel's own file, and would run stale code after any other.
-    """
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(source.read_bytes())
-    root = Path(os.environ.get("THIEVES_CACHE") or user_cache_path("thieves-lab"))
-    folder = root / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        print(
-            f"Cannot write to {root}, so compiled code is not kept. "
-            "Set THIEVES_CACHE to a writable folder.",
-            file=sys.stderr,
-        )
-        folder = Path(tempfile.mkdtemp(prefix="thieves-lab-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-@cache
-def _announce(description: str) -> None:
-    sys.stderr.write(f"Compiling {description} (once on this machine)...\n")
-    sys.stderr.flush()
-
-
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
-        if description := _descriptions.get(compilation.data["dispatcher"]):
-            _announce(description)
+        if compilation.data["dispatcher"] in _kernels:
+            _compile_notice.announce()
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -10,12 +10,12 @@ from sim._engine.legal import legal_moves
 from sim._engine.record import Array
 
 
-@kernel("the deal")
+@kernel
 def deal_board(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
     deal(dealer, seed, board, hidden)
 
 
-@kernel("the laying out of positions")
+@kernel
 def arrange(board: Board, placings: Array) -> None:
     """Lay out the seen cards, from rows of (pile, piece) that go from the bottom up."""
     clear(board)
@@ -27,16 +27,16 @@ def arrange(board: Board, placings: Array) -> None:
     reindex(board)
 
 
-@kernel("the listing of moves")
+@kernel
 def list_moves(board: Board, moves: Array) -> int:
     return legal_moves(board, moves)
 
 
-@kernel("the making of moves")
+@kernel
 def make(board: Board, hidden: Hidden, move: int) -> None:
     apply_move(board, hidden, move)
 
 
-@kernel("the carrying of runs")
+@kernel
 def carry(board: Board, move: int, moves: Array, tasks: Array) -> int:
     return single_moves(board, move, moves, tasks)

@@ -25,7 +25,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Expert:
     return Expert(new_mind(rules, style, parameters["effort"]), Mood.new(), trials)
 
 
-@kernel("the expert strategy")
+@kernel
 def play(player: Expert, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 

@@ -22,7 +22,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Planner:
     return Planner(new_mind(rules, style, parameters["effort"]), Mood.new())
 
 
-@kernel("the planner strategy")
+@kernel
 def play(player: Planner, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 

@@ -25,7 +25,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Plain:
     return Plain.new()
 
 
-@kernel("the random strategy")
+@kernel
 def play(player: Plain, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 

@@ -47,7 +47,7 @@ def play_scripts(author: Author, rules: Rules, table: Table, first_seed: int, li
     return games
 
 
-@kernel("the logging of lines")
+@kernel
 def _follow(script: Script, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(_next_move, script, table, first_seed, lines)
 

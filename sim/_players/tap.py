@@ -24,7 +24,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Plain:
     return Plain.new()
 
 
-@kernel("the tap strategy")
+@kernel
 def play(player: Plain, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 
@@ -49,7 +49,7 @@ def _tap(board: Board, source: int, card: int, spaces: int) -> int:
     return _best_column(board, source, card, spaces)
 
 
-@kernel("the placing of tapped cards")
+@kernel
 def place(board: Board, source: int, card: int) -> int:
     """Where a tap sends a movable card that cannot go home."""
     return _best_column(board, source, card, space_targets(board, card))

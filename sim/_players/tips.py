@@ -67,7 +67,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Tips:
     return Tips.new(**parameters)
 
 
-@kernel("the tips strategy")
+@kernel
 def play(player: Tips, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 

@@ -42,7 +42,7 @@ def new_memory(seen: Seen, depth: int) -> Memory:
     )
 
 
-@kernel("the solver's proofs")
+@kernel
 def exhaust(start: Board, hidden: Hidden, pruning: Pruning, memory: Memory) -> int:
     """LOST, UNDECIDED, or the number of steps of a win, which are then in `memory.line`."""
     seen, spares, steps, path, line, waiting, _ = memory

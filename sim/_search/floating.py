@@ -75,7 +75,7 @@ def one_card(card: int) -> int:
 _one_card = inline(one_card)
 
 
-@kernel("the solver's relaxed game")
+@kernel
 def float_all(pool: Pool) -> int:
     """SUNK if not every card can be set afloat, AFLOAT if all can, else UNDECIDED."""
     piles, waiting, state, seen = pool

@@ -39,7 +39,7 @@ class Plan(Record):
     most_home: int = field(np.int64)
 
 
-@kernel("the solver's search for wins")
+@kernel
 def hunt(
     start: Board, hidden: Hidden, schedule: Array, plan: Plan, frontier: Frontier, cores: Array
 ) -> int:

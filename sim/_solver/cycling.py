@@ -85,7 +85,7 @@ def bit_of(card: int) -> int:
     return SUITS * rank + suit
 
 
-@kernel("the deep solver")
+@kernel
 def cycle_all(pool: Pool) -> int:
     """SUNK if the game is lost, AFLOAT if it is won, else UNDECIDED."""
     piles, waiting, state, path, seen, heights, _ = pool

@@ -11,7 +11,7 @@ from sim._engine.record import Array, copy_into
 _LONGEST_DETOUR = 400
 
 
-@kernel("the solver's editing of lines")
+@kernel
 def cut_detours(start: Board, hidden: Hidden, line: Array, spares: Array, legal: Array) -> bool:
     """Blank out moves, and say whether any went. `spares` has three boards.
 

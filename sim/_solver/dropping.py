@@ -13,7 +13,7 @@ _MOST_MISSES = 3  # moves in a row that no longer fit, before a trial is given u
 _PARENT_SHIFT = 16
 
 
-@kernel("the solver's editing of lines")
+@kernel
 def drop_moves(
     start: Board, hidden: Hidden, line: Array, trial: Array, spares: Array, legal: Array
 ) -> int:

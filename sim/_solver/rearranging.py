@@ -76,7 +76,7 @@ def new_pool(size: int, largest_set: int) -> Pool:
     )
 
 
-@kernel("the deep solver")
+@kernel
 def rearrange(pool: Pool, members: Array, spaces: int, host_rank: int, host_base: int) -> int:
     """The members, and all that moves of loose cards reach from them within so many spaces.
 
@@ -100,7 +100,7 @@ def rearrange(pool: Pool, members: Array, spaces: int, host_rank: int, host_base
     return pool.step.found
 
 
-@kernel("the deep solver")
+@kernel
 def make_first_move(pool: Pool, members: Array, spaces: int, rank: int, host_base: int) -> int:
     """Every result of moving a host, or with a base of 0 a card of the waste, in one move."""
     _begin(pool, spaces)
@@ -118,7 +118,7 @@ def make_first_move(pool: Pool, members: Array, spaces: int, rank: int, host_bas
     return pool.step.found
 
 
-@kernel("the deep solver")
+@kernel
 def add_run(pool: Pool, members: Array, high: int, run: int) -> int:
     """The members, each with a run that has just been uncovered."""
     _begin(pool, 0)
@@ -129,7 +129,7 @@ def add_run(pool: Pool, members: Array, high: int, run: int) -> int:
     return pool.step.found
 
 
-@kernel("the deep solver")
+@kernel
 def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, footed: int) -> int:
     """Every way to add loose cards, counted by rank, to one arrangement that has only hosts.
 

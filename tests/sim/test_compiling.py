@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import sim
 
 ROOT = Path(sim.__file__).parents[1]
+NOTICE = "Compiling for this machine. That is done once, and may take a minute...\n"
 DEAL = "from sim import Position; print(Position.deal('robie', 1).to_dict()['stock'])"
 
 
@@ -26,14 +28,35 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
         return python("-c", DEAL, cwd=tmp_path, THIEVES_CACHE=str(tmp_path / "cache"))
 
     first, second = deal(), deal()
-    assert first.stderr == "Compiling the deal (once on this machine)...\n"
+    assert first.stderr == NOTICE
     assert (second.stdout, second.stderr) == (first.stdout, "")
+
+    [folder] = (tmp_path / "cache").iterdir()
+    for pattern, kept in (("*.nbi", 0), ("*.nbc", 100)):
+        [file] = folder.rglob(pattern)
+        file.write_bytes(file.read_bytes()[:kept])
+        again = deal()
+        assert (again.stdout, again.stderr) == (first.stdout, NOTICE)
+    assert deal().stderr == ""
+
+    others = {"0123abcd-0123456789abcdef": 1, "0123456789abcdef": 40, "my notes": 40}
+    for name, days in others.items():
+        (tmp_path / "cache" / name).mkdir()
+        os.utime(tmp_path / "cache" / name, (time.time() - days * 24 * 3600,) * 2)
 
     chance = tmp_path / "sim" / "_engine" / "chance.py"
     chance.write_text(chance.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
     edited = deal()
     assert edited.returncode == 0
     assert edited.stdout != first.stdout
+    left = {path.name for path in (tmp_path / "cache").iterdir()}
+    assert left & {folder.name, *others} == {"0123abcd-0123456789abcdef", "my notes"}
+
+
+def test_several_workers_that_compile_show_one_line(tmp_path):
+    run = "-m", "pipeline", "run", "--strategy=greedy", "--strategy=random", "--deals=1"
+    result = python(*run, "--workers=2", f"--data={tmp_path}/data", THIEVES_CACHE=str(tmp_path))
+    assert (result.returncode, result.stderr.count("Compiling")) == (0, 1)
 
 
 def test_an_unwritable_cache_is_no_obstacle(tmp_path):

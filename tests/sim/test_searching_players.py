@@ -20,7 +20,7 @@ from sim._styles import fair_style
 from tests.generators import arranged, starts
 
 
-@kernel("a test of counting")
+@kernel
 def count_and_guess(board, outlook, pieces, guess):
     count_ahead(board, outlook)
     lay_out(board, pieces[: list_unseen(board, pieces)], 0, guess)

@@ -1,0 +1,80 @@
+"""Where compiled code is kept between runs."""
+
+import atexit
+import hashlib
+import os
+import re
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from platformdirs import user_cache_path
+
+_FOLDER_NAME = re.compile(r"([0-9a-f]{8}-)?[0-9a-f]{16}")
+_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+class KernelCache(FunctionCache):  # type: ignore[misc]
+    """A kernel's files in `cache_folder`. If they are damaged, the kernel is compiled again."""
+
+    def __init__(self, function: Any) -> None:
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise nearly anything
+            self.flush()
+            return None
+
+
+@cache
+def cache_folder() -> Path:
+    """A writable folder, named by where the package is installed and then by its sources.
+
+    Numba notices an edit only in a kernel's own file, and would run stale code after any other.
+    """
+    package = Path(__file__).parents[1]
+    installation = hashlib.sha256(os.fsencode(f"{package} {numba.config.BOUNDSCHECK}"))
+    version = hashlib.sha256(numba.__version__.encode())
+    for source in sorted(package.rglob("*.py")):
+        version.update(source.read_bytes())
+    root = Path(os.environ.get("THIEVES_CACHE") or user_cache_path("thieves-lab"))
+    folder = root / f"{installation.hexdigest()[:8]}-{version.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        print(
+            f"Cannot write to {root}, so compiled code is not kept. "
+            "Set THIEVES_CACHE to a writable folder.",
+            file=sys.stderr,
+        )
+        folder = Path(tempfile.mkdtemp(prefix="thieves-lab-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        return folder
+    with suppress(OSError):  # another process may be tidying too
+        folder.touch()
+        _remove_old_versions(folder)
+    return folder
+
+
+def _remove_old_versions(folder: Path) -> None:
+    """Those of this installation, and any other's that has not been used for a month."""
+    installation = folder.name.partition("-")[0]
+    for other in folder.parent.iterdir():
+        if other != folder and _FOLDER_NAME.fullmatch(other.name):
+            unused = other.stat().st_mtime < time.time() - _UNUSED_SECONDS
+            if unused or other.name.startswith(f"{installation}-"):
+                shutil.rmtree(other, ignore_errors=True)
