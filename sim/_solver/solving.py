@@ -16,7 +16,7 @@ from sim._solver.requests import Effort
 from sim._solver.scope import is_proved_for
 
 #: It is given a few words on the search under way, and the share of that search's limit that is
-#: spent. It is called about once a second or more, and may raise an exception to stop the work.
+#: spent. It is called every second or so, and may raise an exception to stop the work.
 Progress = Callable[[str, float], None]
 
 _CYCLING_SPEED = 3  # the cycling game looks at so many positions while other searches look at one

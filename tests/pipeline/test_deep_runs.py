@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import signal
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -15,7 +16,7 @@ from pipeline._run.deadline import TimeLimit
 from pipeline._run.examining import LostGame, examine
 from pipeline._run.shard import play_shard
 from pipeline._store.manifest import Shard
-from sim import Position, Rules, Strategy, solve
+from sim import Position, Rules, Strategy, play, solve
 from sim._players import solver
 from sim._solver import bracket, sat
 from sim._solver.requests import Effort, Known
@@ -31,8 +32,12 @@ def rows(query):
     return connect().sql(query).fetchall()
 
 
+@cache
 def first_seed(verdict):
-    return next(n for n in range(99) if solve(Position.deal(RULES, n)).verdict == verdict)
+    """Of a deal that greedy loses."""
+    deals = enumerate(Position.deal(RULES, seed) for seed in range(99))
+    lost = ((seed, deal) for seed, deal in deals if not play(deal, "greedy").won)
+    return next(seed for seed, deal in lost if solve(deal).verdict == verdict)
 
 
 def test_an_unknown_prints_the_command_that_decides_it():
@@ -115,10 +120,11 @@ def test_deep_post_mortems_reuse_verdicts_and_add_their_own(monkeypatch):
 
 
 def test_a_post_mortem_starts_from_another_players():
-    first = f"--first-seed={first_seed('unwinnable')}"
-    thieves("run", *PAIRING, "--strategy=random", "--deals=8", first)
-    thieves("postmortem", *PAIRING, "--games=5", "--budget=10", "--deep")
-    thieves("postmortem", f"--rules={RULES}", "--strategy=random", "--games=5", "--budget=1")
+    for verdict in ("winnable", "unwinnable"):
+        seed = f"--first-seed={first_seed(verdict)}"
+        thieves("run", *PAIRING, "--strategy=random", "--deals=1", seed)
+    thieves("postmortem", *PAIRING, "--budget=10", "--deep")
+    thieves("postmortem", f"--rules={RULES}", "--strategy=random", "--budget=1")
     both = """select ours.outcome, theirs.outcome
         from (from postmortems where strategy = 'greedy') ours
         join (from postmortems where strategy = 'random') theirs using (seed)"""

@@ -8,6 +8,9 @@ import time
 from pathlib import Path
 
 import sim
+from pipeline._run.jobs import Job
+from pipeline._run.workers import Workers
+from sim import _compile_notice
 
 ROOT = Path(sim.__file__).parents[1]
 NOTICE = "Compiling for this machine. That is done once, and may take a minute...\n"
@@ -53,10 +56,11 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
     assert left & {folder.name, *others} == {"0123abcd-0123456789abcdef", "my notes"}
 
 
-def test_several_workers_that_compile_show_one_line(tmp_path):
-    run = "-m", "pipeline", "run", "--strategy=greedy", "--strategy=random", "--deals=1"
-    result = python(*run, "--workers=2", f"--data={tmp_path}/data", THIEVES_CACHE=str(tmp_path))
-    assert (result.returncode, result.stderr.count("Compiling")) == (0, 1)
+def test_several_workers_that_compile_show_one_line(capfd):
+    _compile_notice.show_once.cache_clear()
+    with Workers(2) as pool:
+        results = list(pool.results([Job("compiling", "sim._compile_notice:announce")] * 3))
+    assert (results, capfd.readouterr().err) == ([None] * 3, NOTICE)
 
 
 def test_an_unwritable_cache_is_no_obstacle(tmp_path):

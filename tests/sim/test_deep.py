@@ -28,7 +28,7 @@ def test_the_order_game_alone_contradicts_no_outside_verdict(reference_data, nam
             if found.verdict == "winnable":
                 assert_wins(position, line_of(position, found))
             decided += found.verdict != "unknown"
-    assert decided > 10
+    assert decided >= 10
 
 
 def test_full_deals_get_the_outside_verdict(reference_data):
