@@ -42,7 +42,7 @@ class Part(StrEnum):
 
 def main(
     quick: Annotated[
-        bool, typer.Option("--quick", help="Small sizes, and no first start: under a minute.")
+        bool, typer.Option("--quick", help="Small sizes, and no first start or post-mortems.")
     ] = False,
     yardstick: Annotated[
         Path | None,
@@ -83,7 +83,9 @@ def main(
             Part.scale: scale_figures(quick, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.deep: _deep_figures(quick, baseline, journal or Path(folder)),
-            Part.postmortems: postmortem_figures(1 if quick else 100, journal or Path(folder)),
+            Part.postmortems: iter(())
+            if quick
+            else postmortem_figures(100, journal or Path(folder)),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
         }
         for part in only or parts:

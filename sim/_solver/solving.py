@@ -40,7 +40,7 @@ def solve(
     conflicts: int | str = DEFAULT_CONFLICTS,
     progress: Progress | None = None,
 ) -> Solution:
-    """Search about `budget` positions at most, in under 1 GB. The result is the same everywhere.
+    """Search about `budget` positions at most, in under 1 GB. That part repeats on any machine.
 
     With `deep`, go on if that gives no verdict: with a SAT solver for up to so many `conflicts`
     where the rules allow it, and elsewhere with a much larger budget.
