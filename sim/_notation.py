@@ -31,6 +31,11 @@ def read_card(text: object) -> int:
     return card
 
 
+def card_symbol(card: str) -> str:
+    """A card's name as people see it: `10♠` for `TS`."""
+    return card[0].replace("T", "10") + SUIT_SYMBOLS[codes.SUIT_LETTERS.index(card[1])]
+
+
 def _read_move(text: object) -> int:
     written = str(text).strip().lower()
     if written in _TURNS:

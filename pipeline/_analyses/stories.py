@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses import ask
 from pipeline._analyses.wording import HINDSIGHT
 from sim._codes import SUIT_LETTERS
-from sim._notation import SUIT_SYMBOLS
+from sim._notation import card_symbol
 
 Row = Mapping[str, Any]
 _SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
@@ -40,10 +40,6 @@ def postmortem_row(
 ) -> Row | None:
     rows = ask(connection, "one_postmortem", rules=rules, strategy=strategy, seed=seed)
     return next(rows.iter_rows(named=True), None)
-
-
-def card_symbol(card: str) -> str:
-    return card[0].replace("T", "10") + SUIT_SYMBOLS[SUIT_LETTERS.index(card[1])]
 
 
 def how_it_ended(game: Row) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim._codes import SUIT_STRIDE, SUITS
 from sim._layout import Cards, Layout
-from sim._notation import CARD_NAMES, SUIT_SYMBOLS
+from sim._notation import CARD_NAMES, card_symbol
 
 # In pixels.
 _WIDTH, _HEIGHT, _GAP = 44, 60, 8
@@ -54,7 +54,7 @@ def _column(x: int, top: int, cards: Cards, face_down: int) -> Iterator[str]:
 
 def _card(x: int, y: int, card: int) -> str:
     name = CARD_NAMES[card]
-    label = name[0].replace("T", "10") + SUIT_SYMBOLS[card // SUIT_STRIDE]
+    label = card_symbol(name)
     colour = _RED if name[1] in "DH" else _BLACK
     return f'{_outline(x, y, "#fff")}<text x="{x + 3}" y="{y + 14}" fill="{colour}">{label}</text>'
 

@@ -44,7 +44,7 @@ class _Table:
     def __init__(self, start: Position, game: OrderGame) -> None:
         self.position, self._game = start, game
         self.line: list[int] = []
-        self._turned = len(start._layout.waste)
+        self._turned = game.turned
         self._hosts: dict[int, Run] = {}
         self._uncover(START)
 

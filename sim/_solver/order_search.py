@@ -41,18 +41,17 @@ _SMALL_SETS, _LARGE_SETS = (256, 1024), (4096, 16_384)
 def order_search(position: Position, conflicts: int, watcher: Watcher = unwatched) -> Finding:
     """The limit only cuts the work short, so a larger one repeats a verdict with the same line."""
     search = _OrderSearch(position)
-    formula, orders = search.encoding.formula, 0
+    formula = search.encoding.formula
     with SatSolver(formula) as solver:
 
         def spent() -> int:
-            return solver.conflicts + _CONFLICTS_AN_ORDER * orders
+            return solver.conflicts + _CONFLICTS_AN_ORDER * search.orders
 
         while spent() < conflicts and formula.size < _MOST_CLAUSES:
             watcher(spent())
-            stride = _MENDING_STRIDE if orders else _FIRST_STRIDE
+            stride = _MENDING_STRIDE if search.orders else _FIRST_STRIDE
             satisfied = solver.solve(stride, search.assumed, search.preferred)
             if satisfied:
-                orders += 1
                 if (moves := search.try_order(solver.truth())) is not None:
                     return Finding("winnable", moves, 0, spent())
             elif satisfied is not None and search.assumed:
@@ -71,7 +70,7 @@ class _OrderSearch:
         self.preferred: list[int] = []
         self._search = SuitSearch(self._game)
         self._known: set[Lemma] = set()
-        self._orders = 0
+        self.orders = 0  # how many have been tried
 
     @cached_property
     def _lemma_clauses(self) -> LemmaClauses:
@@ -83,9 +82,9 @@ class _OrderSearch:
         game, search, order = self._game, self._search, self.encoding.order_in(truth)
         self.preferred = self.encoding.literals_of(order)
         assumed = np.zeros((len(order), SUITS), int)
-        if self._orders:
+        if self.orders:
             assumed = truth[self._lemma_clauses.fewest[order]].cumprod(axis=-1).sum(axis=-1)
-        self._orders += 1
+        self.orders += 1
         for keep, (following_limit, proving_limit) in self._ways_to_follow(order, assumed):
             attempt = follow_order(game, search, order, following_limit, keep)
             if attempt.made == len(order):
