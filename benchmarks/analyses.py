@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pipeline
 from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline._analyses.wording import WORDINGS
+from pipeline._presentation.registry import ANALYSES
 
 # Half of the games lie in two rule sets, for one large join; the rest make many small ones.
 _STUDY = """
@@ -46,7 +46,7 @@ def analysis_figures(games: int, scratch: Path) -> Iterator[Figure]:
     yield Figure("connect", _seconds(partial(pipeline.connect, data)), "s", f"{stored:,} games")
     scan = partial(pipeline.connect(data).execute, "select sum(home) from games")
     yield Figure("DuckDB alone, one column of every game", _seconds(scan), "s")
-    for name in WORDINGS:
+    for name in ANALYSES:
         analysis = getattr(pipeline, name)
         everything = _seconds(partial(analysis, pipeline.connect(data)))
         if list(signature(analysis).parameters)[2:3] == ["strategy"]:

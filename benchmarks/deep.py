@@ -11,10 +11,10 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.measure import Figure, cost_of
-from pipeline._run.jobs import Job, compile_jobs
-from pipeline._run.pools import open_pool
+from pipeline._workers.jobs import Job, compile_jobs
+from pipeline._workers.pools import open_pool
 from sim import Position, Strategy, play, postmortem, solve
-from sim._batch import compile_strategy
+from sim._strategies.batches import compile_strategy
 
 Record = dict[str, Any]
 

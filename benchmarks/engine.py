@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from benchmarks.measure import Figure, cost_of
 from sim import Rules, Strategy
-from sim._batch import compile_strategy, play_batches
+from sim._strategies.batches import compile_strategy, play_batches
 
 REPEATS = 3
 Result = TypeVar("Result")

@@ -16,14 +16,14 @@ from distributed import Client
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
-from pipeline._run.plan import missing_games, shards_of
-from pipeline._run.runner import Extent, wanted_games
-from pipeline._run.shard import play_shard
-from pipeline._run.workers import usable_cores
 from pipeline._store.folder import Folder
 from pipeline._store.manifest import Shard, replace_shards
 from pipeline._store.writer import open_writer
-from pipeline._study.study import load_study
+from pipeline._study.loading import load_study
+from pipeline._tasks.running.plan import missing_games, shards_of
+from pipeline._tasks.running.runner import RunLimits, wanted_games
+from pipeline._tasks.running.shard_jobs import play_shard
+from pipeline._workers.local import usable_cores
 from sim import Rules, Strategy
 
 _LOOPBACK = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"
@@ -130,7 +130,7 @@ def _many_shards(count: int, data: Path) -> Iterator[Figure]:
 
     started = time.perf_counter()
     with open_writer(folder) as writer:
-        wanted = wanted_games(load_study("nightly"), Extent(True, True), writer.before)
+        wanted = wanted_games(load_study("nightly"), RunLimits(True, True), writer.before)
         next(shards_of(missing_games(wanted, writer.before)))
     yield Figure(f"planning a night at {count:,} shards", time.perf_counter() - started, "s")
     started = time.perf_counter()

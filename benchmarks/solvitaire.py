@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.measure import Figure, cost_of
 from sim import Position, Rules, Strategy, solve
-from sim._batch import compile_strategy
+from sim._strategies.batches import compile_strategy
 
 _GAMES = ("forty-thieves", "robie", "klondike+draw=3")
 _THEIR_VERDICTS = {"solved": "winnable", "unsolvable": "unwinnable"}

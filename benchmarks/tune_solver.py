@@ -10,32 +10,34 @@ from statistics import mean
 import numpy as np
 import typer
 
-import sim._search
-from pipeline._tuning.optimiser import Optimiser
-from pipeline._tuning.tuning import FIRST_TUNING_SEED, merit
+import sim._evaluation
+from pipeline._tasks.tuning.generations import FIRST_TUNING_SEED, merit
+from pipeline._tasks.tuning.optimiser import Optimiser
 from sim import Position
-from sim._search.wins import hunt_win, load_style
-from sim._styles import Style
+from sim._evaluation.weight_tables import WeightTable, solver_weights
+from sim._solver.beam_setup import find_win
 
 
 def main(
     name: str, rules: list[str], generations: int = 40, width: int = 50, deals: int = 40
 ) -> None:
-    start = load_style(name)
+    start = solver_weights(name)
     optimiser = Optimiser(start, start, population=48, seed=0, step=0.7)
-    path = Path(sim._search.__file__).with_name("weights") / f"{name}.toml"
+    path = Path(sim._evaluation.__file__).with_name("weights") / "solver" / f"{name}.toml"
     for generation in range(generations):
         first = FIRST_TUNING_SEED + generation * deals
         positions = [Position.deal(rules[n % len(rules)], first + n) for n in range(deals)]
-        merits = [_merit(positions, style, width) for style in optimiser.ask()]
+        merits = [_merit(positions, weight_table, width) for weight_table in optimiser.ask()]
         optimiser.tell(merits)
         lines = (f"{key} = {pair}\n" for key, pair in optimiser.best.items())
         path.write_text("".join(lines), encoding="utf-8")
         print(f"generation {generation + 1}: mean merit {mean(merits):.3f}", flush=True)
 
 
-def _merit(positions: list[Position], style: Style, width: int) -> float:
-    shares = [hunt_win(p, style, width, budget=2**62).most_home / p.rules.cards for p in positions]
+def _merit(positions: list[Position], weight_table: WeightTable, width: int) -> float:
+    shares = [
+        find_win(p, weight_table, width, budget=2**62).most_home / p.rules.cards for p in positions
+    ]
     return merit(np.array(shares))
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard._data import begin_page
+from dashboard._widgets import begin_page
 
 PAGES = {
     "overview": ("Overview", ""),

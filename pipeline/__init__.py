@@ -1,9 +1,23 @@
-"""Studies, the store of games, and the `thieves` command.
+"""Studies, the store of games, the analyses, and all that the `thieves` command does.
 
-`__init__.pyi` lists the public names, each of which is imported when it is first used. Modules with
-a leading underscore are private.
+The public names are those in `__init__.pyi`, and the analyses in `_presentation/registry.py`. Each
+is imported when it is first used. Modules with a leading underscore are private.
 """
+
+from typing import Any
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from pipeline._presentation import ANALYSES as _ANALYSES
+
+_load, _, _NAMES = lazy_loader.attach_stub(__name__, __file__)
+
+__all__ = sorted([*_NAMES, *_ANALYSES])
+
+
+def __getattr__(name: str) -> Any:
+    return _ANALYSES[name].function if name in _ANALYSES else _load(name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,24 +1,33 @@
-from ._analyses.claims import claims as claims
-from ._analyses.close_ups import trajectories as trajectories
-from ._analyses.close_ups import wanted_places as wanted_places
-from ._analyses.compare import compare as compare
-from ._analyses.dead_ends import blocking_ranks as blocking_ranks
-from ._analyses.dead_ends import cause_shifts as cause_shifts
-from ._analyses.dead_ends import causes as causes
-from ._analyses.dead_ends import dead_ends as dead_ends
-from ._analyses.dead_ends import last_progress as last_progress
-from ._analyses.examples import example_games as example_games
-from ._analyses.operations import convergence as convergence
-from ._analyses.operations import leaderboard as leaderboard
-from ._analyses.operations import run_history as run_history
-from ._analyses.options import find_rules as find_rules
-from ._analyses.options import option_effects as option_effects
-from ._analyses.options import option_grid as option_grid
-from ._analyses.postmortems import fatal_moves as fatal_moves
-from ._analyses.postmortems import loss_timing as loss_timing
-from ._analyses.postmortems import postmortem_outcomes as postmortem_outcomes
-from ._analyses.win_rates import win_rates as win_rates
-from ._analyses.winnability import winnability as winnability
-from ._errors import StoreError as StoreError
-from ._store.games import load_game as load_game
-from ._store.views import connect as connect
+import collections.abc
+
+import polars as pl
+
+from ._analyses import compare as compare
+from ._errors import RunError as RunError, StoreError as StoreError
+from ._presentation import (
+    Chart as Chart,
+    ReportResult as ReportResult,
+    chart as chart,
+    report as report,
+)
+from ._store import connect as connect, load_game as load_game
+from ._tasks import (
+    Estimate as Estimate,
+    ExportResult as ExportResult,
+    PostmortemResult as PostmortemResult,
+    PruneResult as PruneResult,
+    RunResult as RunResult,
+    Status as Status,
+    TuneResult as TuneResult,
+    VerifyResult as VerifyResult,
+    export as export,
+    postmortem as postmortem,
+    prune as prune,
+    run as run,
+    status as status,
+    tune as tune,
+    verify as verify,
+)
+
+# The analyses, which the registry lists.
+def __getattr__(name: str) -> collections.abc.Callable[..., pl.DataFrame]: ...

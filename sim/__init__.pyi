@@ -1,15 +1,18 @@
-from ._errors import IllegalMoveError as IllegalMoveError
-from ._errors import InputError as InputError
-from ._errors import StrategyError as StrategyError
-from ._errors import UnreadableMoveError as UnreadableMoveError
+from ._codes import Move as Move
+from ._errors import (
+    IllegalMoveError as IllegalMoveError,
+    InputError as InputError,
+    StrategyError as StrategyError,
+    UnreadableMoveError as UnreadableMoveError,
+)
 from ._game import Game as Game
-from ._game import play as play
-from ._notation import Move as Move
 from ._position import Position as Position
 from ._rules import Rules as Rules
-from ._solver.postmortems import Postmortem as Postmortem
-from ._solver.postmortems import postmortem as postmortem
-from ._solver.solving import Solution as Solution
-from ._solver.solving import solve as solve
-from ._strategy import Strategy as Strategy
+from ._solver import (
+    Postmortem as Postmortem,
+    Solution as Solution,
+    postmortem as postmortem,
+    solve as solve,
+)
+from ._strategies import Strategy as Strategy, play as play
 from ._view import View as View

@@ -15,11 +15,3 @@ class IllegalMoveError(InputError):
 
 class StrategyError(Exception):
     """A user's strategy that failed in play. The message says where and how."""
-
-
-def quoted(value: object) -> str:
-    """A user's value as a message shows it: escaped, and cut short if long."""
-    if isinstance(value, int) and value.bit_length() > 256:
-        return "a number that long"
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."

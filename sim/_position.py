@@ -6,22 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from sim._codes import MAX_LEGAL_MOVES
-from sim._engine.board import Board, Hidden
-from sim._engine.piles import to_board, to_layout
-from sim._engine.single import deal_board, list_moves, make
-from sim._engine.tables import new_board, new_dealer
+from sim._codes import MAX_LEGAL_MOVES, Move, move_from_code
+from sim._engine import Board, Hidden, apply_to_board, deal_board, list_moves, new_board, new_dealer
 from sim._errors import IllegalMoveError
-from sim._forms import read_any_form
-from sim._forms.pysol import pysol_deal
-from sim._forms.solvitaire import to_solvitaire
-from sim._forms.svg import to_svg
-from sim._forms.text import to_plain_text
-from sim._layout import Layout, read_layout
-from sim._notation import Move, move_from_code
-from sim._refusal import why_illegal
+from sim._formats import (
+    Layout,
+    pysol_deal,
+    read_any_format,
+    read_layout,
+    to_board,
+    to_layout,
+    to_plain_text,
+    to_solvitaire,
+    to_svg,
+    why_illegal,
+)
+from sim._parsing import read_seed, require_type
 from sim._rules import Rules
-from sim._spelling import read_seed
 
 _TEXT_WIDTH = 80
 
@@ -56,7 +57,8 @@ class Position:
     @classmethod
     def from_text(cls, rules: Rules | str, text: str) -> "Position":
         """A position written as our JSON, as Solvitaire's JSON, or as one pile a line."""
-        return cls.from_dict(rules, read_any_form(Rules.parse(rules), text))
+        require_type(text, str, "The text", "a string, such as the result of to_text()")
+        return cls.from_dict(rules, read_any_format(Rules.parse(rules), text))
 
     @classmethod
     def from_pysol(cls, rules: Rules | str, number: int | str) -> "Position":
@@ -99,7 +101,7 @@ class Position:
             reason = why_illegal(self.rules, self._layout, move)
             raise IllegalMoveError(f"{move} is illegal: {reason}.")
         board = Board.copy_of(self._board)
-        make(board, self._hidden, move._code)
+        apply_to_board(board, self._hidden, move._code)
         return Position(self.rules, board, self._hidden)
 
     @cached_property
@@ -124,12 +126,16 @@ class Position:
 
     def __str__(self) -> str:
         """The board as a player sees it. `to_text` has the hidden cards too."""
-        from sim._forms.board import draw_board  # which runs of games need not load
+        from sim._formats import draw_board  # here, so that workers need not load Rich
 
-        return draw_board(self, _TEXT_WIDTH).plain
+        return draw_board(self.rules, self.to_dict(), _TEXT_WIDTH).plain
 
     def _repr_svg_(self) -> str:
         return to_svg(self._layout, self.rules.decks)
 
     def __repr__(self) -> str:
         return f"<Position of {self.rules}, {self.home} of {self.rules.cards} cards home>"
+
+
+def require_position(value: object) -> None:
+    require_type(value, Position, "The position", 'a Position, such as Position.deal("robie", 42)')

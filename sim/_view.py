@@ -5,13 +5,12 @@ from collections import Counter
 from functools import cache, cached_property
 from typing import Any, Protocol
 
-from sim._codes import DRAW, UNKNOWN
-from sim._engine.board import Board, Hidden
-from sim._engine.tables import blank_hidden
-from sim._errors import IllegalMoveError
-from sim._layout import Cards, Layout, foundation_cards, pack
-from sim._notation import CARD_NAMES, Move
-from sim._position import Position
+from sim._codes import CARD_NAMES, DRAW, MAX_PLIES, UNKNOWN, Move
+from sim._engine import Board, Hidden, blank_hidden
+from sim._errors import IllegalMoveError, InputError
+from sim._formats import Cards, Layout, foundation_cards, full_pack
+from sim._parsing import quoted, read_number, require_type
+from sim._position import Position, require_position
 from sim._rules import Rules
 
 UNSEEN = "??"
@@ -48,6 +47,9 @@ class View:
     @classmethod
     def of(cls, position: Position, ply: int = 0, memory: dict[Any, Any] | None = None) -> "View":
         """What a player sees of this position, to try a strategy's function on."""
+        require_position(position)
+        require_type(memory, dict | None, "memory", "a dict")
+        ply = read_number(ply, "ply", 0, MAX_PLIES)
         blind = Position(position.rules, Board.copy_of(position._board), _blank())
         return cls(blind, ply, {} if memory is None else memory, _ends=False)
 
@@ -90,7 +92,7 @@ class View:
         layout = self._layout
         piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
         seen = Counter(card for pile in (*piles, layout.waste, layout.stock) for card in pile)
-        return _names(tuple(sorted((pack(self.rules) - seen).elements())))
+        return _names(tuple(sorted((full_pack(self.rules) - seen).elements())))
 
     @property
     def home(self) -> int:
@@ -128,6 +130,10 @@ class View:
         `rng` is a `random.Random` or a NumPy generator. The default is seeded for each move of a
         game, so games that use it repeat.
         """
+        if not hasattr(rng, "shuffle"):
+            raise InputError(
+                f"rng must be a generator, such as random.Random(1), not {quoted(rng)}."
+            )
         unseen = self.unseen
         rng.shuffle(unseen)
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from unittest import mock
 
 from pipeline._cli import main
-from pipeline._run.jobs import attempt, unless_failed
-from pipeline._run.workers import Workers
+from pipeline._workers.jobs import attempt, result_or_raise
+from pipeline._workers.local import Workers
 
 
 class Result(NamedTuple):
@@ -28,7 +28,7 @@ class InProcess(Workers):
     """Does its jobs on the spot, which spares a command the seconds that workers take to start."""
 
     def results(self, jobs, deadline=None):
-        return (unless_failed(job, *attempt(job)) for job in jobs)
+        return (result_or_raise(job, *attempt(job)) for job in jobs)
 
 
 def thieves(*arguments, data=None, code=0):
@@ -43,7 +43,7 @@ def thieves(*arguments, data=None, code=0):
     try:
         with (
             mock.patch.object(sys, "argv", argv),
-            mock.patch("pipeline._run.pools.Workers", pool),
+            mock.patch("pipeline._workers.pools.Workers", pool),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):

@@ -3,16 +3,21 @@
 import polars as pl
 import streamlit as st
 
-from dashboard._address import asked, go, sides_or_stop
-from dashboard._charts.parts import with_fields
-from dashboard._charts.rows import change_dots
-from dashboard._data import load
-from dashboard._figure import Behind, Listing, Row, download, figure, list_games
-from dashboard._text import game_name, plain
-from pipeline import claims
-from pipeline._analyses.cells import claim_effect
-from pipeline._colours import strategy_colour
-from sim._built_ins import BUILT_INS
+from dashboard._widgets import (
+    Behind,
+    Listing,
+    analysis_figure,
+    download,
+    list_games,
+    load,
+    navigate,
+    pairings_or_stop,
+    plain,
+    query_param,
+)
+from pipeline._analyses import claims
+from pipeline._presentation import Row, claim_effect, game_name
+from sim._strategies import BUILT_INS
 
 _TIPS = list(BUILT_INS["tips"].parameters)
 _BADGES = {
@@ -28,21 +33,6 @@ def evidence(row: Row) -> Listing:
     link = links.get(row["topic"], {"postmortem": "1"} if row["topic"] == "lost_early" else {})
     heading = "Deals that speak for it"
     return Listing(heading, row["rules"], row["strategy"], {"seeds": row["seeds"]}, link)
-
-
-def draw_tips(rules: str, tips: pl.DataFrame) -> None:
-    rows = with_fields(
-        [{"effect": claim_effect(row), "deals": f"{row['count']:,}"} for row in tips.to_dicts()],
-        label=[tip.replace("_", " ") for tip in tips["topic"]],
-        value=list(100 * tips["effect"]),
-        low=list(100 * tips["low"]),
-        high=list(100 * tips["high"]),
-        text=list(tips["verdict"]),
-        colour=[strategy_colour("tips")] * len(tips),
-    )
-    chart = change_dots(rows, "Gain in win rate from heeding it, in points")
-    question = f"Which tips pay in {game_name(rules)}?"
-    figure(f"tips-{rules}", question, tips, chart, Behind(["topic"], evidence))
 
 
 def draw_test(row: Row) -> None:
@@ -61,10 +51,10 @@ def draw_test(row: Row) -> None:
             width="stretch",
         )
         if row["seeds"]:
-            st.button("Games", key=key, on_click=go, kwargs={"pick": key}, type="tertiary")
+            st.button("Games", key=key, on_click=navigate, kwargs={"pick": key}, type="tertiary")
     if not row["count"]:
         st.code(row["command"], language="shell", wrap_lines=True)
-    if asked("pick") == key and row["count"]:
+    if query_param("pick") == key and row["count"]:
         list_games(evidence(row))
 
 
@@ -80,7 +70,7 @@ def draw_cards(table: pl.DataFrame) -> None:
 
 
 st.header("Which advice is true?", anchor=False)
-sides_or_stop()
+pairings_or_stop()
 table = load(claims)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(
@@ -92,7 +82,7 @@ tips = table.filter(pl.col("topic").is_in(_TIPS))
 tested = tips.filter(pl.col("count") > 0).partition_by("rules")
 for column, part in zip(st.columns(2), tested, strict=False):
     with column:
-        draw_tips(part["rules"][0], part)
+        analysis_figure(f"tips-{part['rules'][0]}", "claims", part, Behind(["topic"], evidence))
 st.subheader("Sayings", anchor=False)
 draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
 st.subheader("Tips", anchor=False)

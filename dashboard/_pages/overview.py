@@ -3,18 +3,18 @@
 import polars as pl
 import streamlit as st
 
-from dashboard._address import rule_sets_of, sides_or_stop
-from dashboard._charts.parts import tips_of
-from dashboard._charts.rows import rate_dots
-from dashboard._data import follow_the_store, load
-from dashboard._figure import Behind, figure, wins
-from dashboard._shared_figures import rate_rows
-from dashboard._text import game_name, plain
-from pipeline import win_rates, winnability
-from pipeline._analyses.headlines import Headline, headlines
-from pipeline._analyses.win_rates import rungs
-from pipeline._colours import strategy_colour
-from pipeline._percent import percent
+from dashboard._widgets import (
+    Behind,
+    figure,
+    follow_the_store,
+    load,
+    pairings_or_stop,
+    plain,
+    rule_sets_of,
+    wins,
+)
+from pipeline._analyses import win_rates, winnability
+from pipeline._presentation import Headline, game_name, headlines, ladder_plot
 
 _LADDERS = 8
 _EVIDENCE = {
@@ -37,23 +37,12 @@ def draw_headline(headline: Headline) -> None:
 
 
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
-    """Fair players, best first, under the range that all cards known would allow."""
-    rules = rates["rules"][0]
-    shown = rungs(rates, ranges)
-    rows = rate_rows("win_rates", shown)
-    for row, tip in zip(ranges.to_dicts(), tips_of("winnability", ranges), strict=True):
-        text = f"{percent(row['at_least'])} to {percent(row['at_most'])}"
-        rung = {"label": "winnable, all cards known", "value": row["at_least"], "text": text}
-        rung |= {"most": row["at_most"], "colour": strategy_colour("solver"), "tip": tip}
-        rows.insert(0, rung | {"low": row["low"], "high": row["high"]})
-        solver = rates.filter("peeks").sort("wins").tail(1).select("rules", "strategy", "wins")
-        shown = pl.concat([solver.join(ranges, on="rules"), shown], how="diagonal")
-    question = f"{game_name(rules)}: how far does skill go?"
-    figure(f"ladder-{rules}", question, shown, rate_dots(rows), Behind(["strategy"], wins))
+    plot = ladder_plot(rates.to_dicts(), ranges.to_dicts())
+    figure(f"ladder-{rates['rules'][0]}", plot, rates, Behind(["strategy"], wins))
 
 
 st.header("What do the games say?", anchor=False)
-rule_sets = rule_sets_of(sides_or_stop())
+rule_sets = rule_sets_of(pairings_or_stop())
 rates, ranges, findings = load(win_rates), load(winnability), load(headlines)
 st.caption(
     f"From {rates['games'].sum():,} games under {len(rule_sets):,} rule sets. Lines are 95% "

@@ -3,16 +3,10 @@
 import polars as pl
 import streamlit as st
 
-from dashboard._address import asked, go
-from dashboard._data import load
-from dashboard._figure import download
-from dashboard._text import explain, what_to_run
-from pipeline._analyses.operations import view_columns
-from pipeline._analyses.sides import stored_sides
-from pipeline._cells import as_text
-from pipeline._queries.limits import MAX_MEMORY, MAX_ROWS, MAX_SECONDS, Result, run_guarded
-from pipeline._queries.recipes import RECIPES
-from pipeline._store.folder import Folder
+from dashboard._widgets import download, explain, load, navigate, query_param, what_to_run
+from pipeline._analyses import stored_pairings, view_columns
+from pipeline._presentation import SQL_EXAMPLES
+from pipeline._store import MAX_MEMORY, MAX_ROWS, MAX_SECONDS, Folder, Result, as_text, run_guarded
 from sim import InputError
 
 _EXACT_IN_A_BROWSER = 2**53
@@ -51,19 +45,19 @@ def draw_result(query: str) -> None:
 
 
 st.header("Ask your own question", anchor=False)
-if not load(stored_sides):
+if not load(stored_pairings):
     what_to_run("There are no games here yet.", Folder().command("run"))
 main, aside = st.columns([5, 2], gap="large")
 with main:
-    query = asked("query")
+    query = query_param("query")
     if st.session_state.get("shown-query", "") != query or "sql" not in st.session_state:
-        st.session_state["sql"] = query or next(iter(RECIPES.values()))
+        st.session_state["sql"] = query or next(iter(SQL_EXAMPLES.values()))
         st.session_state["shown-query"] = query
     with st.form("query", border=False):
         st.text_area("DuckDB SQL", key="sql", height=190)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.form_submit_button(
-                "Run", type="primary", on_click=lambda: go(query=st.session_state["sql"])
+                "Run", type="primary", on_click=lambda: navigate(query=st.session_state["sql"])
             )
             st.caption(
                 f"It can only read the views, within {MAX_SECONDS} s, {MAX_MEMORY / 1e9:g} GB and "
@@ -75,8 +69,8 @@ with main:
 with aside:
     st.markdown("**Examples**")
     with st.container(gap=None):
-        for title, recipe in RECIPES.items():
-            st.button(title, on_click=go, kwargs={"query": recipe}, type="tertiary")
+        for title, recipe in SQL_EXAMPLES.items():
+            st.button(title, on_click=navigate, kwargs={"query": recipe}, type="tertiary")
     st.markdown("**Views**")
     with st.container(gap="xsmall"):
         for view, columns in load(view_columns).iter_rows():

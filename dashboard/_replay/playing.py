@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard._address import asked, go
 from dashboard._replay.finding import Choice
-from dashboard._replay.scene import Act, logged_game, stage
+from dashboard._replay.scene import Action, logged_game, show_table
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
-from dashboard._table.frames import Frames
-from pipeline._analyses.compare import parting_ply
-from pipeline._store.folder import Folder
+from dashboard._replay.table.frames import Frames
+from dashboard._widgets import navigate, query_param
+from pipeline._analyses import parting_ply
+from pipeline._store import Folder
 from sim import InputError, Move, Position, play, solve
 
 MAX_MOVES = 4000  # which an address can hold
@@ -30,8 +30,8 @@ _NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, withi
 
 
 def play_on(choice: Choice) -> None:
-    game = logged_game(str(Folder()), *choice.side, choice.seed)
-    written = (asked("play") or "").split(",")[1:]
+    game = logged_game(str(Folder()), *choice.pairing, choice.seed)
+    written = (query_param("play") or "").split(",")[1:]
     if len(written) > MAX_MOVES:
         raise InputError(f"A game here may have {MAX_MOVES:,} moves. Start from an earlier ply.")
     line = list(map(Move, written))
@@ -61,7 +61,7 @@ def play_on(choice: Choice) -> None:
     content = frames.content() | {"title": "You:", "story": story, "own": own}
     address = choice.address() | {"play": ",".join(["deal", *line])}
     act = partial(_act, line, own)
-    stage([content], address, len(line), actions, act, choices=choices, news=news, hint=hint)
+    show_table([content], address, len(line), actions, act, choices=choices, news=news, hint=hint)
 
 
 def _hint(position: Position) -> Move | None:
@@ -74,11 +74,11 @@ def _hint(position: Position) -> Move | None:
     return hints.get(position)
 
 
-def _act(line: Sequence[Move], own: int, act: Act) -> None:
+def _act(line: Sequence[Move], own: int, act: Action) -> None:
     if act["do"] == "watch":
-        go(play=None, line=None, ply=own)
+        navigate(play=None, line=None, ply=own)
     elif act["do"] in ("hint", "solve", "deep"):
         st.session_state["question"] = act["do"]
     elif act["ply"] == len(line):  # else it was meant for another position
         moves = [*line, act["move"]] if act["do"] == "move" else line[: int(act["to"])]
-        go(play=",".join(["deal", *moves]), ply=None)
+        navigate(play=",".join(["deal", *moves]), ply=None)

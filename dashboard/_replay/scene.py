@@ -6,15 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard._address import asked
-from dashboard._table import card_table
-from pipeline._store.folder import Folder
-from pipeline._store.games import stored_game
-from pipeline._store.snapshot import Snapshot
+from dashboard._replay.table.component import card_table
+from dashboard._widgets import query_param
+from pipeline._store import Folder, Snapshot, stored_game
 from sim import Game, Rules
-from sim._spelling import read_number
+from sim._parsing import read_number
 
-Act = dict[str, Any]
+Action = dict[str, Any]
 
 
 @st.cache_resource(max_entries=50, show_spinner=False)
@@ -23,8 +21,8 @@ def logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
     return stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed)
 
 
-def asked_ply(last: int, otherwise: int) -> int:
-    ply = asked("ply")
+def ply_in_address(last: int, otherwise: int) -> int:
+    ply = query_param("ply")
     if ply is None:
         return otherwise
     return last if ply == "end" else read_number(ply, "The ply", 0, last, " in this game")
@@ -35,17 +33,17 @@ def redraw_table() -> None:
     st.session_state["answers"] = st.session_state.get("answers", 0) + 1
 
 
-def stage(
+def show_table(
     games: Sequence[Mapping[str, Any]],
     address: Mapping[str, str],
     ply: int,
     actions: Mapping[str, str],
-    on_act: Callable[[Act], None],
+    on_act: Callable[[Action], None],
     **more: Any,
 ) -> None:
     """The table keeps its own ply until the `view` changes, or the server `answers` an act."""
 
-    def answer(act: Act) -> None:
+    def answer(act: Action) -> None:
         redraw_table()
         on_act(act)
 

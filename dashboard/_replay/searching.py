@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard._replay.scene import redraw_table
-from dashboard._text import plain
-from sim._solver.solving import Progress
+from dashboard._widgets import plain
+from sim._solver import Progress
 
 #: The button that starts one.
 SEARCH_DEEPER = {"deep": "Search deeper"}

@@ -6,28 +6,33 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import EXAMPLES, ask
-from pipeline._analyses.sides import Side, as_lists
-from pipeline._analyses.statistics import mean_interval, paired_columns
+from pipeline._analyses.pairings import Pairing, as_lists
+from pipeline._analyses.queries import EXAMPLES, run_query
+from pipeline._statistics import mean_interval, paired_columns
 
 _COUNTS = ("deals", "both", "first_only", "second_only")
 
 
-def pairing(connection: DuckDBPyConnection, firsts: Sequence[Side], second: Side) -> dict[str, Any]:
+def paired_parameters(
+    connection: DuckDBPyConnection, firsts: Sequence[Pairing], second: Pairing
+) -> dict[str, Any]:
     """A paired query's parameters. With the bounds, no side is read past the other's seeds."""
-    sides = as_lists(firsts) | second._asdict()
-    low, high = ask(connection, "shared_seeds", **sides).row(0)
-    return sides | {"low": low, "high": high}
+    pairings = as_lists(firsts) | second._asdict()
+    low, high = run_query(connection, "shared_seeds", **pairings).row(0)
+    return pairings | {"low": low, "high": high}
 
 
 def paired_counts(
-    connection: DuckDBPyConnection, firsts: Sequence[Side], second: Side, examples: int = EXAMPLES
+    connection: DuckDBPyConnection,
+    firsts: Sequence[Pairing],
+    second: Pairing,
+    examples: int = EXAMPLES,
 ) -> pl.DataFrame:
     """A row for each of `firsts`, in order, over the deals that it shares with `second`."""
-    parameters = pairing(connection, firsts, second)
-    counts = ask(connection, "paired", examples=max(examples, 1), **parameters)
-    order = pl.DataFrame(list(firsts), dict.fromkeys(Side._fields, pl.String), orient="row")
-    return order.join(counts, on=Side._fields, how="left", maintain_order="left").with_columns(
+    parameters = paired_parameters(connection, firsts, second)
+    counts = run_query(connection, "paired", examples=max(examples, 1), **parameters)
+    order = pl.DataFrame(list(firsts), dict.fromkeys(Pairing._fields, pl.String), orient="row")
+    return order.join(counts, on=Pairing._fields, how="left", maintain_order="left").with_columns(
         pl.col(_COUNTS).fill_null(0),
         pl.col("first_seeds", "second_seeds").fill_null([]).list.head(examples),
     )

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from pipeline._argument_names import naming_flags
 from pipeline._cli import (
     analyse,
     compare,
@@ -27,9 +28,9 @@ from pipeline._cli import (
     tune,
     verify,
 )
-from pipeline._cli.filters import refuse_repeated_filters
-from pipeline._cli.output import say
+from pipeline._cli.command import use_shared_behaviour
 from pipeline._errors import RunError, StoreError
+from pipeline._tasks import say
 from sim import InputError
 
 app = typer.Typer(
@@ -61,7 +62,7 @@ for command in (
     app.command()(command)
 app.add_typer(analyse.app, name="analyse")
 app.add_typer(analyse.app, name="analyze", hidden=True)
-refuse_repeated_filters(app)
+use_shared_behaviour(app)
 
 
 def _print_version(asked: bool) -> None:
@@ -89,7 +90,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), naming_flags():
             warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
             app([_unmistakable(argument) for argument in sys.argv[1:]], prog_name="thieves")
     except (InputError, StoreError, RunError) as error:

@@ -1,14 +1,18 @@
-"""`thieves analyse`: one subcommand an analysis, named like its function in `pipeline`."""
+"""`thieves analyse`: a subcommand for each analysis in the registry."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
-from pipeline._cli.output import say
+from pipeline._cli.tables import print_analysis
+from pipeline._presentation import ANALYSES, Filters
+from pipeline._store import Folder
+from pipeline._tasks import say
 from sim import InputError
-from sim._errors import quoted
+from sim._parsing import quoted
 
 app = typer.Typer(help="Answer a question from the stored games.", no_args_is_help=True)
 
@@ -28,27 +32,24 @@ _RANGE = re.compile(r"\s*(\d*\.?\d+)\s*%?\s*(?:-|\u2013|to|\.\.)\s*(\d*\.?\d+)\s
 
 
 def _answer(name: str, data: str | None, form: Format, **arguments: Any) -> Any:
-    import pipeline
-    from pipeline._analyses.supply import supplying
-    from pipeline._cli.tables import print_analysis
-    from pipeline._store.folder import Folder
-    from pipeline._store.views import viewing
+    from pipeline._presentation import suggested_command
+    from pipeline._store import viewing
 
     with viewing(Folder(data)) as connection:
-        frame = getattr(pipeline, name)(connection, **arguments)
+        frame = ANALYSES[name].function(connection, **arguments)
         if frame.is_empty():
             rules = arguments.get("rules") or arguments.get("base")
             grid = arguments.get("rows"), arguments.get("columns")
-            supply = supplying(connection, name, rules, arguments.get("strategy"), grid)
+            needs, strategy = ANALYSES[name].needs, arguments.get("strategy")
+            command = suggested_command(connection, needs, rules, strategy, grid)
             lack = "rule set is in that range" if name == "find_rules" else "games answer that"
-            say(f"No stored {lack}. To get some: {supply}")
+            say(f"No stored {lack}. To get some: {command}")
     if form != Format.table or not frame.is_empty():
         print_analysis(name, frame, form)
     return frame
 
 
-def _over_all(name: str, summary: str) -> None:
-    @app.command(name.replace("_", "-"), help=summary)
+def _over_all(name: str) -> Callable[..., None]:
     def command(
         rules: AnyRules = None,
         strategy: AnyStrategy = None,
@@ -57,9 +58,10 @@ def _over_all(name: str, summary: str) -> None:
     ) -> None:
         _answer(name, data, form, rules=rules, strategy=strategy)
 
+    return command
 
-def _over_variants(name: str, summary: str) -> None:
-    @app.command(name.replace("_", "-"), help=summary)
+
+def _over_variants(name: str) -> Callable[..., None]:
     def command(
         rules: BaseGame = None,
         strategy: AnyStrategy = None,
@@ -68,17 +70,19 @@ def _over_variants(name: str, summary: str) -> None:
     ) -> None:
         _answer(name, data, form, base=rules, strategy=strategy)
 
+    return command
 
-def _over_rules(name: str, summary: str) -> None:
-    @app.command(name.replace("_", "-"), help=summary)
+
+def _over_rules(name: str) -> Callable[..., None]:
     def command(
         rules: AnyRules = None, data: Data = None, form: OutputFormat = Format.table
     ) -> None:
         _answer(name, data, form, rules=rules)
 
+    return command
 
-def _over_one(name: str, summary: str) -> None:
-    @app.command(name.replace("_", "-"), help=summary)
+
+def _over_one(name: str) -> Callable[..., None]:
     def command(
         rules: RuleSet = "forty-thieves",
         strategy: OneStrategy = "tips",
@@ -87,9 +91,10 @@ def _over_one(name: str, summary: str) -> None:
     ) -> None:
         _answer(name, data, form, rules=rules, strategy=strategy)
 
+    return command
 
-def _over_sample(name: str, summary: str) -> None:
-    @app.command(name.replace("_", "-"), help=summary)
+
+def _over_sample(name: str) -> Callable[..., None]:
     def command(
         rules: RuleSet = "forty-thieves",
         strategy: OneStrategy = "tips",
@@ -102,16 +107,9 @@ def _over_sample(name: str, summary: str) -> None:
         sample = {} if games is None else {"games": games}
         _answer(name, data, form, rules=rules, strategy=strategy, **sample)
 
-
-_over_all("win_rates", "How often each strategy wins.")
-
-
-_over_rules("leaderboard", "Who wins most, and at what cost.")
-_over_rules("winnability", "The share of deals that can be won, from the solver's games.")
-_over_variants("option_effects", "What each rule option is worth.")
+    return command
 
 
-@app.command()
 def option_grid(
     rules: RuleSet = "forty-thieves",
     strategy: OneStrategy = "tips",
@@ -120,18 +118,15 @@ def option_grid(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """How two options work together."""
     _answer("option_grid", data, form, base=rules, strategy=strategy, rows=rows, columns=columns)
 
 
-@app.command()
 def find_rules(
     rates: Annotated[str, typer.Argument(metavar="RANGE", help="In percent.")] = "30-40",
     strategy: AnyStrategy = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Which rule sets give a player, say, 30-40%."""
     match = _RANGE.fullmatch(rates[:100])
     if not match or not float(match[1]) <= float(match[2]) <= 100:
         raise InputError(f"{quoted(rates)} is no range of win rates. Write it like 30-40.")
@@ -141,23 +136,7 @@ def find_rules(
     _answer("find_rules", data, form, low=low, high=high, strategy=strategy)
 
 
-_over_all("dead_ends", "How lost games end, and how far they get.")
-_over_all("causes", "The main cause of each loss.")
-_over_variants("cause_shifts", "How each option shifts those causes.")
-_over_all("blocking_ranks", "Which ranks block most.")
-
-
-_over_one("last_progress", "Where in the stock games die.")
-_over_sample("wanted_places", "Where the wanted cards lay, and how deep.")
-_over_sample("trajectories", "How won and lost games drift apart.")
-_over_all("postmortem_outcomes", "Dealt lost, thrown away or undecided.")
-_over_all("fatal_moves", "Which kinds of move are fatal.")
-_over_all("loss_timing", "How many cards before the end games were lost.")
-
-
-@app.command()
 def claims(data: Data = None, form: OutputFormat = Format.table) -> None:
-    """Which advice is true."""
     frame = _answer("claims", data, form)
     if form == Format.table:
         print("\nThe tests:", *dict.fromkeys(frame["test"]), sep="\n  ")
@@ -165,16 +144,13 @@ def claims(data: Data = None, form: OutputFormat = Format.table) -> None:
         say("\n  ".join(["\nFor the claims that have no games, run:", *dict.fromkeys(lacking)]))
 
 
-_over_one("convergence", "How an estimate has tightened.")
+def _over_the_store(name: str) -> Callable[..., None]:
+    def command(data: Data = None, form: OutputFormat = Format.table) -> None:
+        _answer(name, data, form)
+
+    return command
 
 
-@app.command()
-def run_history(data: Data = None, form: OutputFormat = Format.table) -> None:
-    """What ran, whether it finished, and how fast."""
-    _answer("run_history", data, form)
-
-
-@app.command()
 def example_games(
     rules: RuleSet = "forty-thieves",
     strategy: OneStrategy = "tips",
@@ -188,6 +164,21 @@ def example_games(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """The games behind a figure, to replay."""
     filters = {"won": won, "cause": cause, "rank": rank, "order": order, "games": games}
     _answer("example_games", data, form, rules=rules, strategy=strategy, **filters)
+
+
+_OWN_COMMANDS = {own.__name__: own for own in (option_grid, find_rules, claims, example_games)}
+_COMMAND_MAKERS: dict[Filters, Callable[[str], Any]] = {
+    Filters.NONE: _over_the_store,
+    Filters.RULES: _over_rules,
+    Filters.RULES_AND_STRATEGY: _over_all,
+    Filters.BASE_AND_STRATEGY: _over_variants,
+    Filters.ONE_PAIRING: _over_one,
+    Filters.SAMPLE: _over_sample,
+    Filters.OWN: _OWN_COMMANDS.__getitem__,
+}
+
+for _name, _analysis in ANALYSES.items():
+    _register = app.command(_name.replace("_", "-"), help=_analysis.question)
+    _register(_COMMAND_MAKERS[_analysis.filters](_name))

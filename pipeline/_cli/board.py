@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from sim import Move
-from sim._forms.board import draw_board
+from sim._formats import draw_board
 
 if TYPE_CHECKING:
     from sim import Position
@@ -14,4 +14,9 @@ if TYPE_CHECKING:
 
 def print_board(position: "Position", title: str, last: Move | None = None) -> None:
     console = Console(highlight=False)
-    console.print(Text(title, "bold"), "", draw_board(position, console.width, last), sep="\n")
+    console.print(
+        Text(title, "bold"),
+        "",
+        draw_board(position.rules, position.to_dict(), console.width, last),
+        sep="\n",
+    )

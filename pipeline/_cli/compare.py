@@ -1,17 +1,15 @@
 """`thieves compare`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
-from pipeline._cli.output import print_object, print_records, print_table
+from pipeline._cli.output import print_record, print_table
+from pipeline._presentation import change, mean_column, percent, verdict_in_words
+from pipeline._store import Folder
 from sim import InputError, Rules
-from sim._spelling import read_count
-
-if TYPE_CHECKING:
-    from pipeline._store.folder import Folder
-    from pipeline._study.study import Request
 
 _SIDES = ("first", "second")
 
@@ -45,59 +43,25 @@ def compare(
         )
     sides = [(Rules.parse(rule_sets[end]).label, strategies[end]) for end in (0, -1)]
 
-    from pipeline._analyses.compare import compare as analyse
-    from pipeline._cli.playing import play_missing
-    from pipeline._store.folder import Folder
-    from pipeline._store.views import viewing
-    from pipeline._study.study import Study
+    from pipeline._store import viewing
+    from pipeline._tasks import play_for_comparison, refuse_if_same
 
-    folder = Folder(data)
     if deals is not None:
-        requests = _playable(sides, deals, folder)
-        play_missing(Study(None, requests), folder, workers)
-    with viewing(folder) as connection:
-        [row] = analyse(connection, sides[0], sides[1], examples).to_dicts()
-    _refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
+        play_for_comparison(sides, deals, data, workers)
+    with viewing(folder := Folder(data)) as connection:
+        [row] = pipeline.compare(connection, sides[0], sides[1], examples).to_dicts()
+    refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
     if not row["deals"]:
         raise InputError(
             f"{folder} has no deal that both sides have played. Add --deals 2k to play some."
         )
-    if form == Format.json:
-        print_object(row)
-    elif form == Format.csv:
-        print_records([row], form)
-    else:
+    if form == Format.table:
         _print_comparison(row, folder)
+    else:
+        print_record(row, form)
 
 
-def _playable(sides: list[tuple[str, str]], deals: str, folder: "Folder") -> "list[Request]":
-    """An earlier version of a strategy can play no more, and has just the games that are stored."""
-    from pipeline._store.snapshot import Snapshot
-    from pipeline._study.study import load_study
-
-    stored = [strategy.label for strategy in Snapshot.take(folder).catalog.strategies]
-    count, requests = read_count(deals, "--deals"), []
-    for rules, strategy in sides:
-        try:
-            requests += load_study(None, [rules], [strategy], count).requests
-        except InputError:
-            if strategy not in stored:
-                raise
-    if len(requests) == len(sides):
-        _refuse_if_same(*requests)
-    return requests
-
-
-def _refuse_if_same(first: object, second: object) -> None:
-    if first == second:
-        raise InputError("The two sides are one and the same. Change a rule set or a strategy.")
-
-
-def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
-    from pipeline._analyses.cells import mean_cell
-    from pipeline._analyses.compare import verdict_in_words
-    from pipeline._percent import change, percent
-
+def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     keys = [key for key in ("rules", "strategy") if row[f"first_{key}"] != row[f"second_{key}"]]
     names = {side: " by ".join(row[f"{side}_{key}"] for key in keys) for side in _SIDES}
     print_table(
@@ -114,9 +78,11 @@ def _print_comparison(row: dict[str, Any], folder: "Folder") -> None:
         ),
     )
     difference = change(row["difference"], row["low"], row["high"])
-    print(f"\nFirst less second, on the same {row['deals']:,} deals: {difference} at 95%.")
+    print(
+        f"\nOn the same {row['deals']:,} deals, the first differs from the second by {difference}."
+    )
     print(verdict_in_words(row, *names.values()))
-    print(f"In cards home, it is {mean_cell('home_difference', 'home', '+')(row)} a game.")
+    print(f"In cards home, it is {mean_column('home_difference', 'home', '+').text(row)} a game.")
     if not row["examples"]:
         return
     print()

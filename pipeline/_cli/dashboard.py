@@ -15,7 +15,7 @@ from pipeline._cli.options import Data
 from sim import InputError
 
 if TYPE_CHECKING:
-    from pipeline._store.folder import Folder
+    from pipeline._store import Folder
 
 HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
@@ -39,7 +39,7 @@ Port = Annotated[
 
 def dashboard(port: Port = None, data: Data = None) -> None:
     """Explore the store in a browser, served on 127.0.0.1."""
-    from pipeline._store.folder import Folder
+    from pipeline._store import Folder
 
     folder = Folder(data)
     folder.check()
@@ -70,7 +70,7 @@ def serve(folder: "Folder", port: int | None) -> None:
 
 def _warm_up() -> None:
     """Load what pages would otherwise wait for, while the browser is still starting."""
-    for module in ("pipeline._analyses.claims", "scipy.special", "pandas", "sim._game"):
+    for module in ("pipeline._analyses.advice.verdicts", "scipy.special", "pandas", "sim._game"):
         import_module(module)
     from sim import Position
 
@@ -80,7 +80,7 @@ def _warm_up() -> None:
 def _open_when_ready(port: int) -> None:
     import webbrowser
 
-    from pipeline._cli.output import say
+    from pipeline._tasks import say
 
     while True:
         with socket.socket() as probe:

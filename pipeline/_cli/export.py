@@ -1,21 +1,18 @@
 """`thieves export`."""
 
 import sys
-from collections import Counter
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pipeline._cli.options import Data, Overwrite, RuleSet, WorkerCount, check_writable
-from pipeline._cli.output import print_table, say
+import pipeline
+from pipeline._cli.options import Data, Overwrite, RuleSet, WorkerCount
+from pipeline._cli.output import print_table
 from pipeline._errors import RunError
-from pipeline._export.files import WRITERS
-from sim import InputError, Rules
-from sim._spelling import match_name, read_count, read_seed
-
-MAX_DEALS = 100_000
+from pipeline._tasks import say
+from sim import InputError
+from sim._parsing import match_name
 
 
 def export(
@@ -44,67 +41,37 @@ def export(
     ] = None,
 ) -> None:
     """Write deals that are proved winnable, each graded, with its layout and a solution."""
-    from pipeline._cli.progress import show_progress
-    from pipeline._export.search import GRADES, MAX_BARREN_SEEDS, find_deals
-    from pipeline._run.pools import open_pool
+    from pipeline._tasks import DEAL_WRITERS
 
-    rule_set, wanted = Rules.parse(rules), read_count(deals, "--deals", MAX_DEALS)
-    grades = [match_name(name, GRADES, "grade") for name in grade or GRADES]
-    start, limit, kind = read_seed(first_seed), read_count(budget, "--budget"), _kind(out, form)
-    if out:
-        check_writable(out, overwrite)
-
-    records: list[dict[str, Any]] = []
-    shortfall = f"{MAX_BARREN_SEEDS:,} seeds in a row gave none. Try other grades or rules"
-    try:
-        with (
-            open_pool(workers) as pool,
-            show_progress(f"Looking for deals of {rule_set}.", wanted, unit="deals") as advance,
-        ):
-            for record in islice(find_deals(rule_set, grades, start, limit, pool), wanted):
-                records.append(record)
-                advance(1)
-    except KeyboardInterrupt:
-        shortfall = "the search was interrupted"
-    if records:
-        _write(records, kind, out)
-    if len(records) < wanted:
-        raise RunError(f"Only {len(records):,} of {wanted:,} deals were found: {shortfall}.")
-
-
-def _kind(out: Path | None, form: str | None) -> str:
-    kind = match_name(form, ["table", *WRITERS], "format") if form else None
+    kind = match_name(form, ["table", *DEAL_WRITERS], "format") if form else None
     if out is None and kind == "parquet":
         raise InputError("Parquet cannot be printed. Add --out deals.parquet.")
-    if out is None:
-        return kind or "table"
-    kind = kind or out.suffix.lower().lstrip(".")
-    if kind not in WRITERS:
-        raise InputError(f"{out} needs a format. End its name in .csv, .json or .parquet.")
-    return kind
+    result = pipeline.export(
+        rules,
+        deals=deals,
+        grades=grade or (),
+        out=out,
+        format=kind if out else None,
+        first_seed=first_seed,
+        budget=budget,
+        overwrite=overwrite,
+        workers=workers,
+    )
+    records = [] if out else result.deals.to_dicts()
+    if records and kind in DEAL_WRITERS:
+        sys.stdout.write(DEAL_WRITERS[kind](records).decode())
+    elif records:
+        _print_deals(records)
+    if result.shortfall:
+        raise RunError(result.shortfall)
 
 
-def _write(records: list[dict[str, Any]], kind: str, out: Path | None) -> None:
-    from pipeline._store.folder import replace_file
-
-    if out:
-        replace_file(out, WRITERS[kind](records))
-        tally = Counter(record["grade"] for record in records)
-        say(f"Wrote {out}: {', '.join(f'{count:,} {grade}' for grade, count in tally.items())}.")
-    elif kind == "table":
-        print_table(
-            ["seed", "grade", "won by", "solver's positions", "moves"],
-            (
-                [
-                    r["seed"],
-                    r["grade"],
-                    " ".join(r["won_by"]),
-                    r["solver_positions"],
-                    len(r["moves"]),
-                ]
-                for r in records
-            ),
-        )
-        say("For the layouts and solutions, add --out deals.csv.")
-    else:
-        sys.stdout.write(WRITERS[kind](records).decode())
+def _print_deals(records: list[dict[str, Any]]) -> None:
+    print_table(
+        ["seed", "grade", "won by", "solver's positions", "moves"],
+        (
+            [r["seed"], r["grade"], " ".join(r["won_by"]), r["solver_positions"], len(r["moves"])]
+            for r in records
+        ),
+    )
+    say("For the layouts and solutions, add --out deals.csv.")

@@ -7,9 +7,9 @@ import typer
 from pipeline._cli.options import Data, Format, OutputFormat
 from pipeline._cli.output import print_object, print_records, print_table
 from sim import Rules
-from sim._built_ins import BUILT_INS
+from sim._parsing import format_value
 from sim._rules import OPTIONS, aliases, presets
-from sim._spelling import spell
+from sim._strategies import BUILT_INS
 
 
 def rules(
@@ -35,7 +35,7 @@ def rules(
         print_table(
             ["option", "value" if chosen else "default", "values", "meaning"],
             (
-                [name, spell(value), OPTIONS[name].values, OPTIONS[name].meaning]
+                [name, format_value(value), OPTIONS[name].values, OPTIONS[name].meaning]
                 for name, value in (chosen or Rules()).to_dict().items()
             ),
         )
@@ -44,13 +44,13 @@ def rules(
 def _record(rules: Rules, form: Format) -> dict[str, Any]:
     options = rules.to_dict()
     if form == Format.csv:
-        options = {name: spell(value) for name, value in options.items()}
+        options = {name: format_value(value) for name, value in options.items()}
     return {"rules": rules.label} | options
 
 
 def _summary(preset: str) -> list[str]:
     changed = [
-        f"{name}={spell(value)}"
+        f"{name}={format_value(value)}"
         for name, value in presets()[preset].to_dict().items()
         if value != OPTIONS[name].default
     ]

@@ -1,20 +1,12 @@
 """Options that several commands share."""
 
 from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from sim import InputError
-from sim._built_ins import DEFAULT_CONFLICTS
-from sim._solver.requests import Effort
-from sim._spelling import read_count
-
-if TYPE_CHECKING:
-    from pipeline._store.folder import Folder
-
-MAX_WORKERS = 256
+from pipeline._workers import MAX_WORKERS
+from sim._solver import DEFAULT_CONFLICTS
 
 
 class Format(StrEnum):
@@ -55,28 +47,3 @@ Conflicts = Annotated[
     ),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]
-
-
-def read_effort(budget: str, deep: bool, conflicts: str | None) -> Effort:
-    limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, "--conflicts")
-    return Effort(read_count(budget, "--budget"), deep or conflicts is not None, limit)
-
-
-def existing_store(data: str | None) -> "Folder":
-    from pipeline._store.folder import Folder
-
-    folder = Folder(data)
-    folder.check()
-    if not folder.marker.exists():
-        raise InputError(f"There is no store at {folder}. Check --data, or start one: thieves run")
-    return folder
-
-
-def check_writable(out: Path, overwrite: bool, flag: str = "--out") -> None:
-    """Refuse an `--out` before the work is done rather than after."""
-    if out.is_dir():
-        raise InputError(f"{out} is a folder. Give {flag} the name of a file.")
-    if not out.parent.is_dir():
-        raise InputError(f"There is no folder {out.parent}. Make it, or change {flag}.")
-    if out.exists() and not overwrite:
-        raise InputError(f"{out} exists. Change {flag}, or add --overwrite to replace it.")

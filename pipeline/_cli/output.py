@@ -1,21 +1,18 @@
-"""Results to standard output, as a table, CSV or JSON; everything else to standard error."""
+"""Printing results as a table, CSV or JSON."""
 
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pipeline._cells import as_json, as_text, write_csv
 from pipeline._cli.options import Format
+from pipeline._store import as_json, as_text, write_csv
+from pipeline._tasks import printable
 
 Row = Sequence[Any]
 _FEW_ROWS = 10  # so few, with more columns than that, read better one under another
 _UNLIMITED_WIDTH = 100_000
 _NUMBER = re.compile(r"[+-]?\d[\d,.]*(e[+-]?\d+)?%?")
-
-
-def say(message: str) -> None:
-    print(_printable(message), file=sys.stderr, flush=True)
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
@@ -30,6 +27,14 @@ def print_records(records: Sequence[dict[str, Any]], form: Format) -> None:
     print_rows(list(records[0]), [list(record.values()) for record in records], form)
 
 
+def print_record(record: dict[str, Any], form: Format) -> None:
+    """As one JSON object, or one row of CSV."""
+    if form == Format.json:
+        print_object(record)
+    else:
+        print_records([record], form)
+
+
 def print_object(content: dict[str, Any]) -> None:
     print(as_json(content))
 
@@ -40,12 +45,12 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    cells = [[_printable(as_text(value)) for value in row] for row in rows]
+    cells = [[printable(as_text(value)) for value in row] for row in rows]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, name in enumerate(columns):
         numeric = all(_NUMBER.fullmatch(row[index] or "0") for row in cells)
         justify: Any = "right" if numeric else "left"
-        table.add_column(Text(_printable(name)), justify=justify, overflow="fold")
+        table.add_column(Text(printable(name)), justify=justify, overflow="fold")
     for row in cells:
         table.add_row(*map(Text, row))
     console = Console()
@@ -74,8 +79,3 @@ def _print_list(columns: Sequence[str], rows: Iterable[Row]) -> None:
         sys.stdout.write(f"{opening}\n{as_json(dict(zip(columns, row, strict=True)))}")
         opening = ","
     print("[]" if opening == "[" else "\n]")
-
-
-def _printable(text: str) -> str:
-    """With control characters spelled out, so that users' text cannot drive the terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim import InputError, Rules
-from sim._spelling import read_seed
-from sim._text_files import read_text
+from sim._parsing import read_seed, read_text
 
 if TYPE_CHECKING:
     from sim import Position

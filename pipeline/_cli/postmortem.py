@@ -1,9 +1,10 @@
 """`thieves postmortem`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import pipeline
 from pipeline._cli.options import (
     Conflicts,
     Data,
@@ -13,16 +14,11 @@ from pipeline._cli.options import (
     RuleSet,
     Scheduler,
     WorkerCount,
-    read_effort,
 )
-from sim import InputError, Rules
-from sim._built_ins import POSTMORTEM_BUDGET
-from sim._solver.requests import Effort
-from sim._spelling import read_count
-
-if TYPE_CHECKING:
-    from pipeline._store.folder import Folder
-    from pipeline._study.study import Inquest
+from pipeline._cli.tables import print_analysis
+from pipeline._store import Folder, without_version
+from pipeline._tasks import say
+from sim._solver import POSTMORTEM_BUDGET
 
 
 def postmortem(
@@ -42,56 +38,26 @@ def postmortem(
     form: OutputFormat = Format.table,
 ) -> None:
     """Find where logged games were lost, with every card known. It goes on where it left off."""
-    from pipeline._analyses import ask
-    from pipeline._analyses.postmortems import fatal_moves, loss_timing, postmortem_outcomes
-    from pipeline._cli.output import say
-    from pipeline._cli.playing import play_missing
-    from pipeline._cli.tables import print_analysis
-    from pipeline._store.folder import Folder
-    from pipeline._store.labels import runnable
-    from pipeline._store.views import viewing
-    from pipeline._study.schema import MAX_POSTMORTEMS
-    from pipeline._study.study import Study
-
-    sizes = read_count(games, "--games", MAX_POSTMORTEMS), read_effort(budget, deep, conflicts)
-    folder = Folder(data)
-    inquest = _inquest(folder, Rules.parse(rules), strategy, *sizes)
-    play_missing(Study(None, [], [inquest]), folder, workers, scheduler)
-    parts = [postmortem_outcomes, fatal_moves, loss_timing]
-    with viewing(folder) as connection:
-        for number, analysis in enumerate(parts if form == Format.table else parts[:1]):
-            frame = analysis(connection, inquest.rules, inquest.strategy)
-            if not frame.is_empty():
-                print("\n" * bool(number), end="")
-                print_analysis(analysis.__name__, frame, form)
-        labels = {"rules": inquest.rules.label, "strategy": inquest.strategy.label}
-        left = ask(connection, "unfinished_postmortems", **labels).item()
-    if left and not inquest.effort.deep:
-        pairing = "--rules", inquest.rules.label, "--strategy", runnable(inquest.strategy.label)
-        further = folder.command("postmortem", *pairing, "--games", str(inquest.games), "--deep")
-        say(f"\nThe losing move is still unknown in {left:,} of them. To search further: {further}")
-
-
-def _inquest(
-    folder: "Folder", rules: Rules, strategy: str, games: int, effort: Effort
-) -> "Inquest":
-    from pipeline._analyses.win_rates import win_rates
-    from pipeline._cli.output import say
-    from pipeline._store.labels import find_label, runnable
-    from pipeline._store.snapshot import Snapshot
-    from pipeline._store.views import viewing
-    from pipeline._study.study import Inquest
-
-    stored = {known.label: known for known in Snapshot.take(folder).catalog.strategies}
-    label = find_label(stored, strategy)
-    with viewing(folder) as connection:
-        rates = win_rates(connection, rules, label)
-    played = sum(rates["games"])
-    losses = played - sum(rates["wins"])
-    pairing = "--rules", rules.label, "--strategy", runnable(label)
-    more = folder.command("run", *pairing, "--deals", str(played + 10 * games))
-    if not losses:
-        raise InputError(f"{folder} has no game lost by {label} under {rules}. Play some: {more}")
-    if losses < games:
-        say(f"Only {losses:,} lost games are stored. For more: {more}")
-    return Inquest(rules, stored[label], games, effort)
+    result = pipeline.postmortem(
+        rules,
+        strategy,
+        games=games,
+        budget=budget,
+        deep=deep,
+        conflicts=conflicts,
+        workers=workers,
+        scheduler=scheduler,
+        data=data,
+    )
+    names = ["postmortem_outcomes", "fatal_moves", "loss_timing"]
+    for number, name in enumerate(names if form == Format.table else names[:1]):
+        if not (frame := getattr(result, name)).is_empty():
+            print("\n" * bool(number), end="")
+            print_analysis(name, frame, form)
+    if result.unfinished and not deep and conflicts is None:
+        pairing = "--rules", result.rules, "--strategy", without_version(result.strategy)
+        further = Folder(data).command("postmortem", *pairing, "--games", games, "--deep")
+        say(
+            f"\nThe losing move is still unknown in {result.unfinished:,} of them. "
+            f"To search further: {further}"
+        )

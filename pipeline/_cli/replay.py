@@ -8,7 +8,7 @@ import typer
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.output import print_object, print_rows
 from sim import Rules
-from sim._spelling import read_number, read_seed
+from sim._parsing import read_number, read_seed
 
 
 def replay(
@@ -27,9 +27,7 @@ def replay(
 
     from pipeline._cli.board import print_board
     from pipeline._cli.viewer import caption, step_through
-    from pipeline._store.folder import Folder
-    from pipeline._store.games import player_label, stored_game
-    from pipeline._store.snapshot import Snapshot
+    from pipeline._store import Folder, Snapshot, player_label, stored_game
 
     snapshot = Snapshot.take(Folder(data))
     strategy = player_label(snapshot, rule_set, strategy, number)

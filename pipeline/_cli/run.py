@@ -1,17 +1,18 @@
 """`thieves run`."""
 
-from math import inf
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.filesize import decimal
 
+import pipeline
 from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat, Scheduler, WorkerCount
-from sim import InputError
-
-if TYPE_CHECKING:
-    from pipeline._store.folder import Folder
-    from pipeline._study.study import Study
+from pipeline._cli.output import print_record, print_table
+from pipeline._cli.tables import print_analysis
+from pipeline._presentation import ANALYSES
+from pipeline._store import Folder
+from pipeline._tasks import duration, say
 
 _ROWS_OF_A_LARGE_STUDY = 30
 
@@ -73,51 +74,59 @@ def run(
     form: OutputFormat = Format.table,
 ) -> None:
     """Play the games that the store lacks, and print the win rates."""
-    from pipeline._amounts import read_seconds
-    from pipeline._cli.playing import play_missing, print_estimate
-    from pipeline._run.runner import Extent
-    from pipeline._store.folder import Folder
-    from pipeline._study.study import load_study
-
-    flags = rules or (), strategy or (), deals, first_seed, vary or (), grid or (), keep_moves
-    asked, folder = load_study(study, *flags), Folder(data)
-    seconds = inf if limit is None else read_seconds(limit, "--for")
-    if not seconds:
-        raise InputError("--for 0 leaves no time to play. Give it longer, such as 6h.")
-    extent = Extent(onwards, onwards and limit is not None and deals is None, seconds)
-    if dry_run:
-        print_estimate(asked, folder, extent, workers, scheduler, form)
-        return
-    if dashboard:
+    if dashboard and not dry_run:
         choose_port(port)  # a busy port is better known before the run than after
-    wanted = play_missing(asked, folder, workers, scheduler, extent)
-    _print_results(asked._replace(requests=wanted), folder, form)
+    result = pipeline.run(
+        study,
+        rules=rules or (),
+        strategies=strategy or (),
+        deals=deals,
+        first_seed=first_seed,
+        vary=vary or (),
+        grid=grid or (),
+        keep_moves=keep_moves,
+        onwards=onwards,
+        time_limit=limit,
+        dry_run=dry_run,
+        workers=workers,
+        scheduler=scheduler,
+        data=data,
+    )
+    if isinstance(result, pipeline.Estimate):
+        _print_estimate(result, Folder(data), form)
+        return
+    _print_results(result, Folder(data), form)
     if dashboard:
-        serve(folder, port)
+        serve(Folder(data), port)
 
 
-def _print_results(study: "Study", folder: "Folder", form: Format) -> None:
-    from pipeline._analyses.win_rates import win_rates
-    from pipeline._analyses.winnability import winnability
-    from pipeline._analyses.wording import WORDINGS
-    from pipeline._cli.tables import print_analysis
-    from pipeline._store.snapshot import Snapshot
-    from pipeline._store.views import explaining_damage, open_views
+def _print_estimate(found: "pipeline.Estimate", folder: Folder, form: Format) -> None:
+    from pipeline._tasks import too_large
 
-    snapshot = Snapshot.take(folder).near((r.rules, r.seeds) for r in study.requests)
-    solved = [request for request in study.requests if request.strategy.name == "solver"]
-    with explaining_damage(), open_views(snapshot) as connection:
-        rates = win_rates(connection, _asked=study.requests)
-        if rates.is_empty() and form == Format.table:
-            return
-        cut = form == Format.table and len(rates) > 2 * _ROWS_OF_A_LARGE_STUDY
-        shown = rates.head(_ROWS_OF_A_LARGE_STUDY) if cut else rates
-        print_analysis("win_rates", shown.drop("won_seeds"), form, bare=True)
-        if cut:
-            print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
-        if solved and form == Format.table:
-            print()
-            verdicts = winnability(connection, _asked=solved)
-            print_analysis("winnability", verdicts, form, bare=True)
-            if verdicts["unknown"].sum() and not any(r.strategy._is_deep for r in solved):
-                print(f"\n{WORDINGS['winnability'].note}")
+    if form == Format.table:
+        sizes = map(decimal, (found.bytes, found.free_bytes))
+        row = f"{found.games:,}", duration(found.seconds), found.workers, *sizes
+        print_table(["games to play", "time", "workers", "disk", "free disk"], [row])
+        say("Estimated from a short sample, without post-mortems. Nothing was written.")
+    else:
+        print_record(vars(found), form)
+    if not found.fits:
+        say(too_large(found, folder))
+
+
+def _print_results(result: "pipeline.RunResult", folder: Folder, form: Format) -> None:
+    rates, verdicts = result.win_rates.drop("won_seeds"), result.winnability
+    if form != Format.table:
+        print_analysis("win_rates", rates, form)
+        return
+    if rates.is_empty():
+        return
+    shown = rates.head(_ROWS_OF_A_LARGE_STUDY) if len(rates) > 2 * _ROWS_OF_A_LARGE_STUDY else rates
+    print_analysis("win_rates", shown, form, bare=True)
+    if len(shown) < len(rates):
+        print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
+    if not verdicts.is_empty():
+        print()
+        print_analysis("winnability", verdicts, form, bare=True)
+        if verdicts["unknown"].sum() and not any("deep=true" in s for s in rates["strategy"]):
+            print(f"\n{ANALYSES['winnability'].note}")

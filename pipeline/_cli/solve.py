@@ -9,28 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline._cells import as_json
-from pipeline._cli.options import (
-    Conflicts,
-    Data,
-    Deep,
-    Format,
-    OutputFormat,
-    Overwrite,
-    RuleSet,
-    check_writable,
-    read_effort,
-)
-from pipeline._cli.output import print_object, print_records, say
+from pipeline._cli.options import Conflicts, Data, Deep, Format, OutputFormat, Overwrite, RuleSet
+from pipeline._cli.output import print_object, print_records
 from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+from pipeline._store import as_json
+from pipeline._tasks import check_writable, read_effort, say
 from sim import InputError
-from sim._built_ins import DEFAULT_BUDGET
-from sim._solver.requests import Effort
-from sim._spelling import MAX_COUNT
+from sim._parsing import MAX_COUNT
+from sim._solver import DEFAULT_BUDGET, Effort
 
 if TYPE_CHECKING:
     from sim import Position, Solution
-    from sim._solver.finding import Finding
+    from sim._solver import Finding
 
 
 def solve(
@@ -61,11 +51,11 @@ def solve(
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("--watch needs a terminal. Leave it out to print the moves.")
     if cnf:
-        check_writable(cnf, overwrite, "--cnf")
+        check_writable(cnf, overwrite, "cnf")
     start, title = chosen_position(rules, seed, position, pysol)
 
-    from pipeline._cli.progress import show_search
-    from sim._solver.solving import decide, prove_in_clauses, solution_of
+    from pipeline._cli.search_progress import show_search
+    from sim._solver import decide, prove_in_clauses, solution_of
 
     with show_search() as progress:
         finding = (prove_in_clauses if cnf else decide)(start, effort, progress)
@@ -114,7 +104,7 @@ def _print_solution(
 
 def _further(start: "Position", effort: Effort) -> list[str]:
     """The flags of the next search to try."""
-    from sim._solver.scope import is_proved_for
+    from sim._solver import is_proved_for
 
     budget = [] if effort.budget <= DEFAULT_BUDGET else ["--budget", str(effort.budget)]
     if not effort.deep:
@@ -125,7 +115,7 @@ def _further(start: "Position", effort: Effort) -> list[str]:
 
 
 def _write_clauses(path: Path, start: "Position", finding: "Finding") -> None:
-    from pipeline._store.folder import replace_file
+    from pipeline._store import replace_file
 
     if finding.clauses is None:
         reason = {

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat
-from pipeline._cli.output import print_rows, say
+from pipeline._cli.output import print_rows
+from pipeline._tasks import say
 from sim import InputError
 
 if TYPE_CHECKING:
-    from pipeline._store.snapshot import Snapshot
+    from pipeline._store import Snapshot
 
 TABLE_ROWS = 1000
 
@@ -29,10 +30,14 @@ def sql(
     """Query the views: games, moves, verdicts, postmortems, rule_sets, strategies and more."""
     import duckdb
 
-    from pipeline._queries.results import columns_and_rows, complaint
-    from pipeline._store.folder import Folder
-    from pipeline._store.snapshot import Snapshot
-    from pipeline._store.views import explaining_damage, open_views
+    from pipeline._store import (
+        Folder,
+        Snapshot,
+        columns_and_rows,
+        explaining_damage,
+        open_views,
+        sql_error_message,
+    )
 
     text = (sys.stdin.read() if query == "-" else query).lstrip("\ufeff")
     if not text.strip("; \t\r\n"):
@@ -49,13 +54,13 @@ def sql(
             shown = head[:TABLE_ROWS] if form == Format.table else chain(head, rows)
             print_rows(columns, shown, form)
     except duckdb.Error as error:
-        raise InputError(complaint(error)) from None
+        raise InputError(sql_error_message(error)) from None
     if form == Format.table and len(head) > TABLE_ROWS:
         say(f"A table shows the first {TABLE_ROWS:,} rows. For all, add --format csv.")
 
 
 def _warn_of_gaps(snapshot: "Snapshot", query: str) -> None:
-    from pipeline._percent import percent
+    from pipeline._presentation import percent
 
     folder, shards = snapshot.folder, snapshot.shards
     if not shards:

@@ -1,16 +1,15 @@
 """`thieves status`."""
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
+from rich.filesize import decimal
 
-from pipeline._amounts import read_seconds
+import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat
-from pipeline._cli.output import print_object, print_records, print_table
-from pipeline._percent import duration
-
-_PRIVATE = ("host", "pid")
+from pipeline._cli.output import print_record, print_table
+from pipeline._store import Folder, missing_games_warning
+from pipeline._tasks import duration
 
 
 def status(
@@ -24,40 +23,24 @@ def status(
     form: OutputFormat = Format.table,
 ) -> None:
     """Say how the last run ended. Exit 0 if it finished or is still going, else 1."""
-    from rich.filesize import decimal
-
-    from pipeline._store.folder import Folder
-    from pipeline._store.runs import Run
-    from pipeline._store.snapshot import Snapshot
-
-    allowed = None if max_age is None else read_seconds(max_age, "--max-age")
-    snapshot = Snapshot.take(folder := Folder(data))
-    last = snapshot.runs[-1] if snapshot.runs else None
-    age = (datetime.now(UTC) - datetime.fromisoformat(last.started)).total_seconds() if last else 0
-    late = allowed is not None and age > allowed
-    record = {
-        "ok": bool(last and last.status in ("finished", "running") and not late),
-        **{name: getattr(last, name, None) for name in Run.__annotations__ if name not in _PRIVATE},
-        "status": last.status if last else "never run",
-        "lost_games": snapshot.lost_games,
-        "stored_games": sum(shard.games for shard in snapshot.shards),
-        "stored_bytes": (size := sum(sum(shard.sizes.values()) for shard in snapshot.shards)),
-    }
-    if form == Format.json:
-        print_object(record)
-    elif form == Format.csv:
-        print_records([record], form)
-    elif last is None:
+    found, folder = pipeline.status(max_age=max_age, data=data), Folder(data)
+    if form != Format.table:
+        print_record(vars(found), form)
+    elif found.started is None:
         print(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
     else:
-        planned = "" if last.games_planned is None else f" of {last.games_planned:,}"
+        from pipeline._tasks import seconds_since
+
+        late = " (too long)" * (not found.ok and found.status in ("finished", "running"))
+        age = duration(seconds_since(found.started))
+        planned = "" if found.games_planned is None else f" of {found.games_planned:,}"
         lines = {
-            "study": last.study,
-            "started": f"{last.started[:19]} UTC, {duration(age)} ago" + " (too long)" * late,
-            "played": f"{last.games_played:,}{planned} games, {decimal(last.bytes)}",
-            "error": last.error,
-            "store": f"{record['stored_games']:,} games, {decimal(size)} in {folder}",
-            "warning": snapshot.loss,
+            "study": found.study,
+            "started": f"{found.started[:19]} UTC, {age} ago{late}",
+            "played": f"{found.games_played:,}{planned} games, {decimal(found.bytes or 0)}",
+            "error": found.error,
+            "store": f"{found.stored_games:,} games, {decimal(found.stored_bytes)} in {folder}",
+            "warning": found.lost_games and missing_games_warning(folder, found.lost_games),
         }
-        print_table([f"Run {last.run}", last.status], (line for line in lines.items() if line[1]))
-    raise typer.Exit(0 if record["ok"] else 1)
+        print_table([f"Run {found.run}", found.status], (line for line in lines.items() if line[1]))
+    raise typer.Exit(0 if found.ok else 1)

@@ -1,20 +1,24 @@
 """Printing an analysis."""
 
-import polars as pl
+from typing import TYPE_CHECKING
 
-from pipeline._analyses.wording import WORDINGS, in_words
 from pipeline._cli.options import Format
 from pipeline._cli.output import print_rows, print_table
+from pipeline._presentation import ANALYSES
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _CONTEXT = ("rules", "game", "strategy")
 
 
-def print_analysis(name: str, frame: pl.DataFrame, form: Format, bare: bool = False) -> None:
+def print_analysis(name: str, frame: "pl.DataFrame", form: Format, bare: bool = False) -> None:
     """CSV and JSON give the frame itself. A table is in words, under its question unless `bare`."""
     if form != Format.table:
         print_rows(frame.columns, frame.iter_rows(), form)
         return
-    (question, _, note), cells = WORDINGS[name], in_words(name, frame)
+    analysis = ANALYSES[name]
+    question, note, cells = analysis.question, analysis.note, analysis.table(frame)
     if not bare:
         same = [key for key in _CONTEXT if len(set(cells.get(key, ()))) == 1 and len(cells) > 6]
         context = ", ".join(cells.pop(key)[0] for key in same)

@@ -2,21 +2,15 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, Overwrite, WorkerCount, check_writable
-from pipeline._cli.output import print_rows, print_table, say
-from pipeline._errors import RunError
-from sim import InputError, Rules, Strategy
-from sim._spelling import read_count, read_seed
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from pipeline._tuning.tuning import Tuning
-    from sim._styles import Style
+import pipeline
+from pipeline._cli.options import Data, Format, OutputFormat, Overwrite, WorkerCount
+from pipeline._cli.output import print_records, print_table
+from pipeline._presentation import change, percent
+from pipeline._tasks import say
 
 
 def tune(
@@ -50,59 +44,29 @@ def tune(
     form: OutputFormat = Format.table,
 ) -> None:
     """Tune a strategy's weights for a rule set, and write them to a strategy file."""
-    from pipeline._cli.progress import show_progress
-    from pipeline._run.jobs import compile_jobs
-    from pipeline._run.pools import open_pool
-    from pipeline._tuning.tuning import FIRST_TUNING_SEED, Tuning, improve, report
-
-    rule_sets = list(dict.fromkeys(map(Rules.parse, rules or ["forty-thieves"])))
-    player, budget = Strategy.parse(strategy), read_count(games, "--games")
-    tuning = Tuning(rule_sets, player, weight or [], budget, step, trial)
-    seeds = range(first := read_seed(first_seed), first + read_count(deals, "--deals"))
-    if seeds.stop > FIRST_TUNING_SEED:
-        raise InputError(f"Seeds from {FIRST_TUNING_SEED} up are for tuning. Lower --first-seed.")
-    if out.suffix.lower() != ".toml":
-        raise InputError(f"--out must name a file that ends in .toml, not {out}.")
-    check_writable(out, overwrite)
-
-    style, played = tuning.start, 0
-    try:
-        with open_pool(workers) as pool:
-            list(pool.results(compile_jobs([player])))
-            heading = f"Tuning {len(tuning.free)} weights over {tuning.generations} generations."
-            with show_progress(heading, tuning.generations * tuning.generation_games) as advance:
-                for style in improve(tuning, pool):
-                    played += tuning.generation_games
-                    _write(out, tuning, style, played)
-                    advance(tuning.generation_games)
-            say(f"Wrote {out}. Trying it on seeds {seeds[0]} to {seeds[-1]}, new to it.")
-            _print_report(report(tuning, style, seeds, pool), form)
-    except KeyboardInterrupt:
-        kept = f"{out} holds the best weights so far" if played else "Nothing was written"
-        raise RunError(f"Tuning was interrupted. {kept}.") from None
-    command = ["thieves", "run", "--rules", rule_sets[0].label, "--strategy", str(out)]
+    result = pipeline.tune(
+        rules or (),
+        strategy,
+        out=out,
+        games=games,
+        deals=deals,
+        first_seed=first_seed,
+        weights=weight or (),
+        step=step,
+        trial=trial,
+        overwrite=overwrite,
+        workers=workers,
+    )
+    rows = result.comparison.to_dicts()
+    if form == Format.table:
+        _print_comparison(rows)
+    else:
+        print_records(rows, form)
+    command = ["thieves", "run", "--rules", rows[0]["rules"], "--strategy", str(out)]
     say(f"Play it with: {shlex.join(command)}")
 
 
-def _write(out: Path, tuning: "Tuning", style: "Style", played: int) -> None:
-    from pipeline._store.folder import replace_file
-    from sim._strategy_files import strategy_text
-
-    note = f"From thieves tune, on {played:,} games of {', '.join(map(str, tuning.rule_sets))}."
-    text = strategy_text(tuning.strategy.name, dict(tuning.strategy.overrides), style, note)
-    replace_file(out, text.encode())
-
-
-def _print_report(results: "pl.DataFrame", form: Format) -> None:
-    from pipeline._percent import change, percent
-
-    names = {"first": "tuned", "second": "start"}
-    results = results.rename(
-        {f"{side}_{end}": f"{names[side]}_{end}" for side in names for end in ("only", "rate")}
-    )
-    if form != Format.table:
-        print_rows(results.columns, results.iter_rows(), form)
-        return
+def _print_comparison(rows: list[dict[str, Any]]) -> None:
     print_table(
         ["rules", "deals", "before", "tuned", "change (95% interval)", "settled"],
         (
@@ -114,6 +78,6 @@ def _print_report(results: "pl.DataFrame", form: Format) -> None:
                 change(row["difference"], row["low"], row["high"]),
                 "yes" if row["settled"] else "no",
             ]
-            for row in results.iter_rows(named=True)
+            for row in rows
         ),
     )

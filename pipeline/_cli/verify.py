@@ -4,9 +4,12 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount, existing_store
-from pipeline._cli.output import print_rows, say
+import pipeline
+from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
+from pipeline._cli.output import print_rows
 from pipeline._errors import StoreError
+from pipeline._store import Folder
+from pipeline._tasks import say
 
 
 def verify(
@@ -21,31 +24,18 @@ def verify(
     form: OutputFormat = Format.table,
 ) -> None:
     """Check every file of the store, and replay a sample of its games. Exit 1 on any fault."""
-    from pipeline._upkeep.checking import check_store
-
-    folder = existing_store(data)
-    files, replayed, faults = check_store(folder, sample)
-    if faults or form != Format.table:
-        rows = ([str(fault.path.relative_to(folder.root)), fault.problem] for fault in faults)
-        print_rows(["file", "problem"], rows, form)
+    result = pipeline.verify(repair=repair, sample=sample, workers=workers, data=data)
+    if result.faults or form != Format.table:
+        print_rows(["file", "problem"], result.faults, form)
     summary = (
-        f"Checked {files:,} files and replayed {replayed:,} games: {len(faults) or 'none'} faulty."
+        f"Checked {result.files:,} files and replayed {result.replayed:,} games: "
+        f"{len(result.faults) or 'none'} faulty."
     )
     (print if form == Format.table else say)(summary)
-    if not faults:
-        return
-    if not repair:
-        raise StoreError(
-            f"The store has faults. To mend them: {folder.command('verify', '--repair')}"
-        )
-
-    from pipeline._run.pools import open_pool
-    from pipeline._store.writer import open_writer
-    from pipeline._upkeep import repairing
-
-    with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
-        notes = repairing.repair(writer, faults, pool)
-    say(f"What was left of the faulty files is in {folder.given / folder.set_aside.name}.")
-    if notes:
-        raise StoreError("\n".join(["Not everything could be made again.", *notes]))
-    say("Repaired.")
+    if result.unrepaired:
+        raise StoreError("\n".join(["Not everything could be made again.", *result.unrepaired]))
+    if not result.ok:
+        mend = Folder(data).command("verify", "--repair")
+        raise StoreError(f"The store has faults. To mend them: {mend}")
+    if result.faults:
+        say("Repaired.")

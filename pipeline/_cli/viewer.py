@@ -11,7 +11,7 @@ from rich.text import Text
 
 from sim import Game
 from sim._codes import MAX_PLIES
-from sim._forms.board import draw_board
+from sim._formats import draw_board
 
 _STEPS = {
     1: ("right", "l", "space"),
@@ -57,7 +57,10 @@ def step_through(game: Game, title: str, ply: int) -> None:
     def frame() -> ANSI:
         console = Console(highlight=False)
         last = game.moves[ply - 1] if ply else None
-        board = draw_board(positions[ply], console.width, last, console.height - _FRAME_LINES)
+        piles = positions[ply].to_dict()
+        board = draw_board(
+            game.start.rules, piles, console.width, last, console.height - _FRAME_LINES
+        )
         with console.capture() as captured:
             for part in (Text(title, "bold"), Text(caption(game, ply)), Text(), board):
                 console.print(part, no_wrap=True, overflow="ellipsis")

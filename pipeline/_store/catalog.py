@@ -13,6 +13,7 @@ from typing import Any
 from pipeline._store.folder import Folder, read_json, reading, write_json
 from pipeline._store.labels import find_label
 from sim import Rules, Strategy
+from sim._strategies import StrategySpec
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Catalog:
     def strategies_by_key(self) -> dict[str, Strategy]:
         return {key: strategy for strategy, key in self.strategies.items()}
 
-    def label_of(self, strategy: Strategy | str) -> str:
+    def label_of(self, strategy: StrategySpec) -> str:
         return find_label([stored.label for stored in self.strategies], strategy)
 
     def write(self, folder: Folder) -> None:

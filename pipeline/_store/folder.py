@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pipeline._argument_names import argument
 from pipeline._errors import StoreError
 from sim import InputError
+from sim._parsing import read_path
 
 FORMAT = 1
 TABLES = ("moves", "games")  # in the order that a shard's files appear
@@ -22,7 +24,7 @@ Where = str | os.PathLike[str] | None
 class Folder:
     def __init__(self, data: Where = None) -> None:
         """The store at `data`, else at THIEVES_DATA, else at `data`. It need not exist yet."""
-        self.given = Path(data or os.environ.get("THIEVES_DATA") or "data").expanduser()
+        self.given = read_path(data or os.environ.get("THIEVES_DATA") or "data", "data")
         self.root = self.given.absolute()
         self.marker = self.root / "store.json"
         self.catalog = self.root / "catalog.json"
@@ -65,7 +67,7 @@ class Folder:
     def check(self) -> None:
         """Refuse anything but a store that this version reads, or a place for a new one."""
         if self.root.exists() and not self.root.is_dir():
-            raise InputError(f"{self} is a file. Point --data at a folder.")
+            raise InputError(f"{self} is a file. Point {argument('data')} at a folder.")
         # Listed first: a run that starts meanwhile writes the marker before anything else.
         names = sorted(path.name for path in self.root.iterdir()) if self.root.exists() else []
         if self.marker.exists():
@@ -79,7 +81,7 @@ class Folder:
         elif foreign := [name for name in names if not _is_harmless(name)]:
             raise InputError(
                 f"{self} is not a Thieves Lab store, and holds other files such as "
-                f"{foreign[0]!r}. Point --data at a store, or at a new or empty folder."
+                f"{foreign[0]!r}. Point {argument('data')} at a store, or at a new or empty folder."
             )
 
 

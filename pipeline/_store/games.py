@@ -1,25 +1,24 @@
 """Fetching one logged game."""
 
 from pipeline._store.folder import Folder, Where
-from pipeline._store.labels import find_label, runnable
+from pipeline._store.labels import find_label, without_version
 from pipeline._store.reading import read_games
 from pipeline._store.schema import unpack_line
 from pipeline._store.snapshot import Snapshot
-from sim import Game, InputError, Position, Rules, Strategy
-from sim._codes import ENDINGS
-from sim._notation import move_from_code
-from sim._spelling import read_seed
-from sim._strategy import file_spec
+from sim import Game, InputError, Position, Rules
+from sim._codes import ENDINGS, move_from_code
+from sim._parsing import read_seed
+from sim._strategies import StrategySpec, file_spec
 
 
-def load_game(seed: int, rules: Rules | str, strategy: Strategy | str, data: Where = None) -> Game:
+def load_game(seed: int, rules: Rules | str, strategy: StrategySpec, data: Where = None) -> Game:
     """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
     return stored_game(snapshot, rules, player_label(snapshot, rules, strategy, seed), seed)
 
 
-def player_label(snapshot: Snapshot, rules: Rules, spec: Strategy | str, seed: int) -> str:
+def player_label(snapshot: Snapshot, rules: Rules, spec: StrategySpec, seed: int) -> str:
     """As `find_label`, but a built-in name stands for the newest version that played this deal."""
     if not isinstance(spec, str) or "@" in spec or file_spec(spec):
         return snapshot.catalog.label_of(spec)
@@ -36,7 +35,7 @@ def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> G
     shards = pairings.get((rules, strategy), [])
     shard = next((shard for shard in shards if seed in shard.seeds), None)
     if shard is None:
-        pairing = "--rules", rules.label, "--strategy", runnable(strategy)
+        pairing = "--rules", rules.label, "--strategy", without_version(strategy)
         command = snapshot.folder.command(
             "run", *pairing, "--first-seed", str(seed), "--deals", "1"
         )

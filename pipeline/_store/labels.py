@@ -1,42 +1,54 @@
 """From what a person calls a strategy to its label in the store."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sim import InputError, Strategy
-from sim._strategy import file_spec
+from sim._strategies import PYTHON, StrategySpec, file_spec
 
 _PIN = re.compile(r"@(?:[0-9a-f]{8}|\d+)(?=\+|$)")
 
 
-def find_label(stored: Collection[str], spec: Strategy | str, read_files: bool = True) -> str:
+def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = True) -> str:
     """A stored label, which may be of an earlier version, or that of a strategy as it is played.
 
     A built-in name stands for the newest version that is stored. A file stands for what it says
     today. If it is gone, or may not be read, its name stands for the one stored version of it.
     """
-    if isinstance(spec, Strategy) or spec in stored:
-        return str(spec)
+    if not isinstance(spec, str):
+        return Strategy.parse(spec).label
+    if spec in stored:
+        return spec
+    if spec.startswith(f"{PYTHON}:"):
+        return _only_version([label for label in stored if without_version(label) == spec], spec)
     match = file_spec(spec)
     if not match:
         return _newest_stored(stored, Strategy.parse(spec))
     path = Path(match["path"])
     name = path.name + spec.strip()[match.end("path") :]
     versions = [label for label in stored if _is_called(label, name)]
-    if read_files and (path.expanduser().is_file() or not versions):
-        current = Strategy.parse(spec)
-        if not versions or any(label.startswith(current.origin) for label in versions):
-            return current.label
-        cause = f"{path} has changed since it played. Run it again, or name"
-    elif len(versions) == 1:
-        return versions[0]
-    elif versions:
-        cause = f"Several versions of {name} have played. Name"
-    else:
+    if not (read_files and (path.expanduser().is_file() or not versions)):
+        return _only_version(versions, name)
+    current = Strategy.parse(spec)
+    if not versions or any(label.startswith(current.origin) for label in versions):
+        return current.label
+    raise InputError(
+        f"{path} has changed since it played. Run it again, or name a stored version: "
+        f"{', '.join(versions[-5:])}."
+    )
+
+
+def _only_version(versions: Sequence[str], name: str) -> str:
+    if not versions:
         raise InputError(f"No strategy {name} has played here. Give it to thieves run first.")
-    raise InputError(f"{cause} a stored version: {', '.join(versions[-5:])}.")
+    if len(versions) > 1:
+        raise InputError(
+            f"Several versions of {name} have played. Name a stored version: "
+            f"{', '.join(versions[-5:])}."
+        )
+    return versions[0]
 
 
 def _newest_stored(stored: Collection[str], strategy: Strategy) -> str:
@@ -46,9 +58,9 @@ def _newest_stored(stored: Collection[str], strategy: Strategy) -> str:
 
 def _is_called(label: str, name: str) -> bool:
     """A name may leave out the hash, the usual function and the parameters."""
-    return f"{runnable(label)}+".startswith((f"{name}+", f"{name}:choose+"))
+    return f"{without_version(label)}+".startswith((f"{name}+", f"{name}:choose+"))
 
 
-def runnable(label: str) -> str:
+def without_version(label: str) -> str:
     """Without a version or the hash of a file, as `--strategy` would be given it."""
     return _PIN.sub("", label)

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pipeline._amounts import ALL
 from pipeline._store.folder import Folder, checksum, reading, replace_file, write_file
 
 WON_SEEDS = 8
+#: A share of games is kept in thousandths.
+EVERY_GAME = 1000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Shard:
     home: int = 0  # cards, at the ends of all its games
     won_seeds: list[int] = field(default_factory=list)  # the first WON_SEEDS
     cpu_seconds: float = 0.0  # spent playing, without writing
-    keeps: int = ALL  # the thousandths of seeds whose moves are rows, as `is_kept` picks them
+    keeps: int = (
+        EVERY_GAME  # the thousandths of seeds whose moves are rows, as `is_kept` picks them
+    )
     kept_games: int = 0
     sizes: dict[str, int] = field(default_factory=dict)  # in bytes, by each table that has a file
     checksums: dict[str, int] = field(default_factory=dict)  # by table
@@ -133,3 +136,10 @@ def _read(path: Path) -> list[Shard]:
 
 def _line(shard: Shard) -> bytes:
     return json.dumps(vars(shard), separators=(",", ":")).encode() + b"\n"
+
+
+def missing_games_warning(folder: Folder, games: int) -> str:
+    return (
+        f"{games:,} games are left out: their files have gone from {folder}. "
+        f"To play them again: {folder.command('verify', '--repair')}"
+    )

@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline._store.schema import SCHEMAS, WANTED, WANTED_COUNTS
-from sim._batch import Batch
 from sim._codes import WON
-from sim._engine.facts import NEVER
-from sim._engine.log import Rows
-from sim._engine.record import Array
+from sim._compile import Array
+from sim._engine import NEVER, Rows
+from sim._strategies import Batch
 
 # Writing is half of a run's time. For these columns LZ4 saves much of it at little cost in disk.
 _LZ4_COLUMNS = {"seed", "ply", "source", "target", "spaces", "line"}

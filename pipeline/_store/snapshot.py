@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 
 from pipeline._store.catalog import Catalog
 from pipeline._store.folder import Folder, reading
-from pipeline._store.manifest import Shard, is_there, lacking, stored_and_lost
+from pipeline._store.manifest import (
+    Shard,
+    is_there,
+    lacking,
+    missing_games_warning,
+    stored_and_lost,
+)
 from pipeline._store.postmortems import postmortem_files
 from pipeline._store.runs import Run, read_runs
 from sim import Rules, Strategy
@@ -41,12 +47,7 @@ class Snapshot:
     @property
     def loss(self) -> str | None:
         """What to tell a user about games whose files have gone, if any have."""
-        if not self.lost:
-            return None
-        return (
-            f"{self.lost_games:,} games are left out: their files have gone from {self.folder}. "
-            f"To play them again: {self.folder.command('verify', '--repair')}"
-        )
+        return missing_games_warning(self.folder, self.lost_games) if self.lost else None
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:
         """Each list is in the order of its seeds."""

@@ -19,12 +19,22 @@ from pipeline._store.manifest import damaged_file
 from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
-from sim._built_ins import BUILT_INS
-from sim._codes import CARD_CODES, CAUSES, ENDINGS, PLACES, VERDICTS
-from sim._notation import CARD_NAMES, PILE_NAMES
+from sim._codes import (
+    CARD_CODES,
+    CARD_NAMES,
+    CAUSES_BY_CODE,
+    ENDINGS,
+    HOME,
+    PILE_NAMES,
+    PLACES,
+    VERDICTS,
+    WAS_EMPTY,
+    WASTE,
+    move_kind,
+)
+from sim._parsing import format_value
 from sim._rules import OPTIONS
-from sim._spelling import spell
-from sim._strategy import PYTHON
+from sim._strategies import BUILT_INS, PYTHON
 
 _SQL = Path(__file__).with_name("sql")
 _SHARD_FILE = re.compile(r"(games|moves|postmortems)[/\\]rules_key=\S+\.parquet")
@@ -34,7 +44,12 @@ _NAMES: dict[str, Sequence[str | None]] = {
     "card": [CARD_NAMES.get(code) for code in range(CARD_CODES)],
     "pile": PILE_NAMES,
     "ending": ENDINGS,
-    "cause": CAUSES,
+    "cause": CAUSES_BY_CODE,
+    "kind": [  # by the logged target: first from any other pile, then from the foundations
+        move_kind(source, target % WAS_EMPTY, target >= WAS_EMPTY)
+        for source in (WASTE, HOME)
+        for target in range(2 * WAS_EMPTY)
+    ],
     "place": PLACES,
     "verdict": VERDICTS,
 }
@@ -73,10 +88,10 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
     )
-    connection.execute(
-        """set enable_progress_bar = false; set global parquet_metadata_cache = true;
-        create schema _store"""
-    )
+    # In a notebook without ipywidgets the bar is off already, and DuckDB refuses to set it.
+    if connection.execute("select current_setting('enable_progress_bar')").fetchone() == (True,):
+        connection.execute("set enable_progress_bar = false")
+    connection.execute("set global parquet_metadata_cache = true; create schema _store")
     for what, names in _NAMES.items():
         connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
     files = FileLists(snapshot)
@@ -174,7 +189,7 @@ def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Ru
     rows = (
         {"rules": rules.label}
         | rules.to_dict()
-        | {name: spell(getattr(rules, name)) for name in _MIXED_OPTIONS}
+        | {name: format_value(getattr(rules, name)) for name in _MIXED_OPTIONS}
         for rules in rule_sets
     )
     _add_rows(connection, "rule_sets", columns, rows)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pipeline._argument_names import argument
 from pipeline._errors import StoreError
 from pipeline._store.folder import (
     FORMAT,
@@ -52,13 +53,14 @@ def open_writer(folder: Folder, task: str = "run") -> Iterator["Writer"]:
             yield Writer(folder)
     except Timeout:
         raise StoreError(
-            f"{_holder(folder)} is writing to {folder}. Wait for it, or use another --data folder."
+            f"{_holder(folder)} is writing to {folder}. Wait for it, "
+            f"or use another {argument('data')} folder."
         ) from None
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise StoreError(
             f"Cannot write to {folder}: {cause}. Finished games are kept: "
-            "mend that, or choose another --data folder, and run the same command again."
+            f"mend that, or choose another {argument('data')} folder, and run it again."
         ) from None
 
 

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
-from pipeline._amounts import ALL, read_thousandths
-from pipeline._study.usual import USUAL
+from pipeline._store import EVERY_GAME
+from pipeline._study.amounts import read_thousandths
+from pipeline._study.default_values import DEFAULT_VALUES
 from sim import InputError
-from sim._built_ins import BUILT_INS, DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
-from sim._errors import quoted
+from sim._parsing import match_keys, quoted, read_count, read_flag, read_seed
 from sim._rules import OPTIONS
-from sim._spelling import match_keys, read_count, read_flag, read_seed
+from sim._solver import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
+from sim._strategies import BUILT_INS
 
 MAX_POSTMORTEMS = 100_000
 
@@ -37,7 +38,7 @@ def _read_options(value: object, field: ValidationInfo) -> object:
     if all(isinstance(name, str) for name in names):  # options alone, to take their usual values
         every = field.field_name == "vary" and [name.lower() for name in names] == ["all"]
         return match_keys(
-            [(name, USUAL) for name in (OPTIONS if every else names)], OPTIONS, "option"
+            [(name, DEFAULT_VALUES) for name in (OPTIONS if every else names)], OPTIONS, "option"
         )
     if not isinstance(value, dict):
         return value
@@ -75,7 +76,7 @@ class _Keyed(BaseModel):
         return value
 
 
-class Entrant(_Keyed):
+class StrategyEntry(_Keyed):
     name: str
     deals: Deals | None = None
 
@@ -86,12 +87,14 @@ class Part(_Keyed):
     rules: Annotated[list[str], BeforeValidator(_listed)] = ["forty-thieves"]
     vary: Options = {}
     grid: Options = {}
-    strategies: Annotated[list[Entrant], BeforeValidator(_read_strategies)] = [
-        Entrant(name=name) for name in ("random", "tap", "greedy", "tips")
+    strategies: Annotated[list[StrategyEntry], BeforeValidator(_read_strategies)] = [
+        StrategyEntry(name=name) for name in ("random", "tap", "greedy", "tips")
     ]
     deals: Deals = 10_000
     first_seed: Annotated[int, BeforeValidator(read_seed)] = 0
-    keep_moves: Annotated[int, BeforeValidator(lambda v: read_thousandths(v, "keep_moves"))] = ALL
+    keep_moves: Annotated[int, BeforeValidator(lambda v: read_thousandths(v, "keep_moves"))] = (
+        EVERY_GAME
+    )
     postmortems: Annotated[int, BeforeValidator(read_sample)] = 0
     postmortem_budget: Annotated[
         int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))

@@ -13,7 +13,7 @@ from sim._codes import (
     SUITS,
     WASTE,
 )
-from sim._engine.bits import only, signed
+from sim._compile import inline, only, routine, signed
 from sim._engine.board import (
     Board,
     Hidden,
@@ -24,7 +24,6 @@ from sim._engine.board import (
     top_piece,
 )
 from sim._engine.cards import ONE_SUIT, card_of, face, source_of, suit_of, target_of
-from sim._engine.jit import inline, routine
 
 
 @inline

@@ -21,10 +21,19 @@ from sim._codes import (
     SUITS,
     UNLIMITED,
 )
-from sim._engine.bits import count, has, lowest, only, signed, without_lowest
+from sim._compile import (
+    Array,
+    Record,
+    count,
+    field,
+    has,
+    inline,
+    lowest,
+    only,
+    signed,
+    without_lowest,
+)
 from sim._engine.cards import ALL_CARDS, EVERY_SUIT, face, in_matching_suits
-from sim._engine.jit import inline
-from sim._engine.record import Array, Record, field
 
 PILES = HOME + SUITS * MAX_DECKS
 PIECES = MAX_DECKS * CARD_CODES

@@ -13,7 +13,7 @@ from sim._codes import (
     TARGET_SHIFT,
     pack_move,
 )
-from sim._engine.jit import inline
+from sim._compile import inline
 
 #: A set of ranks times this is the set of all cards of those ranks.
 EVERY_SUIT = sum(1 << suit * SUIT_STRIDE for suit in range(SUITS))

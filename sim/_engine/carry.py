@@ -1,13 +1,23 @@
-"""Moving a built run one card at a time, by parking its cards in spaces."""
+"""The length of a built run, and moving it one card at a time by parking cards in spaces."""
 
 from sim._codes import MAX_COLUMNS
-from sim._engine.bits import count, lowest, only, signed, without_lowest
+from sim._compile import Array, count, inline, lowest, only, routine, signed, without_lowest
 from sim._engine.board import Board, empty_columns, piece_under, top_piece
 from sim._engine.cards import card_of, face, make_move, rank_of, source_of, target_of
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array
 
 _TASK = 5  # numbers
+
+
+@inline
+def run_length(board: Board, column: int, head: int) -> int:
+    """How many cards the run on top of a column has, from its top down to the card `head`."""
+    return rank_of(head) - rank_of(top_piece(board, column)) + 1
+
+
+@inline
+def cards_moved(board: Board, move: int) -> int:
+    source = source_of(move)
+    return run_length(board, source, card_of(move)) if source < MAX_COLUMNS else 1
 
 
 @routine
@@ -20,7 +30,7 @@ def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
     if board.groups or source >= MAX_COLUMNS:
         moves[0] = move
         return 1
-    cards = rank_of(card_of(move)) - rank_of(top_piece(board, source)) + 1
+    cards = cards_moved(board, move)
     spaces = empty_columns(board) & ~only(target)
     found, waiting = 0, _add(tasks, 0, 0, cards, source, target, spaces)
     while waiting:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sim._codes import CAUSES, MAX_CARDS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
-from sim._engine.bits import has, only
+from sim._compile import has, inline, only, routine
 from sim._engine.board import (
     Board,
     Hidden,
@@ -14,29 +14,29 @@ from sim._engine.board import (
     top_piece,
 )
 from sim._engine.cards import EVERY_SUIT, face, rank_of
-from sim._engine.jit import inline, routine
 
-(
-    _LEFT_UNPLAYED,
-    _UNDER_TWIN,
-    _UNDER_KING,
-    _NEXT_TO_TURN,
-    _FACE_DOWN,
-    _IN_COLUMNS,
-    _COLUMN_AND_WASTE,
-    _HIGH_IN_WASTE,
-    _DEEP_IN_WASTE,
-) = range(len(CAUSES))
+# The functions here compare causes by priority, and only `diagnose` turns that into a code.
+_priority = list(CAUSES).index
+_LEFT_UNPLAYED = _priority("left-unplayed")
+_UNDER_TWIN = _priority("under-twin")
+_UNDER_KING = _priority("under-king")
+_NEXT_TO_TURN = _priority("next-to-turn")
+_FACE_DOWN = _priority("face-down")
+_IN_COLUMNS = _priority("in-columns")
+_COLUMN_AND_WASTE = _priority("column-and-waste")
+_HIGH_IN_WASTE = _priority("high-in-waste")
+_DEEP_IN_WASTE = _priority("deep-in-waste")
+_CODES = tuple(cause.code for cause in CAUSES.values())
 
 
-class Blame(NamedTuple):
+class Diagnosis(NamedTuple):
     cause: int
     depth: int  # the cards on the nearest copy of the key card
 
 
 @routine
 def key_card(board: Board) -> int:
-    """The card at which the most backward suit stopped, in a game that is not won.
+    """The card needed next by the suit that has got least far, in a game that is not won.
 
     A suit has got as far as its finished foundations and then its highest unfinished one. So it can
     go no further until a copy of this card is freed.
@@ -54,22 +54,32 @@ def key_card(board: Board) -> int:
 
 
 @routine
-def blame(board: Board, hidden: Hidden, key: int) -> Blame:
+def diagnose(board: Board, hidden: Hidden, key: int) -> Diagnosis:
+    """The code of the cause, and the depth of the key card."""
+    priority, depth = _first_cause(board, hidden, key)
+    return Diagnosis(_CODES[priority], depth)
+
+
+@inline
+def _first_cause(board: Board, hidden: Hidden, key: int) -> Diagnosis:
     cause, depth = _COLUMN_AND_WASTE, MAX_CARDS
     for column in range(board.columns):
         found = _in_column(board, hidden, column, key)
         cause, depth = min(cause, found.cause), min(depth, found.depth)
-    sunk = _depth_in_waste(board, key)
-    if sunk == 0 or _left_in_stock(board, hidden, key):
-        return Blame(_LEFT_UNPLAYED, 0)
+    waste_depth = _depth_in_waste(board, key)
+    if waste_depth == 0 or _left_in_stock(board, hidden, key):
+        return Diagnosis(_LEFT_UNPLAYED, 0)
     if depth == MAX_CARDS:
-        return Blame(_HIGH_IN_WASTE if 3 * sunk < height(board, WASTE) else _DEEP_IN_WASTE, sunk)
-    both = cause == _IN_COLUMNS and sunk < MAX_CARDS
-    return Blame(_COLUMN_AND_WASTE if both else cause, min(depth, sunk))
+        return Diagnosis(
+            _HIGH_IN_WASTE if 3 * waste_depth < height(board, WASTE) else _DEEP_IN_WASTE,
+            waste_depth,
+        )
+    both = cause == _IN_COLUMNS and waste_depth < MAX_CARDS
+    return Diagnosis(_COLUMN_AND_WASTE if both else cause, min(depth, waste_depth))
 
 
 @inline
-def _in_column(board: Board, hidden: Hidden, column: int, key: int) -> Blame:
+def _in_column(board: Board, hidden: Hidden, column: int, key: int) -> Diagnosis:
     cause, nearest, above = _COLUMN_AND_WASTE, MAX_CARDS, 0
     piece = top_piece(board, column)
     for depth in range(height(board, column)):
@@ -81,7 +91,7 @@ def _in_column(board: Board, hidden: Hidden, column: int, key: int) -> Blame:
         if piece != NO_CARD:
             above |= only(card)
             piece = piece_under(board, piece)
-    return Blame(cause, nearest)
+    return Diagnosis(cause, nearest)
 
 
 @inline

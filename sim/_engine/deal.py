@@ -15,12 +15,10 @@ from sim._codes import (
     SUIT_STRIDE,
     SUITS,
 )
+from sim._compile import Array, Record, below, field, inline, mix, routine
 from sim._engine.apply import push, reindex, send_home
 from sim._engine.board import Board, Hidden, first_foundation
 from sim._engine.cards import rank_of
-from sim._engine.chance import below, mix
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array, Record, field
 
 
 class Dealer(Record):

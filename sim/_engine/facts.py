@@ -17,7 +17,7 @@ from sim._codes import (
     UNDER_TWIN,
     WASTE,
 )
-from sim._engine.bits import has, only
+from sim._compile import Array, Record, field, has, inline, only, routine
 from sim._engine.board import (
     Board,
     Hidden,
@@ -29,9 +29,7 @@ from sim._engine.board import (
     top_piece,
 )
 from sim._engine.cards import EVERY_SUIT, face, rank_of
-from sim._engine.causes import blame, key_card
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array, Record, field
+from sim._engine.causes import diagnose, key_card
 
 #: Each foundation wants one card, which has at most one copy a deck. One entry is spare.
 MAX_WANTED = SUITS * MAX_DECKS * MAX_DECKS + 1
@@ -75,7 +73,7 @@ def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
     facts.cause = facts.key_card = facts.key_depth = NEVER
     if not is_won(board):
         facts.key_card = key_card(board)
-        facts.cause, facts.key_depth = blame(board, hidden, facts.key_card)
+        facts.cause, facts.key_depth = diagnose(board, hidden, facts.key_card)
     for column in range(board.columns):
         facts.face_down += board.face_down[column]
         _search_column(board, hidden, column, facts)

@@ -1,7 +1,7 @@
 """Listing the legal moves."""
 
 from sim._codes import DRAW, HOME, NO_CARD, NO_MOVE, REDEAL, STOCK, WASTE
-from sim._engine.bits import lowest, without_lowest
+from sim._compile import Array, inline, lowest, routine, without_lowest
 from sim._engine.board import (
     Board,
     build_targets,
@@ -17,8 +17,6 @@ from sim._engine.board import (
     top_piece,
 )
 from sim._engine.cards import face, make_move
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array
 
 
 @inline

@@ -2,19 +2,11 @@
 
 from typing import NamedTuple
 
-from sim._codes import (
-    DRAW,
-    HOME,
-    STOCK,
-    WAS_EMPTY,
-    WASTE,
-)
-from sim._engine.bits import has, unsigned
+from sim._codes import DRAW, HOME, STOCK, WAS_EMPTY, WASTE
+from sim._compile import Array, has, inline, routine, unsigned
 from sim._engine.board import Board, empty_columns, height, space_count, top_card
 from sim._engine.cards import card_of, source_of, target_of
 from sim._engine.facts import NEVER, Facts
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array
 
 
 class Rows(NamedTuple):

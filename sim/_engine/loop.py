@@ -17,17 +17,15 @@ from sim._codes import (
     WASTE,
     WON,
 )
+from sim._compile import Array, Record, field, inline, routine, signed
 from sim._engine.apply import apply_move
-from sim._engine.bits import signed
 from sim._engine.board import Board, Hidden, empty_columns, height, is_won
 from sim._engine.deal import Dealer, deal
 from sim._engine.facts import note_end
-from sim._engine.jit import inline, routine
 from sim._engine.legal import legal_moves, stock_move
 from sim._engine.log import Rows, note_line, note_move, note_start
-from sim._engine.record import Array, Record, field
 
-AS_IT_STANDS = -1  # in place of a seed: play the board without dealing
+NO_DEAL = -1  # in place of a seed: play the board without dealing
 MAX_PLAN = 1024
 
 
@@ -82,7 +80,7 @@ def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines
     """Play seed after seed until `lines` is full, and return how many."""
     games = 0
     while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
-        if first_seed != AS_IT_STANDS:
+        if first_seed != NO_DEAL:
             deal(table.dealer, first_seed + games, table.board, table.hidden)
         start = signed(lines.offsets[games])
         if len(lines.facts):

@@ -1,13 +1,12 @@
 """The kernels behind `Position`, which works on one board at a time."""
 
 from sim._codes import HOME
+from sim._compile import Array, kernel
 from sim._engine.apply import apply_move, push, reindex, send_home
 from sim._engine.board import Board, Hidden
 from sim._engine.carry import single_moves
 from sim._engine.deal import Dealer, clear, deal
-from sim._engine.jit import kernel
 from sim._engine.legal import legal_moves
-from sim._engine.record import Array
 
 
 @kernel
@@ -33,10 +32,10 @@ def list_moves(board: Board, moves: Array) -> int:
 
 
 @kernel
-def make(board: Board, hidden: Hidden, move: int) -> None:
+def apply_to_board(board: Board, hidden: Hidden, move: int) -> None:
     apply_move(board, hidden, move)
 
 
 @kernel
-def carry(board: Board, move: int, moves: Array, tasks: Array) -> int:
+def list_single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
     return single_moves(board, move, moves, tasks)

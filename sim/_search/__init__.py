@@ -1,9 +1,9 @@
-"""The compiled searches.
+"""Best-first search, and the two searches that fair players make with it.
 
-`foresight` and `rollouts` serve the fair players, and are never given the hidden cards. They share
-the score, the steps and the frontier with the solver, and hand those blanks or guesses instead.
-
-The solver's `hunt` looks for wins, by any shortcut. `exhaust` and `floating` prove losses; they
-prune only by the rules in `steps`, `relaxed` and `floating`, each of which carries its argument.
-`sim._solver.scope` says for which rule options those arguments hold.
+`lookahead` and `rollouts` are never given the hidden cards. They share `frontier` and `steps` with
+the solver, and pass those blanks or guesses in place of the hidden cards.
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

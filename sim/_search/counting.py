@@ -1,11 +1,12 @@
 """Counting cards: what a player can know of those not in sight."""
 
 from sim._codes import CARD_CODES, MAX_DECKS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
-from sim._engine.bits import count, has, only
-from sim._engine.board import (
+from sim._compile import Array, below, count, has, inline, mix, only, routine
+from sim._engine import (
     Board,
     Hidden,
     children,
+    face,
     first_foundation,
     height,
     may_redeal,
@@ -13,12 +14,7 @@ from sim._engine.board import (
     top_card,
     top_piece,
 )
-from sim._engine.cards import face
-from sim._engine.chance import below, mix
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array
-from sim._search.score import UNWEIGHED, Outlook
-from sim._styles import ONE
+from sim._evaluation import ONE, UNWEIGHED, CardValues
 
 #: The cards of which a first, a second and a third copy is left.
 Copies = tuple[int, int, int]
@@ -54,16 +50,16 @@ def _not_on_table(board: Board) -> Copies:
 
 
 @routine
-def count_ahead(board: Board, outlook: Outlook) -> None:
+def count_ahead(board: Board, card_values: CardValues) -> None:
     """Note the cards that may yet turn up. A waste that will be redealt is among them."""
     copies = _not_on_table(board)
     once, twice, thrice = copies if may_redeal(board) else _without_pile(board, WASTE, copies)
-    outlook.undrawn, outlook.weighed_for = once, UNWEIGHED
+    card_values.undrawn, card_values.weighed_for = once, UNWEIGHED
     share = ONE // (board.decks * count(children(board, only(2))))
     for card in range(CARD_CODES):
-        fitting = outlook.children[card] = children(board, only(card))
+        fitting = card_values.children[card] = children(board, only(card))
         coming = count(fitting & once) + count(fitting & twice) + count(fitting & thrice)
-        outlook.child_coming[card] = share * coming
+        card_values.child_coming[card] = share * coming
 
 
 @routine
@@ -95,12 +91,12 @@ def _in_play(board: Board, foundation: int) -> bool:
 
 
 @routine
-def shuffle(pieces: Array, dice: int) -> int:
-    """Returns the dice's next state."""
+def shuffle(pieces: Array, rng_state: int) -> int:
+    """Returns the generator's next state."""
     for index in range(1, len(pieces)):
-        dice, other = below(dice, index + 1)
+        rng_state, other = below(rng_state, index + 1)
         pieces[index], pieces[other] = pieces[other], pieces[index]
-    return dice
+    return rng_state
 
 
 @routine
@@ -117,6 +113,6 @@ def lay_out(board: Board, pieces: Array, first: int, guess: Hidden) -> None:
 
 
 @inline
-def dice_for(board: Board) -> int:
+def seed_from_board(board: Board) -> int:
     """A random state that depends on cards in sight alone."""
     return mix(mix(board.tops ^ height(board, STOCK)) ^ board.wanted) ^ top_card(board, WASTE)

@@ -1,6 +1,6 @@
 """The positions that a best-first search has reached, and those waiting to be expanded.
 
-The solver's hunt and the fair players' foresight both run on it.
+The solver's beam search and the fair players' lookahead both run on it.
 """
 
 from typing import NamedTuple
@@ -8,19 +8,32 @@ from typing import NamedTuple
 import numpy as np
 
 from sim._codes import HOME, NO_MOVE
-from sim._engine.apply import apply_move
-from sim._engine.bits import signed
-from sim._engine.board import Board, Hidden
-from sim._engine.cards import source_of, target_of
-from sim._engine.chance import mix
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array, Record, copy_into, field
-from sim._search import heap
-from sim._search.score import CORE_MASK, Outlook, score_table
+from sim._compile import (
+    Array,
+    Record,
+    copy_into,
+    field,
+    heap_pop,
+    heap_push,
+    inline,
+    mix,
+    routine,
+    signed,
+)
+from sim._engine import Board, Hidden, apply_move, refills, source_of, target_of
+from sim._evaluation import (
+    CORE_MASK,
+    CardValues,
+    PileScores,
+    Sums,
+    Weights,
+    add_up,
+    changed_piles,
+    every_pile,
+    score_table,
+)
 from sim._search.shortcuts import list_shortcuts
-from sim._search.steps import MAX_STEPS, Pruning, apply_step, refills
-from sim._search.tally import Sums, Tally, add_up, changed_piles, every_pile
-from sim._search.terms import Weights
+from sim._search.steps import MAX_STEPS, Pruning, apply_step
 
 ROOT = 0  # the node that a search starts from
 _INDEX_BITS = 28
@@ -28,11 +41,11 @@ _CHILDREN = 12  # the room kept for each expansion's children, on average
 
 
 class Search(Record):
-    goes_round: bool = field(np.bool_)
+    stock_cycles: bool = field(np.bool_)
     positions: int = field(np.int64)  # how many have been looked at
     waiting: int = field(np.int64)
     first_node: int = field(np.int64)  # that was scored with the present weights
-    toll: int = field(np.int64)  # taken off each score, for the moves that led to its parent
+    path_cost: int = field(np.int64)  # taken off each score, for the moves that led to its parent
     salt: int = field(np.int64)  # goes into every hash
     stamp: int = field(np.int64)  # marks the entries of `seen` that count, so none need clearing
 
@@ -41,12 +54,12 @@ class Frontier(NamedTuple):
     search: Search
     switches: Pruning
     weights: Weights
-    outlook: Outlook
-    bare: Tally  # of no cards
+    card_values: CardValues
+    bare: PileScores  # of no cards
     steps: Array
     spare: Board
     boards: Array  # the expanded positions, by node modulo its length
-    tallies: Array  # theirs, from `first_node` on
+    pile_scores: Array  # theirs, from `first_node` on
     trail: Array  # by node, its parent and the step from there
     candidates: Array  # the same for positions waiting in `queue`, with the hash of their core
     queue: Array
@@ -67,12 +80,12 @@ def new_frontier(width: int, carried: int = 0, nodes: int = 0) -> Frontier:
         Search.new(),
         Pruning.new(symmetry=True, settling=True),
         Weights.new(),
-        Outlook.new(),
-        Tally.new(),
+        CardValues.new(),
+        PileScores.new(),
         np.empty(MAX_STEPS, np.int32),
         Board.new(),
         np.empty(carried + width + 1, Board.dtype),
-        np.empty(width + 1, Tally.dtype),
+        np.empty(width + 1, PileScores.dtype),
         np.empty((nodes + width + 1, 2), np.int32),
         np.empty((waiting, 3), np.int32),
         np.zeros(waiting + 2, np.int64),
@@ -88,7 +101,7 @@ def empty_queue(frontier: Frontier) -> None:
 @inline
 def next_candidate(frontier: Frontier) -> Candidate:
     """Take the best from a queue that is not empty."""
-    entry = heap.pop(frontier.queue)
+    entry = heap_pop(frontier.queue)
     parent, step, core = frontier.candidates[entry % (1 << _INDEX_BITS)]
     return Candidate(entry >> _INDEX_BITS, signed(parent), signed(step), signed(core))
 
@@ -107,9 +120,9 @@ def reach(hidden: Hidden, frontier: Frontier, candidate: Candidate, node: int) -
 
 @routine
 def offer(hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: int) -> None:
-    """Queue a position whose parent has no tally under the present weights."""
-    weights, outlook, piles = frontier.weights, frontier.outlook, every_pile(child)
-    sums = add_up(child, hidden, weights, outlook, frontier.bare, piles, False)
+    """Queue a position whose parent has no pile scores under the present weights."""
+    weights, card_values, piles = frontier.weights, frontier.card_values, every_pile(child)
+    sums = add_up(child, hidden, weights, card_values, frontier.bare, piles, False)
     _enqueue(frontier, child, parent, step, sums)
 
 
@@ -117,35 +130,35 @@ def offer(hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: i
 def expand(hidden: Hidden, frontier: Frontier, node: int) -> None:
     board, child = frontier.boards[node % len(frontier.boards)], frontier.spare
     found = list_shortcuts(
-        board, hidden, frontier.switches, frontier.search.goes_round, child, frontier.steps
+        board, hidden, frontier.switches, frontier.search.stock_cycles, child, frontier.steps
     )
     if not found:
         return
-    tally = _tally_node(board, hidden, frontier, node)
+    pile_scores = _score_node(board, hidden, frontier, node)
     # The steps that touch no foundation go first, since the others have the needs weighed again.
     for local in (True, False):
         for step in frontier.steps[:found]:
             if local == (max(source_of(step), target_of(step)) < HOME and not refills(board)):
                 copy_into(child, board)
                 apply_move(child, hidden, step)
-                piles = changed_piles(board, tally, step)
+                piles = changed_piles(board, pile_scores, step)
                 sums = add_up(
-                    child, hidden, frontier.weights, frontier.outlook, tally, piles, False
+                    child, hidden, frontier.weights, frontier.card_values, pile_scores, piles, False
                 )
                 _enqueue(frontier, child, node, step, sums)
 
 
 @inline
-def _tally_node(board: Board, hidden: Hidden, frontier: Frontier, node: int) -> Tally:
+def _score_node(board: Board, hidden: Hidden, frontier: Frontier, node: int) -> PileScores:
     first, (parent, step) = frontier.search.first_node, frontier.trail[node]
-    tally, piles = frontier.tallies[node - first], every_pile(board)
+    pile_scores, piles = frontier.pile_scores[node - first], every_pile(board)
     if node == ROOT or parent < first:
-        copy_into(tally, frontier.bare)
+        copy_into(pile_scores, frontier.bare)
     else:
-        copy_into(tally, frontier.tallies[parent - first])
-        piles = changed_piles(frontier.boards[parent % len(frontier.boards)], tally, step)
-    add_up(board, hidden, frontier.weights, frontier.outlook, tally, piles, True)
-    return tally
+        copy_into(pile_scores, frontier.pile_scores[parent - first])
+        piles = changed_piles(frontier.boards[parent % len(frontier.boards)], pile_scores, step)
+    add_up(board, hidden, frontier.weights, frontier.card_values, pile_scores, piles, True)
+    return pile_scores
 
 
 @inline
@@ -161,6 +174,8 @@ def _enqueue(frontier: Frontier, child: Board, parent: int, step: int, sums: Sum
     candidate = frontier.candidates[search.waiting]
     candidate[0], candidate[1] = parent, step
     candidate[2] = (sums.digest + sums.talon.digest) & CORE_MASK
-    table = score_table(child, frontier.weights, frontier.outlook, sums.talon, sums.buried)
-    heap.push(frontier.queue, (sums.score + table - search.toll) << _INDEX_BITS | search.waiting)
+    table = score_table(child, frontier.weights, frontier.card_values, sums.talon, sums.buried)
+    heap_push(
+        frontier.queue, (sums.score + table - search.path_cost) << _INDEX_BITS | search.waiting
+    )
     search.waiting += 1

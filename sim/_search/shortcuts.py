@@ -1,40 +1,36 @@
-"""The steps that a hunt tries. These rules can lose a win, so no proof may use them."""
+"""The steps that searches try. These rules can lose a win, so no proof may use them."""
 
 from sim._codes import HOME, MAX_COLUMNS, NO_CARD, SPACES_KING, SPACES_NONE, WASTE
-from sim._engine.bits import has, only
-from sim._engine.board import (
+from sim._compile import Array, copy_into, has, inline, only, routine
+from sim._engine import (
     Board,
     Hidden,
+    card_of,
     card_under,
+    cards_moved,
     children,
     empty_columns,
+    face,
     goes_home,
     is_built,
     piece_showing,
+    refills,
     run_head,
+    source_of,
     space_count,
+    target_of,
     top_card,
 )
-from sim._engine.cards import card_of, face, source_of, target_of
-from sim._engine.jit import inline, routine
-from sim._engine.record import Array, copy_into
-from sim._search.steps import (
-    Pruning,
-    add_turning_steps,
-    add_waste_steps,
-    cards_moved,
-    list_steps,
-    refills,
-)
+from sim._search.steps import Pruning, add_turning_steps, add_waste_steps, list_steps
 
 
 @routine
 def list_shortcuts(
-    board: Board, hidden: Hidden, pruning: Pruning, goes_round: bool, spare: Board, steps: Array
+    board: Board, hidden: Hidden, pruning: Pruning, stock_cycles: bool, spare: Board, steps: Array
 ) -> int:
     """The sound steps that have a purpose, and as one step, any run that spaces would let across.
 
-    Turns of the stock, and plays from one that `goes_round`, are left to the hunt's layers.
+    Turns of the stock are left to the caller, and so are plays from the waste if `stock_cycles`.
     """
     groups = board.groups
     parks = board.spaces != SPACES_KING and board.spaces != SPACES_NONE and not refills(board)
@@ -43,17 +39,17 @@ def list_shortcuts(
     board.groups = groups
 
     # The cards that could use a parent. Where the stock goes round, any card may be next.
-    homeless = board.pack if goes_round else only(top_card(board, WASTE))
+    needing_a_parent = board.pack if stock_cycles else only(top_card(board, WASTE))
     for column in range(board.columns):
-        homeless |= only(face(run_head(board, column)))
+        needing_a_parent |= only(face(run_head(board, column)))
 
     found = 0
     for index in range(listed):
         step = steps[index]
         spare_spaces = space_count(board) - has(empty_columns(board), target_of(step))
         carries = groups or cards_moved(board, step) <= 1 << spare_spaces
-        in_layer = card_of(step) != NO_CARD and not (goes_round and source_of(step) == WASTE)
-        if in_layer and carries and _has_purpose(board, step, homeless):
+        in_layer = card_of(step) != NO_CARD and not (stock_cycles and source_of(step) == WASTE)
+        if in_layer and carries and _has_purpose(board, step, needing_a_parent):
             steps[found] = step
             found += 1
     return found
@@ -67,17 +63,17 @@ def list_waste_plays(board: Board, hidden: Hidden, spare: Board, steps: Array) -
 
 
 @inline
-def _has_purpose(board: Board, step: int, homeless: int) -> bool:
+def _has_purpose(board: Board, step: int, needing_a_parent: int) -> bool:
     """Whether a step that undoes work, by a take-back or by splitting a run, may be worth it."""
     card, source, target = card_of(step), source_of(step), target_of(step)
     if source == HOME:
         followers = children(board, only(card))
-        return (followers | children(board, followers)) & homeless != 0
+        return (followers | children(board, followers)) & needing_a_parent != 0
     if source >= MAX_COLUMNS or target == HOME:
         return True
     piece = piece_showing(board, source, card)
     if not is_built(board, piece) or goes_home(board, card_under(board, piece)):
         return True
     if has(empty_columns(board), target):
-        return children(board, only(card_under(board, piece))) & homeless != 0
+        return children(board, only(card_under(board, piece))) & needing_a_parent != 0
     return not board.groups  # where cards move singly, a shorter run is easier to move

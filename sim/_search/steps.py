@@ -13,35 +13,48 @@ from sim._codes import (
     MAX_LEGAL_MOVES,
     NO_CARD,
     NO_MOVE,
-    SPACES_REFILL,
-    STOCK,
     SUITS,
-    UNLIMITED,
     WASTE,
 )
-from sim._engine.apply import apply_move
-from sim._engine.bits import has, lowest, only, without_lowest
-from sim._engine.board import (
+from sim._compile import (
+    Array,
+    Record,
+    copy_into,
+    field,
+    has,
+    inline,
+    lowest,
+    only,
+    routine,
+    without_lowest,
+)
+from sim._engine import (
     Board,
     Hidden,
+    apply_move,
     build_targets,
+    card_of,
     card_under,
+    cards_moved,
     columns_showing,
     empty_columns,
     first_foundation,
     goes_home,
     height,
     is_built,
+    legal_moves,
+    make_move,
     may_redeal,
     parents,
     piece_showing,
+    rank_of,
+    refills,
+    source_of,
     space_targets,
+    stock_move,
+    target_of,
     top_card,
 )
-from sim._engine.cards import card_of, make_move, rank_of, source_of, target_of
-from sim._engine.jit import inline, routine
-from sim._engine.legal import legal_moves, stock_move
-from sim._engine.record import Array, Record, copy_into, field
 
 TURNS_SHIFT = 16
 #: The moves now legal, and those of each waste card in this pass and the next.
@@ -72,19 +85,6 @@ def move_of(step: int) -> int:
 def apply_step(board: Board, hidden: Hidden, step: int) -> None:
     for turn in range(turns_of(step), -1, -1):
         apply_move(board, hidden, stock_move(board) if turn else move_of(step))
-
-
-@inline
-def refills(board: Board) -> bool:
-    """Whether emptying a column would draw a card into it. Once false, it stays false."""
-    return board.spaces == SPACES_REFILL and height(board, WASTE) + height(board, STOCK) > 0
-
-
-@inline
-def cards_moved(board: Board, move: int) -> int:
-    if source_of(move) >= MAX_COLUMNS:
-        return 1
-    return rank_of(card_of(move)) - rank_of(top_card(board, source_of(move))) + 1
 
 
 @routine
@@ -220,15 +220,3 @@ def add_waste_steps(board: Board, turns: int, steps: Array, found: int) -> int:
         found += 1
         targets = without_lowest(targets)
     return found
-
-
-@inline
-def place_in_pass(board: Board) -> int:
-    """How far the pass has got, or 0 where that makes no difference.
-
-    Argument. With unlimited redeals, the positions that a pass goes through from its start can all
-    be reached from each other by turning the stock, so they are won or lost together.
-    """
-    on_the_round = height(board, WASTE) % board.draw == 0 or height(board, STOCK) == 0
-    cycles = board.redeals == UNLIMITED and not refills(board)
-    return 0 if cycles and on_the_round else height(board, WASTE)

@@ -1,10 +1,10 @@
 """Narrowing down the move at which a game went from winnable to lost."""
 
+from sim._codes import Move
 from sim._game import positions_along
-from sim._notation import Move
 from sim._position import Position
-from sim._solver.lines import shortened
-from sim._solver.requests import Effort, Known
+from sim._solver.effort import Effort, Known
+from sim._solver.shortening.lines import shortened
 from sim._solver.solving import Progress, decide, line_of
 
 _MOST_GIVEN_UP = 2

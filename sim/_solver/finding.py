@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim._solver.formula import Formula
+from sim._solver.order_game.formula import Formula
 
 
 class Finding(NamedTuple):

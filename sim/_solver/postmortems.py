@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sim._built_ins import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
-from sim._codes import STOCK
+from sim._codes import MAX_COLUMNS, STOCK, Move, move_kind, unpack_move
 from sim._errors import InputError
 from sim._game import Game
-from sim._notation import Move
+from sim._parsing import require_type
 from sim._position import Position
 from sim._solver.bracket import Bracket
-from sim._solver.requests import Effort, Known
-from sim._solver.solving import Progress
+from sim._solver.effort import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Effort, Known
+from sim._solver.solving import Progress, require_progress
 
 _FIRST_LOOK = 16  # a first pass with this part of the budget narrows the search cheaply
 
@@ -48,6 +47,8 @@ def postmortem(
     progress: Progress | None = None,
 ) -> Postmortem:
     """Examine a lost game. The other arguments are those of `solve`, for each position."""
+    require_type(game, Game, "The game", "a Game, as play() and load_game() return")
+    require_progress(progress)
     return examine_line(
         game.start, game.moves, Effort.read(budget, deep, conflicts), Known(), progress
     )
@@ -80,11 +81,8 @@ def examine_line(
 
 
 def _kind(before: Position, move: Move) -> str:
-    if move.card is None:
-        return str(move)
-    if "f" in (move.source, move.target):
-        return "home" if move.target == "f" else "take-back"
-    return "build" if before._layout.tableau[int(move.target[1:]) - 1] else "space"
+    _, source, target = unpack_move(move._code)
+    return move_kind(source, target, target < MAX_COLUMNS and not before._layout.tableau[target])
 
 
 def _cards_drawn(positions: list[Position]) -> int:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from sim._codes import SUIT_STRIDE
-from sim._layout import foundation_cards
+from sim._formats import foundation_cards
 from sim._position import Position
-from sim._search import floating
-from sim._search.exhaust import LOST, UNDECIDED, exhaust, new_memory
-from sim._search.seen import Seen, new_seen
-from sim._search.steps import Pruning
-from sim._search.watching import Watcher, unwatched, watched
-from sim._solver.cycling import cycle_all
-from sim._solver.cycling_moves import winning_moves
-from sim._solver.cycling_start import new_pool
+from sim._search import Pruning
+from sim._solver import floating
+from sim._solver.complete_search import LOST, UNDECIDED, complete_search, new_workspace
+from sim._solver.cycling_game.real_moves import winning_moves
+from sim._solver.cycling_game.search import search_cycling
+from sim._solver.cycling_game.start import new_pool
 from sim._solver.scope import is_proved_for
+from sim._solver.seen import Seen, new_seen
+from sim._solver.watching import Watcher, unwatched, watched
 
 # Together about 600 MB, of which a search touches only what it needs.
 _MAX_SLOTS = 1 << 24
@@ -55,12 +55,12 @@ def try_proof(
     pruning: tuple[str, ...] = ALL_RULES,
 ) -> Proof:
     """Search completely, with memory for `size` positions, or give up on looking at `budget`."""
-    memory = new_memory(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))
+    workspace = new_workspace(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))
     switches = Pruning.new(**{rule: is_proved_for(rule, position) for rule in pruning})
-    search = partial(exhaust, position._board, position._hidden, switches, memory)
-    result = _run(search, memory.seen, watcher)
-    steps = None if result in (LOST, UNDECIDED) else memory.line[:result].tolist()
-    return Proof(result == LOST, steps, int(memory.seen.counts.positions))
+    search = partial(complete_search, position._board, position._hidden, switches, workspace)
+    result = _run(search, workspace.seen, watcher)
+    steps = None if result in (LOST, UNDECIDED) else workspace.line[:result].tolist()
+    return Proof(result == LOST, steps, int(workspace.seen.counts.positions))
 
 
 def try_floating(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
@@ -85,14 +85,14 @@ def try_floating(position: Position, size: int, budget: int, watcher: Watcher = 
         start.afloat[top // SUIT_STRIDE] += sum(map(floating.one_card, foundation_cards(top)))
 
     pool = floating.Pool(piles, waiting, floating.State.new(), _seen_for(size, budget))
-    result = _run(partial(floating.float_all, pool), pool.seen, watcher)
-    return Proof(result == floating.SUNK, None, int(pool.seen.counts.positions))
+    result = _run(partial(floating.search_floating, pool), pool.seen, watcher)
+    return Proof(result == floating.RELAXED_LOSS, None, int(pool.seen.counts.positions))
 
 
 def try_cycling(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
     """Like `try_proof`, on the cycling game. A win there may be none in the real game."""
     pool = new_pool(position, _seen_for(size, budget))
-    result = _run(partial(cycle_all, pool), pool.seen, watcher)
+    result = _run(partial(search_cycling, pool), pool.seen, watcher)
     path = pool.path[: pool.spare.depth + 1]
-    steps = winning_moves(position, path) if result == floating.AFLOAT else None
-    return Proof(result == floating.SUNK, steps, int(pool.seen.counts.positions))
+    steps = winning_moves(position, path) if result == floating.RELAXED_WIN else None
+    return Proof(result == floating.RELAXED_LOSS, steps, int(pool.seen.counts.positions))

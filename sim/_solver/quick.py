@@ -1,20 +1,20 @@
-"""The quick search: rounds of growing size, each a hunt for a win and then attempts at a proof."""
+"""The quick search: rounds of growing size, each a beam search and then attempts at a proof."""
 
 from itertools import count
 
 from sim._codes import MAX_PLIES, STOCK
+from sim._parsing import MAX_COUNT
 from sim._position import Position
-from sim._search.watching import Watcher, unwatched
-from sim._search.wins import goes_round, hunt_win, layers_of, style_for
+from sim._solver.beam_setup import find_win, layers_of, stock_cycles, weights_for
 from sim._solver.finding import Finding
-from sim._solver.lines import spell_out
 from sim._solver.proofs import Prover, try_floating, try_proof
 from sim._solver.scope import is_proved_for
-from sim._spelling import MAX_COUNT
+from sim._solver.shortening.lines import steps_to_moves
+from sim._solver.watching import Watcher, unwatched
 
 _FIRST_ROUND = 6_000  # positions, roughly
 _GROWTH = 3
-_LAST_ROUND = 1000  # ends a search whose hunts keep running dry well within a huge budget
+_LAST_ROUND = 1000  # ends a search whose beams keep emptying long before a huge budget is spent
 _SHORT_STOCK = 32
 _PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search": try_proof}
 
@@ -32,16 +32,16 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
 
     provers = [prover for rule, prover in _PROVERS.items() if is_proved_for(rule, position)]
     # A complete search rarely ends while a long stock is still to be dealt with in order.
-    in_reach = goes_round(position) or position._board.height[STOCK] <= _SHORT_STOCK
+    in_reach = stock_cycles(position) or position._board.height[STOCK] <= _SHORT_STOCK
     for number in count():
         size = min(_FIRST_ROUND * _GROWTH**number, MAX_COUNT)
         width = max(size // (3 * (layers_of(position) + 4)), 8)
-        hunt = hunt_win(position, style_for(position, number), width, budget - spent, watch)
-        spent += hunt.positions
-        if hunt.most_home == position.rules.cards:
-            return Finding("winnable", hunt.steps, spent)
-        if hunt.most_home > most_home:
-            best, most_home = hunt.steps, hunt.most_home
+        beam = find_win(position, weights_for(position, number), width, budget - spent, watch)
+        spent += beam.positions
+        if beam.most_home == position.rules.cards:
+            return Finding("winnable", beam.steps, spent)
+        if beam.most_home > most_home:
+            best, most_home = beam.steps, beam.most_home
 
         size = 3 * size if in_reach else size // 12
         for prover in list(provers):
@@ -51,7 +51,7 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
             spent += proof.positions
             if proof.lost:
                 return Finding("unwinnable", best, spent)
-            if proof.steps is not None and len(spell_out(position, proof.steps)) < MAX_PLIES:
+            if proof.steps is not None and len(steps_to_moves(position, proof.steps)) < MAX_PLIES:
                 return Finding("winnable", proof.steps, spent)
             if proof.positions < size:  # it won a relaxed game, or memory ran out: more is no use
                 provers.remove(prover)

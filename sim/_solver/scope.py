@@ -14,7 +14,7 @@ Scope = Mapping[str, Container[Any]]
 #: These only shape the deal, so they mean nothing once there is a position.
 DEALING_OPTIONS = ("depth", "face_down", "aces_out")
 
-#: Written out, and not taken from `sim._rules`, so that they do not grow when it does.
+#: Written out, and not taken from `sim._rules.rule_sets`, so that they do not grow when it does.
 _FIRST_OPTIONS: Scope = {
     "decks": (1, 2, 3),
     "ranks": range(3, 14),

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sim._built_ins import DEEP_BUDGET_FACTOR, DEFAULT_BUDGET, DEFAULT_CONFLICTS
+from sim._codes import Move, move_from_code
 from sim._errors import InputError
-from sim._notation import Move, move_from_code
-from sim._position import Position
-from sim._search.watching import Watcher
+from sim._parsing import quoted
+from sim._position import Position, require_position
+from sim._solver.effort import DEEP_BUDGET_FACTOR, DEFAULT_BUDGET, DEFAULT_CONFLICTS, Effort
 from sim._solver.finding import Finding
-from sim._solver.lines import shortened, spell_out
 from sim._solver.proofs import try_cycling
 from sim._solver.quick import quick_search
-from sim._solver.requests import Effort
 from sim._solver.scope import is_proved_for
+from sim._solver.shortening.lines import shortened, steps_to_moves
+from sim._solver.watching import Watcher
 
 #: It is given a few words on the search under way, and the share of that search's limit that is
 #: spent. It is called every second or so, and may raise an exception to stop the work.
@@ -48,7 +48,14 @@ def solve(
     >>> solve(Position.deal("robie", 1)).verdict
     'winnable'
     """
+    require_position(position)
+    require_progress(progress)
     return solution_of(position, decide(position, Effort.read(budget, deep, conflicts), progress))
+
+
+def require_progress(value: object) -> None:
+    if value is not None and not callable(value):
+        raise InputError(f"progress must be a function of (words, share), not {quoted(value)}.")
 
 
 def decide(position: Position, effort: Effort, progress: Progress | None = None) -> Finding:
@@ -82,7 +89,7 @@ def prove_in_clauses(position: Position, effort: Effort, progress: Progress | No
 
 
 def decide_by_clauses(position: Position, conflicts: int, progress: Progress | None) -> Finding:
-    from sim._solver.order_search import order_search  # which only deep searches need load
+    from sim._solver.order_game.search import order_search  # which only deep searches need load
 
     return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
 
@@ -94,7 +101,7 @@ def solution_of(position: Position, finding: Finding) -> Solution:
 
 def line_of(position: Position, finding: Finding) -> list[Move]:
     """A finding's steps as ordinary moves."""
-    moves = list(map(move_from_code, spell_out(position, finding.steps)))
+    moves = list(map(move_from_code, steps_to_moves(position, finding.steps)))
     return shortened(position, moves) if finding.verdict == "winnable" else moves
 
 

@@ -2,7 +2,7 @@
 
 from hypothesis import given, settings
 
-from dashboard._table.frames import Frames
+from dashboard._replay.table.frames import Frames
 from sim import play
 from tests.generators import starts
 

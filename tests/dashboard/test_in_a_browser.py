@@ -8,8 +8,8 @@ import psutil
 from playwright.sync_api import expect
 
 from pipeline import causes, connect, load_game, win_rates
-from pipeline._analyses.compare import parting_ply
-from pipeline._percent import percent
+from pipeline._analyses.rates.compare import parting_ply
+from pipeline._presentation.numbers import percent
 from sim import Position, play
 from tests import expected_log
 from tests.commands import thieves
@@ -65,7 +65,7 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
             expect(drawn.nth(charts[path] - 1)).to_be_attached()
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     visit(page, site, "rules", part="grid")
-    expect(page.locator(".st-key-figure-grid .mark-rect.role-mark path")).to_have_count(4)
+    expect(page.locator(".st-key-figure-grid .mark-text.role-mark text")).to_have_count(4)
     page.get_by_text("Find rules").click()
     expect(page.get_by_text("Target win rate")).to_be_visible()
     visit(page, site, "dead-ends", rules=SHORT)
@@ -99,8 +99,10 @@ def test_a_chart_leads_to_its_games_and_they_to_their_replays(site, filled, page
     expect_board(page, game.positions()[-1], len(game.moves))
     expect(page.locator(".caption")).to_contain_text("lies deep in the waste")
     wanted = expected_log.of(game.start.rules.to_dict(), seed, game.moves).wanted
-    marked = page.locator(".wanted").evaluate_all("cards => cards.map(card => card.dataset.card)")
-    assert sorted(marked) == [card for card, _, _ in wanted]
+    strategy_name = page.locator(".wanted").evaluate_all(
+        "cards => cards.map(card => card.dataset.card)"
+    )
+    assert sorted(strategy_name) == [card for card, _, _ in wanted]
 
 
 def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled, page):

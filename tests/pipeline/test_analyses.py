@@ -9,10 +9,10 @@ from scipy import stats
 
 import pipeline
 from pipeline import connect
-from pipeline._analyses.wording import WORDINGS
-from pipeline._study.study import load_study
+from pipeline._presentation.registry import ANALYSES
+from pipeline._study.loading import load_study
 from sim import Rules
-from sim._rules import OPTIONS
+from sim._rules.options import OPTIONS
 from tests.commands import thieves
 
 BASE, REDEAL, WIDE = "forty-thieves", "forty-thieves+redeals=1", "forty-thieves+columns=12"
@@ -145,7 +145,7 @@ def test_no_cause_takes_nine_losses_in_ten(store):
     assert pipeline.causes(connect(store))["share"].max() < 0.8
 
 
-@pytest.mark.parametrize("name", WORDINGS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_an_empty_store_gives_the_same_columns_and_names_a_command(name, connection):
     assert getattr(pipeline, name)(connect()).schema == getattr(pipeline, name)(connection).schema
     result = thieves("analyse", name.replace("_", "-"), "--format=json")
@@ -160,7 +160,7 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
     [row] = pipeline.option_effects(connect()).to_dicts()
     assert (row["win_rate"], row["change"], row["settled"], row["home_low"]) == (0, 0, False, None)
     assert row["change_low"] < -0.5 < 0.5 < row["change_high"]
-    for name in WORDINGS.keys() - {
+    for name in ANALYSES.keys() - {
         "claims",
         "winnability",
         "fatal_moves",
@@ -168,7 +168,7 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
         "run_history",
     }:
         command = "analyse", name.replace("_", "-"), "--strategy=tap"
-        assert WORDINGS[name].question in thieves(*command).out
+        assert ANALYSES[name].question in thieves(*command).out
         text = thieves(*command, "--format=csv").out
         assert len(text.splitlines()) == len(thieves(*command, "--format=json").json) + 1
         assert "nan" not in text.lower()

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from pipeline import claims, compare, connect
-from pipeline._analyses.claims import verdict
-from pipeline._analyses.evidence import Median, Share
-from pipeline._analyses.statistics import Z_95, critical_z
-from sim._built_ins import BUILT_INS
+from pipeline._analyses.advice.verdicts import verdict
+from pipeline._statistics.evidence import Median, Share
+from pipeline._statistics.intervals import Z_95, critical_z
+from sim._strategies.registry import BUILT_INS
 from tests.commands import thieves
 
 STUDY = """

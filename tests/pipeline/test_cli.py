@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._cli.board import draw_board
 from sim import Position, Rules, play
+from sim._formats.terminal import draw_board
 from tests.commands import running, thieves, wait_until
 
 
@@ -76,7 +76,7 @@ def test_the_command_offered_for_a_missing_game_supplies_it():
     replay = ["replay", 2**53 + 1, "--rules=robie+draw=2", "--strategy=tap", "--data=my store"]
     offered = thieves(*replay, code=2).err.split("Play it with: thieves ")[1]
     table = thieves(*shlex.split(offered)).out
-    assert table.split()[:9] == "rules strategy games wins win rate 95% interval home".split()  # noqa: SIM905
+    assert table.split()[:9] == "rules strategy games wins win rate 95% interval cards".split()  # noqa: SIM905
     assert thieves(*replay, "--format=json").json["seed"] == 2**53 + 1
 
 
@@ -193,7 +193,7 @@ def test_ctrl_c_ends_a_long_query():
 
 def test_a_small_window_keeps_each_top_card_under_its_heading():
     position = Position.deal("sixty-thieves+columns=16+depth=8", 7)
-    lines = draw_board(position, width=50, height=16).plain.splitlines()
+    lines = draw_board(position.rules, position.to_dict(), width=50, height=16).plain.splitlines()
     assert len(lines) <= 16
     assert max(map(len, lines)) <= 50
     tops = [column[-1] for column in position.to_dict()["tableau"]]

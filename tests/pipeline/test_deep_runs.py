@@ -12,14 +12,15 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195, Glucose4
 
 from pipeline import connect, load_game, option_effects, option_grid, winnability
-from pipeline._run.deadline import TimeLimit
-from pipeline._run.examining import LostGame, examine
-from pipeline._run.shard import play_shard
 from pipeline._store.manifest import Shard
+from pipeline._tasks.running.postmortem_job import LostGame, examine
+from pipeline._tasks.running.shard_jobs import play_shard
+from pipeline._workers.deadline import TimeLimit
 from sim import Position, Rules, Strategy, play, solve
-from sim._players import solver
-from sim._solver import bracket, sat
-from sim._solver.requests import Effort, Known
+from sim._solver import bracket
+from sim._solver.effort import Effort, Known
+from sim._solver.order_game import sat
+from sim._strategies.players import solver
 from tests.commands import running, thieves
 
 RULES = "forty-thieves+ranks=7+columns=5+depth=3"

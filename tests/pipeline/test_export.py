@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from pipeline._export import search
+from pipeline._tasks.exporting import search
 from sim import Position, Rules, play
 from tests import reference
 from tests.commands import thieves
@@ -46,7 +46,7 @@ def test_every_format_holds_the_same_deals_and_no_reader_rounds_a_seed():
 
 
 def test_a_hopeless_search_ends(monkeypatch):
-    monkeypatch.setattr(search, "MAX_BARREN_SEEDS", 30)
+    monkeypatch.setattr(search, "MAX_SEEDS_WITHOUT_A_DEAL", 30)
     error = thieves("export", "--rules=forty-thieves+columns=1+depth=99", code=1).err
     assert "Only 0 of 20 deals" in error
 

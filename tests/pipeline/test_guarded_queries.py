@@ -6,9 +6,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline._queries import guarded, limits
-from pipeline._queries.recipes import RECIPES
+from pipeline._presentation.sql_examples import SQL_EXAMPLES
 from pipeline._store.folder import Folder
+from pipeline._store.user_sql import guarded, limits
 from sim import InputError
 
 REFUSED = [
@@ -43,7 +43,7 @@ def test_nothing_is_written_and_no_other_file_is_read(store, monkeypatch, parser
     assert contents() == before
 
 
-@pytest.mark.parametrize("query", [*RECIPES.values(), "describe games; -- the columns"])
+@pytest.mark.parametrize("query", [*SQL_EXAMPLES.values(), "describe games; -- the columns"])
 def test_the_examples_run(store, query):
     assert guarded.answer(Folder(store), query)["columns"]
 

@@ -9,9 +9,9 @@ import pytest
 from scipy import stats
 
 from pipeline import connect, trajectories, win_rates
-from pipeline._analyses.movements import movements
-from pipeline._percent import percent
-from pipeline._study.study import load_study
+from pipeline._analyses.rates.movements import movements
+from pipeline._presentation.numbers import percent
+from pipeline._study.loading import load_study
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, runs
 
@@ -111,7 +111,7 @@ def test_the_report_stands_alone_and_says_what_moved():
     assert "1,500 new games, which makes 3,000 in all" in html
     assert "Nothing: all 3 win rates" in html
     assert html.count("<svg") == 1 + 2 * 3  # the runs, and three for each leading game
-    assert not re.search(r"https?:|src=|href=|<script", html)
+    assert not re.search(r"url\((?!#)|src=|href=|<script", html)
     Path("mine.html").write_text("mine")
     assert "exists" in thieves("report", "--out=mine.html", code=2).err
 
@@ -143,7 +143,7 @@ def test_the_report_stands_alone_and_says_what_moved():
 def test_the_packaged_night_has_every_strategy_and_post_mortems():
     study = load_study("nightly")
     assert {"expert", "solver", "planner", "tips"} <= {r.strategy.name for r in study.requests}
-    assert len(study.inquests) == 2
+    assert len(study.postmortems) == 2
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import connect, load_game
-from pipeline._store.labels import runnable
+from pipeline._store.labels import without_version
 from sim import InputError, Position, Strategy, StrategyError, play
 from tests.commands import running, thieves
 
@@ -187,7 +187,7 @@ def test_a_strategy_file_is_known_by_its_weights():
     assert (own.name, own.parameters) == ("planner", {"effort": 3})
     assert own.label.startswith("my+own.toml@")
     for same in (own, Strategy.parse("my+own.toml+effort=100")):  # the built-in's default
-        assert Strategy.parse(same.label) == same == Strategy.parse(runnable(same.label))
+        assert Strategy.parse(same.label) == same == Strategy.parse(without_version(same.label))
     assert Strategy.parse("my+own.toml+effort=4").origin == own.origin
     start = Position.deal("robie", 1)
     assert play(start, own).moves != play(start, "planner+effort=3").moves

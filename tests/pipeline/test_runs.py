@@ -4,12 +4,11 @@ from pathlib import Path
 
 import psutil
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from pipeline import connect, load_game
-from pipeline._run.plan import shards_of
-from pipeline._study.study import Request
+from pipeline._study.requests import Request
+from pipeline._tasks.running.plan import shards_of
 from sim import Rules, Strategy
 from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, runs, workers_of

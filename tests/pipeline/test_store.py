@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from pipeline import StoreError, causes, connect
-from pipeline._run.shard import play_shard
 from pipeline._store.folder import Folder
 from pipeline._store.writer import open_writer
+from pipeline._tasks.running.shard_jobs import play_shard
 from sim import Rules, Strategy
 from tests.commands import running, thieves
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._tuning import tuning
+from pipeline._tasks.tuning import generations as tuning
 from sim import Strategy
 from tests.commands import thieves
 

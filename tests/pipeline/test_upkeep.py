@@ -15,7 +15,7 @@ from pipeline import connect, load_game
 from pipeline._store.folder import Folder, checksum
 from pipeline._store.manifest import listed_shards, replace_shards
 from pipeline._store.writer import open_writer
-from pipeline._upkeep import pruning
+from pipeline._tasks.upkeep import pruning
 from tests.commands import running, thieves
 from tests.stores import TINY, assert_whole, contents, polling
 
@@ -118,7 +118,7 @@ def test_a_prune_may_die_at_any_step(data, nights, monkeypatch, steps):
         plan = pruning.plan_prune(writer.before, 10**6, None)
         patch.setattr(os, "replace", mortal(os.replace))
         patch.setattr(Path, "unlink", mortal(Path.unlink))
-        pruning.prune(writer, plan, 0, lambda games: None)
+        pruning.apply_prune(writer, plan, 0, lambda games: None)
     assert_whole()
     with open_writer(Folder()) as writer:
         listed = [path for shard in writer.before.shards for path in shard.paths(Folder())]

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import sim
-from pipeline._run.jobs import Job
-from pipeline._run.workers import Workers
-from sim import _compile_notice
+from pipeline._workers.jobs import Job
+from pipeline._workers.local import Workers
+from sim._compile import notice
 
 ROOT = Path(sim.__file__).parents[1]
 NOTICE = "Compiling for this machine. That is done once, and may take a minute...\n"
@@ -47,8 +47,8 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
         (tmp_path / "cache" / name).mkdir()
         os.utime(tmp_path / "cache" / name, (time.time() - days * 24 * 3600,) * 2)
 
-    chance = tmp_path / "sim" / "_engine" / "chance.py"
-    chance.write_text(chance.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
+    rng = tmp_path / "sim" / "_compile" / "rng.py"
+    rng.write_text(rng.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
     edited = deal()
     assert edited.returncode == 0
     assert edited.stdout != first.stdout
@@ -57,9 +57,11 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
 
 
 def test_several_workers_that_compile_show_one_line(capfd):
-    _compile_notice.show_once.cache_clear()
+    notice._show_once.cache_clear()
     with Workers(2) as pool:
-        results = list(pool.results([Job("compiling", "sim._compile_notice:announce")] * 3))
+        results = list(
+            pool.results([Job("compiling", "sim._compile.notice:announce_compiling")] * 3)
+        )
     assert (results, capfd.readouterr().err) == ([None] * 3, NOTICE)
 
 

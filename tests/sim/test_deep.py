@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from sim import Move, Position, Rules, play, postmortem, solve
-from sim._solver.encoding import Encoding
-from sim._solver.order_game import OrderGame
-from sim._solver.order_search import order_search
+from sim._solver.order_game.encoding import Encoding
+from sim._solver.order_game.game import OrderGame
+from sim._solver.order_game.search import order_search
 from sim._solver.scope import is_proved_for
 from sim._solver.solving import line_of
 from tests.reference import assert_wins

@@ -3,11 +3,10 @@
 import pickle
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from sim import IllegalMoveError, Position, Rules
-from sim._codes import MAX_LEGAL_MOVES
+from sim._codes.numbers import MAX_LEGAL_MOVES
 from tests import reference
 from tests.generators import arranged, rule_sets, seeds, starts
 

@@ -3,11 +3,10 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from sim import Position, View, play
-from sim._built_ins import BUILT_INS
+from sim._strategies.registry import BUILT_INS
 from tests.generators import QUICK, SEARCHING, starts
 
 HIDING = ["forty-thieves", "robie", "klondike", "emperor", "corona", "corona+face_down=2+redeals=1"]

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 
 from sim import Move, Position, play, solve
-from sim._solver.lines import shortened
+from sim._solver.shortening.lines import shortened
 from tests.generators import arranged, rule_sets, starts
 from tests.reference import assert_wins
 

@@ -1,12 +1,12 @@
 """The rows and facts of a batch, worked out again from the reference engine."""
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim._batch import BATCH_MOVES, play_batches
-from sim._codes import CAUSES, ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
-from sim._notation import CARD_NAMES, PILE_NAMES, move_from_code
+from sim._codes.causes import CAUSES_BY_CODE
+from sim._codes.notation import CARD_NAMES, PILE_NAMES, move_from_code
+from sim._codes.numbers import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
+from sim._strategies.batches import BATCH_MOVES, play_batches
 from tests import expected_log
 from tests.generators import QUICK, rule_sets
 
@@ -36,7 +36,10 @@ def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
         facts = all_facts[index]
         known = {name: None if facts[name] == -1 else facts[name] for name in expected.facts}
         if known["cause"] is not None:
-            known |= {"cause": CAUSES[known["cause"]], "key_card": CARD_NAMES[known["key_card"]]}
+            known |= {
+                "cause": CAUSES_BY_CODE[known["cause"]],
+                "key_card": CARD_NAMES[known["key_card"]],
+            }
         assert known == expected.facts
         wanted = [
             (CARD_NAMES[facts.wanted_card[n]], PLACES[facts.wanted_place[n]], facts.wanted_depth[n])

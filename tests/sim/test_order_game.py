@@ -9,15 +9,15 @@ import pytest
 from hypothesis import assume, given, settings
 
 from sim import Position, Rules, play, solve
-from sim._codes import WASTE
-from sim._notation import move_from_code
-from sim._solver import order_search as searching
-from sim._solver.encoding import Encoding
-from sim._solver.lemma_clauses import LemmaClauses
-from sim._solver.order_game import OrderGame
-from sim._solver.order_search import order_search
+from sim._codes.notation import move_from_code
+from sim._codes.numbers import WASTE
+from sim._solver.order_game import search as searching
+from sim._solver.order_game.encoding import Encoding
+from sim._solver.order_game.game import OrderGame
+from sim._solver.order_game.lemma_clauses import LemmaClauses
+from sim._solver.order_game.sat import SatSolver
+from sim._solver.order_game.search import order_search
 from sim._solver.proofs import try_proof
-from sim._solver.sat import SatSolver
 from sim._solver.scope import is_proved_for
 from sim._solver.solving import line_of
 from tests import reference

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from sim import solve
-from sim._notation import move_from_code
+from sim._codes.notation import move_from_code
 from sim._solver.proofs import ALL_RULES, try_cycling, try_floating, try_proof
 from sim._solver.scope import is_proved_for
 from tests import reference

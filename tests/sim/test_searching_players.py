@@ -8,32 +8,32 @@ import pytest
 from hypothesis import given, settings
 
 from sim import InputError, Position, Rules, Strategy, View, play
-from sim._batch import play_batches
-from sim._codes import CARD_CODES, MAX_CARDS, WON
+from sim._codes.notation import CARD_NAMES
+from sim._codes.numbers import CARD_CODES, MAX_CARDS, WON
+from sim._compile.jit import kernel
 from sim._engine.board import Hidden
-from sim._engine.jit import kernel
-from sim._notation import CARD_NAMES
+from sim._evaluation.features import Weights
+from sim._evaluation.score import CardValues
+from sim._evaluation.weight_tables import fair_weights
 from sim._search.counting import count_ahead, lay_out, list_unseen
-from sim._search.score import Outlook
-from sim._search.terms import Weights
-from sim._styles import fair_style
+from sim._strategies.batches import play_batches
 from tests.generators import arranged, starts
 
 
 @kernel
-def count_and_guess(board, outlook, pieces, guess):
-    count_ahead(board, outlook)
+def count_and_guess(board, card_values, pieces, guess):
+    count_ahead(board, card_values)
     lay_out(board, pieces[: list_unseen(board, pieces)], 0, guess)
 
 
 @settings(max_examples=100)
 @given(starts())
 def test_cards_are_counted_right_and_a_guess_holds_the_whole_pack(start):
-    outlook, guess, view = Outlook.new(), Hidden.new(), View.of(start)
-    count_and_guess(start._board, outlook, np.empty(MAX_CARDS, np.uint8), guess)
+    card_values, guess, view = CardValues.new(), Hidden.new(), View.of(start)
+    count_and_guess(start._board, card_values, np.empty(MAX_CARDS, np.uint8), guess)
     may_redeal = start.rules.redeals == "unlimited" or view.redeals_used < start.rules.redeals
     to_come = {*view.unseen, *view.stock, *(view.waste if may_redeal else ())} - {"??"}
-    assert {CARD_NAMES[c] for c in range(CARD_CODES) if outlook.undrawn >> c & 1} == to_come
+    assert {CARD_NAMES[c] for c in range(CARD_CODES) if card_values.undrawn >> c & 1} == to_come
 
     guessed = Position(start.rules, start._board, guess).to_dict()
     assert View.of(Position.from_dict(start.rules, guessed)).to_dict() == view.to_dict()
@@ -70,7 +70,7 @@ def test_it_sees_a_win_that_needs_a_run_carried_through_two_spaces():
 
 @pytest.mark.parametrize("kind", ["dealt", "open", "cycling"])
 def test_shipped_weights_cover_every_term(kind):
-    assert set(fair_style(kind)) == {*Weights.dtype.names, "to_be_redealt"}
+    assert set(fair_weights(kind)) == {*Weights.dtype.names, "to_be_redealt"}
 
 
 def test_effort_has_a_limit():

@@ -4,7 +4,7 @@ from numba import njit
 from scipy.stats import chisquare
 
 from sim import Position, Rules
-from sim._engine.chance import below
+from sim._compile.rng import below
 from sim._engine.single import deal_board
 from sim._engine.tables import new_table
 from tests import reference

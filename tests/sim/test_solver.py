@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 from sim import InputError, Move, Position, Rules, play, solve
-from sim._codes import pack_move
-from sim._notation import move_from_code, read_card
-from sim._solver.lines import spell_out
+from sim._codes.notation import move_from_code, read_card
+from sim._codes.numbers import pack_move
 from sim._solver.proofs import try_proof
+from sim._solver.shortening.lines import steps_to_moves
 from tests import reference
 from tests.generators import arranged, starts
 from tests.reference import assert_wins
@@ -102,7 +102,9 @@ def test_a_won_position_and_a_bad_budget():
 
 
 def spelled(position, moves):
-    return [move_from_code(code) for code in spell_out(position, [Move(m)._code for m in moves])]
+    return [
+        move_from_code(code) for code in steps_to_moves(position, [Move(m)._code for m in moves])
+    ]
 
 
 def test_detours_are_cut_and_needed_moves_kept():
@@ -115,6 +117,6 @@ def test_detours_are_cut_and_needed_moves_kept():
 
 def test_three_spaces_carry_a_run_of_eight():
     start = arranged("robie+columns=5", ["QD JD TD 9D 8D 7D 6D 5D", "KD"])
-    moves = map(move_from_code, spell_out(start, [pack_move(read_card("QD"), 0, 1)]))
+    moves = map(move_from_code, steps_to_moves(start, [pack_move(read_card("QD"), 0, 1)]))
     end = reference.replay(start.rules.to_dict(), start.to_dict(), list(moves))[-1]
     assert [len(column) for column in end["tableau"]] == [0, 9, 0, 0, 0]

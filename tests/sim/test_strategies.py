@@ -6,14 +6,13 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim._batch import play_batches
-from sim._built_ins import BUILT_INS
-from sim._codes import LIMIT
-from sim._rules import presets
+from sim._codes.numbers import LIMIT
+from sim._rules.rule_sets import presets
+from sim._strategies.batches import play_batches
+from sim._strategies.registry import BUILT_INS
 from tests import reference
 from tests.generators import QUICK, SEARCHING, arranged, rule_sets, starts
 

@@ -1,11 +1,12 @@
 -- One row is a move. Key: rules, strategy, seed, ply.
+-- In the files, pile 18 is the foundations, and a target has 32 added if it was an empty column.
 with named as (
     select * replace (
         _store.card_name(card) as card,
         _store.pile_name(source) as source,
         _store.pile_name(target % 32) as target
     ),
-    target >= 32 as was_empty
+    _store.kind_name((source = 18)::integer * 64 + target) as kind
     from _store.moves
 )
 
@@ -19,14 +20,7 @@ select
         when 's' then 'redeal'
         else card || ':' || source || '-' || target
     end as move,
-    case
-        when target = 'w' then 'draw'
-        when target = 's' then 'redeal'
-        when target = 'f' then 'home'
-        when source = 'f' then 'take-back'
-        when was_empty then 'space'
-        else 'build'
-    end as kind,
+    kind,
     card,
     source,
     target,

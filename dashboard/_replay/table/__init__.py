@@ -1,0 +1,1 @@
+"""The card table: its scripts and styles, and what the server sends it."""

@@ -1,0 +1,51 @@
+from .advice.verdicts import claims as claims
+from .games.examples import example_games as example_games
+from .games.one_game import game_row as game_row, postmortem_row as postmortem_row
+from .games.proved import already_proved as already_proved
+from .losses.dead_ends import (
+    blocking_ranks as blocking_ranks,
+    causes as causes,
+    dead_ends as dead_ends,
+    last_progress as last_progress,
+)
+from .losses.postmortems import (
+    fatal_moves as fatal_moves,
+    loss_timing as loss_timing,
+    postmortem_outcomes as postmortem_outcomes,
+)
+from .losses.sampled import trajectories as trajectories, wanted_places as wanted_places
+from .options.cause_shifts import cause_shifts as cause_shifts
+from .options.effects import (
+    option_effects as option_effects,
+    option_grid as option_grid,
+    option_pairs as option_pairs,
+)
+from .options.finder import find_rules as find_rules
+from .options.variants import families as families
+from .paired import paired_counts as paired_counts, with_differences as with_differences
+from .pairings import (
+    MAIN_GAMES as MAIN_GAMES,
+    Pairing as Pairing,
+    stored_pairings as stored_pairings,
+)
+from .queries import (
+    EXAMPLES as EXAMPLES,
+    require_connection as require_connection,
+    run_query as run_query,
+    sql_text as sql_text,
+    store_command as store_command,
+)
+from .rates.compare import (
+    compare as compare,
+    exclusive_wins as exclusive_wins,
+    parting_ply as parting_ply,
+)
+from .rates.leaderboard import convergence as convergence, leaderboard as leaderboard
+from .rates.movements import movements as movements
+from .rates.win_rates import win_rates as win_rates
+from .rates.winnability import winnability as winnability
+from .runs.history import (
+    first_shard as first_shard,
+    run_history as run_history,
+    view_columns as view_columns,
+)

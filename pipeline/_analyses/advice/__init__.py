@@ -1,0 +1,1 @@
+"""Whether the usual advice is true."""

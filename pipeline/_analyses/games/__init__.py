@@ -1,0 +1,1 @@
+"""Single games, and what is proved about them."""

@@ -1,0 +1,1 @@
+"""How and why games are lost."""

@@ -1,0 +1,65 @@
+"""How lost games end, and why."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.losses.counts import count_by_pairing, with_shares
+from pipeline._analyses.pairings import SomeRules, SomeStrategy, find_pairing, with_peeks
+from pipeline._analyses.queries import EXAMPLES, run_query
+from pipeline._statistics import share_columns
+from sim import Rules
+from sim._codes import BLOCKED, CAUSES, STALLED
+from sim._strategies import StrategySpec
+
+
+def dead_ends(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """One row for the `losses` of each strategy under each rule set.
+
+    It counts those that ended `blocked` and `stalled` and that had `never_a_space`, and gives the
+    means of columns of `games`, such as `mean_home` and `mean_last_space_ply`.
+    """
+    return count_by_pairing(
+        connection, "dead_ends", rules, strategy, blocked=BLOCKED, stalled=STALLED
+    )
+
+
+def causes(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """One row for each `cause` of each strategy's losses under each rule set.
+
+    Its `share` of them runs from `low` to `high`. `mean_depth` is of the key card's nearest copy.
+    """
+    counts = count_by_pairing(connection, "causes", rules, strategy, priorities=list(CAUSES))
+    return with_shares(counts, "losses")
+
+
+def blocking_ranks(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """Like `causes`, by the `rank` of the key card, from 1 for the ace."""
+    ranks = count_by_pairing(connection, "blocking_ranks", rules, strategy)
+    return with_shares(ranks, "losses")
+
+
+def last_progress(
+    connection: DuckDBPyConnection,
+    rules: Rules | str = "forty-thieves",
+    strategy: StrategySpec = "tips",
+) -> pl.DataFrame:
+    """Where in the stock games die.
+
+    A row counts the `losses` whose last `event` of a kind, `card home` or `empty column`, came with
+    so many cards in the `stock`; a null means never. `share`, from `low` to `high`, is of all those
+    that had had their last by then.
+    """
+    pairing = find_pairing(connection, rules, strategy)
+    events = run_query(connection, "last_progress", examples=EXAMPLES, **pairing._asdict())
+    losses = pl.col("losses")
+    so_far = events.with_columns(so_far=losses.cum_sum().over("event"))
+    shares = share_columns("share", "so_far", losses.sum().over("event"))
+    return with_peeks(
+        connection, so_far.select(pl.exclude("so_far", "seeds"), **shares, seeds="seeds")
+    )

@@ -1,0 +1,49 @@
+"""What the post-mortems found.
+
+"Fatal" is judged with every card known, so a fatal move need not have been a mistake.
+"""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.losses.counts import count_by_pairing, with_shares
+from pipeline._analyses.pairings import SomeRules, SomeStrategy
+from pipeline._statistics import range_columns
+
+_TIMING_STEP = 5
+
+
+def postmortem_outcomes(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """The `share` of examined `games` by `outcome`: `dealt-lost`, `thrown-away` or `undecided`.
+
+    `pinned` counts those whose fatal move is known. `least_drawn_after` and `most_drawn_after`
+    bound the median number of cards that a game drew once it was lost.
+    """
+    return with_shares(
+        count_by_pairing(connection, "postmortem_outcomes", rules, strategy), "games"
+    )
+
+
+def fatal_moves(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """The `share` of known fatal moves by `kind`, with the median of cards `drawn_after` them.
+
+    Late moves are the easiest to prove fatal, so these lean to the end of the game.
+    """
+    return with_shares(count_by_pairing(connection, "fatal_moves", rules, strategy), "games")
+
+
+def loss_timing(
+    connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
+) -> pl.DataFrame:
+    """What share of the examined `games` were already lost so many `cards` before their end.
+
+    `surely` counts those proved lost by then, and `possibly` those not proved winnable. Their
+    shares are `at_least` and `at_most`, and the outer ends of their 95% intervals `low` and `high`.
+    """
+    counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
+    shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"))
+    return counts.select(pl.exclude("seeds"), **shares, seeds="seeds")

@@ -1,0 +1,74 @@
+"""Analyses that read every card or move of a game, and so take a sample: the lowest seeds."""
+
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.pairings import find_pairing, with_peeks
+from pipeline._analyses.queries import EXAMPLES, run_query
+from pipeline._statistics import mean_interval
+from sim import Rules
+from sim._codes import STOCK, WASTE
+from sim._parsing import read_count
+from sim._strategies import StrategySpec
+
+SAMPLE = 40_000
+MEASURES = ("waste", "spaces", "home")
+
+
+def wanted_places(
+    connection: DuckDBPyConnection,
+    rules: Rules | str = "forty-thieves",
+    strategy: StrategySpec = "tips",
+    games: int = SAMPLE,
+) -> pl.DataFrame:
+    """Where the cards that the foundations wanted lay, in the `losses` among the first `games`.
+
+    One row is a `place` and `depth`, as in the view `wanted_cards`, with its count of `cards`,
+    their `share` of all, and how many there were `per_loss`.
+    """
+    places = run_query(
+        connection, "wanted_places", **_sample(connection, rules, strategy, games)[0]
+    )
+    cards = pl.col("cards")
+    shares = places.with_columns(share=cards / cards.sum(), per_loss=cards / pl.col("losses"))
+    return with_peeks(connection, shares.select(pl.exclude("seeds"), "seeds"))
+
+
+def trajectories(
+    connection: DuckDBPyConnection,
+    rules: Rules | str = "forty-thieves",
+    strategy: StrategySpec = "tips",
+    games: int = SAMPLE,
+) -> pl.DataFrame:
+    """How won and lost games drift apart through the first pass of the stock.
+
+    One row is a height of the `stock` in the `games` that were `won` or not. It has the mean
+    `waste`, `spaces` and `home` just after that draw, each with a 95% interval such as `home_low`
+    to `home_high`. `covered` is the share of the stored games whose moves were read.
+    """
+    parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
+    means = run_query(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)
+    columns: dict[str, pl.Expr] = {}
+    for name in MEASURES:
+        ends = mean_interval(pl.col(name), pl.col(f"{name}_deviation"), pl.col("games"))
+        columns |= {name: pl.col(name), f"{name}_low": ends[0], f"{name}_high": ends[1]}
+    covered = pl.col("games").sum().over("stock").max() / max(stored, 1)
+    keys = "rules", "strategy", "won", "stock", "games"
+    return with_peeks(connection, means.select(*keys, **columns, covered=covered, seeds="seeds"))
+
+
+def _sample(
+    connection: DuckDBPyConnection,
+    rules: Rules | str,
+    strategy: StrategySpec,
+    games: int,
+    with_moves: bool = False,
+) -> tuple[dict[str, Any], int]:
+    """The parameters of a query over a pairing's first games, and how many it has in all."""
+    pairing = find_pairing(connection, rules, strategy)._asdict()
+    last_seed, stored = run_query(
+        connection, "sample_end", games=read_count(games, "games"), with_moves=with_moves, **pairing
+    ).row(0)
+    return pairing | {"last_seed": last_seed, "examples": EXAMPLES}, stored

@@ -1,0 +1,1 @@
+"""What each rule option is worth."""

@@ -1,0 +1,1 @@
+"""How often games are won, and how many deals can be."""

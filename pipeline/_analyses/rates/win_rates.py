@@ -1,0 +1,53 @@
+"""How often each strategy wins under each rule set."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.pairings import SomeRules, SomeStrategy, as_lists, stored_pairings
+from pipeline._analyses.queries import EXAMPLES, run_sql, sql_text
+from pipeline._analyses.seed_filter import SeedFilter, as_frame, restricted
+from pipeline._statistics import wilson_interval
+
+
+def win_rates(
+    connection: DuckDBPyConnection,
+    rules: SomeRules = None,
+    strategy: SomeStrategy = None,
+    *,
+    _requests: SeedFilter = None,
+) -> pl.DataFrame:
+    """One row for each rule set and strategy, over all of its stored games.
+
+    The columns are `rules`, `strategy`, `peeks`, `games`, `wins`, `win_rate`, the ends `low` and
+    `high` of its 95% Wilson interval, `mean_home`, the mean number of cards home at the end,
+    and `won_seeds`, a few of the deals won.
+    """
+    batches = _batches(connection, _requests)
+    parameters = as_lists(stored_pairings(connection, rules, strategy)) | {"examples": EXAMPLES}
+    tallies = run_sql(connection, sql_text("win_rates").format(batches=batches), parameters)
+    if _requests:
+        order = as_frame(_requests).select("rules", "strategy").unique(maintain_order=True)
+        tallies = order.join(tallies, on=order.columns, maintain_order="left")
+    low, high = wilson_interval(pl.col("wins"), pl.col("games"))
+    return tallies.select(
+        pl.exclude("mean_home", "won_seeds"),
+        win_rate=pl.col("wins") / pl.col("games"),
+        low=low,
+        high=high,
+        mean_home="mean_home",
+        won_seeds="won_seeds",
+    )
+
+
+def _batches(connection: DuckDBPyConnection, requests: SeedFilter) -> str:
+    """The shards' own totals, unless some shard lies partly outside the games requested for."""
+    if not requests:
+        return "shards" if requests is None else "(from shards limit 0)"
+    games = restricted(connection, "games", requests)
+    matching = "shards.rules = requested.rules and shards.strategy = requested.strategy"
+    last = "first_seed + (games - 1)"
+    touched = f"shards join requested on {matching} and first_seed <= high and {last} >= low"
+    ragged = f"select count(*) from {touched} where first_seed < low or {last} > high"
+    if connection.execute(ragged).fetchall() == [(0,)]:
+        return f"(select shards.* from {touched})"
+    return f"({sql_text('requested_batches').format(games=games)})"

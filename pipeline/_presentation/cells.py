@@ -1,0 +1,113 @@
+"""The kinds of column that an analysis's table can have."""
+
+from collections.abc import Callable, Mapping
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+from rich.filesize import decimal
+
+from pipeline._presentation.numbers import percent, points, share_of
+from pipeline._tasks import duration
+
+Row = Mapping[str, Any]
+
+
+class Column(NamedTuple):
+    text: Callable[[Row], str]
+    sorted_by: str | None = None  # the field to sort by, where the text would sort wrongly
+
+
+def _optional(name: str, show: Callable[[Any], str]) -> Column:
+    return Column(lambda row: "" if row[name] is None else show(row[name]), name)
+
+
+def text_column(name: str) -> Column:
+    return _optional(name, str)
+
+
+def number_column(name: str, form: str = ",") -> Column:
+    return _optional(name, lambda value: format(value, form))
+
+
+def rate_column(name: str) -> Column:
+    return _optional(name, percent)
+
+
+def duration_column(name: str) -> Column:
+    return _optional(name, duration)
+
+
+def size_column(name: str) -> Column:
+    return _optional(name, decimal)
+
+
+def lookup_column(name: str, texts: Mapping[Any, str]) -> Column:
+    return _optional(name, texts.__getitem__)
+
+
+def range_column(low: str = "low", high: str = "high") -> Column:
+    return Column(
+        lambda row: "" if row[low] is None else f"{percent(row[low])} to {percent(row[high])}", low
+    )
+
+
+def share_column(part: str, whole: str) -> Column:
+    return Column(lambda row: share_of(row[part], row[whole]))
+
+
+def seeds_column(name: str = "seeds") -> Column:
+    return Column(lambda row: " ".join(map(str, row[name][:3])))
+
+
+def mean_column(name: str, ends: str, sign: str = "") -> Column:
+    """A mean, with the half-width of the interval whose upper end is `<ends>_high`."""
+
+    def text(row: Row) -> str:
+        high = row[f"{ends}_high"]
+        return f"{row[name]:{sign}.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
+
+    return Column(text, name)
+
+
+def whole_percents(low: float | None, high: float) -> str:
+    """A range of shares, rounded outwards."""
+    if low is None:
+        return ""
+    low, high = round(100 * low, 6), round(100 * high, 6)
+    return f"{low:.0f}%" if low == high else f"{floor(low)}% to {ceil(high)}%"
+
+
+def winnable_text(row: Row) -> str:
+    if not row["solved_deals"]:
+        return ""
+    share = whole_percents(row["winnable_at_least"], row["winnable_at_most"])
+    interval = whole_percents(row["winnable_low"], row["winnable_high"])
+    return f"{share} of {row['solved_deals']:,} ({interval})"
+
+
+def change_text(row: Row) -> str:
+    return "{} ({} to {})".format(*points(row["change"], row["change_low"], row["change_high"]))
+
+
+def settled_text(row: Row) -> str:
+    more = f", ~{row['more_deals']:,} more deals" if row["more_deals"] else ""
+    return "yes" if row["settled"] else f"no{more}"
+
+
+def player_text(row: Row) -> str:
+    return row["strategy"] + (" (sees hidden cards)" if row["peeks"] else "")
+
+
+def claim_effect(row: Row) -> str:
+    """A claim's effect, with its interval."""
+    if not row["count"]:
+        return "no games"
+    values = [row[name] for name in ("effect", "effect_at_most", "low", "high")]
+    if row["unit"] == "difference":
+        texts, unit = points(*values), " points"
+    elif row["unit"] == "share":
+        texts, unit = list(map(percent, values)), ""
+    else:
+        texts, unit = [f"{value:g}" for value in values], " cards"
+    seen = texts[0] if values[0] == values[1] else f"{texts[0]} to {texts[1]}"
+    return f"{seen}{unit} ({texts[2]} to {texts[3]})"

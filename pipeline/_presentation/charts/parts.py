@@ -1,0 +1,77 @@
+"""What all plots share: their form, their axes, and how a selection shows."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from pipeline._presentation.cells import Row
+from pipeline._presentation.names import game_name, strategy_name
+
+Spec = dict[str, Any]
+
+#: What one bar, dot or cell shows. Its `source` is the analysis's row, and the rest is drawn.
+#: It may also be `faint`, and in the dashboard `selected` or, while another is, `unselected`.
+Mark = dict[str, Any]
+
+#: The colour of the text around the plot, so that one plot suits light and dark pages.
+INK = "currentColor"
+
+
+class Plot(NamedTuple):
+    title: str
+    subject: str  # whose games it shows, for where the page does not already say so
+    spec: Spec  # Vega-Lite, without data. Its last layer has the tooltips and takes clicks.
+    marks: list[Mark]
+    note: str = ""
+
+    def with_data(self) -> Spec:
+        values = [{key: mark[key] for key in mark.keys() - {"source"}} for mark in self.marks]
+        return self.spec | {"data": {"values": values}}
+
+
+def pairing_subject(row: Row) -> str:
+    return f"{strategy_name(row['strategy'])} playing {game_name(row.get('base') or row['rules'])}"
+
+
+def interval_mark(row: Row, value: str, **more: Any) -> Mark:
+    """A mark at the row's column `value`, with its interval from `low` to `high`."""
+    return {"source": row, "value": row[value], "low": row["low"], "high": row["high"], **more}
+
+
+def target_layer(mark: Spec, encoding: Spec) -> Spec:
+    return {"mark": mark, "encoding": encoding | {"tooltip": {"field": "tooltip"}}}
+
+
+def opacity_if(test: str, value: float, otherwise: float) -> Spec:
+    return {"opacity": {"condition": {"test": test, "value": value}, "value": otherwise}}
+
+
+def faded_marks() -> Spec:
+    return opacity_if("!datum.selected && (datum.unselected || datum.faint)", 0.35, 1)
+
+
+def number_axis(field: str, title: str | None = None, **more: Any) -> Spec:
+    return {"field": field, "type": "quantitative", "title": title} | more
+
+
+def percent_axis(field: str, title: str, **more: Any) -> Spec:
+    return number_axis(field, title, axis={"format": ".3~%", "tickCount": 5, "grid": True}, **more)
+
+
+def category_axis(field: str, title: str | None, order: Iterable[Any], **axis: Any) -> Spec:
+    scale = {"domain": list(dict.fromkeys(order))}
+    axis = {"labelAngle": 0} | axis
+    return {"field": field, "type": "ordinal", "title": title, "scale": scale, "axis": axis}
+
+
+def own_colour() -> Spec:
+    return {"field": "colour", "type": "nominal", "scale": None, "legend": None}
+
+
+def series_colour(colours: Mapping[str, str]) -> Spec:
+    """By each mark's `series`, with a legend narrow enough for half of a small screen."""
+    scale = {"domain": list(colours), "range": list(colours.values())}
+    columns = 2 if sum(map(len, colours)) > 36 else len(colours)
+    legend = {"orient": "bottom", "title": None, "columns": columns, "labelLimit": 220}
+    legend |= {"symbolOpacity": 1, "offset": 6}
+    shown = legend if len(colours) > 1 else None
+    return {"field": "series", "type": "nominal", "scale": scale, "legend": shown}

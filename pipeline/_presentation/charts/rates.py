@@ -1,0 +1,130 @@
+"""Plots of win rates."""
+
+from collections.abc import Sequence
+
+from pipeline._presentation.cells import Row, player_text, range_column, whole_percents
+from pipeline._presentation.charts.by_row import change_dots, rate_dots, row_bars
+from pipeline._presentation.charts.colours import VERDICT_COLOURS, strategy_colour
+from pipeline._presentation.charts.parts import (
+    Mark,
+    Plot,
+    interval_mark,
+    number_axis,
+    pairing_subject,
+    percent_axis,
+)
+from pipeline._presentation.charts.two_axes import lines_in_bands
+from pipeline._presentation.names import describe_strategy, game_name, strategy_name
+from pipeline._presentation.numbers import counted, percent, share_of
+from sim._strategies import BUILT_INS
+
+_WINNABLE = "winnable, all cards known"
+
+
+def win_rate_plots(rows: Sequence[Row]) -> list[Plot]:
+    marks = [_rate_mark(row, player_text(row)) for row in _best_first(rows)]
+    title = f"How often does each strategy win {game_name(rows[0]['rules'])}?"
+    return [Plot(title, "", rate_dots(marks), marks)]
+
+
+def finder_plots(rows: Sequence[Row]) -> list[Plot]:
+    marks = [_rate_mark(row, row["rules"]) for row in rows]
+    title = f"How often does {player_text(rows[0])} win under each rule set?"
+    return [Plot(title, "", rate_dots(marks), marks)]
+
+
+def winnability_plots(rows: Sequence[Row]) -> list[Plot]:
+    marks = [_winnable_mark(row, row["rules"]) for row in rows]
+    title, spec = "How many deals can be won with every card known?", rate_dots(marks, "Deals")
+    return [Plot(title, "", spec, marks, _range_note(rows))]
+
+
+def ladder_plot(rates: Sequence[Row], winnable: Sequence[Row]) -> Plot:
+    """One game's rows of `win_rates`, under its row of `winnability` if it has one.
+
+    It leaves out the solver and the variants of `tips`, unless nothing else has played.
+    """
+    fair = [row for row in rates if not row["peeks"] and not row["strategy"].startswith("tips+")]
+    marks = [_winnable_mark(row, _WINNABLE) for row in winnable]
+    marks += [_rate_mark(r, player_text(r)) for r in _best_first(fair if fair or marks else rates)]
+    title = f"{game_name(rates[0]['rules'])}: how much does skill matter?"
+    return Plot(title, "", rate_dots(marks), marks, _range_note(winnable))
+
+
+def duel_plot(rows: Sequence[Row]) -> Plot:
+    """The rows of `exclusive_wins`."""
+    marks = [
+        interval_mark(
+            row,
+            "share",
+            label=f"only {strategy_name(row['strategy'])}",
+            text=counted(row["deals"], "deal"),
+            colour=strategy_colour(row["strategy"]),
+            tooltip=f"{percent(row['share'])} of the deals that both played",
+        )
+        for row in rows
+    ]
+    spec = row_bars(marks, percent_axis("value", "Share of the deals that both played"))
+    return Plot("Which deals did just one of them win?", game_name(rows[0]["rules"]), spec, marks)
+
+
+def tip_plots(rows: Sequence[Row]) -> list[Plot]:
+    """Of the rows of `claims`, those about tips."""
+    marks = [
+        {
+            "source": row,
+            "label": row["topic"].replace("_", " "),
+            **{key: 100 * row[key] for key in ("low", "high")},
+            "value": 100 * row["effect"],
+            "text": row["verdict"],
+            "colour": VERDICT_COLOURS[row["verdict"]],
+        }
+        for row in rows
+        if row["topic"] in BUILT_INS["tips"].parameters and row["count"]
+    ]
+    if not marks:
+        return []
+    spec = change_dots(marks, "Change in win rate from following the tip, in points")
+    return [Plot(f"Which tips pay in {game_name(rows[0]['rules'])}?", "", spec, marks)]
+
+
+def convergence_plots(rows: Sequence[Row]) -> list[Plot]:
+    marks = [interval_mark(row, "win_rate", x=row["games"], series="rate") for row in rows]
+    scale = {"type": "log", "nice": False}
+    x = number_axis("x", "Games played (log scale)", scale=scale, axis={"format": "~s"})
+    colours = {"rate": strategy_colour(rows[0]["strategy"])}
+    spec = lines_in_bands(x, percent_axis("value", "Win rate"), colours)
+    title = "How has the estimate narrowed as games came in?"
+    return [Plot(title, pairing_subject(rows[0]), spec, marks, "The band is the 95% interval.")]
+
+
+def _best_first(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -row["win_rate"])
+
+
+def _rate_mark(row: Row, label: str) -> Mark:
+    text = share_of(row["wins"], row["games"])
+    tooltip = (
+        f"{describe_strategy(row['strategy'])}\nIt won {row['wins']:,} of "
+        f"{counted(row['games'], 'game')}.\n95% interval: {range_column().text(row)}"
+    )
+    colour = strategy_colour(row["strategy"])
+    return interval_mark(row, "win_rate", label=label, text=text, colour=colour, tooltip=tooltip)
+
+
+def _winnable_mark(row: Row, label: str) -> Mark:
+    return interval_mark(
+        row,
+        "at_least",
+        label=label,
+        most=row["at_most"],
+        text=whole_percents(row["at_least"], row["at_most"]),
+        colour=strategy_colour("solver"),
+        tooltip=f"Of {counted(row['deals'], 'deal')}, {row['winnable']:,} are proved winnable, "
+        f"{row['unwinnable']:,} are proved lost and {row['unknown']:,} are not decided.",
+    )
+
+
+def _range_note(rows: Sequence[Row]) -> str:
+    undecided = any(row["unknown"] for row in rows)
+    return "The bar spans the deals that the solver did not decide." * undecided

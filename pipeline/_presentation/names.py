@@ -1,0 +1,69 @@
+"""Rule sets and strategies as a newcomer reads them: a name, and a line that explains it."""
+
+import re
+
+from pipeline._presentation.cells import Row
+from sim import Rules
+from sim._parsing import format_value
+from sim._rules import OPTIONS
+from sim._strategies import BUILT_INS
+
+
+def game_name(rules: str) -> str:
+    """A rule set's label or spec, in words.
+
+    >>> game_name("forty-thieves"), game_name("robie+redeals=1+draw=3")
+    ('Forty Thieves', 'Robie with redeals = 1, draw = 3')
+    """
+    preset, *changes = rules.split("+")
+    title = preset.replace("-", " ").title()
+    return f"{title} with {', '.join(changes).replace('=', ' = ')}" if changes else title
+
+
+def describe_rules(rules: str) -> str:
+    """What a rule set is, by how it differs from Forty Thieves."""
+    ours, usual = vars(Rules.parse(rules)), vars(Rules())
+    changed = [name for name in OPTIONS if ours[name] != usual[name]]
+    if not changed:
+        return (
+            "Forty Thieves has two packs, ten columns of four cards that are built down in suit, "
+            "and one pass through the stock."
+        )
+    sentences = " ".join(OPTIONS[name].describe(ours[name]) for name in changed)
+    return f"{game_name(rules)} differs from Forty Thieves like this: {sentences}"
+
+
+def describe_option(row: Row) -> str:
+    """What the changed `option` of a row's `rules` means."""
+    return OPTIONS[row["option"]].describe(getattr(Rules.parse(row["rules"]), row["option"]))
+
+
+def strategy_name(label: str) -> str:
+    """A strategy's label, saying so if it sees hidden cards."""
+    built_in = BUILT_INS.get(re.split("[+@]", label)[0])
+    return label + " (sees hidden cards)" * bool(built_in and built_in.peeks)
+
+
+def describe_strategy(label: str) -> str:
+    """
+    >>> describe_strategy("tips+low_home=false")
+    'tips+low_home=false is tips without the tip "send aces and twos home at once".'
+    """
+    origin, *overrides = label.split("+")
+    name, _, version = origin.partition("@")
+    if name not in BUILT_INS:
+        return f"{label} is a strategy of your own."
+    built_in = BUILT_INS[name]
+    changes = dict(override.partition("=")[::2] for override in overrides)
+    meanings = {
+        key: built_in.parameters[key].meaning for key in changes.keys() & built_in.parameters
+    }
+    if name == "tips" and meanings and not version:
+        dropped = " or ".join(f'"{meanings[key]}"' for key in sorted(meanings))
+        return f"{label} is tips without the tip {dropped}."
+    details = "".join(
+        f" Its {key} ({meaning}) is {changes[key]}, "
+        f"not the usual {format_value(built_in.parameters[key].default)}."
+        for key, meaning in sorted(meanings.items())
+    )
+    return f"{label} {built_in.summary}.{details}" + " This is an earlier version." * bool(version)

@@ -1,0 +1,50 @@
+"""Numbers as text, the same in the terminal, the dashboard and reports."""
+
+from math import floor, log10
+
+
+def percent(rate: float) -> str:
+    """A rate to three significant digits, and never rounded to 0% or 100%.
+
+    >>> percent(0.00144), percent(0.25221), percent(0.99996), percent(0)
+    ('0.144%', '25.2%', '99.996%', '0%')
+    """
+    if rate in (0, 1):
+        return f"{rate:.0%}"
+    decimals = max(2 - floor(log10(100 * rate)), -floor(log10(100 * (1 - rate))))
+    return f"{rate:.{decimals}%}"
+
+
+def points(*differences: float) -> list[str]:
+    """Differences of rates in percentage points, with enough decimals to tell the last two apart.
+
+    >>> points(0.0312, 0.021, 0.0409), points(0, -0.0004, 0.0004)
+    (['+3.1', '+2.1', '+4.1'], ['+0.000', '-0.040', '+0.040'])
+    """
+    width = 100 * abs(differences[-1] - differences[-2])
+    decimals = min(max(1 - floor(log10(width)), 1), 6) if width else 1
+    return [f"{100 * difference:+.{decimals}f}" for difference in differences]
+
+
+def change(difference: float, low: float, high: float) -> str:
+    return "{} points ({} to {})".format(*points(difference, low, high))
+
+
+def share_of(part: int, whole: int) -> str:
+    """A share with no more digits than the counts can support.
+
+    >>> share_of(2, 100), share_of(1, 30_000), share_of(181, 1000), share_of(99, 100)
+    ('2%', '1 in 30,000', '18.1%', '99%')
+    """
+    if 0 < part < 10 and whole >= 10_000:
+        return f"{part} in {whole:,}"
+    return f"{part / whole:.0%}" if whole <= 100 else percent(part / whole)
+
+
+def counted(count: int, noun: str) -> str:
+    """
+    >>> counted(1, "loss"), counted(2, "loss"), counted(1200, "game")
+    ('1 loss', '2 losses', '1,200 games')
+    """
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{plural * (count != 1)}"

@@ -1,0 +1,344 @@
+"""Every analysis: its function, its question, the games that it needs, its table and its chart.
+
+An entry here makes the analysis a function of `pipeline`, a subcommand of `thieves analyse`, and a
+subject for `pipeline.chart`.
+"""
+
+from pipeline._presentation.analysis import EXAMPLE_SEEDS, Analysis, Filters, Needs
+from pipeline._presentation.cells import (
+    Column,
+    change_text,
+    claim_effect,
+    duration_column,
+    lookup_column,
+    mean_column,
+    number_column,
+    player_text,
+    range_column,
+    rate_column,
+    seeds_column,
+    settled_text,
+    share_column,
+    size_column,
+    text_column,
+    whole_percents,
+    winnable_text,
+)
+from pipeline._presentation.charts import losses, options, rates, runs
+from sim._codes import CAUSES
+
+HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
+
+_PLAYER = {"strategy": Column(player_text)}
+_PAIRING = {"rules": text_column("rules")} | _PLAYER
+_BASE = {"game": text_column("base")} | _PLAYER
+_VARIANT = _BASE | {"with": Column(lambda row: f"{row['option']}={row['value']}")}
+_GAMES = {"games": number_column("games")}
+_DEALS = {"deals": number_column("deals")}
+_LOSSES = {"losses": number_column("losses")}
+_INTERVAL = {"95% interval": range_column()}
+_RATE = {"win rate": rate_column("win_rate")} | _INTERVAL
+_SHARE = {"share": rate_column("share")} | _INTERVAL
+_CHANGE = {"change in points": Column(change_text, "change")}
+_HOME = {"cards home": number_column("mean_home", ".1f")}
+_CAUSE = {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}
+_DEPTH = {"cards on it": number_column("mean_depth", ".1f")}
+_WINNABLE = {"winnable deals": Column(winnable_text, "winnable_at_least")}
+_EXAMPLES = {EXAMPLE_SEEDS: seeds_column()}
+
+_SOLVED = (
+    "Winnable deals are those that can be won with every card known, with a 95% interval. They "
+    "are blank until the strategy solver or solver+deep=true has played that rule set."
+)
+
+_ANALYSES = [
+    Analysis(
+        "rates.win_rates:win_rates",
+        "How often does each strategy win?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.GAMES,
+        _PAIRING | _GAMES | {"wins": number_column("wins")} | _RATE | _HOME,
+        rates.win_rate_plots,
+        chart_each=("rules",),
+    ),
+    Analysis(
+        "rates.leaderboard:leaderboard",
+        "Who wins most, and at what cost?",
+        Filters.RULES,
+        Needs.GAMES,
+        _PAIRING | _GAMES | _RATE | _HOME | {"CPU time a game": duration_column("cpu_seconds")},
+        rates.win_rate_plots,
+        chart_each=("rules",),
+    ),
+    Analysis(
+        "rates.winnability:winnability",
+        "How many deals can be won with every card known?",
+        Filters.RULES,
+        Needs.VERDICTS,
+        {"rules": text_column("rules")}
+        | {name: number_column(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
+        | {"winnable share": range_column("at_least", "at_most")}
+        | _INTERVAL,
+        rates.winnability_plots,
+        chart_each=(),
+        note="To decide more of the unknown deals, run the same deals with "
+        "--strategy solver+deep=true.",
+    ),
+    Analysis(
+        "options.effects:option_effects",
+        "What is each rule option worth?",
+        Filters.BASE_AND_STRATEGY,
+        Needs.VARIANTS,
+        _VARIANT
+        | _DEALS
+        | {"win rate": rate_column("win_rate"), "was": rate_column("base_rate")}
+        | _CHANGE
+        | {"settled": Column(settled_text)}
+        | _WINNABLE
+        | {
+            "winnable before": Column(
+                lambda r: whole_percents(r["base_winnable_at_least"], r["base_winnable_at_most"])
+            ),
+            "cards home": mean_column("home_change", "home", "+"),
+            "newly won": seeds_column("gained_seeds"),
+        },
+        options.effect_plots,
+        chart_each=("base", "strategy"),
+        note=f"Changes are from the base game on the same deals, with 95% intervals. {_SOLVED}",
+    ),
+    Analysis(
+        "options.effects:option_grid",
+        "How do two options work together?",
+        Filters.OWN,
+        Needs.GRID,
+        _BASE
+        | {"with": Column(lambda row: f"{row['row_option']}={row['row_value']}")}
+        | {"and": Column(lambda row: f"{row['column_option']}={row['column_value']}")}
+        | _DEALS
+        | _RATE
+        | _CHANGE
+        | {"beyond the sum": Column(options.interaction_text, "interaction")}
+        | _WINNABLE,
+        options.grid_plots,
+        chart_each=("base", "strategy"),
+        note='"Beyond the sum" is how much more the two options change the win rate together than '
+        f"the sum of what each does alone. {_SOLVED}",
+    ),
+    Analysis(
+        "options.finder:find_rules",
+        "Which rule sets give a win rate such as 30-40%?",
+        Filters.OWN,
+        Needs.VARIANTS,
+        _PAIRING | _GAMES | _RATE | {"fit": text_column("fit")},
+        rates.finder_plots,
+        chart_each=("strategy",),
+        note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
+        'rate is, and "possible" if only part of the interval is.',
+    ),
+    Analysis(
+        "losses.dead_ends:dead_ends",
+        "How do lost games end?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.GAMES,
+        _PAIRING
+        | _LOSSES
+        | {name: share_column(name, "losses") for name in ("blocked", "stalled")}
+        | _HOME
+        | {
+            "moves": number_column("mean_moves", ".0f"),
+            "last home at": number_column("mean_last_home_ply", ".0f"),
+            "last space at": number_column("mean_last_space_ply", ".0f"),
+            "never a space": share_column("never_a_space", "losses"),
+        }
+        | _EXAMPLES,
+        losses.dead_end_plots,
+        chart_each=("rules",),
+        note="A blocked game has no legal move left; in a stalled one the player wants none of "
+        "them. Cards home and move numbers are means over the lost games.",
+    ),
+    Analysis(
+        "losses.dead_ends:causes",
+        "Why are games lost?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.GAMES,
+        _PAIRING | _CAUSE | _LOSSES | _SHARE | _DEPTH | _EXAMPLES,
+        losses.cause_plots,
+        note=losses.KEY_CARD,
+    ),
+    Analysis(
+        "options.cause_shifts:cause_shifts",
+        "How does each option change why games are lost?",
+        Filters.BASE_AND_STRATEGY,
+        Needs.VARIANTS,
+        _VARIANT
+        | _CAUSE
+        | {"of losses": rate_column("share"), "was": rate_column("base_share")}
+        | {"change in points of all deals": Column(change_text, "change")}
+        | _EXAMPLES,
+        options.cause_mix_plots,
+        chart_each=("base", "strategy"),
+        note=losses.KEY_CARD,
+    ),
+    Analysis(
+        "losses.dead_ends:blocking_ranks",
+        "Which ranks block most?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.GAMES,
+        _PAIRING
+        | {"key card": lookup_column("rank", losses.RANK_NAMES)}
+        | _LOSSES
+        | _SHARE
+        | _DEPTH
+        | _EXAMPLES,
+        losses.rank_plots,
+        note=losses.KEY_CARD,
+    ),
+    Analysis(
+        "losses.dead_ends:last_progress",
+        "How far into the stock do lost games get stuck?",
+        Filters.ONE_PAIRING,
+        Needs.GAMES,
+        _PAIRING
+        | {"last": text_column("event")}
+        | {"with stock": Column(lambda r: "never" if r["stock"] is None else str(r["stock"]))}
+        | _LOSSES
+        | {"share by then": rate_column("share")}
+        | _INTERVAL
+        | _EXAMPLES,
+        losses.last_progress_plots,
+    ),
+    Analysis(
+        "losses.sampled:wanted_places",
+        "Where were the cards that the foundations needed?",
+        Filters.SAMPLE,
+        Needs.GAMES,
+        _PAIRING
+        | {
+            "place": text_column("place"),
+            "cards on it": text_column("depth"),
+            "share": rate_column("share"),
+            "per loss": number_column("per_loss", ".3f"),
+            "of losses": number_column("losses"),
+        }
+        | _EXAMPLES,
+        losses.place_plots,
+    ),
+    Analysis(
+        "losses.sampled:trajectories",
+        "How do won and lost games drift apart?",
+        Filters.SAMPLE,
+        Needs.MOVE_ROWS,
+        _PAIRING
+        | {"result": lookup_column("won", {True: "won", False: "lost"})}
+        | {"stock": text_column("stock")}
+        | _GAMES
+        | {name: mean_column(name, name) for name in ("waste", "spaces", "home")}
+        | {"of stored games": rate_column("covered")},
+        losses.trajectory_plots,
+        note="These are means just after each draw of the first pass, with 95% intervals.",
+    ),
+    Analysis(
+        "losses.postmortems:postmortem_outcomes",
+        "Were lost games dealt lost, or thrown away?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.POSTMORTEMS,
+        _PAIRING
+        | {"outcome": text_column("outcome")}
+        | _GAMES
+        | _SHARE
+        | {
+            "fatal move known": number_column("pinned"),
+            "cards early": Column(
+                lambda row: f"{row['least_drawn_after']:g} to {row['most_drawn_after']:g}"
+            ),
+        }
+        | _EXAMPLES,
+        losses.outcome_plots,
+        note='"Cards early" is how many cards the median game drew after it could no longer be '
+        f"won.\n{HINDSIGHT}",
+    ),
+    Analysis(
+        "losses.postmortems:fatal_moves",
+        "Which kinds of move are fatal?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.POSTMORTEMS,
+        _PAIRING
+        | {"move": text_column("kind")}
+        | _GAMES
+        | _SHARE
+        | {"cards early": number_column("drawn_after", "g")}
+        | _EXAMPLES,
+        losses.fatal_move_plots,
+        note=f"{losses.LATE_MOVES}\n{HINDSIGHT}",
+    ),
+    Analysis(
+        "losses.postmortems:loss_timing",
+        "How many cards before the end were games lost?",
+        Filters.RULES_AND_STRATEGY,
+        Needs.POSTMORTEMS,
+        _PAIRING
+        | {"cards or more": text_column("cards")}
+        | _GAMES
+        | {"share": range_column("at_least", "at_most")}
+        | _INTERVAL
+        | _EXAMPLES,
+        losses.timing_plots,
+        note="The share runs from the games proved lost by then to all those not proved winnable.",
+    ),
+    Analysis(
+        "advice.verdicts:claims",
+        "Which advice is true?",
+        Filters.OWN,
+        Needs.GAMES,
+        {
+            "claim": text_column("claim"),
+            "game": text_column("rules"),
+            "player": text_column("strategy"),
+            "verdict": text_column("verdict"),
+            "effect": Column(claim_effect, "effect"),
+            "deals": number_column("count"),
+            "more needed": number_column("more_needed"),
+        },
+        rates.tip_plots,
+        chart_each=("rules",),
+        note="The intervals are widened so that all hold at once 95% of the time.",
+    ),
+    Analysis(
+        "rates.leaderboard:convergence",
+        "How has the estimate narrowed as games came in?",
+        Filters.ONE_PAIRING,
+        Needs.GAMES,
+        _PAIRING | {"run": text_column("run")} | _GAMES | _RATE,
+        rates.convergence_plots,
+    ),
+    Analysis(
+        "runs.history:run_history",
+        "What ran, and did it finish?",
+        Filters.NONE,
+        Needs.GAMES,
+        {name: text_column(name) for name in ("run", "study", "status")}
+        | {
+            "started (UTC)": number_column("started", "%Y-%m-%d %H:%M"),
+            "took": duration_column("seconds"),
+            "games": number_column("games_played"),
+            "of": number_column("games_planned"),
+            "games a second": number_column("games_per_second", ",.0f"),
+            "post-mortems": number_column("postmortems"),
+            "disk": size_column("bytes"),
+        },
+        runs.run_plots,
+        chart_each=(),
+    ),
+    Analysis(
+        "games.examples:example_games",
+        "Which games are behind a figure?",
+        Filters.OWN,
+        Needs.GAMES,
+        _PAIRING
+        | {name: text_column(name) for name in ("seed", "ending", "moves", "home", "cause")}
+        | {"key card": text_column("key_card"), "cards on it": text_column("key_depth")},
+        losses.game_plots,
+    ),
+]
+
+ANALYSES = {analysis.name: analysis for analysis in _ANALYSES}

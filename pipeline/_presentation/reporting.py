@@ -1,0 +1,121 @@
+"""The report: one HTML file that needs nothing else. `report.html` lays it out."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pipeline._analyses import claims, movements, run_history, win_rates, winnability
+from pipeline._argument_names import argument
+from pipeline._presentation.cells import player_text
+from pipeline._presentation.charts.parts import Plot
+from pipeline._presentation.findings import headlines
+from pipeline._presentation.numbers import percent
+from pipeline._presentation.pictures import Chart
+from pipeline._presentation.registry import ANALYSES
+from pipeline._presentation.report_plots import report_plots
+from pipeline._store import Folder, Snapshot, Where, explaining_damage, open_views, replace_file
+from pipeline._tasks import check_writable
+from sim import InputError
+from sim._parsing import read_count, read_flag, read_path
+
+_MARK = '="thieves report"'  # near the start of the page and of each chart, to know them by
+_MOVEMENTS_SHOWN = 8
+_TEMPLATES = Environment(
+    loader=PackageLoader("pipeline._presentation", ""), autoescape=True, undefined=StrictUndefined
+)
+
+
+@dataclass(frozen=True)
+class ReportResult:
+    """The files that `report` wrote."""
+
+    out: Path
+    charts: list[Path]
+
+
+def report(
+    out: str | os.PathLike[str] = "report.html",
+    *,
+    runs: int = 1,
+    charts: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    data: Where = None,
+) -> ReportResult:
+    """Write an HTML report on the last so many `runs`, with the store's current estimates.
+
+    `charts` names a folder in which to write each chart as SVG too. An earlier report or chart is
+    replaced; any other file only with `overwrite`.
+    """
+    page, last_runs = read_path(out, argument("out")), read_count(runs, argument("runs"))
+    pictures = None if charts is None else read_path(charts, argument("charts"))
+    overwrite, folder = read_flag(overwrite, "overwrite"), Folder(data)
+    check_writable(page, overwrite or _is_ours(page))
+    snapshot = Snapshot.take(folder)
+    if not snapshot.runs:
+        raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
+    with explaining_damage(), open_views(snapshot) as connection:
+        drawn = {name: _svg(plot) for name, plot in report_plots(connection).items()}
+        html = _render(connection, last_runs, drawn.values(), snapshot.loss)
+    files = {pictures / f"{name}.svg": svg for name, svg in drawn.items() if pictures}
+    for path in files:
+        check_writable(path, overwrite or _is_ours(path), "charts")
+    for path, content in ({page: html} | files).items():
+        replace_file(path, content.encode())
+    return ReportResult(page, list(files))
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return _MARK.encode() in file.read(500)
+    return False
+
+
+def _svg(plot: Plot) -> Markup:
+    """The renderer has escaped the text in it."""
+    return Markup(Chart([plot]).to_svg().replace("<svg ", f"<svg data-generator{_MARK} ", 1))
+
+
+def _render(
+    connection: DuckDBPyConnection, last_runs: int, charts: Iterable[str], loss: str | None
+) -> str:
+    history = run_history(connection)
+    night, rates = history.head(last_runs), win_rates(connection)
+    moved = movements(connection, min(night["run"]))
+    errors = "select run, status, error from runs where run >= ? and status != 'finished'"
+    return _TEMPLATES.get_template("report.html").render(
+        written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        troubles=connection.execute(errors, [min(night["run"])]).fetchall(),
+        loss=loss,
+        new_games=sum(night["games_played"]),
+        all_games=sum(rates["games"]),
+        night=ANALYSES["run_history"].table(night),
+        games_by_run=_svg(ANALYSES["run_history"].plots(history)[0]),
+        tested=moved["p_value"].count(),
+        moved=moved["moved"].sum(),
+        movements=_movement_table(moved.drop_nulls("p_value")),
+        headlines=headlines(connection),
+        charts=charts,
+        winnability=ANALYSES["winnability"].table(winnability(connection)),
+        claims=ANALYSES["claims"].table(claims(connection).filter(pl.col("count") > 0)),
+        rates=ANALYSES["win_rates"].table(rates),
+    )
+
+
+def _movement_table(tested: pl.DataFrame) -> dict[str, list[str]]:
+    rows = tested.head(max(_MOVEMENTS_SHOWN, sum(tested["moved"]))).to_dicts()
+    return {
+        "rules": [row["rules"] for row in rows],
+        "strategy": list(map(player_text, rows)),
+        "earlier": [f"{percent(r['earlier_rate'])} of {r['earlier_games']:,}" for r in rows],
+        "new games": [f"{percent(row['win_rate'])} of {row['games']:,}" for row in rows],
+        "p-value": [f"{row['p_value']:.2g}" for row in rows],
+        "beyond chance": ["YES" if row["moved"] else "no" for row in rows],
+    }

@@ -1,0 +1,48 @@
+"""The command that would play the games which an analysis lacks."""
+
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses import MAIN_GAMES, store_command, stored_pairings
+from pipeline._presentation.analysis import Needs
+from pipeline._store import without_version
+from sim import Rules
+from sim._parsing import match_name
+from sim._rules import OPTIONS
+
+_SLOW_STRATEGIES = ("expert", "solver")
+
+
+def suggested_command(
+    connection: DuckDBPyConnection,
+    needs: Needs,
+    rules: str | None = None,
+    strategy: str | None = None,
+    grid: Sequence[str | None] = (),
+) -> str:
+    game = ["--rules", Rules.parse(rules).label] if rules else []
+    player = ["--strategy", without_version(strategy)] if strategy else []
+    is_slow = strategy is not None and strategy.lower().startswith(_SLOW_STRATEGIES)
+    deals = ["--deals", "100" if is_slow else "2k"]
+    match needs:
+        case Needs.POSTMORTEMS:
+            words = ["postmortem", *game, *player]
+        case Needs.MOVE_ROWS if stored_pairings(connection, rules or MAIN_GAMES[0], strategy):
+            words = ["prune", "--rebuild", *game, *player]
+        case Needs.VERDICTS:
+            words = ["run", *game, "--strategy", "solver", "--deals", "100"]
+        case Needs.VARIANT_VERDICTS:
+            solver = "--strategy", "solver+deep=true", "--deals", "20"
+            words = ["run", *game, "--vary", "all", *solver]
+        case Needs.GRID:
+            named = [match_name(name, OPTIONS, "option") for name in grid if name]
+            first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
+            words = ["run", *game, *player, "--grid", first, "--grid", second, *deals]
+        case Needs.VARIANTS if game:
+            words = ["run", *game, *player, "--vary", "all", *deals]
+        case Needs.VARIANTS:
+            words = ["run", "options", *player, *(deals if player else [])]
+        case _:
+            words = ["run", *game, *player, *(deals if game or player else [])]
+    return store_command(connection, *words)

@@ -1,1 +1,0 @@
-"""The morning's report: one HTML file that needs nothing else."""

@@ -1,0 +1,16 @@
+from .evidence import (
+    Difference as Difference,
+    Evidence as Evidence,
+    Interval as Interval,
+    Median as Median,
+    Share as Share,
+)
+from .intervals import (
+    critical_z as critical_z,
+    mean_interval as mean_interval,
+    more_needed as more_needed,
+    paired_columns as paired_columns,
+    range_columns as range_columns,
+    share_columns as share_columns,
+    wilson_interval as wilson_interval,
+)

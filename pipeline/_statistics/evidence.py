@@ -1,0 +1,89 @@
+"""Kinds of evidence for a claim. Each gives an effect, and its interval at any confidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, median
+from typing import Protocol
+
+import polars as pl
+
+from pipeline._statistics.intervals import paired_interval, wilson_interval
+
+Interval = tuple[float, float]
+
+
+class Evidence(Protocol):
+    @property
+    def count(self) -> int:
+        """Of deals or games. The rest is asked for only if there are some."""
+
+    @property
+    def effect(self) -> Interval:
+        """What was seen: one value twice, or a range where the solver left cases undecided."""
+
+    def interval(self, z: float) -> Interval: ...
+
+
+def _evaluated(ends: tuple[pl.Expr, pl.Expr]) -> Interval:
+    return pl.select(low=ends[0], high=ends[1]).row(0)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Of two win rates on the same deals."""
+
+    count: int
+    first_only: int
+    second_only: int
+
+    @property
+    def effect(self) -> Interval:
+        difference = (self.first_only - self.second_only) / self.count
+        return difference, difference
+
+    def interval(self, z: float) -> Interval:
+        counts = map(pl.lit, (self.first_only, self.second_only, self.count))
+        return _evaluated(paired_interval(next(counts), next(counts), next(counts), z))
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    surely: int
+    possibly: int
+
+    @property
+    def effect(self) -> Interval:
+        return self.surely / self.count, self.possibly / self.count
+
+    def interval(self, z: float) -> Interval:
+        low, _ = wilson_interval(pl.lit(self.surely), pl.lit(self.count), z)
+        _, high = wilson_interval(pl.lit(self.possibly), pl.lit(self.count), z)
+        return _evaluated((low, high))
+
+
+@dataclass(frozen=True)
+class Median:
+    """Of values from 0 to `ceiling` that are each known only to lie between two bounds."""
+
+    least: Sequence[int]
+    most: Sequence[int]
+    ceiling: int
+
+    @property
+    def count(self) -> int:
+        return len(self.least)
+
+    @property
+    def effect(self) -> Interval:
+        return median(self.least), median(self.most)
+
+    def interval(self, z: float) -> Interval:
+        """From order statistics, so it assumes nothing about the distribution."""
+        from scipy.special import bdtr  # slow to import, and most commands do not need it
+
+        tails = bdtr(range(self.count), self.count, 0.5)
+        outside = int((tails <= NormalDist().cdf(-z)).sum())
+        if not outside:
+            return 0, self.ceiling
+        return sorted(self.least)[outside - 1], sorted(self.most)[-outside]

@@ -1,0 +1,87 @@
+"""A query that may only read the views. This module is run as a program, with JSON in and out.
+
+Three guards overlap. The statement must parse as one SELECT that calls no table function but a few
+harmless ones. It runs through `query()`, which refuses whatever would write. And DuckDB is locked
+to the store's own Parquet files.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import duckdb
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import Folder
+from pipeline._store.schema import SCHEMAS
+from pipeline._store.snapshot import Snapshot
+from pipeline._store.user_sql.limits import MAX_BYTES, MAX_MEMORY, MAX_ROWS
+from pipeline._store.user_sql.results import columns_and_rows, sql_error_message
+from pipeline._store.user_sql.values import as_json
+from pipeline._store.views import explaining_damage, open_views
+from sim import InputError
+
+_TABLE_FUNCTIONS = {"range", "generate_series", "unnest"}
+_ONLY_READS = "Only one SELECT over the views can run here. For anything else, use thieves sql."
+
+
+def answer(folder: Folder, query: str) -> dict[str, Any]:
+    snapshot = Snapshot.take(folder)
+    with explaining_damage(), open_views(snapshot) as connection:
+        _check(connection, query)
+        files = [file for table in SCHEMAS for file in snapshot.files(table)]
+        connection.execute("set allowed_paths = ?", [files])
+        connection.execute(
+            f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';
+            set enable_external_access = false; set lock_configuration = true"""
+        )
+        limited = f"from query($query) limit {MAX_ROWS + 1}"
+        columns, rows = columns_and_rows(connection.sql(limited, params={"query": query}))
+        head = list(islice(rows, MAX_ROWS + 1))
+    return {"columns": columns, "rows": head[:MAX_ROWS], "cut": len(head) > MAX_ROWS}
+
+
+def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+    [(text,)] = connection.execute("select json_serialize_sql(?::varchar)", [query]).fetchall()
+    tree = json.loads(text)
+    if tree.get("error_type") == "parser":
+        raise InputError(f"That is not valid SQL: {tree['error_message']}")
+    if tree["error"] or len(tree["statements"]) != 1:
+        raise InputError(_ONLY_READS)
+    for node in _nodes(tree):
+        kind = str(node.get("type"))
+        function = node["function"].get("function_name") if kind == "TABLE_FUNCTION" else "range"
+        if function not in _TABLE_FUNCTIONS or kind.endswith("_QUERY_NODE"):
+            raise InputError(_ONLY_READS)
+
+
+def _nodes(tree: object) -> Iterator[dict[str, Any]]:
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict):
+            yield node
+            waiting += node.values()
+        elif isinstance(node, list):
+            waiting += node
+
+
+def main() -> None:
+    request = json.load(sys.stdin)
+    try:
+        reply = as_json(answer(Folder(request["data"]), request["query"]))
+        if len(reply) > MAX_BYTES:
+            raise InputError(f"The result is over {MAX_BYTES // 10**6} MB. Ask for less.")
+    except duckdb.PermissionException:
+        reply = as_json({"error": _ONLY_READS})
+    except duckdb.Error as error:
+        reply = as_json({"error": sql_error_message(error).split("\nLINE 1: from query(")[0]})
+    except (InputError, StoreError, RecursionError) as error:
+        reply = as_json({"error": str(error)})
+    sys.stdout.write(reply)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+from .amounts import (
+    read_bytes as read_bytes,
+    read_seconds as read_seconds,
+    read_thousandths as read_thousandths,
+)
+from .loading import load_study as load_study
+from .requests import PostmortemRequest as PostmortemRequest, Request as Request, Study as Study
+from .schema import MAX_POSTMORTEMS as MAX_POSTMORTEMS

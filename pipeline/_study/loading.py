@@ -1,0 +1,218 @@
+"""From a study file and flags to the games that they ask for."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from pipeline._argument_names import argument
+from pipeline._study.amounts import read_thousandths
+from pipeline._study.default_values import DEFAULT_VALUES, values_to_try
+from pipeline._study.requests import PostmortemRequest, Request, Study
+from pipeline._study.schema import Part, StrategyEntry, StudyFile, read_shape
+from sim import InputError, Rules, Strategy
+from sim._parsing import (
+    MAX_SEED,
+    join_spec,
+    match_name,
+    one_or_many,
+    quoted,
+    read_count,
+    read_seed,
+    read_toml,
+    require_type,
+)
+from sim._rules import OPTIONS, presets
+from sim._solver import Effort
+from sim._strategies import BUILT_INS
+
+MAX_PAIRINGS = 10_000
+_PACKAGED = Path(__file__).with_name("packaged")
+
+
+def load_study(
+    source: object = None,
+    rules: Any = (),
+    strategies: Any = (),
+    deals: object = None,
+    first_seed: object = None,
+    vary: Any = (),
+    grid: Any = (),
+    keep_moves: object = None,
+) -> Study:
+    """A study by path or packaged name. The other arguments replace its keys in every part.
+
+    With no source, rules, strategies or options, it is the starter study.
+    """
+    # Read once, so that every part plays the same text of a file.
+    players = {player.label: player for player in map(Strategy.parse, one_or_many(strategies))}
+    flags: dict[str, Any] = {}
+    if labels := [Rules.parse(spec).label for spec in one_or_many(rules)]:
+        flags["rules"] = labels
+    if players:
+        flags["strategies"] = [StrategyEntry(name=label) for label in players]
+    if first_seed is not None:
+        flags["first_seed"] = read_seed(first_seed)
+    if keep_moves is not None:
+        flags["keep_moves"] = read_thousandths(keep_moves, argument("keep_moves"))
+    given = {"vary": vary, "grid": grid}
+    varied = {key: _given_options(key, options) for key, options in given.items() if options}
+    flags |= {key: getattr(read_shape(varied), key) for key in varied}
+    count = None if deals is None else read_count(deals, argument("deals"))
+    if source is None and (labels or players or varied):
+        read: Callable[[str], Strategy] = players.__getitem__ if players else Strategy.parse
+        return Study(None, *_expand(StudyFile(), flags, count, read))
+
+    require_type(source, str | os.PathLike | None, "The study", "a file or a packaged study's name")
+    path = _find("starter" if source is None else str(source), local=source is not None)
+    content = read_toml(path)
+    try:
+        if not content:
+            raise InputError('The study is empty. Start it with rules = ["forty-thieves"].')
+        if "weights" in content:
+            raise InputError("This is a strategy, not a study. Put --strategy before it.")
+        file = read_shape(content)
+        beside = cache(partial(Strategy.parse, folder=path.parent))
+        read = players.__getitem__ if players else beside
+        return Study(file.name or path.stem, *_expand(file, flags, count, read))
+    except InputError as error:
+        raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
+
+
+def _given_options(name: str, options: Any) -> object:
+    """Options by name, like `columns=7,8` or in a dict, as a study file would have them."""
+    if isinstance(options, Mapping):
+        return {str(option): one_or_many(values) for option, values in options.items()}
+    given = one_or_many(options)
+    for option in given:
+        require_type(option, str, name, 'an option like "columns" or "columns=7,8", or a dict')
+    if not any("=" in option for option in given):
+        return given
+    pairs = (option.partition("=") for option in given)
+    return {
+        key.strip(): values.split(",") if values else DEFAULT_VALUES for key, _, values in pairs
+    }
+
+
+def _find(source: str, local: bool) -> Path:
+    path = Path(source).expanduser()
+    if re.search(r"\.py(:\w+)?$", source):
+        raise InputError(f"{quoted(source)} is not a study. Put --strategy before it.")
+    is_name = path.name == source and not path.suffix
+    if not is_name or (local and path.is_file()):
+        return path
+    if local and Path(f"{source}.toml").is_file():
+        return Path(f"{source}.toml")
+    for flag, names in (("--rules", presets()), ("--strategy", BUILT_INS)):
+        if source.lower().partition("+")[0] in names:
+            raise InputError(f"{quoted(source)} is not a study. Put {flag} before it.")
+    packaged = {file.stem: file for file in sorted(_PACKAGED.glob("*.toml"))}
+    return packaged[match_name(source, packaged, "file or packaged study")]
+
+
+def _expand(
+    file: StudyFile, flags: dict[str, Any], deals: int | None, read: Callable[[str], Strategy]
+) -> tuple[list[Request], list[PostmortemRequest]]:
+    parts = [part.model_copy(update=flags) for part in file.parts()]
+    pairings = sum(map(_pairings, parts))
+    if pairings > MAX_PAIRINGS:
+        raise InputError(
+            f"That is {pairings:,} pairings of a rule set and a strategy, and the limit is "
+            f"{MAX_PAIRINGS:,}. Shrink the grid, or split the study."
+        )
+    wanted: dict[tuple[Rules, Strategy], list[range]] = {}
+    keeps: dict[tuple[Rules, Strategy], int] = {}
+    samples: dict[tuple[Rules, Strategy], list[Part]] = {}
+    for part in parts:
+        entries = [
+            (read(entry.name), _seeds(part, deals or entry.deals or part.deals))
+            for entry in part.strategies
+        ]
+        for rules, (strategy, seeds) in product(_rule_sets(part), entries):
+            wanted.setdefault((rules, strategy), []).append(seeds)
+            keeps[rules, strategy] = max(keeps.get((rules, strategy), 0), part.keep_moves)
+            if part.postmortems:
+                samples.setdefault((rules, strategy), []).append(part)
+    requests = [
+        Request(*pair, seeds, keeps[pair])
+        for pair, ranges in wanted.items()
+        for seeds in merged(ranges)
+    ]
+    return requests, [
+        _largest_postmortem_request(*pair, asking) for pair, asking in samples.items()
+    ]
+
+
+def _largest_postmortem_request(
+    rules: Rules, strategy: Strategy, parts: Sequence[Part]
+) -> PostmortemRequest:
+    effort = Effort(
+        max(part.postmortem_budget for part in parts),
+        any(p.postmortem_deep or "postmortem_conflicts" in p.model_fields_set for p in parts),
+        max(part.postmortem_conflicts for part in parts),
+    )
+    return PostmortemRequest(rules, strategy, max(part.postmortems for part in parts), effort)
+
+
+def _pairings(part: Part) -> int:
+    lists = {"rules": part.rules, "strategies": part.strategies, **part.vary, **part.grid}
+    for name, values in lists.items():
+        if not values:
+            raise InputError(f"{name} is an empty list. Give it a value, or remove the line.")
+    vary, grid = _spelled_out(Rules(), part.vary), _spelled_out(Rules(), part.grid)
+    varied = 1 + sum(map(len, vary.values())) if vary else 0
+    gridded = prod(map(len, grid.values())) if grid else 0
+    return len(part.rules) * len(part.strategies) * max(varied + gridded, 1)
+
+
+def _seeds(part: Part, deals: int) -> range:
+    if part.first_seed + deals - 1 > MAX_SEED:
+        raise InputError(
+            f"{deals:,} deals from seed {part.first_seed} would pass the last seed, {MAX_SEED}. "
+            "Lower the first seed or the deals."
+        )
+    return range(part.first_seed, part.first_seed + deals)
+
+
+def _rule_sets(part: Part) -> Iterator[Rules]:
+    for base in map(Rules.parse, part.rules):
+        vary, grid = _spelled_out(base, part.vary), _spelled_out(base, part.grid)
+        changes: list[dict[str, Any]] = [{}] if vary or not grid else []
+        changes += [{option: value} for option, values in vary.items() for value in values]
+        if grid:
+            changes += [dict(zip(grid, row, strict=True)) for row in product(*grid.values())]
+        for change in changes:
+            try:
+                yield base.replace(**change)
+            except InputError as error:
+                if not any(part.grid.get(option) == [DEFAULT_VALUES] for option in change):
+                    raise InputError(f"{join_spec(base.label, change)[:200]}: {error}") from None
+
+
+def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    spelled = {
+        option: values_to_try(base, option) if values == [DEFAULT_VALUES] else values
+        for option, values in options.items()
+    }
+    for option, values in spelled.items():
+        if len(values) == 1 and options[option] == [DEFAULT_VALUES] and len(options) < len(OPTIONS):
+            raise InputError(
+                f"No usual value of {option} but its own suits the other options of {base}. "
+                "Drop it, or name the rule sets in full."
+            )
+    return spelled
+
+
+def merged(ranges: Sequence[range]) -> list[range]:
+    """The same seeds as the fewest ranges, in order."""
+    result: list[range] = []
+    for seeds in sorted(ranges, key=lambda seeds: seeds.start):
+        if result and seeds.start <= result[-1].stop:
+            result[-1] = range(result[-1].start, max(result[-1].stop, seeds.stop))
+        else:
+            result.append(seeds)
+    return result

@@ -1,0 +1,37 @@
+"""What a study asks for, once it is read."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipeline._store import EVERY_GAME
+from sim import Rules, Strategy
+from sim._solver import Effort
+
+
+class Request(NamedTuple):
+    """The games of one strategy under one rule set."""
+
+    rules: Rules
+    strategy: Strategy
+    seeds: range
+    keeps: int = EVERY_GAME  # the thousandths of them whose moves are kept as rows
+    round: range | None = None  # the seeds that the study names, once these differ from them
+
+
+class PostmortemRequest(NamedTuple):
+    """Post-mortems of the first so many lost games of one strategy under one rule set."""
+
+    rules: Rules
+    strategy: Strategy
+    games: int
+    effort: Effort
+
+
+class Study(NamedTuple):
+    name: str | None  # None for a run from flags alone
+    requests: list[Request]  # no two share a game
+    postmortems: Sequence[PostmortemRequest] = ()  # no two share a pairing
+
+    @property
+    def games(self) -> int:
+        return sum(len(request.seeds) for request in self.requests)

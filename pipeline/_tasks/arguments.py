@@ -1,0 +1,39 @@
+"""Checking the arguments that several tasks share, before any work is done."""
+
+from pathlib import Path
+
+from pipeline._argument_names import argument
+from pipeline._store import Folder, Where
+from sim import InputError
+from sim._parsing import read_count, read_flag
+from sim._solver import DEFAULT_CONFLICTS, Effort
+
+
+def read_effort(budget: object, deep: object, conflicts: object) -> Effort:
+    """A limit of conflicts implies a deep search."""
+    limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, argument("conflicts"))
+    is_deep = read_flag(deep, "deep") or conflicts is not None
+    return Effort(read_count(budget, argument("budget")), is_deep, limit)
+
+
+def existing_store(data: Where) -> Folder:
+    folder = Folder(data)
+    folder.check()
+    if not folder.marker.exists():
+        raise InputError(
+            f"There is no store at {folder}. Check {argument('data')}, or start one: thieves run"
+        )
+    return folder
+
+
+def check_writable(out: Path, overwrite: bool, name: str = "out") -> None:
+    """`name` is the argument that gave the path."""
+    flag = argument(name)
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give {flag} the name of a file.")
+    if not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}. Make it, or change {flag}.")
+    if out.exists() and not read_flag(overwrite, "overwrite"):
+        raise InputError(
+            f"{out} exists. Change {flag}, or add {argument('overwrite')} to replace it."
+        )

@@ -1,0 +1,40 @@
+"""Going through the seeds until enough deals are found."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from pipeline._workers import Job, Pool, compile_jobs
+from sim import Rules, Strategy
+from sim._parsing import MAX_SEED
+
+GRADES = ("easy", "medium", "hard")
+#: So many seeds in a row with no deal that fits end the search.
+MAX_SEEDS_WITHOUT_A_DEAL = 5000
+_SEEDS_A_JOB = 10
+
+
+def find_deals(
+    rules: Rules, grades: Collection[str], first_seed: int, budget: int, pool: Pool
+) -> Iterator[dict[str, Any]]:
+    """In the order of their seeds, whichever worker finishes first."""
+    players = ("solver", "planner", "tap", "greedy", "tips")
+    list(pool.results(compile_jobs(map(Strategy.parse, players))))
+    jobs = (
+        Job(
+            f"grading the deals from seed {start}",
+            "pipeline._tasks.exporting.grading:graded_deals",
+            (rules, range(start, min(start + _SEEDS_A_JOB, MAX_SEED + 1)), grades, budget),
+        )
+        for start in range(first_seed, MAX_SEED + 1, _SEEDS_A_JOB)
+    )
+    due = last_found = first_seed
+    early = {}
+    for start, records in pool.results(jobs):
+        early[start] = records
+        while due in early:
+            for record in early.pop(due):
+                last_found = record["seed"]
+                yield record
+            due += _SEEDS_A_JOB
+            if due - last_found >= MAX_SEEDS_WITHOUT_A_DEAL:
+                return

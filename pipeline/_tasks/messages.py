@@ -1,0 +1,13 @@
+"""Messages for a person, which go to standard error so that results stay apart."""
+
+import re
+import sys
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that users' text cannot drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)

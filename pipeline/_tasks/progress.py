@@ -1,0 +1,120 @@
+"""Showing how a task is going: a bar in a terminal or a notebook, and plain lines elsewhere."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from math import inf
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from pipeline._tasks.messages import printable, say
+from sim._parsing import read_flag
+
+_LINE_SECONDS = 5
+
+
+class _Pace:
+    def __init__(self, total: int, deadline: float, unit: str) -> None:
+        self._unit = unit
+        self.total, self.done, self._started = total, 0, time.monotonic()
+        self._allowed = deadline - self._started
+
+    @property
+    def seconds(self) -> float:
+        return max(time.monotonic() - self._started, 1e-6)
+
+    @property
+    def share(self) -> float:
+        """Of the games or of the time, whichever will end the work."""
+        return min(max(self.done / self.total, self.seconds / max(self._allowed, 1e-6)), 1)
+
+    def __str__(self) -> str:
+        games_end_it = self.share == self.done / self.total
+        text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} {self._unit}"
+        if not self.done:
+            return text
+        rate = self.done / self.seconds
+        left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
+        return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, {left} left"
+
+
+class Reporter:
+    """What a task tells its user while it works. With `progress` off, it tells nothing."""
+
+    def __init__(self, progress: object) -> None:
+        self._on = read_flag(progress, "progress")
+
+    def say(self, message: str) -> None:
+        if self._on:
+            print(printable(message), file=sys.stdout if _in_notebook() else sys.stderr, flush=True)
+
+    @contextmanager
+    def counting(
+        self, heading: str, total: int, deadline: float = inf, unit: str = "games"
+    ) -> Iterator[Callable[[int], None]]:
+        """Gives a function to call with the size of each batch that is done."""
+        if not self._on:
+            yield lambda done: None
+            return
+        self.say(heading)
+        pace = _Pace(max(total, 1), deadline, unit)
+        show = _notebook_bar if _in_notebook() else _bar if sys.stderr.isatty() else _lines
+        with show(pace) as update:
+
+            def advance(done: int) -> None:
+                pace.done += done
+                update()
+
+            yield advance
+
+
+def _in_notebook() -> bool:
+    return Console().is_jupyter
+
+
+def new_bar() -> Progress:
+    columns = BarColumn(bar_width=None), TaskProgressColumn(), TextColumn("{task.description}")
+    return Progress(
+        TimeElapsedColumn(),
+        *columns,
+        console=Console(stderr=True),
+        expand=True,
+        transient=True,
+        refresh_per_second=4,
+    )
+
+
+@contextmanager
+def _bar(pace: _Pace) -> Iterator[Callable[[], None]]:
+    with new_bar() as bar:
+        task = bar.add_task(str(pace), total=1)
+        yield lambda: bar.update(task, completed=pace.share, description=str(pace))
+
+
+@contextmanager
+def _lines(pace: _Pace) -> Iterator[Callable[[], None]]:
+    due = 0.0
+
+    def update() -> None:
+        nonlocal due
+        if pace.seconds >= due or pace.done == pace.total:
+            say(f"{int(100 * pace.share):3}% {pace}")
+            due = max(pace.seconds + _LINE_SECONDS, pace.seconds * 1.1)  # a night's log stays short
+
+    yield update
+
+
+@contextmanager
+def _notebook_bar(pace: _Pace) -> Iterator[Callable[[], None]]:
+    """Plain HTML, since Rich's own bar would need ipywidgets."""
+    from IPython.display import display
+
+    def content() -> dict[str, str]:
+        html = f'<progress value="{pace.share:.3f}"></progress> {pace}'
+        return {"text/html": html, "text/plain": str(pace)}
+
+    shown = display(content(), raw=True, display_id=True)
+    yield lambda: shown.update(content(), raw=True)

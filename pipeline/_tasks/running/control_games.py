@@ -1,0 +1,47 @@
+"""Control games: stored ones that a run plays again, to see that nothing has changed."""
+
+from collections.abc import Iterator, Sequence
+
+from pipeline._store import Snapshot, read_games
+from pipeline._study import Request
+from pipeline._workers import Job
+from sim import Strategy
+from sim._solver import DEFAULT_BUDGET
+
+_RULE_SETS = 3
+_MOST_GAMES = 10
+
+
+def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> Iterator[Job]:
+    """For each strategy, a few games under a few of its rule sets, which change from run to run."""
+    stored = snapshot.by_pairing()
+    players: dict[Strategy, list[Request]] = {}
+    for request in requests:
+        if (request.rules, request.strategy) in stored:
+            players.setdefault(request.strategy, []).append(request)
+    for strategy, played in players.items():
+        turns = range(_RULE_SETS * run, _RULE_SETS * (run + 1))
+        for rules in dict.fromkeys(played[turn % len(played)].rules for turn in turns):
+            rows = read_games(
+                snapshot.folder, stored[rules, strategy][0], ["seed", "positions", "line"]
+            )
+            count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
+            lines = {
+                row["seed"]: row["line"]
+                for row in rows.slice(0, count).to_pylist()
+                if (row["positions"] or 0) < _most_positions(strategy)
+            }
+            description = f"playing control games of {rules} with {strategy}"
+            yield Job(
+                description,
+                "pipeline._tasks.running.shard_jobs:first_change",
+                (rules, strategy, lines),
+            )
+
+
+def _most_positions(strategy: Strategy) -> int:
+    """A long search is no quick check. Nor is a deep one any check at all, since another version of
+    the SAT library may rightly find another win.
+    """
+    longest = 2 * DEFAULT_BUDGET
+    return min(strategy.parameters["budget"], longest) if strategy._is_deep else longest

@@ -1,0 +1,49 @@
+"""A worker's job. It is pure: lost games in, a Parquet file of post-mortems out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline._store import SCHEMAS, unpack_line
+from pipeline._workers import TimeLimit, TimeUpError
+from sim import Rules
+from sim._codes import move_from_code
+from sim._solver import Effort, Known
+
+
+class LostGame(NamedTuple):
+    seed: int
+    line: bytes  # its packed moves
+    known: Known
+
+
+def examine(
+    tag: int, rules: Rules, games: Sequence[LostGame], effort: Effort, run: int, seconds: float
+) -> tuple[int, int, bytes]:
+    """The tag, how many games there were `seconds` for, and their file."""
+    from sim import Position  # the runner imports this module too, and need not wait for Numba
+    from sim._solver import examine_line
+
+    rows, progress = [], TimeLimit(seconds)
+    limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else None}
+    with suppress(TimeUpError):
+        for seed, line, known in games:
+            moves = list(map(move_from_code, unpack_line(line)))
+            found = examine_line(Position.deal(rules, seed), moves, effort, known, progress)
+            context = {
+                "seed": seed,
+                "run": run,
+                "winning_line": " ".join(found.winning_line) or None,
+            }
+            rows.append(vars(found) | limits | context)
+    file = pa.BufferOutputStream()
+    pq.write_table(
+        pa.Table.from_pylist(rows, SCHEMAS["postmortems"]),
+        file,
+        compression="zstd",
+        write_page_checksum=True,
+    )
+    return tag, len(rows), file.getvalue().to_pybytes()

@@ -1,0 +1,31 @@
+"""Writing move rows again from the stored lines. It needs no strategy."""
+
+from collections.abc import Callable, Sequence
+
+from pipeline._store import Shard, Writer, read_games
+from pipeline._workers import Job, Pool
+
+_SHARDS_AT_ONCE = 50  # for each rewriting of the store's list
+
+
+def rebuild_move_rows(
+    writer: Writer, shards: Sequence[Shard], pool: Pool, advance: Callable[[int], None]
+) -> None:
+    """Each shard's `keeps` says which rows it is to have."""
+    folder = writer.folder
+    rule_sets = writer.before.catalog.rules_by_key
+
+    def job(shard: Shard) -> Job:
+        rules, lines = rule_sets[shard.rules_key], read_games(folder, shard, ["line"])["line"]
+        return Job(
+            f"rebuilding the moves of seeds {shard.seeds[0]} to {shard.seeds[-1]} of {rules}",
+            "pipeline._tasks.running.shard_jobs:rebuild_moves",
+            (rules, shard, lines.to_pylist(), folder.staging),
+        )
+
+    for start in range(0, len(shards), _SHARDS_AT_ONCE):
+        rebuilt = []
+        for shard, _ in pool.results(map(job, shards[start : start + _SHARDS_AT_ONCE])):
+            rebuilt.append(shard)
+            advance(shard.games)
+        writer.exchange(rebuilt, rebuilt)

@@ -1,0 +1,197 @@
+"""Running jobs on Dask distributed. Its workers need this package, and no shared disk."""
+
+import ctypes
+import hashlib
+import logging
+import multiprocessing
+import platform
+import queue
+import threading
+import time
+import warnings
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from pipeline._errors import RunError
+from pipeline._workers.jobs import Job, attempt, result_or_raise
+from pipeline._workers.local import Workers
+from sim import InputError, Strategy
+from sim._strategies import PYTHON
+
+CONNECT_SECONDS = 5
+NO_WORKERS_SECONDS = 30
+_JOBS_A_THREAD = 2  # one at work, and one ready for when it ends
+_POLL_SECONDS = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as in glibc's malloc.h
+_of_thread = threading.local()
+
+
+def _code_digest() -> str:
+    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    for package in ("sim", "pipeline"):
+        for path in sorted((root / package).rglob("*")):
+            if path.suffix in (".py", ".toml"):
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:12]
+
+
+#: Taken on import, so that a worker left running through an upgrade does not pass for new.
+CODE = _code_digest()
+
+
+def attempt_if_same_code(code: str, job: Job) -> tuple[Exception | str | None, Any]:
+    """Every job checks, since a worker may join at any time."""
+    from distributed import get_worker
+
+    if code != CODE:
+        return RunError(_other_code(get_worker().address)), None
+    if any(isinstance(given, Strategy) and given.name == PYTHON for given in job.arguments):
+        return _attempt_apart(job)
+    _reuse_freed_memory()
+    failure, result = attempt(job)
+    return (f"{failure}" if isinstance(failure, OSError) else failure), result
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """Dask has glibc hand back every freed array, and a fifth of the time goes on page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+
+
+def _attempt_apart(job: Job) -> tuple[Exception | None, Any]:
+    """In a process like a local worker's. Dask's threads would disturb its random numbers."""
+    multiprocessing.current_process().daemon = False  # or it may start no process
+    if not hasattr(_of_thread, "pool"):
+        _of_thread.pool = Workers(1)
+    try:
+        [result] = _of_thread.pool.results([job])
+    except (InputError, RunError) as error:
+        _of_thread.pool.end_all()
+        return error, None
+    return None, result
+
+
+def code_of_worker() -> str:
+    return CODE
+
+
+def _other_code(worker: str) -> str:
+    return (
+        f"The worker at {worker} has other code than this command, or none, so its games could "
+        "differ. Install the same version of thieves-lab there, and restart it."
+    )
+
+
+@contextmanager
+def open_cluster(address: str) -> Iterator["Cluster"]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask. Install it with: pip install 'thieves-lab[cluster]'"
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors come as tracebacks
+    warnings.filterwarnings("ignore", module="distributed")
+    if not address.strip():
+        raise InputError("--scheduler needs an address, like tcp://HOST:8786.")
+    try:
+        client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, TimeoutError):
+        raise RunError(
+            f"No Dask scheduler answers at {address}. Start one with dask scheduler, or check the "
+            "address."
+        ) from None
+    except (ValueError, TypeError):
+        raise InputError(f"{address} is not an address. Write it like tcp://HOST:8786.") from None
+    try:
+        yield Cluster(client, address)
+    finally:
+        with suppress(OSError, TimeoutError):
+            client.close(timeout=CONNECT_SECONDS)
+
+
+class Cluster:
+    is_local = False
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.size, self._last_staffed = 0, time.monotonic()
+        while not self._count_threads():
+            time.sleep(0.2)
+        for worker, code in client.run(code_of_worker, on_error="return").items():
+            if code != CODE and not isinstance(code, OSError):  # which is a worker that just died
+                raise RunError(_other_code(worker))
+
+    def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
+        waiting, counted = iter(jobs), time.monotonic()
+        busy: dict[Any, Job] = {}
+        done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        try:
+            while time.monotonic() < deadline:
+                while len(busy) < _JOBS_A_THREAD * max(self.size, 1) and (
+                    job := next(waiting, None)
+                ):
+                    future = self._submit(job)
+                    busy[future] = job
+                    future.add_done_callback(done.put)
+                if not busy:
+                    return
+                with suppress(queue.Empty):
+                    future = done.get(timeout=_POLL_SECONDS)
+                    yield self._result(future, busy.pop(future))
+                if time.monotonic() > counted + _POLL_SECONDS:
+                    self._count_threads()
+                    counted = time.monotonic()
+        finally:
+            for future in busy:
+                future.release()
+
+    def _submit(self, job: Job) -> Any:
+        with self._contact():
+            # As one callable, so that Dask does not take the job's tuples for tasks.
+            return self._client.submit(partial(attempt_if_same_code, CODE, job), pure=False)
+
+    def _result(self, future: Any, job: Job) -> Any:
+        from distributed import KilledWorker
+
+        with self._contact():
+            try:
+                return result_or_raise(job, *future.result())
+            except KilledWorker:
+                return result_or_raise(job, "it died, and so did those that took over", None)
+            except (ImportError, AttributeError, TypeError):
+                raise RunError(_other_code("some address of the cluster")) from None
+            finally:
+                future.release()
+
+    def _count_threads(self) -> int:
+        with self._contact():
+            self.size = sum(self._client.nthreads().values())
+        if self.size:
+            self._last_staffed = time.monotonic()
+        elif time.monotonic() > self._last_staffed + NO_WORKERS_SECONDS:
+            raise RunError(
+                f"The scheduler at {self._address} has had no workers for {NO_WORKERS_SECONDS} s. "
+                f"Start some with: dask worker {self._address}"
+            )
+        return self.size
+
+    @contextmanager
+    def _contact(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise CancelledError
+            yield
+        except (OSError, CancelledError, TimeoutError):
+            raise RunError(
+                f"The scheduler at {self._address} went away. Finished games are kept; start it "
+                "again, and run the same command."
+            ) from None

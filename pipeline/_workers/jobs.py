@@ -1,0 +1,65 @@
+"""Jobs, and what is asked of any place that runs them."""
+
+import traceback
+from collections.abc import Iterable, Iterator
+from math import inf
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, Protocol
+
+from pipeline._errors import RunError
+from sim import InputError, Strategy, StrategyError
+
+MAX_WORKERS = 256
+
+
+class Job(NamedTuple):
+    description: str
+    function: str  # as `module:name`, so that the runner need not import it
+    arguments: tuple[Any, ...] = ()
+
+
+class Pool(Protocol):
+    """Somewhere to run jobs: processes on this machine, or a cluster."""
+
+    size: int  # how many jobs run at once
+    is_local: bool  # whether they can write to the store's disk
+
+    def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
+        """Each job's result, as it comes. Jobs are taken from `jobs` only as there is room.
+
+        At `deadline`, on the monotonic clock, those still running are given up.
+        """
+
+
+def attempt(job: Job) -> tuple[Exception | str | None, Any]:
+    """Do a job, in a worker: its failure, if any, and its result."""
+    try:
+        return None, resolve_name(job.function)(*job.arguments)
+    except (OSError, InputError, StrategyError, RunError) as error:
+        return error, None
+    except Exception as error:
+        return traceback.format_exception_only(error)[-1].strip(), None
+
+
+def result_or_raise(job: Job, failure: Exception | str | None, result: Any) -> Any:
+    """Back in the runner, what came of an `attempt`."""
+    if isinstance(failure, StrategyError):
+        raise RunError(f"{failure} Finished games are kept.")
+    if isinstance(failure, Exception):
+        raise failure
+    if failure:
+        raise RunError(
+            f"A worker failed while {job.description}: {failure}. Finished games are kept; "
+            "run the same command again to go on."
+        )
+    return result
+
+
+def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
+    """One worker compiles each kernel, for the others to load, and tries each user's file."""
+    deep_last = sorted(strategies, key=lambda strategy: strategy._is_deep)
+    players = {
+        strategy.label if strategy.origin else strategy.name: strategy for strategy in deep_last
+    }
+    for name, strategy in reversed(players.items()):  # studies tend to end with the slowest
+        yield Job(f"loading {name}", "sim._strategies.batches:compile_strategy", (strategy,))

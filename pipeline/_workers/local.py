@@ -1,0 +1,166 @@
+"""Worker processes on this machine.
+
+Each has a pipe of its own. `ProcessPoolExecutor` cannot say which job a dead worker had, and has no
+way to end busy workers before Python 3.14.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from math import inf
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from types import ModuleType
+from typing import Any, Self
+
+from pipeline._workers.jobs import Job, attempt, result_or_raise
+from sim._compile import announce_compiling, set_compile_announcer
+from sim._strategies import describe_crash_position, share_crash_position
+
+_LONGEST_WAIT = 3600
+_COMPILING = "compiling"  # sent by a worker ahead of a job's result
+_one_start_at_a_time = threading.Lock()  # each start briefly changes the environment
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """Up to `size` processes, started as needed and ended on leaving the `with` block."""
+
+    is_local = True
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._processes: dict[Connection, BaseProcess] = {}
+        self._crash_positions: dict[Connection, Any] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end_all()
+
+    def end_all(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for pipe, process in self._processes.items():
+            process.join()
+            pipe.close()
+        self._processes = {}
+
+    def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
+        waiting = iter(jobs)
+        busy: dict[Any, Job] = {}
+
+        def fill() -> None:
+            while len(busy) < self.size and (job := next(waiting, None)):
+                pipe = next((p for p in self._processes if p not in busy), None) or self._start()
+                busy[pipe] = job
+                with suppress(OSError):  # a dead worker is reported when its result is read
+                    pipe.send(job)
+
+        fill()
+        while busy:
+            ready = wait(busy, min(max(deadline - time.monotonic(), 0), _LONGEST_WAIT))
+            if ready:
+                if (message := self._receive(ready[0])) == _COMPILING:
+                    announce_compiling()
+                    continue
+                result = result_or_raise(busy.pop(ready[0]), *message)
+                fill()
+                yield result
+            elif time.monotonic() >= deadline:
+                self.end_all()
+                return
+
+    def _start(self) -> Connection:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        self._crash_positions[ours] = context.RawArray("q", [-1, 0])
+        process = context.Process(
+            target=_serve, args=(theirs, self._crash_positions[ours]), daemon=True
+        )
+        with _one_start_at_a_time, _ignoring_ctrl_c(), _fixed_hashing(), _without_main():
+            process.start()
+            self._processes[ours] = process
+        theirs.close()
+        return ours
+
+    def _receive(self, pipe: Any) -> Any:
+        """What came of an `attempt`, or _COMPILING."""
+        try:
+            return pipe.recv()
+        except (EOFError, OSError):
+            self._processes[pipe].join()
+            where = describe_crash_position(self._crash_positions[pipe])
+            return f"its process died with code {self._processes[pipe].exitcode}{where}", None
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Ctrl-C is the runner's to handle. A process started in here ignores it from its birth."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # first, because starting it clears the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
+def _fixed_hashing() -> Iterator[None]:
+    """A process started in here always orders sets of text alike, so users' games repeat."""
+    before = os.environ.get("PYTHONHASHSEED")
+    os.environ["PYTHONHASHSEED"] = "0"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONHASHSEED"]
+        os.environ.update({} if before is None else {"PYTHONHASHSEED": before})
+
+
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """A process started in here does not run the user's script again, as it would by default.
+
+    So the script needs no `__main__` guard. A function from it reaches the worker by value.
+    """
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _serve(pipe: Connection, crash_position: Any) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every worker
+    share_crash_position(crash_position)
+    set_compile_announcer(lambda: pipe.send(_COMPILING))
+    os.dup2(2, 1)  # whatever a user's strategy prints must stay out of the results
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # else importing Numba sets off hundreds of collections
+    threading.Thread(target=_die_with_runner, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(attempt(pipe.recv()))
+
+
+def _die_with_runner() -> None:
+    if runner := multiprocessing.parent_process():
+        runner.join()
+        os._exit(1)

@@ -1,0 +1,32 @@
+"""Choosing where jobs run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pipeline._argument_names import argument
+from pipeline._workers.jobs import MAX_WORKERS, Pool
+from pipeline._workers.local import Workers, usable_cores
+from sim import InputError
+from sim._parsing import read_count, require_type
+
+
+@contextmanager
+def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
+    require_type(scheduler, str | None, "scheduler", "an address, like tcp://HOST:8786")
+    if scheduler is None:
+        with Workers(read_workers(workers)) as pool:
+            yield pool
+        return
+    if workers:
+        raise InputError(
+            f"A cluster's workers are started by dask worker. Leave out {argument('workers')}."
+        )
+    from pipeline._workers.cluster import open_cluster
+
+    with open_cluster(scheduler) as cluster:
+        yield cluster
+
+
+def read_workers(workers: object) -> int:
+    """How many processes to use on this machine. The default is one for each core."""
+    return usable_cores() if workers is None else read_count(workers, "workers", MAX_WORKERS)

@@ -1,0 +1,5 @@
+"""How promising a position looks: its features, their weights, and the score."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

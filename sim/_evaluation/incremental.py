@@ -1,0 +1,100 @@
+"""A position's score pile by pile, so that a step needs only the piles it changes scored again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim._codes import MAX_COLUMNS, SUIT_STRIDE, WASTE
+from sim._compile import Array, Record, field, has, inline, lowest, only, signed, without_lowest
+from sim._engine import ONE_SUIT, Board, Hidden, card_of, refills, source_of, suit_of, target_of
+from sim._evaluation.features import Weights
+from sim._evaluation.score import (
+    Buried,
+    CardValues,
+    Talon,
+    bury,
+    score_column,
+    score_talon,
+    unbury,
+    weigh_needs,
+)
+
+_COLUMNS = (1 << MAX_COLUMNS) - 1
+
+
+class Sums(NamedTuple):
+    score: int  # these three are of the columns
+    digest: int
+    buried: Buried
+    talon: Talon
+
+
+class PileScores(Record):
+    """A position's `Sums`, and each `Column` behind them. All zeros is a table with no cards."""
+
+    score: int = field(np.int64)
+    digest: int = field(np.int64)
+    all_buried: Array = field(np.int64, len(Buried._fields))
+    talon: Array = field(np.int64, len(Talon._fields))
+    scores: Array = field(np.int32, MAX_COLUMNS)
+    hashes: Array = field(np.int64, MAX_COLUMNS)
+    buried: Array = field(np.int64, MAX_COLUMNS)
+    bases: Array = field(np.uint8, MAX_COLUMNS)
+
+
+@inline
+def every_pile(board: Board) -> int:
+    """As a set, in which the waste stands for the stock too."""
+    return only(board.columns) - 1 | only(WASTE)
+
+
+@inline
+def changed_piles(before: Board, pile_scores: PileScores, step: int) -> int:
+    """The piles whose score a step that does not turn the stock may change."""
+    piles = only(source_of(step)) | only(target_of(step)) | only(WASTE) * refills(before)
+    if piles & ~every_pile(before):  # a foundation, and with it the needs of a suit
+        suit = ONE_SUIT << suit_of(card_of(step)) * SUIT_STRIDE
+        piles |= only(WASTE)
+        for column in range(before.columns):
+            piles |= only(column) * (
+                (pile_scores.buried[column] | only(pile_scores.bases[column])) & suit != 0
+            )
+    return piles & every_pile(before)
+
+
+@inline
+def add_up(
+    board: Board,
+    hidden: Hidden,
+    weights: Weights,
+    card_values: CardValues,
+    pile_scores: PileScores,
+    piles: int,
+    keep: bool,
+) -> Sums:
+    """The sums of a board that differs from `pile_scores` in these piles. `keep` updates it."""
+    weigh_needs(board, weights, card_values)
+    score, digest, old = pile_scores.score, pile_scores.digest, pile_scores.talon
+    buried = Buried(pile_scores.all_buried[0], pile_scores.all_buried[1])
+    talon = Talon(old[0], old[1], old[2], old[3], old[4], old[5])
+    if has(piles, WASTE):
+        talon = score_talon(board, hidden, weights, card_values)
+    columns = piles & _COLUMNS
+    while columns:
+        pile, columns = lowest(columns), without_lowest(columns)
+        column = score_column(board, hidden, weights, card_values, pile)
+        score += column.score - signed(pile_scores.scores[pile])
+        digest += column.digest - pile_scores.hashes[pile]
+        buried = bury(unbury(buried, pile_scores.buried[pile]), column.buried)
+        if keep:
+            (
+                pile_scores.scores[pile],
+                pile_scores.hashes[pile],
+                pile_scores.buried[pile],
+                pile_scores.bases[pile],
+            ) = column
+    if keep:
+        pile_scores.score, pile_scores.digest = score, digest
+        pile_scores.all_buried[0], pile_scores.all_buried[1] = buried
+        old[0], old[1], old[2], old[3], old[4], old[5] = talon
+    return Sums(score, digest, buried, talon)

@@ -1,0 +1,252 @@
+"""How promising a position looks. Higher is better.
+
+The score is a sum over the piles, which `incremental` keeps. It reads the unseen cards from the
+`Hidden` that it is given, which for a fair player is a blank one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim._codes import ACE, CARD_CODES, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim._compile import Array, Record, count, field, has, inline, mix, only, routine, signed
+from sim._engine import (
+    EVERY_SUIT,
+    ONE_SUIT,
+    Board,
+    Hidden,
+    children,
+    face,
+    first_foundation,
+    height,
+    may_redeal,
+    piece_under,
+    place_in_pass,
+    rank_of,
+    space_count,
+    suit_of,
+    top_card,
+    top_piece,
+)
+from sim._evaluation.features import Weights
+from sim._evaluation.weight_tables import ONE
+
+#: These bits of a hash, and so of a sum of hashes, ignore the run on top of each column.
+CORE_MASK = (1 << 22) - 1
+UNWEIGHED = -1
+_LOOKAHEAD = 12
+_NEAR_TOP = 4
+_HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
+
+
+class CardValues(Record):
+    """What the foundations and the stock make of each card."""
+
+    need: Array = field(np.int32, CARD_CODES)
+    child_coming: Array = field(np.int32, CARD_CODES)
+    children: Array = field(np.int64, CARD_CODES)
+    undrawn: int = field(np.int64)
+    weighed_for: int = field(np.int64)  # the wanted cards that `need` is for, or UNWEIGHED
+
+
+class Buried(NamedTuple):
+    """How many copies of each card are buried, as a two-bit number spread over two sets."""
+
+    ones: int
+    twos: int
+
+
+class Column(NamedTuple):
+    score: int
+    digest: int
+    buried: int  # the set of its cards that lie under a break
+    base: int  # its lowest card. The needs of just these cards count.
+
+
+class Talon(NamedTuple):
+    """The waste and stock."""
+
+    score: int
+    digest: int
+    waste: int  # the set of its cards
+    near_top: int
+    buried: int
+    buried_twice: int
+
+
+@routine
+def read_stock(board: Board, hidden: Hidden, card_values: CardValues, in_order: bool) -> None:
+    """Read the stock, if it is `in_order` and not redealt, and so the same for a whole layer."""
+    card_values.undrawn, card_values.weighed_for = 0, UNWEIGHED
+    for card in range(CARD_CODES):
+        card_values.child_coming[card] = 0
+        card_values.children[card] = children(board, only(card))
+    for index in range(height(board, STOCK) if in_order and not board.redeals_used else 0):
+        card, wait = face(hidden.stock[index]), height(board, STOCK) - 1 - index
+        card_values.undrawn |= only(card)
+        if wait < _LOOKAHEAD:
+            for parent in range(CARD_CODES):
+                if has(card_values.children[parent], card):
+                    card_values.child_coming[parent] = ONE * (_LOOKAHEAD - wait) // _LOOKAHEAD
+
+
+@inline
+def weigh_needs(board: Board, weights: Weights, card_values: CardValues) -> None:
+    changed, card_values.weighed_for = board.wanted ^ card_values.weighed_for, board.wanted
+    for suit in range(SUITS if changed else 0):
+        if changed >> suit * SUIT_STRIDE & ONE_SUIT:
+            _weigh_suit(board, weights, card_values, suit)
+
+
+@routine
+def _weigh_suit(board: Board, weights: Weights, card_values: CardValues, suit: int) -> None:
+    need = 0
+    for card in range(suit * SUIT_STRIDE + ACE, suit * SUIT_STRIDE + board.ranks + 1):
+        need = ONE if has(board.wanted, card) else need
+        coming = has(card_values.undrawn, card)
+        card_values.need[card] = need * (weights.need_with_twin_coming if coming else ONE) >> 8
+        need = need * (weights.need_passed_on_by_stock if coming else weights.need_passed_on) >> 8
+
+
+@inline
+def bury(buried: Buried, cards: int) -> Buried:
+    return Buried(buried.ones ^ cards, buried.twos ^ (buried.ones & cards))
+
+
+@inline
+def unbury(buried: Buried, cards: int) -> Buried:
+    return Buried(buried.ones ^ cards, buried.twos ^ (~buried.ones & cards))
+
+
+@inline
+def _ranks_below(board: Board, cards: int) -> int:
+    """Summed over the suits, the rank of the lowest of these cards, or one past the king."""
+    stops = cards & board.pack | EVERY_SUIT << board.ranks + 1
+    return count((stops - EVERY_SUIT) & ~stops)
+
+
+@inline
+def score_table(
+    board: Board, weights: Weights, card_values: CardValues, talon: Talon, in_columns: Buried
+) -> int:
+    """All of the score but that of the columns."""
+    buried = in_columns.ones | in_columns.twos | talon.buried
+    twice = in_columns.twos | talon.buried_twice | in_columns.ones & talon.buried
+    trailing = 0
+    for suit in range(SUITS):
+        lowest_top = top_card(board, first_foundation(suit))
+        for deck in range(1, board.decks):
+            lowest_top = min(lowest_top, top_card(board, first_foundation(suit) + deck))
+        trailing += rank_of(lowest_top)
+    spaces, fitting = space_count(board), children(board, board.tops) | board.wanted
+    return (
+        talon.score
+        + weights.fits_in_waste * count(fitting & talon.waste)
+        + weights.fits_near_top * count(fitting & talon.near_top)
+        + weights.fits_in_stock * count(fitting & card_values.undrawn)
+        + weights.both_buried * count(twice & board.pack)
+        + weights.leading_reach * _ranks_below(board, twice)
+        + weights.trailing_reach * _ranks_below(board, buried)
+        + weights.home * board.home
+        + weights.trailing_home * trailing
+        + weights.first_space * (spaces > 0)
+        + weights.second_space * (spaces > 1)
+        + weights.further_space * max(spaces - 2, 0)
+    )
+
+
+@inline
+def _higher_in_suit(card: int) -> int:
+    return -only(card + 1) & ONE_SUIT << suit_of(card) * SUIT_STRIDE
+
+
+@routine
+def score_column(
+    board: Board, hidden: Hidden, weights: Weights, card_values: CardValues, column: int
+) -> Column:
+    """A column, read from the top down. A break is where a run lies on another card."""
+    piece, face_down = top_piece(board, column), signed(board.face_down[column])
+    if piece == NO_CARD:
+        return Column(0, 0, 0, NO_CARD)
+    score = weights.face_down * face_down
+    fine = weights.child_coming * card_values.child_coming[face(piece)]  # in 256ths
+    breaks, covering, above, blocking, heads, digest = 0, 0, 0, 0, 0, face_down
+    head_ranks, heads_over_lower, core, card = 0, 0, 0, face(piece)
+    buried, kings, top_run = 0, 0, 1
+    # Sums by multiplying with truth values: branches here would often be mispredicted.
+    for depth in range(1, height(board, column) + 1):
+        digest = (digest * 67 + card) & _HASH_MASK
+        row, last = height(board, column) - 1 - depth, card
+        if row < 0:
+            break
+        piece = piece_under(board, piece)
+        card = face(hidden.face_down[column, row]) if row < face_down else face(piece)
+        broken = (row < face_down) | (not has(card_values.children[card], last))
+        breaks += broken
+        core = (core * 67 + card) * (breaks > 0) & _HASH_MASK
+        covering = max(covering, depth * broken)
+        head_ranks += rank_of(last) * broken
+        kings += rank_of(last) == board.ranks
+        top_run += breaks == 0
+        buried |= only(card) * (breaks > 0)
+        heads |= only(last) * broken
+        above |= only(last)
+        blocking |= above & _higher_in_suit(card)
+        passed = heads & ~(EVERY_SUIT * (only(rank_of(card) + 1) - 1))
+        heads_over_lower += count(passed)
+        heads ^= passed
+        fine += card_values.need[card] * (
+            weights.buried_need * breaks + weights.covered_need * covering
+        )
+    score += weights.run_rank * head_ranks + weights.over_lower * heads_over_lower
+    score += weights.run * breaks + weights.over_own_suit * count(blocking)
+    if breaks:
+        score += weights.first_run + weights.run_king * kings + weights.run_card * top_run
+    else:
+        score += weights.base_rank * rank_of(card)
+        score += weights.base_king * (rank_of(card) == board.ranks)
+        fine += weights.base_need * card_values.need[card]
+    digest = mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
+    return Column(score + (fine >> 8), digest, buried, card)
+
+
+@routine
+def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: CardValues) -> Talon:
+    """The order of the waste counts only once no redeal is left."""
+    cards = height(board, WASTE) + height(board, STOCK)
+    score, piece = weights.waste * cards, top_piece(board, WASTE)
+    above, twice, near_top, blocking, fine, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
+    if may_redeal(board):
+        return _score_round(board, hidden, score)
+    for depth in range(height(board, WASTE)):
+        card = face(piece)
+        blocking |= above & _higher_in_suit(card)
+        score += weights.waste_rank * rank_of(card)
+        score += weights.waste_on_child * (last == card + 1)
+        score += weights.waste_on_parent * (last == card - 1)
+        fine += card_values.need[card] * (
+            4 * weights.waste_need + weights.waste_buried_need * depth
+        )
+        score += weights.waste_king * (rank_of(card) == board.ranks)
+        twice |= above & only(card)
+        above |= only(card)
+        near_top = above if depth < _NEAR_TOP else near_top
+        digest = (digest * 67 + card) & _HASH_MASK
+        last, piece = card, piece_under(board, piece)
+    score += weights.waste_twins * (height(board, WASTE) - count(above))
+    score += weights.waste_over_own_suit * count(blocking)
+    return Talon(score + (fine >> 10), mix(digest) >> 8, above, near_top, above, twice)
+
+
+@inline
+def _score_round(board: Board, hidden: Hidden, score: int) -> Talon:
+    """A waste that will be turned over, taken together with the stock, in no order."""
+    cards, digest = 0, place_in_pass(board)
+    for pile in (WASTE, STOCK):
+        piece = top_piece(board, pile)
+        for row in range(height(board, pile)):
+            card = face(piece if piece != NO_CARD else hidden.stock[row])
+            cards |= only(card)
+            digest += mix(card) >> 16
+            piece = piece_under(board, piece)
+    return Talon(score, mix(digest) >> 8, cards, only(top_card(board, WASTE)), 0, 0)

@@ -1,0 +1,15 @@
+from .illegal_moves import why_illegal as why_illegal
+from .layout import (
+    Cards as Cards,
+    Layout as Layout,
+    foundation_cards as foundation_cards,
+    full_pack as full_pack,
+    read_layout as read_layout,
+)
+from .pysol import pysol_deal as pysol_deal
+from .reading import read_any_format as read_any_format
+from .records import to_board as to_board, to_layout as to_layout
+from .solvitaire import to_solvitaire as to_solvitaire
+from .svg import to_svg as to_svg
+from .terminal import draw_board as draw_board
+from .text import to_plain_text as to_plain_text

@@ -1,0 +1,64 @@
+"""Words for why a move is illegal. The engine has already decided that it is."""
+
+from sim._codes import DRAW, PILE_NAMES, REDEAL, Move, unpack_move
+from sim._formats.layout import Layout, card_names
+from sim._rules import Rules
+
+_BUILD_WORDS = {
+    "suit": "in the same suit",
+    "alternate": "in alternate colours",
+    "other-suit": "in any other suit",
+    "any": "in any suit",
+}
+
+
+def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
+    if not (layout.waste or layout.stock or any(layout.tableau)):
+        return "the game is already won"
+    if move._code == DRAW:
+        return "the stock is empty"
+    if move._code == REDEAL:
+        if layout.stock:
+            return "the stock is not empty yet"
+        return "no redeal is left" if layout.waste else "the waste is empty"
+    _, source, target = unpack_move(move._code)
+    for pile in (source, target):
+        if PILE_NAMES[pile].startswith("t") and pile >= rules.columns:
+            return f"there are only {rules.columns} columns"
+    if source == target:
+        return "a card must move to another pile"
+    return _why_stuck(rules, layout, move, source) or _why_refused(rules, layout, move, target)
+
+
+def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | None:
+    if move.source == "f":
+        if not rules.take_back:
+            return "these rules let no card come back from a foundation"
+        on_top = move.card in card_names(layout.foundations)
+        return None if on_top else f"{move.card} is not on top of a foundation"
+    if move.source == "w":
+        on_top = move.card in card_names(layout.waste[-1:])
+        return None if on_top else f"{move.card} is not on top of the waste"
+    face_up = card_names(layout.tableau[source][layout.face_down[source] :])
+    if move.card not in face_up:
+        return f"{move.card} is not face up in {move.source}"
+    if move.card == face_up[-1]:
+        return None
+    if rules.groups and move.target != "f":
+        return (
+            f"{move.card} must head a run built down {_BUILD_WORDS[rules.build]}, "
+            f"and fit on {move.target}"
+        )
+    return f"{move.card} is covered, and only one card may move at a time"
+
+
+def _why_refused(rules: Rules, layout: Layout, move: Move, target: int) -> str:
+    if move.target == "w":
+        return "cards reach the waste only from the stock"
+    if move.target == "f":
+        return f"no foundation is ready for {move.card}"
+    if layout.tableau[target]:
+        [top] = card_names(layout.tableau[target][-1:])
+        return f"{move.card} does not go on {top}; columns build down {_BUILD_WORDS[rules.build]}"
+    takes = "only the top rank" if rules.spaces == "king" else "no card"
+    return f"an empty column takes {takes}"

@@ -1,0 +1,121 @@
+"""Where every card lies, as plain values: the form between a position's dict and its board."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sim._codes import ACE, CARD_NAMES, MAX_CARDS, SUIT_STRIDE, read_card
+from sim._errors import InputError
+from sim._parsing import match_keys, quoted, read_number
+from sim._rules import Rules
+
+Cards = tuple[int, ...]
+_MAX_REDEALS_USED = 10**9  # leaves the board's counter room for any game that follows
+_CARDS_NAMED = 12
+
+
+class Layout(NamedTuple):
+    tableau: tuple[Cards, ...]  # each from the bottom up
+    face_down: tuple[int, ...]
+    foundations: Cards  # the top cards, in the order of their names
+    waste: Cards  # from the bottom up
+    stock: Cards  # next card first
+    redeals_used: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "tableau": [card_names(column) for column in self.tableau],
+            "face_down": list(self.face_down),
+            "foundations": card_names(self.foundations),
+            "waste": card_names(self.waste),
+            "stock": card_names(self.stock),
+            "redeals_used": self.redeals_used,
+        }
+
+
+def card_names(cards: Iterable[int]) -> list[str]:
+    return [CARD_NAMES[card] for card in cards]
+
+
+def by_name(cards: Iterable[int]) -> Cards:
+    return tuple(sorted(cards, key=CARD_NAMES.__getitem__))
+
+
+def foundation_cards(top: int) -> range:
+    """The cards of a foundation, from its ace up."""
+    return range(top - top % SUIT_STRIDE + ACE, top + 1)
+
+
+def full_pack(rules: Rules) -> Counter[int]:
+    return Counter({c: rules.decks for c in CARD_NAMES if c % SUIT_STRIDE <= rules.ranks})
+
+
+def read_layout(rules: Rules, position: object) -> Layout:
+    """Check a position's dict. What passes is safe for the engine."""
+    if not isinstance(position, Mapping):
+        raise InputError(f"A position is a dict with the keys {', '.join(Layout._fields)}.")
+    given = match_keys(position, Layout._fields, "position key")
+    columns = read_list(given.get("tableau", []), "tableau")
+    if len(columns) != rules.columns:
+        raise InputError(
+            f"The tableau has {len(columns)} columns, but {rules} has {rules.columns}. "
+            "List every column, empty ones too, or change the rules."
+        )
+    tableau = tuple(_read_cards(column, "A column") for column in columns)
+    most_redeals = rules.redeals if isinstance(rules.redeals, int) else _MAX_REDEALS_USED
+    layout = Layout(
+        tableau,
+        _read_face_down(given.get("face_down", [0] * rules.columns), tableau),
+        by_name(_read_cards(given.get("foundations", []), "foundations")),
+        _read_cards(given.get("waste", []), "waste"),
+        _read_cards(given.get("stock", []), "stock"),
+        read_number(given.get("redeals_used", 0), "redeals_used", 0, most_redeals),
+    )
+    _check_pack(rules, layout)
+    return layout
+
+
+def read_list(value: object, name: str) -> Sequence[Any]:
+    if not isinstance(value, Sequence) or isinstance(value, str | bytes):
+        raise InputError(f"{name} must be a list, not {quoted(value)}.")
+    if len(value) > 2 * MAX_CARDS:
+        raise InputError(f"{name} has {len(value)} entries; no pack has over {MAX_CARDS}.")
+    return value
+
+
+def _read_cards(value: object, name: str) -> Cards:
+    return tuple(map(read_card, read_list(value, name)))
+
+
+def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
+    counts = read_list(value, "face_down")
+    if len(counts) != len(tableau):
+        raise InputError(f"face_down needs one count for each of the {len(tableau)} columns.")
+    # A face-down card with nothing on it is turned, as it would have been in play.
+    return tuple(
+        min(read_number(count, f"face_down of column {n}", 0, len(cards)), len(cards[1:]))
+        for n, (count, cards) in enumerate(zip(counts, tableau, strict=True), 1)
+    )
+
+
+def _check_pack(rules: Rules, layout: Layout) -> None:
+    piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
+    held = Counter(card for pile in (*piles, layout.waste, layout.stock) for card in pile)
+    faults = [
+        f"{fault}: {_listed(cards)}."
+        for fault, cards in (
+            ("Missing", full_pack(rules) - held),
+            ("Surplus", held - full_pack(rules)),
+        )
+        if cards
+    ]
+    if faults:
+        raise InputError(
+            f"The position must hold exactly the {rules.cards} cards of {rules}. {' '.join(faults)}"
+        )
+
+
+def _listed(cards: Counter[int]) -> str:
+    listed = card_names(sorted(cards.elements()))
+    more = len(listed) - _CARDS_NAMED
+    return " ".join(listed[:_CARDS_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,88 @@
+"""Setting up a beam search for a win, and reading its line."""
+
+import zlib
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sim._codes import STOCK, WASTE
+from sim._evaluation import (
+    WeightTable,
+    game_kind,
+    is_fraction_weight,
+    solver_weights,
+    weight_schedule,
+)
+from sim._position import Position
+from sim._search import ROOT, new_frontier
+from sim._solver.beam_search import BeamLimits, beam_search
+from sim._solver.watching import Watcher, unwatched, watched
+
+#: The limits of memory: a layer takes about 4 kB a position, a trail 8 bytes a step.
+MAX_WIDTH = 100_000
+_MAX_TRAIL = 20_000_000
+_MOST_PASSES = 4
+_POSITIONS_A_NODE = 3  # about how many are looked at for each that is expanded
+_LEAST_LAST_WIDTH = 400
+
+
+class BeamResult(NamedTuple):
+    steps: list[int]  # to the position with most cards home
+    positions: int
+    most_home: int
+
+
+def weights_for(position: Position, attempt: int) -> WeightTable:
+    """The weights tuned for games of this kind; after the first attempt, shaken a little."""
+    weight_table = solver_weights(game_kind(position.rules))
+    if attempt == 0:
+        return weight_table
+
+    def shaken(key: str, weight: int) -> int:
+        percent = 70 + zlib.crc32(f"{attempt} {key}".encode()) % 61
+        return weight if is_fraction_weight(key) else weight * percent // 100
+
+    return {key: [shaken(key, weight) for weight in pair] for key, pair in weight_table.items()}
+
+
+def stock_cycles(position: Position) -> bool:
+    return position.rules.redeals == "unlimited" and position.rules.spaces != "refill"
+
+
+def layers_of(position: Position) -> int:
+    rules, board = position.rules, position._board
+    stock, waste = int(board.height[STOCK]), int(board.height[WASTE])
+    if stock_cycles(position):
+        return 1 + stock + waste
+    redeals = (
+        rules.redeals - int(board.redeals_used) if isinstance(rules.redeals, int) else _MOST_PASSES
+    )
+    turns_a_pass = -(-(stock + waste) // rules.draw) + 1
+    return 1 + -(-stock // rules.draw) + min(redeals, _MOST_PASSES - 1) * turns_a_pass
+
+
+def find_win(
+    position: Position,
+    weight_table: WeightTable,
+    width: int,
+    budget: int,
+    watcher: Watcher = unwatched,
+) -> BeamResult:
+    layers = layers_of(position)
+    width = min(width, MAX_WIDTH, _MAX_TRAIL // layers)
+    last_width = min(max(4 * width, _LEAST_LAST_WIDTH), 3 * MAX_WIDTH)
+    limits = BeamLimits.new(width=width, last_width=last_width, layers=layers, budget=budget)
+    frontier = new_frontier(last_width, carried=width, nodes=layers * width)
+    frontier.search.stock_cycles = stock_cycles(position)
+    cores = np.zeros(1 << (4 * width).bit_length(), np.int32)
+    weights = weight_schedule(position.rules, weight_table)
+    search = partial(
+        beam_search, position._board, position._hidden, weights, limits, frontier, cores
+    )
+    node = watched(search, _POSITIONS_A_NODE * layers * width, frontier.search, limits, watcher)
+    steps = []
+    while node != ROOT:
+        node, step = frontier.trail[node].tolist()
+        steps.append(step)
+    return BeamResult(steps[::-1], int(frontier.search.positions), int(limits.most_home))

@@ -1,0 +1,1 @@
+"""Deciding a position with a SAT solver. Read `game` for the terms, and then `search`."""

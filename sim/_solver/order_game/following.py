@@ -1,0 +1,120 @@
+"""Playing an order of first moves for real, as far as it goes.
+
+Each suit keeps a set of the arrangements that it could have reached. It rests at those that use
+fewest spaces, which leaves the most for the others, and spreads out again only for its own next
+first move. This can miss a way through, so failing here proves nothing.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from sim._codes import SUIT_STRIDE, SUITS, WASTE
+from sim._compile import Array
+from sim._solver.order_game.game import NEVER, START, OrderGame, Run
+from sim._solver.order_game.suit_search import PoolFullError, SuitSearch, base_of
+
+_NOT_RESTED = -1, 0
+
+
+class Attempt(NamedTuple):
+    order: list[int]
+    made: int  # how many of its first moves were made
+    #: By step and suit, up to the step that failed: the spaces at which the suit rested in the
+    #: pause, and the most that the other suits and the hosts left to it.
+    resting: Array
+    allowed: Array
+    ends: list[int]  # by suit, an arrangement after the last first move that was made
+
+
+def follow_order(
+    game: OrderGame, search: SuitSearch, order: list[int], limit: int, keep: Array
+) -> Attempt:
+    """`keep` gives, by step and suit, spaces that a suit may keep although it needs fewer."""
+    search.restart(limit)
+    table = _Table(game, search)
+    resting, allowed = np.zeros((2, len(order), SUITS), int)
+    made = 0
+    with suppress(PoolFullError):
+        for step, move in enumerate(order):
+            table.rest(keep[step].tolist())
+            resting[step], allowed[step] = table.resting, list(map(table.allowed, range(SUITS)))
+            if not table.make_first_move(move):
+                break
+            made += 1
+    ends = [int(members[search.spaces(members).argmin()]) for members in table.sets]
+    return Attempt(order, made, resting, allowed, ends)
+
+
+class _Table:
+    def __init__(self, game: OrderGame, search: SuitSearch) -> None:
+        self._game, self._search = game, search
+        self._uncovers = {run.uncovered_by: run for run in game.runs}
+        showing = [run for run in game.runs if run.uncovered_by == START]
+        self._free = game.rules.columns - sum(run.move != NEVER for run in showing)
+        self.sets = [
+            search.only(
+                (card % SUIT_STRIDE for card in game.home if card // SUIT_STRIDE == suit),
+                ((base_of(run), run.high, run.low) for run in showing if run.suit == suit),
+            )
+            for suit in range(SUITS)
+        ]
+        self.resting = [int(search.spaces(members)[0]) for members in self.sets]
+        self._loose = Counter(game.home)
+        self._finished = [0] * SUITS
+        for run in showing:
+            self._note_uncovered(run)
+        # By suit, the spaces allowed and kept when it last came to rest.
+        self._rested_with = [_NOT_RESTED] * SUITS
+        self._last_to_move = 0
+
+    def allowed(self, suit: int) -> int:
+        return self._free - sum(self.resting) + self.resting[suit]
+
+    def rest(self, keep: list[int]) -> None:
+        """Let each suit give up the spaces that it can, until none can use another's."""
+        before = None
+        while before != self.resting:
+            before = list(self.resting)
+            for turn in range(SUITS):
+                suit = (self._last_to_move + turn) % SUITS
+                allowed, kept = self._rested_with[suit]
+                if self.allowed(suit) > allowed or keep[suit] != kept:
+                    self._rested_with[suit] = self.allowed(suit), keep[suit]
+                    self._keep_fewest(suit, self._rearranged(suit), keep[suit])
+
+    def make_first_move(self, move: int) -> bool:
+        mover, search = self._game.movers[move], self._search
+        suit = mover.suit
+        moved = search.move(self._rearranged(suit, mover), self.allowed(suit), mover)
+        if not len(moved):
+            return False
+        # These differ in the spaces that they use, so this suit must be the first to rest.
+        self.sets[suit], self._last_to_move = search.best(moved), suit
+        self._rested_with[suit] = _NOT_RESTED
+        self._loose[suit * SUIT_STRIDE + mover.high] += 1
+        if mover.pile != WASTE:
+            run = self._uncovers[move]
+            self.sets[run.suit] = search.uncover(self.sets[run.suit], run)
+            self._rested_with[run.suit] = _NOT_RESTED
+            self._free += run.move == NEVER
+            self.resting[run.suit] += run.move == NEVER
+            self._note_uncovered(run)
+        return True
+
+    def _note_uncovered(self, run: Run) -> None:
+        for rank in range(run.low, run.high + (run.move == NEVER)):
+            self._loose[run.suit * SUIT_STRIDE + rank] += 1
+
+    def _rearranged(self, suit: int, mover: Run | None = None) -> Array:
+        while self._loose[suit * SUIT_STRIDE + self._finished[suit] + 1] == self._game.rules.decks:
+            self._finished[suit] += 1
+        self._search.rules.finished = self._finished[suit]
+        return self._search.rearrange(self.sets[suit], self.allowed(suit), mover)
+
+    def _keep_fewest(self, suit: int, members: Array, keep: int) -> None:
+        spaces = self._search.spaces(members)
+        self.sets[suit] = self._search.best(members[spaces <= max(spaces.min(), keep)])
+        self.resting[suit] = int(self._search.spaces(self.sets[suit]).max())

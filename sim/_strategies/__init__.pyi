@@ -1,0 +1,21 @@
+from .batches import (
+    BATCH_MOVES as BATCH_MOVES,
+    Batch as Batch,
+    compile_strategy as compile_strategy,
+    play_batches as play_batches,
+    replay_batches as replay_batches,
+)
+from .crash_position import (
+    describe_crash_position as describe_crash_position,
+    share_crash_position as share_crash_position,
+)
+from .playing import play as play
+from .registry import BUILT_INS as BUILT_INS
+from .strategy import (
+    PYTHON as PYTHON,
+    Strategy as Strategy,
+    StrategySpec as StrategySpec,
+    file_spec as file_spec,
+)
+from .taps import tapped_moves as tapped_moves
+from .toml_files import strategy_text as strategy_text

@@ -1,0 +1,65 @@
+"""Playing ranges of seeds, for the pipeline and the benchmarks."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from sim._engine import Lines, Table, filled, new_lines, new_table
+from sim._rules import Rules
+from sim._strategies.strategy import Strategy
+
+#: A batch ends with the game that passes this many moves, which bounds memory whatever the rules.
+BATCH_MOVES = 1 << 18
+_BATCH_GAMES = 1 << 12
+
+
+#: A strategy's kernel, from a table, a first seed and room for lines to the games played.
+Player = Callable[[Table, int, Lines], int]
+
+
+class Batch(NamedTuple):
+    """The games of consecutive seeds."""
+
+    seeds: range
+    lines: Lines
+
+
+def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
+    module = import_module(f"sim._strategies.players.{strategy.name}")
+    return partial(
+        module.play, module.new_player(rules, strategy.parameters | strategy._content | extras)
+    )
+
+
+def play_batches(
+    rules: Rules, strategy: Strategy, seeds: range, log: bool = False, **extras: Any
+) -> Iterator[Batch]:
+    """`extras` join the strategy's parameters: games already `known`, or trial `weights`."""
+    # Slow strategies hand back a few games at a time, so that a caller can stop on time.
+    games = min(max(strategy._kind.shard_games // 100, 1) ** 2, _BATCH_GAMES)
+    return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)
+
+
+def replay_batches(
+    rules: Rules, seeds: range, line_of: Callable[[int], list[int]]
+) -> Iterator[Batch]:
+    """Log again games whose moves, by seed, are known to be legal."""
+    from sim._strategies.players.script import play_scripts
+
+    play = partial(play_scripts, lambda start, seed: (line_of(seed), {}), rules)
+    return _batches(play, rules, seeds, True, _BATCH_GAMES)
+
+
+def _batches(play: Player, rules: Rules, seeds: range, log: bool, most: int) -> Iterator[Batch]:
+    table = new_table(rules)
+    while seeds:
+        room = new_lines(len(seeds[:most]), BATCH_MOVES if most > 1 else 0, log)
+        games = play(table, seeds.start, room)
+        yield Batch(seeds[:games], filled(room, games))
+        seeds = seeds[games:]
+
+
+def compile_strategy(strategy: Strategy) -> None:
+    """Compile or load a strategy's kernel, by playing no games."""
+    compiled_player(Rules(), strategy)(new_table(Rules()), 0, new_lines(0))

@@ -1,0 +1,152 @@
+"""A user's function as a strategy: `choose(view, moves)` returns a move, or None to stop."""
+
+import inspect
+import random
+import struct
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim._codes import CARD_CODES, DRAW, MAX_PLIES, REDEAL, STOCK, WASTE, Move
+from sim._engine import NO_DEAL, Lines, Table
+from sim._errors import InputError, StrategyError
+from sim._parsing import quoted
+from sim._position import Position
+from sim._rules import Rules
+from sim._strategies.crash_position import clear_crash_position, note_crash_position
+from sim._strategies.functions import unpickle_function
+from sim._strategies.players.script import play_scripts
+from sim._strategies.python_files import load_function, what_raised
+from sim._view import View
+
+#: So many moves of cards in a row without progress are taken for an endless shuffle.
+MAX_IDLE_MOVES = 1000
+
+
+class UserFunction(NamedTuple):
+    rules: Rules
+    label: str
+    choose: Callable[[View, list[Move]], Move | str | None]
+
+
+def new_player(rules: Rules, parameters: Mapping[str, Any]) -> UserFunction:
+    if "pickled" in parameters:
+        return UserFunction(rules, parameters["label"], unpickle_function(parameters["pickled"]))
+    if "source" not in parameters:
+        return UserFunction(rules, parameters["label"], parameters["function"])
+    label, arguments = parameters["label"], parameters["arguments"]
+    choose = load_function(parameters["source"])
+    try:
+        if arguments:
+            inspect.signature(choose).bind_partial(None, None, **arguments)
+    except TypeError as error:
+        raise InputError(
+            f"{label} cannot be called: it {error}. Check the names after +."
+        ) from None
+    return UserFunction(rules, label, partial(choose, **arguments))
+
+
+def play(player: UserFunction, table: Table, first_seed: int, lines: Lines) -> int:
+    if not len(lines.endings):
+        View.of(Position.deal("robie", 0)).after("draw")  # to compile its kernels
+    with _restoring_generators():
+        return play_scripts(
+            lambda start, seed: (_line(player, start, seed), {}),
+            player.rules,
+            table,
+            first_seed,
+            lines,
+        )
+
+
+def _line(player: UserFunction, position: Position, seed: int) -> list[int]:
+    line: list[int] = []
+    memory: dict[Any, Any] = {}
+    monitor, rng_state = _ProgressMonitor(position), 0
+    try:
+        while (moves := position.legal_moves()) and len(line) < MAX_PLIES:
+            note_crash_position(seed, len(line))
+            rng_state = _seed_generators(rng_state, position)
+            move = _ask(player, View.of(position, len(line), memory), moves)
+            if move is None or (move._code == REDEAL and monitor.pass_was_idle):
+                break
+            try:
+                position = position.play(move)
+            except InputError as error:
+                raise StrategyError(f"chose a move that it may not: {error}") from None
+            line.append(move._code)
+            monitor.note(move, position)
+    except StrategyError as error:
+        deal = "" if seed == NO_DEAL else f"seed {seed}, "
+        message = f"{player.label} ({player.rules}, {deal}ply {len(line)}) {error}"
+        raise StrategyError(message) from error.__cause__
+    finally:
+        clear_crash_position()
+    return line
+
+
+def _ask(player: UserFunction, view: View, moves: list[Move]) -> Move | None:
+    try:
+        answer = player.choose(view, moves)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{what_raised(error)}.") from error
+    try:
+        return None if answer is None else Move(answer)
+    except InputError:
+        raise StrategyError(
+            f"returned {quoted(answer)}, which is not a move. Return one of the moves, or None."
+        ) from None
+
+
+class _ProgressMonitor:
+    """Tells when a game has stopped getting anywhere."""
+
+    def __init__(self, start: Position) -> None:
+        self._most_home, self._fewest_out = start.home, _out_of_reach(start)
+        self._idle_moves = 0
+        #: Whether a whole pass through a stock that it had already seen changed nothing.
+        self.pass_was_idle = False
+
+    def note(self, move: Move, after: Position) -> None:
+        if move._code != DRAW:
+            self.pass_was_idle = move._code == REDEAL
+        if after.home > self._most_home or _out_of_reach(after) < self._fewest_out:
+            self._most_home = max(self._most_home, after.home)
+            self._fewest_out, self._idle_moves = _out_of_reach(after), 0
+        elif move.card:
+            self._idle_moves += 1
+        if self._idle_moves == MAX_IDLE_MOVES:
+            raise StrategyError(
+                f"shuffles cards without end: its last {MAX_IDLE_MOVES:,} moves, such as {move}, "
+                "took no further card home, off the waste or face up. Have it draw, or return "
+                "None, when no move helps."
+            )
+
+
+def _out_of_reach(position: Position) -> int:
+    board = position._board
+    return int(board.height[STOCK]) + int(board.height[WASTE]) + sum(board.face_down.tolist())
+
+
+def _seed_generators(rng_state: int, position: Position) -> int:
+    """Seed Python's and NumPy's shared generators from the cards seen so far, so games repeat."""
+    board = position._board
+    in_sight = struct.pack("<qqB", board.tops, board.wanted, board.top[WASTE] % CARD_CODES)
+    rng_state = zlib.crc32(in_sight, rng_state)
+    random.seed(rng_state)
+    np.random.seed(rng_state)
+    return rng_state
+
+
+@contextmanager
+def _restoring_generators() -> Iterator[None]:
+    states = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])

@@ -1,0 +1,72 @@
+"""Any move that makes progress, each as likely."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sim._codes import HOME, NO_MOVE, STOCK, WASTE
+from sim._compile import below, inline, kernel, lowest, mix, only, signed, without_lowest
+from sim._engine import (
+    Board,
+    Lines,
+    Table,
+    Turn,
+    build_targets,
+    face,
+    goes_home,
+    height,
+    make_move,
+    play_games,
+    space_targets,
+    top_card,
+)
+from sim._rules import Rules
+from sim._strategies.players.progress import Stateless, digging_targets, loose_piece
+
+
+def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Stateless:
+    return Stateless.new()
+
+
+@kernel
+def play(player: Stateless, table: Table, first_seed: int, lines: Lines) -> int:
+    return play_games(choose, player, table, first_seed, lines)
+
+
+@inline
+def choose(board: Board, player: Stateless, turn: Turn) -> int:
+    found = 0
+    for column in range(board.columns):
+        piece = loose_piece(board, column)
+        spaces = digging_targets(board, column, piece)
+        found = _add_moves(board, column, face(piece), spaces, turn, found)
+    waste = top_card(board, WASTE)
+    found = _add_moves(board, WASTE, waste, space_targets(board, waste), turn, found)
+    if turn.stock_move != NO_MOVE:
+        turn.moves[found] = turn.stock_move
+        found += 1
+    if found <= 1:
+        return signed(turn.moves[0]) if found else NO_MOVE
+    return signed(turn.moves[below(_luck(board), found)[1]])
+
+
+@inline
+def _add_moves(board: Board, source: int, card: int, spaces: int, turn: Turn, found: int) -> int:
+    if goes_home(board, top_card(board, source)):
+        turn.moves[found] = make_move(top_card(board, source), source, HOME)
+        found += 1
+    targets = build_targets(board, card)
+    if spaces:
+        targets |= only(lowest(spaces))  # spaces are all alike, so they count as one choice
+    while targets:
+        turn.moves[found] = make_move(card, source, lowest(targets))
+        found += 1
+        targets = without_lowest(targets)
+    return found
+
+
+@inline
+def _luck(board: Board) -> int:
+    """A generator state from the cards on show. The seed would not do: it knows the hidden ones."""
+    counts = height(board, STOCK) | height(board, WASTE) << 8 | top_card(board, WASTE) << 16
+    counts |= board.home << 24 | board.redeals_used << 32
+    return mix(mix(mix(board.tops) ^ board.wanted) ^ counts)

@@ -1,0 +1,57 @@
+"""Logging games whose moves were worked out beforehand, outside compiled code."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sim._codes import MAX_PLIES, NO_MOVE
+from sim._compile import Array, Record, field, inline, kernel, signed
+from sim._engine import NO_DEAL, Board, Lines, Table, Turn, play_games
+from sim._position import Position
+from sim._rules import Rules
+
+#: From a start and its seed to legal moves, and any fields of `Facts` that the log cannot know.
+LineSource = Callable[[Position, int], tuple[Sequence[int], dict[str, int]]]
+
+
+class Script(Record):
+    length: int = field(np.int64)
+    played: int = field(np.int64)
+    moves: Array = field(np.uint16, MAX_PLIES)
+
+
+def play_scripts(
+    line_source: LineSource, rules: Rules, table: Table, first_seed: int, lines: Lines
+) -> int:
+    """Like a strategy's kernel: play seed after seed until `lines` is full, and return how many."""
+    if not len(lines.endings):
+        _follow(Script.new(), table, 0, lines)
+    games = 0
+    while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
+        if first_seed == NO_DEAL:
+            seed, start = first_seed, Position(rules, table.board, table.hidden)
+        else:
+            seed, start = first_seed + games, Position.deal(rules, first_seed + games)
+        line, facts = line_source(start, seed)
+        script = Script.new(length=len(line))
+        script.moves[: len(line)] = line
+        one = slice(games, games + 1)
+        room = lines._replace(
+            offsets=lines.offsets[games:], endings=lines.endings[one], facts=lines.facts[one]
+        )
+        _follow(script, table, seed, room)
+        for name, value in facts.items():
+            room.facts[name] = value
+        games += 1
+    return games
+
+
+@kernel
+def _follow(script: Script, table: Table, first_seed: int, lines: Lines) -> int:
+    return play_games(_next_move, script, table, first_seed, lines)
+
+
+@inline
+def _next_move(board: Board, script: Script, turn: Turn) -> int:
+    script.played += 1
+    return signed(script.moves[script.played - 1]) if script.played <= script.length else NO_MOVE

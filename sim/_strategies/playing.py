@@ -1,0 +1,33 @@
+"""Playing one whole game."""
+
+from collections.abc import Callable
+
+from sim._codes import ENDINGS, Move, move_from_code
+from sim._engine import NO_DEAL, Board, new_lines, new_table
+from sim._game import Game
+from sim._position import Position, require_position
+from sim._strategies.batches import compiled_player
+from sim._strategies.strategy import Strategy, unstored_function
+from sim._view import View
+
+Chooser = Callable[[View, list[Move]], Move | str | None]
+
+
+def play(position: Position, strategy: Strategy | str | Chooser) -> Game:
+    """Play from any position to the end. From a deal, this is the very game that a run logs.
+
+    The strategy may also be a function, from a `View` and the legal moves to a move or None.
+
+    >>> game = play(Position.deal("forty-thieves", 42), "greedy")
+    >>> game.positions()[-1].won == game.won
+    True
+    """
+    require_position(position)
+    chosen = unstored_function(strategy) if callable(strategy) else Strategy.parse(strategy)
+    player = compiled_player(position.rules, chosen)
+    board = Board.copy_of(position._board)
+    table = new_table(position.rules)._replace(board=board, hidden=position._hidden)
+    lines = new_lines(1)
+    player(table, NO_DEAL, lines)
+    moves = [move_from_code(code) for code in lines.moves[: lines.offsets[1]].tolist()]
+    return Game(position, moves, ENDINGS[lines.endings[0]])

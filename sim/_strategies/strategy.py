@@ -1,0 +1,182 @@
+"""A strategy's identity, and reading one as people write it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sim._errors import InputError
+from sim._parsing import (
+    MAX_SPEC_LENGTH,
+    join_spec,
+    match_keys,
+    match_name,
+    read_arguments,
+    read_path,
+    split_spec,
+)
+from sim._strategies.python_files import read_source
+from sim._strategies.registry import BUILT_INS, BuiltIn
+from sim._strategies.toml_files import fingerprint, read_strategy_file
+
+#: The `name` of every strategy that is a user's function.
+PYTHON = "python"
+_USERS_FUNCTION = BuiltIn("a user's function", shard_games=100)
+_PIN = r"(?:@(?P<pin>[0-9a-f]+))?"
+_OVERRIDES = r"(?P<overrides>\s*\+.*)?"
+_PYTHON_SPEC = re.compile(
+    rf"(?P<path>.+\.py)(?:\s*::?\s*(?P<function>[^@/\\+]*?))?{_PIN}{_OVERRIDES}", re.I
+)
+_TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}{_OVERRIDES}", re.I)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way of playing, made by `parse` alone.
+
+    Its identity is its name, parameters, behaviour version and origin.
+
+    >>> Strategy.parse("Tips + hold_space=no + low_home=yes").label
+    'tips+hold_space=false'
+    """
+
+    name: str
+    version: int
+    overrides: tuple[tuple[str, Any], ...] = ()  # the parameters that differ from their defaults
+    #: For one from a file, the file's name and a hash of what it says: `mine.py:choose@1a2b3c4d`.
+    origin: str = ""
+    #: What the file said, as its player takes it.
+    _content: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def parse(cls, spec: "StrategySpec", folder: str | Path = "") -> "Strategy":
+        """Read `tips+hold_space=false`, `tuned.toml`, `mine.py:choose+depth=3` or a function.
+
+        A file is looked for from `folder`. It is read here, and a function is run only to play.
+        """
+        folder = read_path(folder, "folder")
+        if isinstance(spec, Strategy):
+            return spec
+        if callable(spec):
+            return _from_function(spec)
+        match = file_spec(spec)
+        if not match:
+            return _built_in(*split_spec(spec, "tips+hold_space=false"))
+        path = Path(folder, Path(match["path"]).expanduser())
+        written = f"file{match['overrides'] or ''}"
+        if match.re is _PYTHON_SPEC:
+            _, overrides = split_spec(written, "mine.py:choose+depth=3")
+            strategy = _from_python(path, match["function"] or "choose", overrides)
+        else:
+            _, overrides = split_spec(written, "tuned.toml+effort=50")
+            strategy = _from_toml(path, overrides)
+        if match["pin"] and not strategy.origin.endswith(f"@{match['pin'].lower()}"):
+            raise InputError(
+                f"{path} is no longer as it was at @{match['pin']}. "
+                "Restore that version, or drop the '@' to play today's."
+            )
+        return strategy
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every parameter with its value."""
+        defaults = {key: value.default for key, value in self._kind.parameters.items()}
+        return defaults | dict(self.overrides)
+
+    @property
+    def peeks(self) -> bool:
+        """Whether it sees hidden cards."""
+        return self._kind.peeks
+
+    @property
+    def label(self) -> str:
+        """Its name and overrides. A version other than today's is marked, as in `tips@1`."""
+        if self.origin:  # with every parameter, since the file may give them other defaults
+            return join_spec(self.origin, self.parameters)
+        current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
+        name = self.name if current else f"{self.name}@{self.version}"
+        return join_spec(name, dict(self.overrides))
+
+    @property
+    def _is_deep(self) -> bool:
+        return self.name == "solver" and self.parameters["deep"]
+
+    @property
+    def _kind(self) -> BuiltIn:
+        return _USERS_FUNCTION if self.name == PYTHON else BUILT_INS[self.name]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+#: Anything that `Strategy.parse` takes.
+StrategySpec = Strategy | str | Callable[..., Any]
+
+
+def file_spec(spec: object) -> re.Match[str] | None:
+    """The parts of a spec that names a file."""
+    text = spec.strip() if isinstance(spec, str) and len(spec) <= MAX_SPEC_LENGTH else ""
+    return _TOML_SPEC.fullmatch(text) or _PYTHON_SPEC.fullmatch(text)
+
+
+def _built_in(written: str, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    written, pinned, version = written.partition("@")
+    if written.startswith(f"{PYTHON}:"):
+        raise InputError(f"{written} is a Python function. To play it, pass it to pipeline.run.")
+    if re.search(r"[:/\\]", written):
+        raise InputError(
+            "A strategy's file must end in .py or .toml, as in mine.py:choose or tuned.toml."
+        )
+    name = match_name(written, BUILT_INS, "strategy")
+    if pinned and version.strip() != str(BUILT_INS[name].version):
+        raise InputError(
+            f"Only version {BUILT_INS[name].version} of {name} can play. Drop the '@'."
+        )
+    return _with_overrides(Strategy(name, BUILT_INS[name].version), overrides)
+
+
+def _with_overrides(strategy: Strategy, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    parameters = strategy._kind.parameters
+    given = strategy.parameters | match_keys(overrides, parameters, f"{strategy.name} parameter")
+    values = {key: parameter.read(given[key], key) for key, parameter in parameters.items()}
+    changed = [(key, value) for key, value in values.items() if value != parameters[key].default]
+    return replace(strategy, overrides=tuple(changed))
+
+
+def unstored_function(function: Callable[..., Any]) -> Strategy:
+    """For playing in this process only. It has no fingerprint, and so cannot be stored."""
+    name = getattr(function, "__name__", "the strategy")
+    return Strategy(
+        PYTHON, _USERS_FUNCTION.version, (), name, {"function": function, "label": name}
+    )
+
+
+def _from_function(function: Callable[..., Any]) -> Strategy:
+    from sim._strategies.functions import function_name, pickle_function  # slow to import
+
+    pickled, digest = pickle_function(function)
+    origin = f"{PYTHON}:{function_name(function)}@{digest}"
+    content = {"pickled": pickled, "label": origin}
+    return Strategy(PYTHON, _USERS_FUNCTION.version, (), origin, content)
+
+
+def _from_python(path: Path, function: str, written: Iterable[tuple[str, str]]) -> Strategy:
+    source, arguments = read_source(path, function), read_arguments(written)
+    origin = f"{path.name}:{function}@{source.fingerprint}"
+    content = {"source": source, "label": join_spec(origin, arguments), "arguments": arguments}
+    return Strategy(PYTHON, _USERS_FUNCTION.version, tuple(arguments.items()), origin, content)
+
+
+def _from_toml(path: Path, overrides: Iterable[tuple[str, Any]]) -> Strategy:
+    spec, parameters, weights = read_strategy_file(path)
+    try:
+        strategy = _with_overrides(_built_in(*split_spec(spec, "planner")), parameters.items())
+        if weights and not strategy._kind.tunable:
+            raise InputError(f"{strategy.name} takes no weights. Remove them, or name planner.")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if weights:
+        origin = f"{path.name}@{fingerprint([strategy.name, strategy.version, weights])}"
+        strategy = replace(strategy, origin=origin, _content={"weights": weights})
+    return _with_overrides(strategy, overrides)
