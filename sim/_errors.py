@@ -1,4 +1,4 @@
-"""Errors that are the caller's to mend. Each message names the cause and the fix."""
+"""Errors that the caller can fix. Each message names the cause and the fix."""
 
 
 class InputError(ValueError):

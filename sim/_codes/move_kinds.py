@@ -2,7 +2,7 @@
 
 from sim._codes.numbers import HOME, STOCK, WASTE
 
-#: By name, what a player is doing.
+#: For each kind of move, the words for what the player is doing.
 MOVE_KINDS = {
     "draw": "Drawing",
     "redeal": "Redealing",

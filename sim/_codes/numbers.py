@@ -10,7 +10,7 @@ MAX_DRAW = 3
 MAX_REDEALS = 1000
 SUITS = 4
 MAX_CARDS = MAX_DECKS * SUITS * MAX_RANKS
-MAX_PLIES = 65_535  # the safety cap behind the ending "limit"
+MAX_PLIES = 65_535  # a game is cut off after this many moves, with the ending "limit"
 # Each card has at most one move to each column and one home; drawing or redealing is one more.
 MAX_LEGAL_MOVES = MAX_CARDS * (MAX_COLUMNS + 1) + 1
 

@@ -32,13 +32,16 @@ count = _instruction(lambda builder, word: builder.ctpop(word))
 
 @inline
 def signed(number: int) -> int:
-    """Any integer as int64. Numba adds two unsigned bytes as uint64, and mixes that into floats."""
+    """Convert any integer to int64.
+
+    Numba adds two unsigned bytes as uint64, and makes a float of a uint64 mixed with an int64.
+    """
     return number
 
 
 @inline
 def unsigned(index: int) -> int:
-    """An index that is known not to be negative, which spares a test at each use of it."""
+    """Mark an index as not negative, which saves Numba's test for that each time it is used."""
     return index & _NO_SIGN
 
 

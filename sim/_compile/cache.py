@@ -41,9 +41,10 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
 @cache
 def cache_folder() -> Path:
-    """A writable folder, named by where the package is installed and then by its sources.
+    """A writable folder, named by a hash of the package's location and a hash of its sources.
 
-    Numba notices an edit only in a kernel's own file, and would run stale code after any other.
+    Numba notices an edit only in a kernel's own file. After an edit to any other file, it would run
+    stale code.
     """
     package = Path(__file__).parents[1]
     installation = hashlib.sha256(os.fsencode(f"{package} {numba.config.BOUNDSCHECK}"))
@@ -71,7 +72,7 @@ def cache_folder() -> Path:
 
 
 def _remove_old_versions(folder: Path) -> None:
-    """Those of this installation, and any other's that has not been used for a month."""
+    """Remove this installation's other cache folders, and any that is unused for a month."""
     installation = folder.name.partition("-")[0]
     for other in folder.parent.iterdir():
         if other != folder and _FOLDER_NAME.fullmatch(other.name):

@@ -1,8 +1,9 @@
 """Compiling a function that is only ever linked into kernels.
 
-Numba optimises each function, with all that it calls, and makes machine code of it. So a routine
-ten calls down is compiled ten times over. Here only the kernel is. This leans on Numba's internals,
-which is why pyproject.toml holds it to one minor version.
+Numba optimises each function together with all that it calls, and generates machine code for it. So
+a routine ten calls deep would be compiled ten times. With `LinkOnly`, those two steps are done only
+for the kernel. This relies on Numba's internals, which is why pyproject.toml pins Numba to one
+minor version.
 """
 
 from types import SimpleNamespace

@@ -27,7 +27,7 @@ class Record:
 
     @classmethod
     def new(cls, **values: Any) -> Self:
-        """A record of zeros, but for the given fields."""
+        """A record with the given field values, and zeros in the other fields."""
         record = np.zeros(1, cls.dtype)[0]
         for name, value in values.items():
             record[name] = value

@@ -104,7 +104,7 @@ def _move_card(board: Board, hidden: Hidden, card: int, source: int, target: int
 
 @inline
 def uncover(board: Board, hidden: Hidden, column: int) -> None:
-    """Deal with a column that has lost its last face-up card."""
+    """When a column loses its last face-up card, turn up the next or refill it if possible."""
     if board.face_down[column]:
         board.face_down[column] -= 1
         piece = hidden.face_down[column, board.face_down[column]]

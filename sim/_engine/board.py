@@ -3,8 +3,10 @@
 A `Board` holds only what a player has seen. The order of the stock and the face-down cards are in
 a `Hidden`, which fair strategies are never given, and which no move changes.
 
-Every pile is a chain of pieces: `top[pile]`, then `under[piece]` and so on. Each piece has its own
-slot, so no pile can overflow however the cards lie, and a board is small enough to copy.
+A *piece* is one physical card, so the copies of a card in different packs are different pieces.
+Every pile is a linked list, or *chain*, of pieces: `top[pile]`, then `under[piece]` and so on. Each
+piece has its own slot, so no pile can overflow however the cards lie, and a board is small enough
+to copy.
 """
 
 import numpy as np
@@ -43,9 +45,9 @@ class Board(Record):
     # Derived from the piles and kept up to date by every move.
     tops: int = field(np.int64)  # the cards on top of columns, and NO_CARD if one is empty
     wanted: int = field(np.int64)  # the cards that a foundation would take
-    showing: Array = field(np.uint16, CARD_CODES)  # by card, the set of columns that it tops
+    showing: Array = field(np.uint16, CARD_CODES)  # by card, the columns with it on top
 
-    under: Array = field(np.uint8, PIECES)  # a chain ends, in NO_CARD, where the seen cards do
+    under: Array = field(np.uint8, PIECES)  # the piece below, or NO_CARD if none has been seen
     top: Array = field(np.uint8, PILES)  # an empty foundation holds rank 0 of its suit
     height: Array = field(np.uint8, HOME)  # of the columns, waste and stock, hidden cards included
     face_down: Array = field(np.uint8, MAX_COLUMNS)

@@ -5,7 +5,7 @@ from sim._compile import Array, count, inline, lowest, only, routine, signed, wi
 from sim._engine.board import Board, empty_columns, piece_under, top_piece
 from sim._engine.cards import card_of, face, make_move, rank_of, source_of, target_of
 
-_TASK = 5  # numbers
+_TASK = 5  # how many array entries one task takes
 
 
 @inline
@@ -22,9 +22,10 @@ def cards_moved(board: Board, move: int) -> int:
 
 @routine
 def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
-    """Fill `moves` with legal ones that do what a group move does, and count them.
+    """Fill `moves` with legal moves that have the effect of a group move, and count them.
 
-    With n spaces besides the target, the run may have 2^n cards. `tasks` is room to work in.
+    With n spaces besides the target, the run may have up to 2^n cards. `tasks` is scratch space for
+    a stack of the parts that are still to be moved.
     """
     source, target = source_of(move), target_of(move)
     if board.groups or source >= MAX_COLUMNS:
@@ -42,7 +43,8 @@ def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
             moves[found] = make_move(_card_at(board, source, first), here, there)
             found += 1
             continue
-        # Park as few as will let the rest across, then bring those over too. Last added is first.
+        # Park as few cards as possible in a space, move the rest, then move the parked cards onto
+        # them. The tasks are pushed in reverse order, since the last one pushed is done first.
         parking, others = lowest(spaces), without_lowest(spaces)
         split = max(first + 1, end - only(count(others)))
         waiting = _add(tasks, waiting, first, split, parking, there, others)
@@ -53,7 +55,7 @@ def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
 
 @inline
 def _add(tasks: Array, at: int, first: int, end: int, here: int, there: int, spaces: int) -> int:
-    """A task: move the cards from depth `first` to before `end`, from here to there."""
+    """Push a task: move the cards at depths `first` to `end - 1` from `here` to `there`."""
     tasks[at], tasks[at + 1], tasks[at + 2] = first, end, here
     tasks[at + 3], tasks[at + 4] = there, spaces
     return at + _TASK

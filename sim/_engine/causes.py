@@ -31,15 +31,15 @@ _CODES = tuple(cause.code for cause in CAUSES.values())
 
 class Diagnosis(NamedTuple):
     cause: int
-    depth: int  # the cards on the nearest copy of the key card
+    depth: int  # how many cards lie on the least buried copy of the key card
 
 
 @routine
 def key_card(board: Board) -> int:
     """The card needed next by the suit that has got least far, in a game that is not won.
 
-    A suit has got as far as its finished foundations and then its highest unfinished one. So it can
-    go no further until a copy of this card is freed.
+    A suit's progress is the number of cards on its finished foundations plus those on its highest
+    unfinished one. So the suit can get no further until a copy of this card is freed.
     """
     key, least = NO_CARD, MAX_CARDS
     for suit in range(SUITS):

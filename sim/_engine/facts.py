@@ -31,7 +31,7 @@ from sim._engine.board import (
 from sim._engine.cards import EVERY_SUIT, face, rank_of
 from sim._engine.causes import diagnose, key_card
 
-#: Each foundation wants one card, which has at most one copy a deck. One entry is spare.
+#: Each foundation wants one card, which has at most one copy in each deck. One entry is spare.
 MAX_WANTED = SUITS * MAX_DECKS * MAX_DECKS + 1
 NEVER = -1
 
@@ -52,7 +52,7 @@ class Facts(Record):
     cause: int = field(np.int8)
     key_card: int = field(np.int8)
     key_depth: int = field(np.int16)
-    verdict: int = field(np.int8)  # these two are the solver's
+    verdict: int = field(np.int8)  # the solver fills in this and `positions`
     positions: int = field(np.int64)
 
     wanted_by_place: Array = field(np.uint8, len(PLACES))
@@ -64,7 +64,7 @@ class Facts(Record):
 
 @routine
 def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
-    """Fill in the counts and the wanted cards of zeroed facts."""
+    """Fill in the final counts, the cause of loss and the wanted cards. `facts` starts zeroed."""
     facts.home = board.home
     facts.stock = height(board, STOCK)
     facts.waste = height(board, WASTE)
@@ -121,7 +121,10 @@ def _cover(card: int, above: int) -> int:
 
 @inline
 def _note_if_wanted(board: Board, facts: Facts, piece: int, place: int, depth: int) -> None:
-    """Write an entry, and keep it if the card is wanted: quicker than an unpredictable branch."""
+    """Add an entry for the piece if a foundation wants its card.
+
+    Always writing the entry, and only sometimes counting it, avoids an unpredictable branch.
+    """
     entry = facts.wanted
     facts.wanted_card[entry] = face(piece)
     facts.wanted_place[entry] = place

@@ -45,7 +45,7 @@ def note_start(board: Board, facts: Facts) -> None:
 
 @routine
 def note_line(seed: int, rows: Rows, start: int, end: int, facts: Facts) -> None:
-    """Number a finished game's rows, and find its last card home and its last space."""
+    """Fill in a finished game's seed and plies, and note its last move home and last space."""
     seeds, plies = rows.seed[start:end], rows.ply[start:end]
     for index in range(end - start):
         seeds[index] = seed

@@ -30,7 +30,7 @@ MAX_PLAN = 1024
 
 
 class Turn(Record):
-    """What a strategy is told besides the board, and where it may work."""
+    """What a strategy is told besides the board, and scratch space for it to use."""
 
     #: DRAW, REDEAL, or NO_MOVE once the stock is spent or a whole pass has changed nothing.
     stock_move: int = field(np.int64)
@@ -55,10 +55,11 @@ class Lines(NamedTuple):
     offsets: Array
     endings: Array
     rows: Rows  # one for each of `moves`
-    facts: Array  # one zeroed `Facts` for each of `endings`, or none at all to keep no log
+    facts: Array  # a zeroed `Facts` for each game, or an empty array to turn logging off
 
 
-#: A strategy: from the board, its own record and the turn to a legal move, or NO_MOVE to stop.
+#: A strategy takes the board, its own record and the turn. It returns a legal move, or NO_MOVE to
+#: stop.
 Choose = Callable[[Board, Any, Turn], int]
 
 
@@ -77,7 +78,7 @@ def next_planned(turn: Turn) -> int:
 
 @inline
 def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines: Lines) -> int:
-    """Play seed after seed until `lines` is full, and return how many."""
+    """Play consecutive seeds until `lines` is full, and return the number of games played."""
     games = 0
     while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
         if first_seed != NO_DEAL:
@@ -99,7 +100,9 @@ def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines
 def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: int) -> int:
     _, board, hidden, turn = table
     turn.planned = turn.followed = 0
-    pass_counts = height(board, WASTE) > 0  # a pass joined halfway is not a whole one
+    # A redeal is offered only after a pass in which a card moved. If play starts partway through a
+    # pass, that pass was not a whole one, so it is allowed a redeal too.
+    pass_counts = height(board, WASTE) > 0
     end = start
     while not is_won(board) and end - start < MAX_PLIES:
         if turn.followed < turn.planned:

@@ -30,7 +30,10 @@ def new_board(rules: Rules) -> Board:
 
 
 def blank_hidden() -> Hidden:
-    """Unseen cards that all read UNKNOWN. Those of one draw are distinct pieces, to chain."""
+    """A `Hidden` in which every card is UNKNOWN.
+
+    The cards of one draw are different pieces, so that they can be chained in the waste.
+    """
     blank = Hidden.new(face_down=UNKNOWN)
     blank.stock[:] = UNKNOWN + CARD_CODES * (np.arange(len(blank.stock)) % MAX_DRAW)
     return blank
@@ -48,7 +51,7 @@ def new_table(rules: Rules) -> Table:
 
 
 def new_lines(games: int, moves: int = 0, log: bool = False) -> Lines:
-    """Room for `games` games, or for as many as it takes to pass `moves` moves."""
+    """Buffers for up to `games` games. They are also full once a game takes them past `moves`."""
     room = moves + MAX_PLIES
     small = (np.empty(room * log, np.uint8) for _ in Rows._fields[2:])
     return Lines(
@@ -61,7 +64,7 @@ def new_lines(games: int, moves: int = 0, log: bool = False) -> Lines:
 
 
 def filled(lines: Lines, games: int) -> Lines:
-    """Just the part that the first `games` games took."""
+    """The part of `lines` that holds the first `games` games."""
     moves = lines.offsets[games]
     return Lines(
         lines.moves[:moves],

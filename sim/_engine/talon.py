@@ -18,10 +18,11 @@ def refills(board: Board) -> bool:
 
 @inline
 def place_in_pass(board: Board) -> int:
-    """How far the pass has got, or 0 where that makes no difference.
+    """How far the pass through the stock has got, or 0 where that makes no difference.
 
-    Argument. With unlimited redeals, the positions that a pass goes through from its start can all
-    be reached from each other by turning the stock, so they are won or lost together.
+    Argument. With unlimited redeals, take the positions that arise by only turning the stock from
+    the start of a pass. Each can be reached from any other by turning the stock, so they are all
+    winnable or all lost.
     """
     on_the_round = height(board, WASTE) % board.draw == 0 or height(board, STOCK) == 0
     cycles = board.redeals == UNLIMITED and not refills(board)

@@ -9,7 +9,13 @@ from sim._rules import Rules
 
 
 class Weights(Record):
-    """A weight table gives each as a pair: for a full stock and an empty one. The default is 0."""
+    """The weight of each feature. A feature's comment says what it counts.
+
+    A weight table gives each weight as a pair: for a full stock and an empty one. The default is 0.
+
+    A *break* is a place in a column where a card lies on anything but a face-up parent. A card's
+    *need* measures how soon a foundation will want it. Its *twin* is another copy of it.
+    """
 
     home: int = field(np.int32)
     trailing_home: int = field(np.int32)  # a card on the lowest foundation of its suit
@@ -38,28 +44,29 @@ class Weights(Record):
     waste_over_own_suit: int = field(np.int32)  # a card with a lower one of its suit under it
     waste_need: int = field(np.int32)
     waste_buried_need: int = field(np.int32)  # a card's need, times the cards above it
-    waste_on_child: int = field(np.int32)  # a card on the next one down, which can follow it
+    waste_on_child: int = field(np.int32)  # a card on its child, which is played next
     waste_on_parent: int = field(np.int32)
     waste_twins: int = field(np.int32)  # a card whose twin is in the waste too
 
-    # A card is buried under a break, or in a waste that will not be redealt.
+    # A card counts as buried if it is under a break, or in a waste that will not be redealt.
     both_buried: int = field(np.int32)  # a card that is buried, and its twin too
-    leading_reach: int = field(np.int32)  # a rank of a suit below the lowest such card
-    trailing_reach: int = field(np.int32)  # a rank of a suit below its lowest buried card
+    leading_reach: int = field(np.int32)  # each rank below a suit's lowest such card
+    trailing_reach: int = field(np.int32)  # each rank below a suit's lowest buried card
 
     # Cards that could be built or go home at once, were they on top of the waste.
     fits_in_waste: int = field(np.int32)
     fits_near_top: int = field(np.int32)
     fits_in_stock: int = field(np.int32)
 
-    # A card's need is ONE if it is wanted, and shrinks by these fractions for each card before it.
+    # A card's need is ONE if a foundation wants it now. Otherwise that is multiplied by one of the
+    # next two fractions for each card that must go home before it.
     need_passed_on: int = field(np.int32)
     need_passed_on_by_stock: int = field(np.int32)  # if that card has a copy still to be drawn
-    need_with_twin_coming: int = field(np.int32)  # the share left if its own twin is to be drawn
+    need_with_twin_coming: int = field(np.int32)  # a further factor if its twin is undrawn
 
 
 def weight_schedule(rules: Rules, weight_table: WeightTable) -> Array:
-    """The `Weights` for each height of the stock, between their two ends."""
+    """The `Weights` for each height of the stock, interpolated between full and empty."""
     full = max(rules.cards - sum(rules.column_depths), 1)
     left = np.minimum(np.arange(MAX_CARDS + 1), full)[:, None]
     early, late = np.array([weight_table.get(name, [0, 0]) for name in Weights.dtype.names or ()]).T

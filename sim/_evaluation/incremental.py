@@ -1,4 +1,4 @@
-"""A position's score pile by pile, so that a step needs only the piles it changes scored again."""
+"""A position's score, kept by pile so that only the piles that a step changes are rescored."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _COLUMNS = (1 << MAX_COLUMNS) - 1
 
 
 class Sums(NamedTuple):
-    score: int  # these three are of the columns
+    score: int  # this, `digest` and `buried` cover only the columns
     digest: int
     buried: Buried
     talon: Talon
@@ -44,7 +44,7 @@ class PileScores(Record):
 
 @inline
 def every_pile(board: Board) -> int:
-    """As a set, in which the waste stands for the stock too."""
+    """The set of all columns and the waste. Here the waste stands for the stock too."""
     return only(board.columns) - 1 | only(WASTE)
 
 
@@ -52,7 +52,7 @@ def every_pile(board: Board) -> int:
 def changed_piles(before: Board, pile_scores: PileScores, step: int) -> int:
     """The piles whose score a step that does not turn the stock may change."""
     piles = only(source_of(step)) | only(target_of(step)) | only(WASTE) * refills(before)
-    if piles & ~every_pile(before):  # a foundation, and with it the needs of a suit
+    if piles & ~every_pile(before):  # a foundation changed, and so did its suit's needs
         suit = ONE_SUIT << suit_of(card_of(step)) * SUIT_STRIDE
         piles |= only(WASTE)
         for column in range(before.columns):
@@ -72,7 +72,10 @@ def add_up(
     piles: int,
     keep: bool,
 ) -> Sums:
-    """The sums of a board that differs from `pile_scores` in these piles. `keep` updates it."""
+    """The sums for a board that differs from the one in `pile_scores` only in `piles`.
+
+    If `keep` is true, `pile_scores` is updated to describe this board.
+    """
     weigh_needs(board, weights, card_values)
     score, digest, old = pile_scores.score, pile_scores.digest, pile_scores.talon
     buried = Buried(pile_scores.all_buried[0], pile_scores.all_buried[1])

@@ -1,7 +1,8 @@
 """How promising a position looks. Higher is better.
 
-The score is a sum over the piles, which `incremental` keeps. It reads the unseen cards from the
-`Hidden` that it is given, which for a fair player is a blank one.
+The score is a sum over the piles, which `incremental` keeps up to date. It reads the unseen cards
+from the `Hidden` that it is given, which for a fair player is a blank one. `features` defines the
+terms *break* and *need*. A *digest* is a hash.
 """
 
 from typing import NamedTuple
@@ -31,7 +32,8 @@ from sim._engine import (
 from sim._evaluation.features import Weights
 from sim._evaluation.weight_tables import ONE
 
-#: These bits of a hash, and so of a sum of hashes, ignore the run on top of each column.
+#: These bits of a hash, and so of a sum of hashes, depend only on the position's *core*. That is
+#: the position without the run on top of each column.
 CORE_MASK = (1 << 22) - 1
 UNWEIGHED = -1
 _LOOKAHEAD = 12
@@ -40,7 +42,7 @@ _HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
 
 
 class CardValues(Record):
-    """What the foundations and the stock make of each card."""
+    """Values for each card that depend on the foundations and on what is left in the stock."""
 
     need: Array = field(np.int32, CARD_CODES)
     child_coming: Array = field(np.int32, CARD_CODES)
@@ -60,7 +62,7 @@ class Column(NamedTuple):
     score: int
     digest: int
     buried: int  # the set of its cards that lie under a break
-    base: int  # its lowest card. The needs of just these cards count.
+    base: int  # its bottom card; the score uses the needs of only this card and the buried ones
 
 
 class Talon(NamedTuple):
@@ -76,7 +78,11 @@ class Talon(NamedTuple):
 
 @routine
 def read_stock(board: Board, hidden: Hidden, card_values: CardValues, in_order: bool) -> None:
-    """Read the stock, if it is `in_order` and not redealt, and so the same for a whole layer."""
+    """Reset `card_values` and note the cards that the stock will bring.
+
+    The stock is read only if it is `in_order` and has not been redealt. It is then the same for
+    every position in a layer of the beam search.
+    """
     card_values.undrawn, card_values.weighed_for = 0, UNWEIGHED
     for card in range(CARD_CODES):
         card_values.child_coming[card] = 0
@@ -129,7 +135,7 @@ def _ranks_below(board: Board, cards: int) -> int:
 def score_table(
     board: Board, weights: Weights, card_values: CardValues, talon: Talon, in_columns: Buried
 ) -> int:
-    """All of the score but that of the columns."""
+    """The whole score except for the columns' own scores."""
     buried = in_columns.ones | in_columns.twos | talon.buried
     twice = in_columns.twos | talon.buried_twice | in_columns.ones & talon.buried
     trailing = 0
@@ -164,7 +170,7 @@ def _higher_in_suit(card: int) -> int:
 def score_column(
     board: Board, hidden: Hidden, weights: Weights, card_values: CardValues, column: int
 ) -> Column:
-    """A column, read from the top down. A break is where a run lies on another card."""
+    """Score a column from the top down. A break is where a run lies on another card."""
     piece, face_down = top_piece(board, column), signed(board.face_down[column])
     if piece == NO_CARD:
         return Column(0, 0, 0, NO_CARD)
@@ -173,7 +179,7 @@ def score_column(
     breaks, covering, above, blocking, heads, digest = 0, 0, 0, 0, 0, face_down
     head_ranks, heads_over_lower, core, card = 0, 0, 0, face(piece)
     buried, kings, top_run = 0, 0, 1
-    # Sums by multiplying with truth values: branches here would often be mispredicted.
+    # Multiplying by booleans avoids branches, which would often be mispredicted here.
     for depth in range(1, height(board, column) + 1):
         digest = (digest * 67 + card) & _HASH_MASK
         row, last = height(board, column) - 1 - depth, card
@@ -212,7 +218,7 @@ def score_column(
 
 @routine
 def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: CardValues) -> Talon:
-    """The order of the waste counts only once no redeal is left."""
+    """Score the waste and stock. The order of the waste counts only once no redeal is left."""
     cards = height(board, WASTE) + height(board, STOCK)
     score, piece = weights.waste * cards, top_piece(board, WASTE)
     above, twice, near_top, blocking, fine, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
@@ -240,7 +246,7 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
 
 @inline
 def _score_round(board: Board, hidden: Hidden, score: int) -> Talon:
-    """A waste that will be turned over, taken together with the stock, in no order."""
+    """Score a waste that will be redealt. It and the stock count as one unordered set of cards."""
     cards, digest = 0, place_in_pass(board)
     for pile in (WASTE, STOCK):
         piece = top_piece(board, pile)

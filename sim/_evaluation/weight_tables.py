@@ -23,7 +23,7 @@ def weight_limits(weight: str) -> tuple[int, int]:
 
 
 def game_kind(rules: Rules) -> str:
-    """The kind of game, of which each has weights of its own."""
+    """The kind of game: `cycling`, `open` or `dealt`. Each kind has its own weights."""
     if rules.redeals == "unlimited":
         return "cycling"
     return "open" if sum(rules.column_depths) <= rules.columns else "dealt"

@@ -1,4 +1,4 @@
-"""Where every card lies, as plain values: the form between a position's dict and its board."""
+"""Where every card lies, as plain values. A position's dict and board convert through this form."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from sim._parsing import match_keys, quoted, read_number
 from sim._rules import Rules
 
 Cards = tuple[int, ...]
-_MAX_REDEALS_USED = 10**9  # leaves the board's counter room for any game that follows
+_MAX_REDEALS_USED = 10**9  # low enough that further play cannot overflow the board's counter
 _CARDS_NAMED = 12
 
 

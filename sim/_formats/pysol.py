@@ -11,7 +11,9 @@ from sim._parsing import read_number
 from sim._rules import Rules
 
 _SUITS = "CSHD"
-_FIRST_MERSENNE = 32_000  # `pysol_cards.random.shuffle` has this number on the other side
+# The first game number that uses the Mersenne Twister. `pysol_cards.random.shuffle` differs, and
+# still uses the older generator for this number.
+_FIRST_MERSENNE = 32_000
 _LAST_NUMBER = 10**20 - 1
 
 

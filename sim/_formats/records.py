@@ -1,4 +1,4 @@
-"""Between a `Layout` and the engine's records."""
+"""Converting between a `Layout` and the engine's records."""
 
 from collections import Counter
 from collections.abc import Iterable

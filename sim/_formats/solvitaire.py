@@ -68,7 +68,10 @@ def _face_down(column: Any) -> int:
 
 
 def _tops(home: list[str]) -> list[str]:
-    """The top cards of foundations listed whole. A list with gaps can only be of top cards."""
+    """The foundations' top cards, from a list of all their cards.
+
+    A list with gaps in its ranks cannot be complete, so it is taken to list only top cards.
+    """
     tops = Counter(home)
     tops.subtract(card_names(read_card(card) - 1 for card in home if card[0] != "A"))
     return home if min(tops.values(), default=0) < 0 else list(tops.elements())

@@ -10,7 +10,7 @@ Argument = bool | int | float | str
 
 
 def read_arguments(written: Iterable[tuple[str, str]]) -> dict[str, Argument]:
-    """In the order of their names, so that one strategy has one label.
+    """Read the arguments and sort them by name, so that one strategy has one label.
 
     >>> read_arguments([("risk", "0.50"), ("depth", "3"), ("greedy", "True"), ("order", "low")])
     {'depth': 3, 'greedy': True, 'order': 'low', 'risk': 0.5}

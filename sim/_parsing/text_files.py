@@ -10,7 +10,7 @@ from sim._errors import InputError
 MAX_BYTES = 1_000_000
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# Strings and comments match first, so that the slips after them are mended only outside those.
+# Strings and comments match first, so that the other patterns fix mistakes only outside them.
 _TOML_SLIPS = re.compile(
     r"""
       (?P<keep> "{3}.*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\\n])*+" | '[^'\n]*+' | \#[^\n]*+ )
@@ -43,7 +43,7 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """TOML, forgiving `True`, and the curly quotes and hard spaces of pasted text."""
+    """Read TOML, also accepting `True` and the curly quotes and no-break spaces of pasted text."""
     text = _TOML_SLIPS.sub(_mended, read_text(path))
     try:
         return tomllib.loads(text, parse_float=str)  # so that 10.000 can be seen to be ambiguous

@@ -130,7 +130,7 @@ class Rules:
 
 
 def _collapsed(value: PerColumn, name: str, columns: int) -> PerColumn:
-    """One spelling for each meaning: a list of equal numbers becomes that number."""
+    """Turn a list of equal numbers into that number, so that equal rules are written one way."""
     if isinstance(value, int):
         return value
     if len(value) != columns:

@@ -1,7 +1,7 @@
-"""Best-first search, and the two searches that fair players make with it.
+"""Best-first search, and the two searches built on it for fair players, who see no hidden card.
 
 `lookahead` and `rollouts` are never given the hidden cards. They share `frontier` and `steps` with
-the solver, and pass those blanks or guesses in place of the hidden cards.
+the solver, but pass those modules blanks or guesses in place of the hidden cards.
 """
 
 import lazy_loader

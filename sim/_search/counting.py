@@ -16,7 +16,7 @@ from sim._engine import (
 )
 from sim._evaluation import ONE, UNWEIGHED, CardValues
 
-#: The cards of which a first, a second and a third copy is left.
+#: Three sets: the cards with at least one copy left, with at least two, and with three.
 Copies = tuple[int, int, int]
 
 
@@ -92,7 +92,7 @@ def _in_play(board: Board, foundation: int) -> bool:
 
 @routine
 def shuffle(pieces: Array, rng_state: int) -> int:
-    """Returns the generator's next state."""
+    """Shuffle the pieces in place, and return the generator's next state."""
     for index in range(1, len(pieces)):
         rng_state, other = below(rng_state, index + 1)
         pieces[index], pieces[other] = pieces[other], pieces[index]
@@ -101,7 +101,10 @@ def shuffle(pieces: Array, rng_state: int) -> int:
 
 @routine
 def lay_out(board: Board, pieces: Array, first: int, guess: Hidden) -> None:
-    """Put the unseen pieces in the unseen places, going round from `first` as the next card."""
+    """Deal `pieces` into the unseen places of `guess`, starting at `first` and wrapping round.
+
+    The stock is filled first, from its next card down.
+    """
     index = first
     for row in range(0 if board.redeals_used else height(board, STOCK), 0, -1):
         guess.stock[row - 1] = pieces[index]

@@ -1,6 +1,7 @@
 """The positions that a best-first search has reached, and those waiting to be expanded.
 
-The solver's beam search and the fair players' lookahead both run on it.
+The solver's beam search and the fair players' lookahead both use it. A position that waits in the
+queue is a *candidate*. Once taken from the queue it is a *node*, and has a number.
 """
 
 from typing import NamedTuple
@@ -44,10 +45,10 @@ class Search(Record):
     stock_cycles: bool = field(np.bool_)
     positions: int = field(np.int64)  # how many have been looked at
     waiting: int = field(np.int64)
-    first_node: int = field(np.int64)  # that was scored with the present weights
+    first_node: int = field(np.int64)  # the first node scored with the current weights
     path_cost: int = field(np.int64)  # taken off each score, for the moves that led to its parent
-    salt: int = field(np.int64)  # goes into every hash
-    stamp: int = field(np.int64)  # marks the entries of `seen` that count, so none need clearing
+    salt: int = field(np.int64)  # mixed into every hash
+    stamp: int = field(np.int64)  # marks the current entries of `seen`, to save clearing it
 
 
 class Frontier(NamedTuple):
@@ -55,15 +56,15 @@ class Frontier(NamedTuple):
     switches: Pruning
     weights: Weights
     card_values: CardValues
-    bare: PileScores  # of no cards
+    bare: PileScores  # the scores of a table with no cards
     steps: Array
     spare: Board
     boards: Array  # the expanded positions, by node modulo its length
-    pile_scores: Array  # theirs, from `first_node` on
+    pile_scores: Array  # the pile scores of those positions, from `first_node` on
     trail: Array  # by node, its parent and the step from there
     candidates: Array  # the same for positions waiting in `queue`, with the hash of their core
     queue: Array
-    seen: Array  # hashes, which overwrite each other
+    seen: Array  # a table of hashes, in which a collision overwrites the older entry
 
 
 class Candidate(NamedTuple):
@@ -74,7 +75,10 @@ class Candidate(NamedTuple):
 
 
 def new_frontier(width: int, carried: int = 0, nodes: int = 0) -> Frontier:
-    """Room to expand `width` positions beside `carried` older ones; `nodes` extends the trail."""
+    """A frontier with room to expand `width` positions while it keeps `carried` older ones.
+
+    `nodes` adds room for that many more entries in the trail.
+    """
     waiting = _CHILDREN * width + carried + MAX_STEPS
     return Frontier(
         Search.new(),
@@ -100,7 +104,7 @@ def empty_queue(frontier: Frontier) -> None:
 
 @inline
 def next_candidate(frontier: Frontier) -> Candidate:
-    """Take the best from a queue that is not empty."""
+    """Remove and return the best candidate. The queue must not be empty."""
     entry = heap_pop(frontier.queue)
     parent, step, core = frontier.candidates[entry % (1 << _INDEX_BITS)]
     return Candidate(entry >> _INDEX_BITS, signed(parent), signed(step), signed(core))
@@ -135,7 +139,7 @@ def expand(hidden: Hidden, frontier: Frontier, node: int) -> None:
     if not found:
         return
     pile_scores = _score_node(board, hidden, frontier, node)
-    # The steps that touch no foundation go first, since the others have the needs weighed again.
+    # Steps that touch no foundation go first, because the others force needs to be recomputed.
     for local in (True, False):
         for step in frontier.steps[:found]:
             if local == (max(source_of(step), target_of(step)) < HOME and not refills(board)):

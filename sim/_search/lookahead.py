@@ -3,9 +3,13 @@
 It is handed a `Board` alone. Whatever a move would turn up is read from a blank `Hidden`, and a
 plan is followed only as far as the first such move.
 
-Play cannot loop. A plan turns a card up or raises a merit, and where a redeal is left, turning the
-stock changes no merit. What does change them can happen only so often: a card is first seen, a card
-leaves the stock and waste, or the player becomes stuck, which lasts until one of the other two.
+Positions are compared by *merit*: the score less a cost for the moves made, plus bonuses if the
+player is stuck (see `search_ahead`).
+
+Play cannot loop. Each plan turns a card up or leads to a position of higher merit. While a redeal
+is left, turning the stock changes no position's merit. The events that do change merits can happen
+only a limited number of times: a card is first seen, a card leaves the stock and waste, or the
+player becomes stuck, which lasts until one of the other two events.
 """
 
 from typing import NamedTuple
@@ -39,11 +43,11 @@ from sim._search.frontier import (
     reach,
 )
 
-_ENDGAME_PATIENCE = 20  # times the usual, once there is nothing left to draw
+_ENDGAME_PATIENCE = 20  # multiplies the patience once there is nothing left to draw
 _ROOM = 4  # nodes for each unit of patience
 _MOST_NODES = 200_000
 _MOVE_COST = 2  # what one move costs, in score
-# A stuck player's merit puts these before the score.
+# Bonuses in a stuck player's merit, large enough to outweigh any score.
 _CARD_HOME = 1 << 32
 _BREAKTHROUGH = 1 << 42
 
@@ -52,7 +56,7 @@ class SearchState(Record):
     patience: int = field(np.int64)  # how many positions in a row may bring no improvement
     nodes: int = field(np.int64)
     steps: int = field(np.int64)  # in the plan
-    complete: bool = field(np.bool_)  # whether the stock is to be turned after it
+    complete: bool = field(np.bool_)  # whether to turn the stock after the plan, not search again
 
 
 class Planner(NamedTuple):
@@ -91,8 +95,9 @@ def turned_up(board: Board) -> bool:
 def search_ahead(start: Board, planner: Planner, stuck: bool) -> int:
     """The node of the best position in reach.
 
-    That is the one with the best score, unless the player is `stuck` by having nothing to gain
-    from the stock. Then a new card or a play from the stock comes first, and next the cards home.
+    That is the one with the best score, unless the player is `stuck`, which means that turning the
+    stock gains nothing. A stuck player prefers a position that shows a new card or has played one
+    from the stock or waste, and failing that, the one with most cards home.
     """
     state, frontier, redeals = planner.state, planner.frontier, may_redeal(start)
     to_come = talon_size(start) if redeals else height(start, STOCK)
@@ -132,7 +137,7 @@ def search_ahead(start: Board, planner: Planner, stuck: bool) -> int:
 
 @inline
 def _move_cost(board: Board, step: int) -> int:
-    """A little for each move that a step takes, so that no long way is gone for a trifle."""
+    """A small cost for each move in a step, so that a tiny gain does not justify many moves."""
     cards = 1 if board.groups else cards_moved(board, step)
     return _MOVE_COST * cards * (cards + 1) // 2
 

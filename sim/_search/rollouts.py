@@ -1,4 +1,4 @@
-"""Choosing between plans by playing each on, for a few turns, against guesses at the unseen cards.
+"""Choosing between plans by rollouts: playing on for a few turns with guessed unseen cards.
 
 The guesses are shuffles of the cards not yet seen, from a seed made of the cards in sight. A
 quick planner plays them out, and is shown each guessed card only when it turns up.
@@ -35,25 +35,26 @@ from sim._search.lookahead import (
 from sim._search.steps import apply_step
 
 _MOST_PLANS = 6
-_MARGIN = 400  # of score, by which a plan may trail the best and still be tried
+_MARGIN = 400  # a plan is tried only if its score is within this much of the best
 _HORIZON = 12  # turns of the stock
 _ROLLOUT_PATIENCE = 8
-_STRIDE = 5  # between the first cards of the guesses that one shuffle gives
-_POSITIONS_A_SAMPLE = 14_000  # in a whole game, which bounds its cost under any rules
-_OWN_SCORE_DIVISOR = (
-    8  # a plan's own score counts for one part in this many, which steadies the choice
-)
-#: Open games have a choice at every turn, which leaves each too few guesses to go by alone.
+_STRIDE = 5  # one shuffle gives several guesses, each starting this many cards further on
+# A game's rollouts may search this many positions for each sample, which bounds the cost of a game
+# under any rules.
+_POSITIONS_A_SAMPLE = 14_000
+# Each rollout's result also gets the plan's own score divided by this, which steadies the choice.
+_OWN_SCORE_DIVISOR = 8
+#: Open games have a choice at every turn, so each choice gets too few guesses to be decided by them
+#: alone.
 _OWN_SCORE_WEIGHTS = {"open": 4}
-_CARD_HOME = 50  # at the end of a game, where a win counts every card twice
+_CARD_HOME = 50  # the value of a card home when a rollout ends the game; a win doubles it
 
 
 class RolloutLimits(Record):
     samples: int = field(np.int64)
-    own_score_weight: int = field(
-        np.int64
-    )  # how many guesses a plan's own score is worth from the start
-    last_position: int = field(np.int64)  # the count at which this game's allowance is spent
+    # Before any rollout, a plan's own score counts as the result of this many guesses.
+    own_score_weight: int = field(np.int64)
+    last_position: int = field(np.int64)  # the position count at which this game's budget ends
 
 
 class Rollouts(NamedTuple):
@@ -63,7 +64,7 @@ class Rollouts(NamedTuple):
     guess: Hidden
     unseen: Array
     nodes: Array  # the plans still in the running
-    totals: Array  # of their results
+    totals: Array  # the sum of each plan's results
 
 
 def new_rollouts(rules: Rules, weight_table: WeightTable, samples: int) -> Rollouts:

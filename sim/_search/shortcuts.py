@@ -1,4 +1,4 @@
-"""The steps that searches try. These rules can lose a win, so no proof may use them."""
+"""The steps that heuristic searches try. These rules can miss a win, so no proof may use them."""
 
 from sim._codes import HOME, MAX_COLUMNS, NO_CARD, SPACES_KING, SPACES_NONE, WASTE
 from sim._compile import Array, copy_into, has, inline, only, routine
@@ -28,7 +28,9 @@ from sim._search.steps import Pruning, add_turning_steps, add_waste_steps, list_
 def list_shortcuts(
     board: Board, hidden: Hidden, pruning: Pruning, stock_cycles: bool, spare: Board, steps: Array
 ) -> int:
-    """The sound steps that have a purpose, and as one step, any run that spaces would let across.
+    """Fill `steps` with those from `list_steps` that have a purpose, and count them.
+
+    A run that could be moved card by card through the spaces is moved in one step.
 
     Turns of the stock are left to the caller, and so are plays from the waste if `stock_cycles`.
     """

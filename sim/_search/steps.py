@@ -1,4 +1,4 @@
-"""The steps worth searching from a position. No rule here can lose a win.
+"""The steps worth searching from a position. No pruning rule here can miss a win.
 
 A step is some turns of the stock (draws and redeals) and then one move of a card.
 """
@@ -57,12 +57,12 @@ from sim._engine import (
 )
 
 TURNS_SHIFT = 16
-#: The moves now legal, and those of each waste card in this pass and the next.
+#: Room for the legal moves, and for the moves of each waste card in this pass and the next.
 MAX_STEPS = MAX_LEGAL_MOVES + 2 * (MAX_CARDS + 1) * (MAX_COLUMNS + 1)
 
 
 class Pruning(Record):
-    """A switch for each rule, so that tests can set each against a search with none."""
+    """A switch for each pruning rule, so that tests can compare each with an unpruned search."""
 
     symmetry: bool = field(np.bool_)
     settling: bool = field(np.bool_)
@@ -96,11 +96,12 @@ def settled_cards(board: Board) -> int:
     card's twin may need that place first.)
 
     Argument. Follow any winning line, but whenever it moves a settled card, send that card home
-    instead, or leave it there. A foundation is always ready, since no settled card comes back. No
-    other card misses it as a parent, since only settled cards go on it. Every other card finds its
-    foundation at least as high as before, and the line's piles less some settled cards on top. So
-    the line still wins. Only a refill could tell the difference, by a settled card passing through
-    an empty column; so while there are both, nothing is settled.
+    instead, or leave it there if it is home already. A foundation is always ready, since no settled
+    card comes back. No other card needs it as a parent, since only settled cards go on it. Every
+    other card finds its foundation at least as high as in the original line, and the piles the same
+    except that some settled cards are missing from their tops. So the line still wins. Only a
+    refill could make a difference, when a settled card passes through an empty column. So while
+    there are both refills and an empty column, nothing is settled.
     """
     if refills(board) and empty_columns(board):
         return 0
@@ -119,8 +120,9 @@ def settled_cards(board: Board) -> int:
 def _forced_move(board: Board, settled: int) -> int:
     """A settled card's move home, if making it now rather than later changes nothing else.
 
-    From a column it would change the card drawn by a refill. From the waste it would change that
-    too, and how a later pass falls into twos or threes.
+    Where columns are refilled, a move that empties one would change which card refills it. A move
+    from the waste would change that too, and also how a later pass is grouped into draws of two or
+    three cards.
     """
     columns = columns_showing(board, settled)
     while columns:
@@ -136,7 +138,7 @@ def _forced_move(board: Board, settled: int) -> int:
 
 @inline
 def _only_swaps_columns(board: Board, move: int) -> bool:
-    """Whether a move gives the same position as another, or none, but for the order of columns.
+    """Whether a move changes nothing, or does the same as another, apart from column order.
 
     Argument. No rule tells one column from another. So one space is as good as the next, and moving
     a whole column into a space does nothing, unless it brings on a refill.
@@ -150,13 +152,14 @@ def _only_swaps_columns(board: Board, move: int) -> bool:
 
 @inline
 def _splits_run_idly(board: Board, move: int) -> bool:
-    """Whether a group move takes a tail off a parent that cannot go home, onto another.
+    """Whether a group move shifts part of a run off a parent that cannot go home, onto another.
 
-    Argument. Except in `other-suit`, two parents of one card take exactly the same cards. So follow
-    any winning line without its moves from parent to parent. The position then differs from the
-    line's only in which of such parents hold which tails, and as many of each kind are free, so
-    each other move can be copied. Just one needs more: a card that goes home may have a tail on it.
-    But then a parent like it is free to take the tail, and that split is one that is kept.
+    Argument. Call the cards that lie on a parent its tail. Except in `other-suit`, two parents of
+    one card take exactly the same cards. So follow any winning line, but leave out its moves from
+    parent to parent. The position then differs from the line's only in which of these equivalent
+    parents hold which tails, and equally many of each kind are free. So every other move can be
+    copied, with one exception: a card that is to go home may have a tail on it. But then an
+    equivalent parent is free to take the tail, and this rule does not prune that move.
     """
     source, target = source_of(move), target_of(move)
     if max(source, target) >= MAX_COLUMNS:
@@ -195,7 +198,7 @@ def list_steps(board: Board, hidden: Hidden, pruning: Pruning, spare: Board, ste
 
 @routine
 def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) -> int:
-    """Turn the stock only on the way to playing from the waste, and never to a second redeal.
+    """Add the steps that turn the stock and then play from the waste, with at most one redeal.
 
     Argument. Without refills, turning the stock neither helps nor hinders a move that leaves the
     waste alone, so any line can put its turns off until just before its next move from the waste.

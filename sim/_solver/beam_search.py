@@ -1,8 +1,9 @@
-"""The search for a win: best first, in layers by the turns of the stock made.
+"""The search for a win: a best-first search in layers, one for each turn of the stock.
 
 Each layer expands only its `width` best positions, and the next starts from those after one more
-turn. Where the stock goes round without end, a layer is instead one more card played from it.
-The width, and the steps that `shortcuts` leaves out, may miss a win: failing proves nothing.
+turn. Where redeals are unlimited, each layer instead plays one more card from the stock or waste.
+The limited width, and the steps that `shortcuts` leaves out, may miss a win. So a failed search
+proves nothing.
 """
 
 import numpy as np
@@ -23,8 +24,9 @@ from sim._search import (
     reach,
 )
 
-#: Of the positions in a layer that share a core: the waste, and the cards under each column's run.
-#: Without this limit, rearrangements of one position crowd out all the others.
+#: The most positions in a layer that may have the same *core*, which is the waste and the cards
+#: under each column's top run. Without this limit, rearrangements of one position crowd out all the
+#: others.
 _MOST_ALIKE = 6
 
 
@@ -85,7 +87,7 @@ def beam_search(
 def _open_layer(
     hidden: Hidden, schedule: Array, frontier: Frontier, layer: int, first: int, end: int
 ) -> None:
-    """Queue the last layer's positions, each after a turn of the stock if it has one left."""
+    """Queue the previous layer's positions, each after a turn of the stock if it has one left."""
     search, child = frontier.search, frontier.spare
     empty_queue(frontier)
     search.salt = mix(layer)

@@ -19,7 +19,7 @@ from sim._search import ROOT, new_frontier
 from sim._solver.beam_search import BeamLimits, beam_search
 from sim._solver.watching import Watcher, unwatched, watched
 
-#: The limits of memory: a layer takes about 4 kB a position, a trail 8 bytes a step.
+#: These limit memory. A layer takes about 4 kB for each position, and the trail 8 bytes a step.
 MAX_WIDTH = 100_000
 _MAX_TRAIL = 20_000_000
 _MOST_PASSES = 4
@@ -34,7 +34,7 @@ class BeamResult(NamedTuple):
 
 
 def weights_for(position: Position, attempt: int) -> WeightTable:
-    """The weights tuned for games of this kind; after the first attempt, shaken a little."""
+    """The weights tuned for this kind of game, perturbed a little after the first attempt."""
     weight_table = solver_weights(game_kind(position.rules))
     if attempt == 0:
         return weight_table

@@ -11,7 +11,11 @@ _MOST_GIVEN_UP = 2
 
 
 class Bracket:
-    """A game goes from winnable to lost at most once, so a verdict covers one side of its ply."""
+    """The latest ply known to be winnable, `won`, and the earliest known to be lost, `lost`.
+
+    A game goes from winnable to lost at most once. So a win at one ply decides all the earlier
+    plies, and a loss decides all the later ones.
+    """
 
     def __init__(
         self, start: Position, moves: list[Move], known: Known, progress: Progress | None
@@ -31,7 +35,10 @@ class Bracket:
         return self.won >= 0 or self.lost == 0 or self._decide(0, effort)
 
     def narrow(self, effort: Effort) -> None:
-        """Bisect for the last win, then for the first loss. Each backs away from an unknown."""
+        """Bisect for the last winnable ply, and then for the first lost one.
+
+        After an unknown verdict, the first bisection tries earlier plies and the second later ones.
+        """
         unknown: set[int] = set()
         for seeking_win in (True, False):
             low, high = self.won, self.lost
@@ -41,11 +48,11 @@ class Bracket:
                     unknown.add(ply)
                     low, high = (low, ply) if seeking_win else (ply, high)
                 low, high = max(low, self.won), min(high, self.lost)
-                if low >= high:  # a verdict reached past a position that was unknown
+                if low >= high:  # a new verdict has also decided a ply that was unknown
                     low, high = self.won, self.lost
 
     def narrow_deeply(self, effort: Effort) -> None:
-        """Bisect, and look later in the game after an unknown, where positions are easier.
+        """Bisect. After an unknown verdict, try later in the game, where positions are easier.
 
         A deep search that gives up has taken a long time, so this soon stops trying.
         """
@@ -72,6 +79,6 @@ class Bracket:
 
     def _note_win(self, ply: int, line: list[Move]) -> None:
         self.won, self.line = ply, line
-        # While the game went the same way, it could still be won.
+        # The game stayed winnable for as long as its moves matched the winning line.
         while self.line and self.line[:1] == self._moves[self.won : self.won + 1]:
             self.won, self.line = self.won + 1, self.line[1:]

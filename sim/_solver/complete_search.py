@@ -35,7 +35,7 @@ class Workspace(NamedTuple):
     path: Array  # the boards from the start to the one being expanded
     line: Array  # the steps between them
     waiting: Array  # a stack of steps still to expand, each after the depth that it leaves from
-    order: Array  # of the columns in a key
+    order: Array  # the order in which a key lists the columns
 
 
 def new_workspace(seen: Seen, depth: int) -> Workspace:
@@ -84,7 +84,7 @@ def complete_search(start: Board, hidden: Hidden, pruning: Pruning, workspace: W
 
 @inline
 def _promise(step: int) -> int:
-    """The fewest turns first; then moves home first, and take-backs last."""
+    """A step's priority: fewest turns of the stock first, then moves home, and take-backs last."""
     return ((target_of(step) == HOME) - (source_of(step) == HOME)) - 3 * turns_of(step)
 
 
@@ -100,9 +100,10 @@ def _sort_best_last(steps: Array, count: int) -> None:
 
 @routine
 def _write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Workspace) -> int:
-    """Spell a position out, with each pile's length before it, and return the words taken.
+    """Write a position's key, with each pile's length before it. Return its length in words.
 
-    The cards home are those left out. Hidden cards never move, so their counts say what they are.
+    The foundations are left out, since they hold all the other cards. Hidden cards never move, so
+    their counts are enough to identify them.
     """
     key, order, start = (
         workspace.seen.key_bytes,
@@ -118,12 +119,12 @@ def _write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Worksp
     _write_chain(board, WASTE, key, end - 1, -1)
     if board.redeals_used:
         end = _write_chain(board, STOCK, key, end, 1)
-    elif not limited:  # the same cards must have the same spelling after a redeal
+    elif not limited:  # the same cards must give the same key before and after a redeal
         for index in range(height(board, STOCK) - 1, -1, -1):
             key[end] = face(hidden.stock[index])
             end += 1
 
-    # With symmetry, in order of their top cards: see `steps._only_swaps_columns`.
+    # With symmetry, columns are sorted by their top cards: see `steps._only_swaps_columns`.
     for column in range(board.columns):
         piece, slot = top_piece(board, column), column
         rank = (face(piece) << 8 | face(piece_under(board, piece))) << 8 | height(board, column)

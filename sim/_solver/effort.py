@@ -1,4 +1,7 @@
-"""What is handed to the solver. This loads no compiled code, so planning a run need not wait."""
+"""What the solver is given: its limits, and what is already proved.
+
+This module loads no compiled code, so planning a run need not wait for it.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

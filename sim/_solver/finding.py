@@ -10,4 +10,4 @@ class Finding(NamedTuple):
     steps: list[int]  # of a win, or else of the attempt that got most cards home
     positions: int
     conflicts: int = 0
-    clauses: Formula | None = None  # that have no solution, where the SAT solver proved the loss
+    clauses: Formula | None = None  # the unsatisfiable clauses, if the SAT solver proved a loss

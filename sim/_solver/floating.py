@@ -1,9 +1,10 @@
 """A relaxed game for columns that build in suit, with no redeal or refill to come.
 
-A card that has left the pile where it now lies is afloat. Floating cards may be rearranged at will,
-at no cost: on foundations, in runs on the top card still in place in a column (a host), or in runs
-in emptied columns. The only rule is that some such arrangement must exist. So a state is just which
-cards are afloat, and the endless reshuffling that swamps a complete search is gone.
+A card is *afloat* once it has left the pile where it lay when the search began. A *host* is the top
+card still in place in a column. Floating cards may be rearranged at will, at no cost: on
+foundations, in runs on hosts, or in runs in emptied columns. The only rule is that some such
+arrangement must exist. So a state is just which cards are afloat, and the endless reshuffling that
+swamps a complete search is gone.
 
 Argument. In a real line, every card that has moved lies in just such an arrangement, and a move
 sets afloat the top card in place of a column or of the waste, or none. (A run that moves as one
@@ -41,7 +42,7 @@ RELAXED_LOSS, RELAXED_WIN, UNDECIDED = range(3)
 _RANK_BITS = 4
 _COUNT = 15
 _ONE_EACH = 0x1111111111111111 >> _RANK_BITS
-_BITS = 56  # the cards of the talon that one word marks
+_BITS = 56  # how many of the talon's cards one word of `State.gone` covers
 _TALON_WORDS = MAX_CARDS // _BITS + 1
 #: Each state on the path sets a card afloat, and has a child for each column and talon card.
 MAX_WAITING = MAX_CARDS * (MAX_COLUMNS + MAX_CARDS)
@@ -97,7 +98,7 @@ def search_floating(pool: Pool) -> int:
         copy_into(state, waiting[pending])
         if state.left == 0:
             return RELAXED_WIN
-        _can_arrange(state)  # it can, but its children then start with every suit counted
+        _can_arrange(state)  # always true; called so that the children inherit every suit's count
         # The latest draws are stacked first, and so tried last.
         last_draw = piles.talon_size if piles.draw > 1 else _next_harmless_draw(piles, state)
         turns = (last_draw - state.drawn + piles.draw - 1) // piles.draw
@@ -126,7 +127,7 @@ def _count(counts: int, card: int) -> int:
 
 @inline
 def _waste_top(state: State) -> int:
-    """Its place in the talon, or -1."""
+    """The place in the talon of the waste's top card, or -1 if the waste is empty."""
     place = state.drawn - 1
     while place >= 0 and has(state.gone[place // _BITS], place % _BITS):
         place -= 1
@@ -170,9 +171,9 @@ def _float_top(piles: Piles, state: State, column: int) -> bool:
 def _always_fits(piles: Piles, state: State, card: int) -> bool:
     """Whether a card has a place now and for good, whatever else is set afloat.
 
-    It has if every lower card of its suit is afloat, for all can go home. It has if every copy of
-    its parent is afloat or a host, for each of those is paired with at most one other child, in a
-    run or on a foundation, and one is left over.
+    This holds if every lower card of its suit is afloat, because they can all go home. It also
+    holds if every copy of its parent is afloat or a host. Each of those is paired with at most one
+    other copy of the card, in a run or on a foundation, so one parent is left over.
     """
     afloat, lower = state.afloat[suit_of(card)], (_one_card(card) - 1) & ~_COUNT
     if afloat & lower == _ONE_EACH * piles.decks & lower:
@@ -201,7 +202,7 @@ def _float_harmless(piles: Piles, state: State) -> None:
 
 @inline
 def _next_harmless_draw(piles: Piles, state: State) -> int:
-    """The draws up to the first card that always fits, which there is no reason to draw past."""
+    """How far to draw: up to the first card that always fits, as there is no reason to go on."""
     for place in range(state.drawn, piles.talon_size):
         if _always_fits(piles, state, piles.talon[place]):
             return place + 1
@@ -248,7 +249,8 @@ def _highest_foundation(afloat: int) -> int:
 @inline
 def _parentless(cards: int, hosts: int) -> int:
     """The sum over the ranks of how far the cards outnumber those one higher, hosts included."""
-    # Each rank's difference, plus eight so that none borrows; kept where the eight survives.
+    # Compute each rank's difference plus eight, so that no rank borrows from the next. Then keep
+    # only the differences whose eight is still there, which are those that are not negative.
     raised = cards + 8 * _ONE_EACH - ((cards + hosts) >> _RANK_BITS)
     excess = raised & (raised >> 3 & _ONE_EACH) * 3
     return count(excess & _ONE_EACH) + 2 * count(excess & 2 * _ONE_EACH)

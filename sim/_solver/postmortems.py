@@ -12,14 +12,15 @@ from sim._solver.bracket import Bracket
 from sim._solver.effort import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Effort, Known
 from sim._solver.solving import Progress, require_progress
 
-_FIRST_LOOK = 16  # a first pass with this part of the budget narrows the search cheaply
+_FIRST_LOOK = 16  # a first pass with the budget divided by this narrows the search cheaply
 
 
 @dataclass(frozen=True)
 class Postmortem:
-    """Both plies are proved, and either is None if no position could be.
+    """The last ply at which a game was proved winnable, and the first at which it was proved lost.
 
-    Every position up to the first could be won, and none from the second on.
+    Either is None if there is no such proof. Every position up to `last_winnable_ply` could be won,
+    and none from `first_lost_ply` on.
     """
 
     last_winnable_ply: int | None

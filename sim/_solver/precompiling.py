@@ -12,7 +12,7 @@ from sim._solver.solving import decide_by_clauses, solve
 
 @cache
 def compile_solver(deep: bool) -> None:
-    """Or load them, by using each on a tiny game."""
+    """Compile the kernels, or load them from the cache, by using each on a tiny game."""
     start = Position.deal("forty-thieves+decks=1+ranks=3+columns=5+depth=2", 0)
     solve(start)
     for prover in (try_proof, try_floating, *[try_cycling] * deep):

@@ -34,7 +34,7 @@ class Proof(NamedTuple):
     positions: int
 
 
-#: From a position, the positions to keep room for, a budget and a watcher to what was proved.
+#: A prover takes a position, how many positions to keep room for, a budget and a watcher.
 Prover = Callable[[Position, int, int, Watcher], Proof]
 
 
@@ -54,7 +54,7 @@ def try_proof(
     watcher: Watcher = unwatched,
     pruning: tuple[str, ...] = ALL_RULES,
 ) -> Proof:
-    """Search completely, with memory for `size` positions, or give up on looking at `budget`."""
+    """Run the complete search, with memory for `size` positions and a limit of `budget`."""
     workspace = new_workspace(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))
     switches = Pruning.new(**{rule: is_proved_for(rule, position) for rule in pruning})
     search = partial(complete_search, position._board, position._hidden, switches, workspace)
@@ -90,7 +90,7 @@ def try_floating(position: Position, size: int, budget: int, watcher: Watcher = 
 
 
 def try_cycling(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
-    """Like `try_proof`, on the cycling game. A win there may be none in the real game."""
+    """Like `try_proof`, on the cycling game. A win there may not be playable in the real game."""
     pool = new_pool(position, _seen_for(size, budget))
     result = _run(partial(search_cycling, pool), pool.seen, watcher)
     path = pool.path[: pool.spare.depth + 1]

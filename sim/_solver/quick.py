@@ -20,8 +20,10 @@ _PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search":
 
 
 def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) -> Finding:
-    """The budget only cuts the rounds short. So a verdict reached within one budget is reached in
-    the same way, with the same line, within any larger one.
+    """Search until there is a verdict or `budget` positions have been looked at.
+
+    The budget only cuts the rounds short. So a verdict reached within one budget is reached in the
+    same way, with the same line, within any larger one.
     """
     if position.won:
         return Finding("winnable", [], 0)
@@ -53,7 +55,8 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
                 return Finding("unwinnable", best, spent)
             if proof.steps is not None and len(steps_to_moves(position, proof.steps)) < MAX_PLIES:
                 return Finding("winnable", proof.steps, spent)
-            if proof.positions < size:  # it won a relaxed game, or memory ran out: more is no use
+            # It won a relaxed game or ran out of memory, so a larger size would not help.
+            if proof.positions < size:
                 provers.remove(prover)
         if spent >= budget or not (provers or number < _LAST_ROUND):
             break

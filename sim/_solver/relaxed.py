@@ -1,4 +1,4 @@
-"""A game so generous that it can be settled without search, and yet is sometimes lost.
+"""A relaxed game that can be decided without search, and yet is sometimes lost.
 
 In it, whatever has once been possible stays possible. A card that has topped a column takes any
 number of children for ever, a foundation that has wanted a card takes every copy of it, and a
@@ -6,10 +6,10 @@ column that has been empty stays open. A card that can move at all leaves its pi
 it covers nothing and from which it may be built or go home at any time. While a redeal is left,
 every card of the stock and waste can be reached.
 
-Argument. Nothing is ever lost in this game, so taking every card as soon as it can go is best. By
-induction over any real line, at each draw the cards that the line has moved are in the pool, and
-its column tops and wanted cards are among those here. So a card that is stuck here is stuck in
-every real line. Refills move cards by other means, and positions with them are not judged.
+Argument. No move ever removes a possibility in this game, so it is best to take every card as soon
+as it can go. By induction over any real line, at each draw the cards that the line has moved are in
+the pool, and its column tops and wanted cards are among those here. So a card that is stuck here is
+stuck in every real line. Refills move cards by other means, so positions with them are not judged.
 """
 
 from sim._codes import DRAW, NO_CARD, STOCK, WASTE

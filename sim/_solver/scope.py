@@ -14,7 +14,8 @@ Scope = Mapping[str, Container[Any]]
 #: These only shape the deal, so they mean nothing once there is a position.
 DEALING_OPTIONS = ("depth", "face_down", "aces_out")
 
-#: Written out, and not taken from `sim._rules.rule_sets`, so that they do not grow when it does.
+#: These are written out, not taken from `sim._rules.options`, so that a value added there is not
+#: added here.
 _FIRST_OPTIONS: Scope = {
     "decks": (1, 2, 3),
     "ranks": range(3, 14),
@@ -30,8 +31,9 @@ _NO_REFILL: Scope = {**_FIRST_OPTIONS, "spaces": ("any", "king", "none")}
 _IN_SUIT_ONE_PASS: Scope = {**_NO_REFILL, "build": ("suit",), "redeals": (0,)}
 
 PROVED_FOR: Mapping[str, Scope] = {
-    # That the complete search tells positions apart by all that matters, and its five shortcuts.
-    # Those that a refill would upset look for one themselves, at each position.
+    # The first entry says that the complete search's keys include all that matters about a
+    # position. The next five are its shortcuts. Those that a refill would make unsound check for
+    # one themselves, at each position.
     "complete_search": _FIRST_OPTIONS,
     "symmetry": _FIRST_OPTIONS,
     "settling": _FIRST_OPTIONS,
@@ -51,7 +53,7 @@ def is_proved_for(rule: str, position: Position) -> bool:
 
 
 def options_left(position: Position) -> dict[str, Any]:
-    """The options as they bear on the rest of the game, in which some may never come into play."""
+    """The options as they apply to the rest of the game, such as the redeals that are left."""
     rules, layout = position.rules, position._layout
     options = {k: v for k, v in rules.to_dict().items() if k not in DEALING_OPTIONS}
     if not (layout.waste or layout.stock):

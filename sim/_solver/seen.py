@@ -20,9 +20,9 @@ class Counts(Record):
 
 class Seen(NamedTuple):
     counts: Counts
-    slots: Array  # a hash table of: the top half of a key's hash, and where the key starts
+    slots: Array  # a hash table; an entry has the top half of a key's hash and the key's offset
     keys: Array  # end to end; no key may be the start of another
-    key_bytes: Array  # the same memory
+    key_bytes: Array  # `keys`, viewed as bytes
 
 
 def new_seen(slots: int, words: int, budget: int) -> Seen:
@@ -40,7 +40,10 @@ def must_stop(seen: Seen) -> bool:
 
 @routine
 def keep_if_new(seen: Seen, words: int) -> bool:
-    """Look up the key of so many words that has just been written at `counts.words`."""
+    """Store the key just written at `counts.words` if it is new, and say whether it was.
+
+    The key is `words` words long.
+    """
     counts, slots, keys, _ = seen
     counts.positions += 1
     digest = 0

@@ -15,11 +15,12 @@ from sim._solver.scope import is_proved_for
 from sim._solver.shortening.lines import shortened, steps_to_moves
 from sim._solver.watching import Watcher
 
-#: It is given a few words on the search under way, and the share of that search's limit that is
-#: spent. It is called every second or so, and may raise an exception to stop the work.
+#: A progress callback is given a few words on the search under way, and the share of that search's
+#: limit that is spent. It is called about once a second or more often, and may raise an exception
+#: to stop the work.
 Progress = Callable[[str, float], None]
 
-_CYCLING_SPEED = 3  # the cycling game looks at so many positions while other searches look at one
+_CYCLING_SPEED = 3  # how many times faster the cycling game looks at positions than the others
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,13 @@ def solve(
     conflicts: int | str = DEFAULT_CONFLICTS,
     progress: Progress | None = None,
 ) -> Solution:
-    """Search about `budget` positions at most, in under 1 GB. That part repeats on any machine.
+    """Decide whether a position can be won.
 
-    With `deep`, go on if that gives no verdict: with a SAT solver for up to so many `conflicts`
-    where the rules allow it, and elsewhere with a much larger budget.
+    The quick search looks at up to about `budget` positions, in under 1 GB, and gives the same
+    result on any machine.
+
+    With `deep`, the solver goes on if that gives no verdict. It uses a SAT solver for up to
+    `conflicts` conflicts where the rules allow it, and elsewhere a much larger budget.
 
     >>> solve(Position.deal("robie", 1)).verdict
     'winnable'
@@ -59,7 +63,10 @@ def require_progress(value: object) -> None:
 
 
 def decide(position: Position, effort: Effort, progress: Progress | None = None) -> Finding:
-    """Only a verdict of the quick search reports fewer positions than the budget."""
+    """Run the quick search, and then the deep one if it is needed and asked for.
+
+    Only a verdict of the quick search reports fewer positions than the budget.
+    """
     budget = effort.budget
     quick = quick_search(position, budget, _watcher(progress, budget, "positions"))
     if quick.verdict != "unknown" or not effort.deep:
@@ -89,7 +96,7 @@ def prove_in_clauses(position: Position, effort: Effort, progress: Progress | No
 
 
 def decide_by_clauses(position: Position, conflicts: int, progress: Progress | None) -> Finding:
-    from sim._solver.order_game.search import order_search  # which only deep searches need load
+    from sim._solver.order_game.search import order_search  # only deep searches load this
 
     return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
 

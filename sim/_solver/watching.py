@@ -8,10 +8,11 @@ from typing import Protocol, TypeVar
 
 Result = TypeVar("Result")
 
-#: It is called several times a second with the work done so far. To stop the work, it may raise.
+#: A watcher is called several times a second with the work done so far. It may raise an exception
+#: to stop the work.
 Watcher = Callable[[int], None]
 
-_BRIEF = 500_000  # positions, which take well under a second
+_BRIEF = 500_000  # a search of up to this many positions takes well under a second
 _SECONDS_BETWEEN_LOOKS = 0.2
 _of_thread = threading.local()
 

@@ -14,7 +14,8 @@ BATCH_MOVES = 1 << 18
 _BATCH_GAMES = 1 << 12
 
 
-#: A strategy's kernel, from a table, a first seed and room for lines to the games played.
+#: A strategy's kernel takes a table, a first seed and the `Lines` to fill. It returns the number of
+#: games played.
 Player = Callable[[Table, int, Lines], int]
 
 
@@ -35,7 +36,11 @@ def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
 def play_batches(
     rules: Rules, strategy: Strategy, seeds: range, log: bool = False, **extras: Any
 ) -> Iterator[Batch]:
-    """`extras` join the strategy's parameters: games already `known`, or trial `weights`."""
+    """Play the seeds in batches.
+
+    `extras` are added to the strategy's parameters, such as games already `known` or trial
+    `weights`.
+    """
     # Slow strategies hand back a few games at a time, so that a caller can stop on time.
     games = min(max(strategy._kind.shard_games // 100, 1) ** 2, _BATCH_GAMES)
     return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)
@@ -44,7 +49,7 @@ def play_batches(
 def replay_batches(
     rules: Rules, seeds: range, line_of: Callable[[int], list[int]]
 ) -> Iterator[Batch]:
-    """Log again games whose moves, by seed, are known to be legal."""
+    """Replay and log games. `line_of` gives each seed's moves, which must be legal."""
     from sim._strategies.players.script import play_scripts
 
     play = partial(play_scripts, lambda start, seed: (line_of(seed), {}), rules)

@@ -1,4 +1,4 @@
-"""Where a user's strategy has got to, in memory that a runner can read if its worker dies."""
+"""The seed and ply of a user's strategy, in memory that a runner can read if its worker dies."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ _place: Any = [_NOWHERE, 0]
 
 
 def share_crash_position(shared: Any) -> None:
-    """From now on, use these two 64-bit integers."""
+    """From now on, keep the seed and ply in `shared`, which holds two 64-bit integers."""
     global _place
     _place = shared
     clear_crash_position()

@@ -48,7 +48,7 @@ def read_source(path: Path, function: str) -> Source:
 
 
 def _files_beside(path: Path, name: str) -> list[Path]:
-    """Those of the module or package of this name."""
+    """The files of the module or package called `name` in the same folder as `path`."""
     module, package = path.with_name(f"{name}.py"), path.with_name(name)
     if module.is_file():
         return [module]

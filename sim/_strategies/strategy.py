@@ -33,7 +33,7 @@ _TOML_SPEC = re.compile(rf"(?P<path>.+\.toml){_PIN}{_OVERRIDES}", re.I)
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way of playing, made by `parse` alone.
+    """A way of playing. Make one only with `parse`.
 
     Its identity is its name, parameters, behaviour version and origin.
 
@@ -46,14 +46,15 @@ class Strategy:
     overrides: tuple[tuple[str, Any], ...] = ()  # the parameters that differ from their defaults
     #: For one from a file, the file's name and a hash of what it says: `mine.py:choose@1a2b3c4d`.
     origin: str = ""
-    #: What the file said, as its player takes it.
+    #: The content of the file or function, in the form that `new_player` takes.
     _content: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def parse(cls, spec: "StrategySpec", folder: str | Path = "") -> "Strategy":
         """Read `tips+hold_space=false`, `tuned.toml`, `mine.py:choose+depth=3` or a function.
 
-        A file is looked for from `folder`. It is read here, and a function is run only to play.
+        A file's path is relative to `folder`. The file is read now, but its code is run only when
+        the strategy plays.
         """
         folder = read_path(folder, "folder")
         if isinstance(spec, Strategy):
@@ -145,7 +146,7 @@ def _with_overrides(strategy: Strategy, overrides: Iterable[tuple[str, Any]]) ->
 
 
 def unstored_function(function: Callable[..., Any]) -> Strategy:
-    """For playing in this process only. It has no fingerprint, and so cannot be stored."""
+    """A strategy for this process only. It has no fingerprint, and so cannot be stored."""
     name = getattr(function, "__name__", "the strategy")
     return Strategy(
         PYTHON, _USERS_FUNCTION.version, (), name, {"function": function, "label": name}

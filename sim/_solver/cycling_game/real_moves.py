@@ -11,7 +11,7 @@ from sim._position import Position
 from sim._solver.cycling_game.search import bit_of
 from sim._solver.cycling_game.start import cards_home
 
-_MOST_HEIGHTS = 2000  # tried on the way to one move
+_MOST_HEIGHTS = 2000  # the most sets of foundation heights to try before any one move
 
 
 class _Line(NamedTuple):
@@ -23,7 +23,7 @@ class _Line(NamedTuple):
 
 
 def winning_moves(start: Position, path: Array) -> list[int] | None:
-    """Their codes, given the cycling game's states from the start to a win."""
+    """The codes of real winning moves, or None. `path` has the cycling game's states to a win."""
     line: _Line | None = _Line(start, ())
     for state, step in pairwise(path):
         afloat, card = int(state.afloat), 1 << int(step.card)
@@ -50,7 +50,10 @@ def _reach_heights(line: _Line, afloat: int, goal: int) -> _Line | None:
 
 
 def _moves_of(line: _Line, afloat: int, to_home: int, to_column: int) -> Iterator[_Line]:
-    """Move one of those cards, if need be after turning the stock or shifting a floating run."""
+    """Each way to move a card of `to_home` to a foundation, or one of `to_column` to a column.
+
+    If need be, a floating run is shifted or the stock is turned first.
+    """
     for shifted in _shifts(line, afloat):
         for ready in _turns(shifted, to_home | to_column):
             # Building is tried before using up a space.
@@ -70,7 +73,7 @@ def _shifts(line: _Line, afloat: int) -> Iterator[_Line]:
 
 
 def _turns(line: _Line, cards: int) -> Iterator[_Line]:
-    """The line, and then after each turn of the stock until the next pass is over."""
+    """Yield the line, and then the line after each turn of the stock until the next pass ends."""
     yield line
     layout = line.position._layout
     if not any(cards >> bit_of(card) & 1 for card in layout.waste + layout.stock):

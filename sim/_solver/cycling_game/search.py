@@ -1,17 +1,18 @@
 """The cycling game: a relaxed game for one pack whose stock may be turned over again.
 
 The *talon* is the stock and the waste together. A card that has left its place in the talon or in a
-column is *afloat*. The game does not say which parent a floating card lies on, only that there are
-parents and spaces enough for those that are not home. Runs move as one, cards may come back from
-the foundations, and redeals never run out.
+column is *afloat*. A *host* is the top card still in place in a column. The game does not say which
+parent a floating card lies on, only that there are enough parents and spaces for those that are not
+home. Runs move as one, cards may come back from the foundations, and redeals never run out.
 
 Argument. After each move of a real line, the floating cards do have such places, and a card that
 the move uncovers has nothing on it. A card that already lies on a face-up parent counts as afloat
 from the time that it is uncovered. So a real win is a win here, and if there is none here, the
-position is lost. A win here counts only once `cycling_moves` has played it for real.
+position is lost. A win here counts only once `real_moves` has played it in the real game.
 
 A floating card's moves to and from its foundation can be undone. So the search stores a state only
-with every card home that can go there, and tries the other heights when it expands that state.
+with every card home that can go there, and tries the other heights of the foundations when it
+expands that state.
 """
 
 from typing import NamedTuple
@@ -54,14 +55,15 @@ class Piles(Record):
     draw: int = field(np.int64)
     lowest_in_space: int = field(np.int64)  # the lowest rank that an empty column takes
     late_plays: bool = field(np.bool_)  # whether `_worth_playing` applies
-    #: By a set of suits of one rank and a set of the next, how many of the first find no parent.
+    #: Indexed by a set of suits at one rank and a set at the next rank up: how many cards of the
+    #: first set find no parent in the second.
     parentless: Array = field(np.uint8, SUIT_SETS, SUIT_SETS)
     tableau: Array = field(np.uint8, MAX_COLUMNS, _CARDS)  # from the bottom up
     on_parent: int = field(np.int64)  # the cards there that lie on a face-up parent
     column_of: Array = field(np.uint8, SUITS + _CARDS)
     talon: Array = field(np.uint8, _CARDS)  # the waste from the bottom up, then the stock
     talon_size: int = field(np.int64)
-    turned_before: Array = field(np.int64, SUITS + _CARDS)  # by card, a set of the talon's cards
+    turned_before: Array = field(np.int64, SUITS + _CARDS)  # by card, the talon cards before it
 
 
 class State(Record):
@@ -86,8 +88,9 @@ class Pool(NamedTuple):
     spare: State
     path: Array  # the states from the start to the one being expanded, which is `spare`
     seen: Seen
-    #: For the state being expanded, each set of cards that can be home, with the cards that could
-    #: go to a column and to a foundation from the set that led to it.
+    #: For the state being expanded, a row for each set of cards that can be home. The row also has
+    #: the cards that could go to a column, and to a foundation, from the set that it was reached
+    #: from.
     heights: Array
     reached: Array  # by the code of such a set, the last expansion that had it
 
@@ -118,7 +121,8 @@ def search_cycling(pool: Pool) -> int:
             done += 1
             seen.counts.positions += 1
             to_column, to_home = _first_moves(piles, state, playable)
-            # Skip moves already tried one foundation move away: the two results reach each other.
+            # Skip the moves that were already tried from a set one foundation move away, since
+            # either result can be reached from the other.
             for cards in (state.talon, state.hosts):  # the hosts are stacked last, so tried first
                 pending = _stack(pool, pending, cards & to_home & ~tried_home, True)
                 pending = _stack(pool, pending, cards & to_column & ~to_home & ~tried_column, False)
@@ -227,8 +231,9 @@ def _worth_playing(piles: Piles, state: State) -> tuple[int, int]:
     """The talon's cards that some other card could use at once: as a parent, and on a foundation.
 
     Argument. When cards are turned singly, any of them can be played at any time. So a line may put
-    off each play until just before the first move that needs it. Where spaces take only kings, that
-    move puts a child on it, takes another parent home from under a child, or follows it home.
+    off playing a card until just before the first move that needs it. Where spaces take only kings,
+    that move either puts a child on the card, takes another parent home from under a child, or
+    sends the next card of its suit home.
     """
     cards = state.afloat & ~state.home
     parents, for_columns, for_home = cards | state.hosts, 0, 0
@@ -254,7 +259,7 @@ def _worth_playing(piles: Piles, state: State) -> tuple[int, int]:
 
 @routine
 def _stack(pool: Pool, pending: int, cards: int, to_home: bool) -> int:
-    """Stack the new states that come of setting each card afloat."""
+    """Set each card afloat in turn, and push the resulting states that are new."""
     seen = pool.seen
     while cards and not must_stop(seen):
         child = pool.waiting[pending]
@@ -279,7 +284,7 @@ def _set_afloat(piles: Piles, state: State, card: int, to_home: bool) -> None:
         state.talon &= ~only(card)
         state.waste = count(state.talon & piles.turned_before[card])
         if state.waste % piles.draw == 0 or state.waste == count(state.talon):
-            state.waste = 0  # from which the same cards can be turned up
+            state.waste = 0  # the same cards can be turned up from the start of a pass
         return
     column = piles.column_of[card]
     state.hosts &= ~only(card)

@@ -21,8 +21,9 @@ from sim._solver.cycling_game.search import (
 from sim._solver.scope import is_proved_for
 from sim._solver.seen import Seen
 
-# By way of building, pairs of a set of suits and the set that they may go on, as bits in the order
-# CDHS from the lowest. To treat `other-suit` as `any` only makes a relaxed game more generous.
+# For each build rule, pairs of a set of suits and the set of suits that they may go on. The bits
+# are in the order CDHS from the lowest. Treating `other-suit` as `any` is safe, because it only
+# allows more moves in a game that is already relaxed.
 _BUILDING_CLASSES = {
     "suit": [(1 << suit, 1 << suit) for suit in range(SUITS)],
     "alternate": [(0b1001, 0b0110), (0b0110, 0b1001)],
@@ -50,7 +51,7 @@ def new_pool(position: Position, seen: Seen) -> Pool:
 
 
 def cards_home(position: Position) -> int:
-    """As the set `State.home`."""
+    """The cards on the foundations, as a set in the form of `State.home`."""
     tops = position._layout.foundations
     return _as_set(card for top in tops for card in foundation_cards(top)) | SUIT_SETS - 1
 

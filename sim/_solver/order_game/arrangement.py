@@ -1,8 +1,8 @@
 """How the loose cards of one suit lie, and the moves that change it.
 
-Suits never build on each other, so they meet only in the number of spaces that they use. An
-arrangement therefore names no column. It lists the suit's runs, each under the rank of its highest
-card, and counts the copies of each rank that are home.
+Suits never build on each other, so they affect each other only through the number of spaces that
+they use. An arrangement therefore names no column. It lists the suit's runs, each under the rank of
+its highest card, and counts the copies of each rank that are home.
 
 A search may *ignore* some cards, so that its result holds wherever those are. An ignored card is
 taken to be as helpful as it could ever be: it needs no place, it is a parent for good, and the
@@ -57,7 +57,7 @@ def run_at(arrangement: Arrangement, high: int, slot: int) -> int:
 
 @inline
 def replace_run(arrangement: Arrangement, high: int, old: int, new: int) -> bool:
-    """Either may be NO_RUN. This says whether the old one was there."""
+    """Replace run `old` with `new`, and say whether `old` was there. Either may be NO_RUN."""
     runs = arrangement.runs
     for slot in range(MAX_DECKS):
         if runs[high, slot] == old:

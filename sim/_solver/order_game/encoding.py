@@ -38,7 +38,8 @@ class Encoding:
 
         #: By first move, a count of the columns that have a host until that move is made.
         self.hosts = self._count_hosts()
-        # The mover's own suit is counted just after the move, and the others in the pause.
+        # The suit of the card that moves is counted just after the move, and the other suits in the
+        # pause before it.
         self._others = [self._count_pause((self._suits + step) % SUITS) for step in (1, 2, 3)]
         taken = self.formula.sum_counts([self.hosts, *self._others], self._most)
         self.formula.limit_sum(taken, self._count_after_move(), game.rules.columns)
@@ -64,9 +65,9 @@ class Encoding:
     def count_fewest_spaces(self) -> Array:
         """By first move and suit, a count of the fewest spaces that the suit uses in the pause.
 
-        That is in the real line, and the clauses only bound it from below. A suit may use more
-        spaces than it needs, so the count goes up to every column. This also adds the clauses for
-        the mover's own suit, which only lemmas need.
+        The count stands for the fewest in the real line, and the clauses only bound it from below.
+        A suit may use more spaces than it needs, so the count can go up to the number of columns.
+        This also adds the clauses for the suit of the card that moves, which only lemmas need.
         """
         by_step = np.stack([self._count_pause(self._suits), *self._others], axis=1)
         steps = (np.arange(SUITS) - self._suits[:, None]) % SUITS
@@ -80,7 +81,7 @@ class Encoding:
         return np.argsort(truth[self.before[:moves, :moves]].sum(axis=0)).tolist()
 
     def literals_of(self, order: list[int]) -> list[int]:
-        """Those that say that the first moves are made in this order."""
+        """The literals that say that the first moves are made in this order."""
         earlier, later = np.array(order, int)[list(np.triu_indices(len(order), 1)),]
         return self.before[earlier, later].tolist()
 
@@ -97,7 +98,8 @@ class Encoding:
         before[NEVER, :] = before[:, START] = FALSE
         np.fill_diagonal(before, FALSE)
 
-        talon = sum(run.pile != WASTE for run in self.game.movers)  # its first move's number
+        # The index in `movers` of the first stock or waste card.
+        talon = sum(run.pile != WASTE for run in self.game.movers)
         index = self._moves
         a, b, c = np.nonzero((index[:, None, None] < index[:, None]) & (index[:, None] < index))
         formula.add(before[a, b], before[b, c], before[c, a])
@@ -179,7 +181,7 @@ class Encoding:
         spaces = formula.new(len(suits), ranks, decks)
         formula.add(-spaces[..., 1:], spaces[..., :-1])
 
-        # Each entry is the negation of one way for so many copies to be in the columns.
+        # Each entry is the negation of one way in which that many copies can be in the columns.
         def at_least_cards(number: int) -> list[list[Array]]:
             return [
                 [at_least(home, at_home + 1), *copies]
@@ -232,5 +234,5 @@ def _times_of_cards(game: OrderGame) -> tuple[Array, Array]:
 
 
 def _choose(literals: Array, number: int) -> list[list[Array]]:
-    """Each way of choosing so many of a card's copies."""
+    """Each way of choosing `number` of a card's copies."""
     return [list(copies) for copies in combinations(np.moveaxis(literals, -1, 0), number)]

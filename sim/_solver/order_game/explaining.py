@@ -23,7 +23,8 @@ def explain(
 ) -> Iterator[Lemma]:
     """Why a first move failed, and why each suit that was in its way could not make room.
 
-    `assumed` has, by step and suit, the spaces at which the SAT solver took the suit to rest.
+    `assumed` has, by step and suit, the fewest spaces that the suit uses in that pause according to
+    the SAT solver's solution.
     """
     waiting, covered = {_failed_move(game, attempt)}, set()
     excess = attempt.resting - assumed
@@ -46,7 +47,7 @@ def explain(
 
 
 def guess(game: OrderGame, attempt: Attempt, assumed: Array) -> Lemma:
-    """That the move which failed always fails with its suit's cards as they were. Not proved."""
+    """An unproved lemma: the move that failed always fails with its suit's cards as they were."""
     step, suit, _ = failure = _failed_move(game, attempt)
     history = SuitHistory(game, attempt, failure)
     lemma, _ = history.describe(history.in_full([step]))
@@ -61,7 +62,10 @@ def _failed_move(game: OrderGame, attempt: Attempt) -> Failure:
 
 
 def _in_any_pause(lemma: Lemma) -> Lemma:
-    """The search never asks which pause a dip is in, so the outer ones need not name theirs."""
+    """Let the lemma's first and last dips be in any pause, where that is possible.
+
+    This is sound because the search that proves a lemma never uses which pause a dip is in.
+    """
     first, *middle, last = lemma.events
     if first.is_dip and not lemma.events[1].is_dip:
         first = first._replace(move=ANY_PAUSE)
@@ -75,7 +79,10 @@ class _Simplifier:
         self._history, self._search, self._limit, self._columns = history, search, limit, columns
 
     def simplest(self) -> Lemma | None:
-        """It looks further and further back, for a stretch that is enough to force the failure."""
+        """The simplest lemma found, or None if none could be proved.
+
+        It looks further and further back for a stretch of the game that forces the failure.
+        """
         dips = self._history.turning_points()
         lengths = sorted({min(int(1.5**power), len(dips)) for power in range(14)})
         stretches = (self._history.in_full(dips[-length:]) for length in lengths)

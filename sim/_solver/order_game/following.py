@@ -1,8 +1,9 @@
 """Playing an order of first moves for real, as far as it goes.
 
-Each suit keeps a set of the arrangements that it could have reached. It rests at those that use
-fewest spaces, which leaves the most for the others, and spreads out again only for its own next
-first move. This can miss a way through, so failing here proves nothing.
+Each suit keeps a set of the arrangements that it could have reached. In a pause the suit *rests*:
+it keeps only the arrangements that use fewest spaces, which leaves the most for the other suits. It
+uses more spaces again only for its own next first move. This can miss a way to play the order, so
+failing here proves nothing.
 """
 
 from collections import Counter
@@ -32,7 +33,10 @@ class Attempt(NamedTuple):
 def follow_order(
     game: OrderGame, search: SuitSearch, order: list[int], limit: int, keep: Array
 ) -> Attempt:
-    """`keep` gives, by step and suit, spaces that a suit may keep although it needs fewer."""
+    """Play as many of the order's first moves as possible.
+
+    `keep` gives, by step and suit, how many spaces the suit may keep even if it needs fewer.
+    """
     search.restart(limit)
     table = _Table(game, search)
     resting, allowed = np.zeros((2, len(order), SUITS), int)
@@ -91,7 +95,7 @@ class _Table:
         moved = search.move(self._rearranged(suit, mover), self.allowed(suit), mover)
         if not len(moved):
             return False
-        # These differ in the spaces that they use, so this suit must be the first to rest.
+        # The new arrangements differ in how many spaces they use, so this suit must rest first.
         self.sets[suit], self._last_to_move = search.best(moved), suit
         self._rested_with[suit] = _NOT_RESTED
         self._loose[suit * SUIT_STRIDE + mover.high] += 1

@@ -1,8 +1,8 @@
 """Clauses for a SAT solver, written many at a time as NumPy arrays of literals.
 
-A literal is a variable's number, negated for "not". A *count* is a row of literals of which the
-k-th, from 1, is true if the count is at least k. It may be true otherwise too. Past the end of the
-row, `at_least` gives FALSE.
+A literal is a variable's number, negated for "not". A *count* is a number in unary: a row of
+literals in which the k-th, counting from 1, must be true if the number is at least k. It may also
+be true when the number is smaller. Past the end of the row, `at_least` gives FALSE.
 """
 
 from collections.abc import Iterable, Iterator
@@ -66,7 +66,7 @@ class Formula:
 
 
 def at_least(count: Array, number: int) -> Array:
-    """The literals that say so of each count in an array."""
+    """For each count in an array, the literal that says that it is at least `number`."""
     if 0 < number <= count.shape[-1]:
         return count[..., number - 1]
     return np.full(count.shape[:-1], TRUE if number <= 0 else FALSE, np.int32)

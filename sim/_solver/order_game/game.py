@@ -1,7 +1,7 @@
 """The order game, which keeps of a position only the order in which its cards first move.
 
 It is for columns that build in suit, with no redeal or refill to come. These terms are used
-throughout the deep solver:
+throughout this package:
 
 - A card is *loose* once it lies on a foundation, on its parent or at the foot of a column, with
   nothing but loose cards on it. Every other card becomes loose by its *first move*.
@@ -33,7 +33,7 @@ class Run(NamedTuple):
     suit: int
     high: int  # the rank of the card underneath
     low: int
-    copy: int  # tells the highest card from its twins
+    copy: int  # a number that tells the highest card apart from its twins
     pile: int  # a column, or WASTE for both the waste and the stock
     row: int  # of the highest card in that pile
     #: The first move that uncovers a column's run. From then on, its lower cards are loose.

@@ -1,11 +1,14 @@
 """Lemmas as clauses, beside those of the order game.
 
-The spaces left to a suit in a pause are at most the columns, less those with a host, less the
-fewest that each other suit uses in that pause. One case needs more care. Two suits may each be able
-to give up a space if only the other did so first. So each pause also has an order in which the
-suits first reach their fewest. Until one does, each that gets there later uses at least one space
-more than its own fewest. That can be untrue of suits that start the pause at their fewest, but does
-no harm: a lemma's last dip is always below its `allowed`, so its search has covered that start.
+The spaces left to a suit in a pause are at most the number of columns, minus those with a host,
+minus the fewest spaces that each other suit uses in that pause.
+
+One case needs more care. Two suits may each be able to give up a space, but only if the other does
+so first. So each pause also has an order in which the suits first reach their fewest spaces. Until
+a given suit reaches its fewest, each suit that is later in the order uses at least one space more
+than its own fewest. That can be untrue of suits that start the pause at their fewest, but this does
+no harm. A lemma's last dip is always below its `allowed`, so the search that proved the lemma has
+covered such a start.
 """
 
 from collections.abc import Callable
@@ -149,7 +152,7 @@ class LemmaClauses:
 
     @_shared
     def _taken_until_dip(self, suit: int) -> Array:
-        """The same, for the part of the pause until the suit reaches its fewest spaces."""
+        """Like `_taken`, for the part of the pause until the suit reaches its fewest spaces."""
         later = [self._sooner[:, suit, other, None] for other in range(SUITS) if other != suit]
         extra = self._formula.sum_counts(later, self._columns)
         return self._formula.add_counts(self._taken(suit), extra, self._columns)

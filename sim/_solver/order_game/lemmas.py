@@ -4,9 +4,9 @@ A lemma describes a stretch of a game: a few events of one suit in a given order
 spaces left to the suit between them. It says that the last event cannot happen.
 
 Argument. The search starts from the opening position, or from every arrangement that the stretch's
-first event allows. It makes every move that the spaces allow, so by induction it holds the real
-arrangement, less the ignored cards, throughout any real line that fits the description. If its set
-runs empty, no real line does. A search that is cut short proves nothing.
+first event allows. It makes every move that the spaces allow. So by induction, throughout any real
+line that fits the description, its set contains the real arrangement without the ignored cards. If
+the set becomes empty, no real line fits. A search that is cut short proves nothing.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from sim._solver.order_game.game import NEVER, Run
 from sim._solver.order_game.suit_search import PoolFullError, SuitSearch, base_of
 
 FIRST_MOVE = -1  # in place of an event's `dips_to`
-ANY_PAUSE = -3  # in place of a dip's `move`, where the lemma holds whichever that is
+ANY_PAUSE = -3  # in place of a dip's `move`, when the lemma holds for a dip in any pause
 
 
 class Event(NamedTuple):
@@ -37,7 +37,7 @@ class Lemma(NamedTuple):
     suit: int
     events: tuple[Event, ...]  # the first is a dip, or else the move START
     earlier: frozenset[int]  # first moves that are made before the first event
-    later: frozenset[int]  # those that are not made before the last
+    later: frozenset[int]  # first moves that are not made before the last event
 
 
 class Cards(NamedTuple):

@@ -21,10 +21,11 @@ from sim._solver.order_game.suit_search import SuitSearch, base_of
 def winning_moves(
     start: Position, game: OrderGame, search: SuitSearch, attempt: Attempt
 ) -> list[int]:
-    """Their codes. The engine checks each one."""
+    """The codes of the moves that win. The engine checks each one."""
     table = _Table(start, game)
     movers = iter(attempt.order)
-    # Arrangements are numbered as they are made, so that order has the suits take turns rightly.
+    # Arrangements are numbered as they are made, so sorting by number interleaves the suits' moves
+    # in the right order.
     for _, suit, rank, source, target in sorted(_moves_of_suits(search, attempt)):
         first_move = source == WASTE_TOP or (
             source // PLACE == rank and source % PLACE // BASE != IN_SPACE

@@ -61,7 +61,7 @@ class Pool(NamedTuple):
     step: Step
     rules: SuitRules
     arrangements: Array
-    words: Array  # the same memory
+    words: Array  # `arrangements`, viewed as 64-bit words
     #: By arrangement: the one that it came from, and the rank, source and target of the move.
     moves: Array
     found: Array
@@ -87,7 +87,7 @@ def new_pool(size: int, largest_set: int) -> Pool:
 
 @kernel
 def rearrange(pool: Pool, members: Array, spaces: int, host_rank: int, host_base: int) -> int:
-    """The members, and all that moves of loose cards reach from them within so many spaces.
+    """The members, and every arrangement that moving loose cards reaches within `spaces` spaces.
 
     The most useful are searched first, in case the set is cut short: those that use few spaces,
     have many cards home, and have few cards on the host that is named, if any is.
@@ -111,7 +111,7 @@ def rearrange(pool: Pool, members: Array, spaces: int, host_rank: int, host_base
 
 @kernel
 def make_first_move(pool: Pool, members: Array, spaces: int, rank: int, host_base: int) -> int:
-    """Every result of moving a host, or with a base of 0 a card of the waste, in one move."""
+    """Every result of one first move: of a host, or of a waste card if `host_base` is 0."""
     _begin(pool, spaces)
     for member in members:
         for slot in range(MAX_DECKS if host_base else 1):

@@ -1,4 +1,4 @@
-"""The SAT library, behind the few calls that the deep solver makes."""
+"""A thin wrapper around the SAT library."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -11,10 +11,10 @@ from sim._solver.order_game.formula import Formula
 
 
 class SatSolver:
-    """It follows a formula as that grows.
+    """A SAT solver for a growing formula. Each `solve` first reads the clauses that are new.
 
     On the order game MiniSat needs about as many conflicts as Glucose, CaDiCaL or Kissat, and takes
-    a half to a quarter of their time over each.
+    a half to a quarter of their time for each conflict.
     """
 
     def __init__(self, formula: Formula) -> None:
@@ -34,8 +34,10 @@ class SatSolver:
     def solve(
         self, conflicts: int, assumed: Sequence[int], preferred: Sequence[int]
     ) -> bool | None:
-        """Whether the formula and the `assumed` literals can all hold, or None if so many more
-        conflicts did not settle it. The `preferred` literals are tried first.
+        """Whether the formula and the `assumed` literals can all hold.
+
+        This is None if it is still undecided after `conflicts` more conflicts. The `preferred`
+        literals are tried first.
         """
         for clause in self._formula.clauses(self._blocks_read):
             self._solver.add_clause(clause)
@@ -46,7 +48,7 @@ class SatSolver:
         return self._solver.solve_limited(assumed, expect_interrupt=True)
 
     def truth(self) -> Array:
-        """The last solution, as an array in which any literal looks up whether it is true."""
+        """The last solution, as an array of truth values indexed by literal."""
         model = np.array(self._solver.get_model())
         truth = np.zeros(2 * self._formula.variables + 1, bool)
         truth[model] = True

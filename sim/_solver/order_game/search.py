@@ -4,8 +4,9 @@ The SAT solver proposes an order of first moves, and `following` tries to play i
 position is won. If not, `explaining` adds lemmas that say why, and the SAT solver goes on. When no
 order is left, the position is lost.
 
-Now and then no new lemma can be proved, and a guess rules the order out instead. Guesses hold only
-under an assumption. If they leave no order they are dropped, so no proof ever rests on one.
+Sometimes no new lemma can be proved. A *guess*, which is an unproved lemma, then rules the order
+out instead. Guesses hold only under an assumption literal. If they leave no order they are dropped,
+so no proof ever rests on one.
 """
 
 from collections.abc import Iterator
@@ -30,8 +31,9 @@ from sim._solver.watching import Watcher, unwatched
 
 #: Trying an order takes about as long as this many conflicts, so it counts as that many.
 _CONFLICTS_AN_ORDER = 150
-# Conflicts between looks at the watcher. Once there is an order to mend, the SAT solver is also led
-# back to that order each time, and so finds a near one much sooner.
+# How many conflicts pass between calls to the watcher, before and after the first order is tried.
+# Each time, the SAT solver is also steered back to the last order, and so finds a similar one much
+# sooner.
 _FIRST_STRIDE, _MENDING_STRIDE = 1500, 300
 _MOST_CLAUSES = 5_000_000  # about 500 MB
 # The most arrangements in a set, for following an order and for proving a lemma.
@@ -39,7 +41,10 @@ _SMALL_SETS, _LARGE_SETS = (256, 1024), (4096, 16_384)
 
 
 def order_search(position: Position, conflicts: int, watcher: Watcher = unwatched) -> Finding:
-    """The limit only cuts the work short, so a larger one repeats a verdict with the same line."""
+    """Decide a position within a limit of `conflicts`.
+
+    The limit only cuts the work short, so a larger one reaches the same verdict with the same line.
+    """
     search = _OrderSearch(position)
     formula = search.encoding.formula
     with SatSolver(formula) as solver:
@@ -104,8 +109,10 @@ class _OrderSearch:
     def _ways_to_follow(
         self, order: list[int], assumed: Array
     ) -> Iterator[tuple[Array, tuple[int, int]]]:
-        """Let each suit keep no spare space; then those that the SAT solver gave it; and then let
-        it take those one pause early, while there may be more room to move.
+        """Yield the spaces that each suit may keep and the limits on set sizes, for three tries.
+
+        First, no suit keeps a spare space. Next, each keeps those that the SAT solver gave it.
+        Last, each may take those spaces one pause early, while there may be more room to move.
         """
         yield np.zeros_like(assumed), _SMALL_SETS
         yield assumed, _LARGE_SETS

@@ -26,11 +26,16 @@ class Details(NamedTuple):
 
     dips: frozenset[int]  # steps, of which the earliest starts the stretch
     runs: frozenset[Run]  # the suit's other cards are ignored
-    hosts: frozenset[Run]  # lone hosts uncovered at their real time; the rest show from the start
+    # The single-card hosts that are uncovered at their real time. Other such hosts count as
+    # uncovered from the start.
+    hosts: frozenset[Run]
 
 
 class SuitHistory:
-    """Here a dip at step n has the time 2n, and the first move at that step has 2n + 1."""
+    """One suit's events up to a failure.
+
+    A dip at step n has the time 2n, and the first move at that step has the time 2n + 1.
+    """
 
     def __init__(self, game: OrderGame, attempt: Attempt, failure: Failure) -> None:
         self._decks, self._order, self._failure = game.rules.decks, attempt.order, failure
@@ -57,12 +62,12 @@ class SuitHistory:
         return [OPENING, *(n for n in steps if n in changes or n - 1 in changes)]
 
     def in_full(self, dips: Iterable[int]) -> Details:
-        """With every card of the suit."""
+        """The details that have these dips and ignore no card of the suit."""
         hosts = filter(_is_lone_host, self._runs)
         return Details(frozenset(dips), frozenset(self._runs), frozenset(hosts))
 
     def bystanders(self) -> list[Run]:
-        """The suit's runs, from the lowest up, but for one whose first move is what failed."""
+        """The suit's runs from the lowest up, except the one whose first move failed, if any."""
         runs = (run for run in self._runs if self._time[run.move] != self._end)
         return sorted(runs, key=lambda run: run.high)
 
@@ -74,7 +79,8 @@ class SuitHistory:
     def describe(self, details: Details) -> tuple[Lemma, Cards]:
         """A lemma, not yet proved, and the cards for the search that would prove it.
 
-        All that the cards say of a run must follow from the lemma's events, `earlier` and `later`.
+        Everything that the cards assume about a run must follow from the lemma's events, `earlier`
+        and `later`.
         """
         start = max(2 * min(details.dips), -1)
         # Once every copy of the lowest ranks is loose they can all go home, so they are ignored.

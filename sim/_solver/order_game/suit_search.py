@@ -1,4 +1,4 @@
-"""Sets of one suit's arrangements, and what each event of the order game makes of them."""
+"""Sets of one suit's arrangements, and how each event of the order game changes them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -72,7 +72,10 @@ class SuitSearch:
         )
 
     def rearrange(self, members: Array, spaces: int, mover: Run | None = None) -> Array:
-        """All that loose cards' moves reach. Those that let `mover` move are looked for first."""
+        """Every arrangement that moving loose cards reaches.
+
+        Those that let `mover` move are looked for first.
+        """
         self._make_room()
         clears = mover is not None and mover.pile != WASTE and not self.rules.groups
         host = (mover.high, base_of(mover)) if mover and clears else (0, 0)
@@ -91,7 +94,7 @@ class SuitSearch:
         return self._found(rearranging.add_run(self.pool, members, run.high, code))
 
     def best(self, members: Array) -> Array:
-        """The whole set, or if that would crowd a search, those with most cards home."""
+        """The whole set, or if it is over half the limit, the best few by cards home and spaces."""
         if 2 * len(members) <= self.limit:
             return members
         home = self.pool.arrangements["home"][members].astype(int)
@@ -99,7 +102,7 @@ class SuitSearch:
         return members[np.argsort(-merits, kind="stable")[: self.limit // 8]]
 
     def spaces(self, members: Array) -> Array:
-        """How many each member uses."""
+        """How many spaces each member uses."""
         return self._spaces[members]
 
     def _make_room(self, sets: int = 1) -> None:

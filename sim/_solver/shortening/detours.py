@@ -22,10 +22,11 @@ _LONGEST_DETOUR = 400
 
 @kernel
 def cut_detours(start: Board, hidden: Hidden, line: Array, spares: Array, legal: Array) -> bool:
-    """Blank out moves, and say whether any went. `spares` has three boards.
+    """Replace needless moves with NO_MOVE, and say whether any were. `spares` has three boards.
 
-    Where a card goes from A to B and later on to C, it may go straight to C, early or late, or stay
-    put if C is A. A cut stands only if the line is still legal and reaches the same position.
+    Where a card goes from A to B and later on to C, it may go straight to C at the time of either
+    move, or stay put if C is A. A cut is kept only if the line is still legal and reaches the same
+    position.
     """
     board, goal, trial = spares[0], spares[1], spares[2]
     copy_into(board, start)

@@ -24,9 +24,10 @@ def drop_moves(
 ) -> int:
     """Shorten a winning line in place, and return its new length. `spares` has two boards.
 
-    Each move is left out in turn, and the later ones are played by what they are for: this card
-    goes home, on that card, or to a space. Those that no longer fit are left out too. If the game
-    is still won, that is the new line. While it works, a move has its parent in the higher bits.
+    Each move is left out in turn, and the later ones are replayed by their purpose: this card goes
+    home, onto that card, or into a space. Those that are no longer possible are left out too. If
+    the game is still won, that is the new line. During the work, each move in `line` has the card
+    that it builds on in its higher bits.
     """
     board, copy = spares[0], spares[1]
     copy_into(board, start)
@@ -53,7 +54,7 @@ def drop_moves(
 
 @inline
 def _parent(board: Board, move: int) -> int:
-    """The card that a move builds on, none for a space, or else its target."""
+    """The card that a move builds on: NO_CARD for a space, and `-target` if that is no column."""
     target = target_of(move)
     return top_card(board, target) if target < MAX_COLUMNS else -target
 

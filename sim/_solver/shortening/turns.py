@@ -10,8 +10,8 @@ from typing import NamedTuple
 from sim._codes import DRAW, HOME, REDEAL, SUIT_STRIDE, WASTE, unpack_move
 from sim._position import Position
 
-# With two or three cards to a draw, playing one early may put another out of reach. So there are
-# also more careful tries, which bring a move forward only by so many places.
+# When a draw turns two or three cards, playing one early may put another out of reach. So there are
+# also more cautious tries, each of which brings a move forward by at most this many places.
 _REACHES = (10_000, 32, 16, 8, 4)
 
 

@@ -1,4 +1,4 @@
-"""Home first, then builds, then the waste, then draw."""
+"""A player who prefers moves home, then builds, then plays from the waste, and draws last."""
 
 from collections.abc import Mapping
 from typing import Any

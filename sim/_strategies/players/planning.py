@@ -1,4 +1,4 @@
-"""Playing by plans: search, make the moves, turn the stock. `planner` and `expert` both do."""
+"""The cycle that `planner` and `expert` share: search, make the planned moves, turn the stock."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,13 +11,15 @@ from sim._engine import Board, Turn, may_redeal, stock_move, talon_size
 from sim._search import Planner, make_plan, next_step
 from sim._strategies.players.runs import carry_run
 
-#: From the board, the player and whether it is stuck, to the searched node to go to.
+#: A function that takes the board, the player and whether it is stuck, and returns the search node
+#: to play towards.
 Decide = Callable[[Board, Any, bool], int]
 _NEVER = -1
 
 
 class PassState(Record):
-    stuck_at: int = field(np.int64)  # the cards out of reach when a pass last changed nothing
+    # How many cards were in the stock or waste, or face down, when a pass last changed nothing.
+    stuck_at: int = field(np.int64)
 
 
 @inline

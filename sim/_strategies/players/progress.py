@@ -1,10 +1,12 @@
 """Moves that make progress, which is why the simple strategies cannot loop.
 
-A card in a column is loose unless it lies on a face-up parent. A move makes progress if it takes a
-card home or off the waste, builds a loose card, or moves a loose card off another into a space.
-Each lowers the first of these counts that it changes: cards in the stock and waste, loose cards,
-loose cards that cover another, cards not home. Draws end with the pass, and the game loop offers a
-redeal only after a pass in which a card moved.
+Here a card in a column is *loose* unless it lies on a face-up parent. A move makes progress if it
+takes a card home or off the waste, builds a loose card, or moves a loose card off another into a
+space.
+
+Take these counts in order: cards in the stock and waste, loose cards, loose cards that cover
+another, and cards not home. Each such move lowers the first count that it changes. Draws end with
+the pass, and the game loop offers a redeal only after a pass in which a card moved.
 """
 
 from sim._codes import NO_CARD, NO_MOVE

@@ -23,7 +23,7 @@ from sim._strategies.players.script import play_scripts
 from sim._strategies.python_files import load_function, what_raised
 from sim._view import View
 
-#: So many moves of cards in a row without progress are taken for an endless shuffle.
+#: After this many card moves in a row without progress, the strategy is taken to be in a loop.
 MAX_IDLE_MOVES = 1000
 
 

@@ -1,4 +1,4 @@
-"""Any move that makes progress, each as likely."""
+"""A player who picks uniformly at random among the moves that make progress."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -66,7 +66,7 @@ def _add_moves(board: Board, source: int, card: int, spaces: int, turn: Turn, fo
 
 @inline
 def _luck(board: Board) -> int:
-    """A generator state from the cards on show. The seed would not do: it knows the hidden ones."""
+    """A generator state made from the visible cards. The seed would leak the hidden ones."""
     counts = height(board, STOCK) | height(board, WASTE) << 8 | top_card(board, WASTE) << 16
     counts |= board.home << 24 | board.redeals_used << 32
     return mix(mix(mix(board.tops) ^ board.wanted) ^ counts)

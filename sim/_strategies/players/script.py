@@ -10,7 +10,8 @@ from sim._engine import NO_DEAL, Board, Lines, Table, Turn, play_games
 from sim._position import Position
 from sim._rules import Rules
 
-#: From a start and its seed to legal moves, and any fields of `Facts` that the log cannot know.
+#: A function that takes a starting position and its seed. It returns legal moves, and any fields of
+#: `Facts` that the log cannot work out.
 LineSource = Callable[[Position, int], tuple[Sequence[int], dict[str, int]]]
 
 
@@ -23,7 +24,7 @@ class Script(Record):
 def play_scripts(
     line_source: LineSource, rules: Rules, table: Table, first_seed: int, lines: Lines
 ) -> int:
-    """Like a strategy's kernel: play seed after seed until `lines` is full, and return how many."""
+    """Like a strategy's kernel: play seeds until `lines` is full, and count the games."""
     if not len(lines.endings):
         _follow(Script.new(), table, 0, lines)
     games = 0

@@ -32,13 +32,13 @@ def plays_now(board: Board, card: int) -> bool:
 
 @inline
 def is_middle(board: Board, card: int) -> bool:
-    """Five to nine, in a full pack."""
+    """Whether a card has a middle rank, which is five to nine in a full pack."""
     return board.ranks < 3 * rank_of(card) <= 2 * board.ranks + 1
 
 
 @inline
 def is_long_and_high(board: Board, column: int) -> bool:
-    """Four cards or more, topped by a ten or better in a full pack."""
+    """Whether a column has four cards or more and a high top card: ten or above in a full pack."""
     high = 3 * rank_of(top_card(board, column)) > 2 * board.ranks + 1
     return high and height(board, column) >= _LONG_COLUMN
 
@@ -54,7 +54,10 @@ def is_lagging(board: Board, card: int) -> bool:
 
 @inline
 def uncovers_a_play(board: Board, column: int, piece: int) -> bool:
-    """Whether a piece's leaving turns a card, or shows one that can move or take the waste."""
+    """Whether moving a piece turns a card up or uncovers a useful one.
+
+    A card is useful if it can move, or if the top of the waste can be built on it.
+    """
     under = card_under(board, piece)
     if under == NO_CARD:
         return board.face_down[column] > 0

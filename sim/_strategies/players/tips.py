@@ -1,7 +1,7 @@
 """The usual advice. docs/strategies.md says exactly what each tip does.
 
-Every move, or planned string of moves, makes progress in the sense of `progress`. The tips that
-hold something back lapse when there is nothing left to draw.
+Every move, or planned sequence of moves, makes progress as the module `progress` defines it. The
+tips that hold something back stop applying when there is nothing left to draw.
 """
 
 from collections.abc import Mapping
