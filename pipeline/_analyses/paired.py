@@ -1,4 +1,4 @@
-"""Setting games side by side on the same deals."""
+"""Paired comparisons: the games of two pairings, called sides, on the same deals."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,7 +16,7 @@ _COUNTS = ("deals", "both", "first_only", "second_only")
 def paired_parameters(
     connection: DuckDBPyConnection, firsts: Sequence[Pairing], second: Pairing
 ) -> dict[str, Any]:
-    """A paired query's parameters. With the bounds, no side is read past the other's seeds."""
+    """The parameters of a paired query. `low` and `high` limit it to the seeds the sides share."""
     pairings = as_lists(firsts) | second._asdict()
     low, high = run_query(connection, "shared_seeds", **pairings).row(0)
     return pairings | {"low": low, "high": high}

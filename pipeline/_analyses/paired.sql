@@ -1,5 +1,6 @@
--- One row sets a first side against the one second side, on the deals that both played.
--- Key: rules, strategy. A side is set against itself from its shards' totals, with no join.
+-- One row compares one of the first sides with the second side, on the deals that both played.
+-- Key: rules, strategy. The second side's row against itself comes from its shards' totals, which
+-- needs no join.
 with first as (
     select rules, strategy, seed, won, home::smallint as home
     from _store.games

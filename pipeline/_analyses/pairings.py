@@ -11,7 +11,7 @@ from pipeline._store import find_label
 from sim import Rules
 from sim._strategies import StrategySpec
 
-#: None stands for all that are stored.
+#: None means every stored rule set or strategy.
 SomeRules: TypeAlias = Rules | str | None
 SomeStrategy: TypeAlias = StrategySpec | None
 
@@ -39,7 +39,7 @@ def find_pairing(
 def stored_pairings(
     connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
 ) -> list[Pairing]:
-    """Those that have games, the most played rule sets first."""
+    """The pairings that have stored games, with the most played rule sets first."""
     labels = {
         "rules": rules and Rules.parse(rules).label,
         "strategy": strategy and strategy_label(connection, strategy),
@@ -48,7 +48,7 @@ def stored_pairings(
 
 
 def as_lists(pairings: Iterable[Pairing]) -> dict[str, list[str]]:
-    """The parameters `$rule_sets` and `$strategies`, by which a query skips all other files."""
+    """The parameters `$rule_sets` and `$strategies`, which let a query skip all other files."""
     columns = list(zip(*pairings, strict=True)) or [(), ()]
     return {"rule_sets": sorted(set(columns[0])), "strategies": sorted(set(columns[1]))}
 
@@ -60,7 +60,7 @@ def in_order(frame: pl.DataFrame, pairings: Iterable[Pairing]) -> pl.DataFrame:
 
 
 def with_peeks(connection: DuckDBPyConnection, frame: pl.DataFrame) -> pl.DataFrame:
-    """With `peeks` after `strategy`: whether it sees hidden cards."""
+    """Insert `peeks` after `strategy`. It says whether the strategy sees hidden cards."""
     peeking = connection.execute("select strategy from strategies where peeks").fetchall()
     marks = frame["strategy"].is_in([label for (label,) in peeking]).alias("peeks")
     return frame.clone().insert_column(frame.columns.index("strategy") + 1, marks)

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from pipeline._store import Folder, explaining_damage
 from sim._parsing import require_type
 
-EXAMPLES = 8  # how many seeds a row gives of the games behind it
+EXAMPLES = 8  # how many example seeds each row of an analysis lists
 
 _FILES = {path.stem: path for path in Path(__file__).parent.rglob("*.sql")}
 

@@ -1,4 +1,4 @@
-"""Narrowing an analysis to the games that a study requested for, whatever else is stored."""
+"""Narrowing an analysis to the games that a study requested, whatever else is stored."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias

@@ -1,4 +1,5 @@
--- One row: bounds on the seeds that some first sides share with a second. They cross if there are none.
+-- The one row has a lower and an upper bound on the seeds that the first sides share with the
+-- second side. If their spans of seeds do not overlap, the lower bound is above the upper.
 with spans as (
     select
         list_contains($rule_sets, rules) and list_contains($strategies, strategy) as is_first,

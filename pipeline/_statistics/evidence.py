@@ -15,11 +15,11 @@ Interval = tuple[float, float]
 class Evidence(Protocol):
     @property
     def count(self) -> int:
-        """Of deals or games. The rest is asked for only if there are some."""
+        """The number of deals or games. `effect` and `interval` are used only if it is not 0."""
 
     @property
     def effect(self) -> Interval:
-        """What was seen: one value twice, or a range where the solver left cases undecided."""
+        """The observed effect, as a range. Its ends differ only if some cases are undecided."""
 
     def interval(self, z: float) -> Interval: ...
 
@@ -30,7 +30,7 @@ def _evaluated(ends: tuple[pl.Expr, pl.Expr]) -> Interval:
 
 @dataclass(frozen=True)
 class Difference:
-    """Of two win rates on the same deals."""
+    """The difference between two win rates on the same deals."""
 
     count: int
     first_only: int
@@ -64,7 +64,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Median:
-    """Of values from 0 to `ceiling` that are each known only to lie between two bounds."""
+    """The median of values from 0 to `ceiling`, each known only to lie between two bounds."""
 
     least: Sequence[int]
     most: Sequence[int]
@@ -79,7 +79,7 @@ class Median:
         return median(self.least), median(self.most)
 
     def interval(self, z: float) -> Interval:
-        """From order statistics, so it assumes nothing about the distribution."""
+        """The interval uses order statistics, so it assumes nothing about the distribution."""
         from scipy.special import bdtr  # slow to import, and most commands do not need it
 
         tails = bdtr(range(self.count), self.count, 0.5)

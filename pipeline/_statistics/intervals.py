@@ -21,7 +21,10 @@ def wilson_interval(
 
 
 def share_columns(name: str, hits: str, trials: str | pl.Expr) -> dict[str, pl.Expr]:
-    """A share, under this name, with `low` and `high`. They are null where there are no trials."""
+    """Columns for a share, called `name`, and its interval from `low` to `high`.
+
+    They are null where there are no trials.
+    """
     tries = pl.col(trials) if isinstance(trials, str) else trials
     tries = pl.when(tries > 0).then(tries)
     low, high = wilson_interval(pl.col(hits), tries)
@@ -29,7 +32,10 @@ def share_columns(name: str, hits: str, trials: str | pl.Expr) -> dict[str, pl.E
 
 
 def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[str, pl.Expr]:
-    """A share known only to lie in a range, and the outer ends of that range's intervals."""
+    """Columns for a share that is known only to lie between `at_least` and `at_most`.
+
+    `low` and `high` are the outer ends of those two bounds' intervals.
+    """
     return {
         "at_least": surely / trials,
         "at_most": possibly / trials,
@@ -39,7 +45,7 @@ def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[s
 
 
 def critical_z(tests: int) -> float:
-    """The z that holds this many intervals all at once 95% of the time (Bonferroni)."""
+    """The z at which this many intervals all hold together 95% of the time (Bonferroni)."""
     return NormalDist().inv_cdf(1 - 0.025 / tests)
 
 
@@ -48,8 +54,8 @@ def paired_interval(
 ) -> tuple[pl.Expr, pl.Expr]:
     """The ends of Bonett and Price's interval for a difference of rates on the same deals.
 
-    Only the deals that one side alone won carry evidence. One more of each kind is imagined, which
-    keeps the interval sound when there are few or none.
+    Only the deals that just one side won carry evidence. The method adds one such deal for each
+    side, which keeps the interval sound when there are few or none.
     """
     size = pairs.cast(pl.Float64) + 2
     first, second = (first_only + 1) / size, (second_only + 1) / size
@@ -58,10 +64,11 @@ def paired_interval(
 
 
 def paired_columns() -> dict[str, pl.Expr]:
-    """From the counts `deals`, `both`, `first_only` and `second_only`, what they show.
+    """Columns for a paired comparison, from `deals`, `both`, `first_only` and `second_only`.
 
-    `more_deals` is about how many more would settle a difference of the size seen, four times in
-    five. It is null once that is settled, or if no difference was seen.
+    A difference is `settled` if its interval excludes 0. `more_deals` estimates how many more deals
+    would settle a difference of the observed size, with an 80% chance. It is null if the difference
+    is already settled, or is 0.
     """
     deals, first, second = (
         pl.col(name).cast(pl.Float64) for name in ("deals", "first_only", "second_only")
@@ -95,7 +102,7 @@ def _critical_t(counts: pl.Series) -> pl.Series:
 
 
 def more_needed(effect: pl.Expr, variance: pl.Expr, count: pl.Expr, z: float = Z_95) -> pl.Expr:
-    """How many observations beyond `count` give an effect of this size an 80% chance to show."""
+    """How many observations beyond `count` give an 80% chance of detecting this effect."""
     needed = (z + NormalDist().inv_cdf(0.8)) ** 2 * variance / effect**2
     rounded = (needed - count).clip(10, 1e15).round_sig_figs(2).round().cast(pl.Int64, strict=False)
     return pl.when(effect != 0).then(rounded)

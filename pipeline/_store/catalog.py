@@ -1,7 +1,7 @@
-"""What the keys in the store's paths stand for.
+"""The catalog, which maps the keys in the store's paths to rule sets and strategies.
 
-A key is fixed when a rule set or strategy first enters a store. Labels are worked out afresh on
-reading, since a new preset or strategy version changes them.
+A key is fixed when a rule set or strategy first enters a store. Labels are computed again on every
+read, since a new preset or strategy version changes them.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ from sim._strategies import StrategySpec
 class Catalog:
     rule_sets: dict[Rules, str] = field(default_factory=dict)
     strategies: dict[Strategy, str] = field(default_factory=dict)
-    #: By key, what a strategy was when it played, which a later version may no longer know.
+    #: Each strategy's definition when it played, by key. A later release may not know it.
     records: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
@@ -72,6 +72,6 @@ def _strategy_of(record: dict[str, Any]) -> Strategy:
 
 
 def _new_key(label: str, identity: object) -> str:
-    """Legible, safe in a path on any system, and unique."""
+    """Return a key that is readable, unique, and safe in a path on any system."""
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     return f"{re.sub('[^a-z0-9]+', '-', label.lower())[:40].strip('-')}-{digest[:12]}"

@@ -1,7 +1,7 @@
-"""The files behind a connection's views, which DuckDB asks for at each query.
+"""The lists of files behind a connection's views. DuckDB asks for them at each query.
 
-They are those of the connection's snapshot, until a prune or a repair replaces some. From then on
-they are the files that hold the same games.
+At first they are the files of the connection's snapshot. If a prune or a repair replaces some of
+those, the lists switch to the new files that hold the same games.
 """
 
 import glob

@@ -1,4 +1,4 @@
-"""The store's folder: what goes where, and whether it is a store at all."""
+"""The layout of the store's folder, and the check that a folder really is a store."""
 
 import json
 import os
@@ -45,7 +45,7 @@ class Folder:
         return shlex.join(["thieves", *words, *data])
 
     def revision(self) -> object:
-        """A value that changes whenever the store does, for caches to key on."""
+        """A value that changes whenever the store does, for use as a cache key."""
         # Staging counts too: a shard's files leave it after the manifest has listed them.
         stats = (path.stat() for path in (self.manifest, self.staging, self.runs) if path.exists())
         return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
@@ -61,14 +61,15 @@ class Folder:
         replace_file(self.root / ".edition", uuid.uuid4().hex.encode())
 
     def no_rows(self, table: str) -> Path:
-        """An empty file, for a connection whose files have all been pruned."""
+        """The path of a Parquet file with no rows. A view reads it if all its files were pruned."""
         return self.root / f".no-{table}.parquet"
 
     def check(self) -> None:
-        """Refuse anything but a store that this version reads, or a place for a new one."""
+        """Raise unless this is a store that this version can read, or a place for a new one."""
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self} is a file. Point {argument('data')} at a folder.")
-        # Listed first: a run that starts meanwhile writes the marker before anything else.
+        # List the folder before looking for the marker. A run that starts in between writes the
+        # marker first, so its files are never mistaken for foreign ones.
         names = sorted(path.name for path in self.root.iterdir()) if self.root.exists() else []
         if self.marker.exists():
             with reading(self.marker):
@@ -91,7 +92,7 @@ def _is_harmless(name: str) -> bool:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turn a failure to make sense of one of the store's own records into a message."""
+    """Turn a failure to read or parse one of the store's own records into a `StoreError`."""
     try:
         yield
     except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError):
@@ -109,7 +110,7 @@ def write_json(path: Path, content: object) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """Readers see the old content or the new, even after a crash."""
+    """Write a file atomically: readers see the old content or the new, even after a crash."""
     draft = path.with_name(f".{path.name}.new")
     write_file(draft, content)
     draft.replace(path)

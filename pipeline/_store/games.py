@@ -12,14 +12,14 @@ from sim._strategies import StrategySpec, file_spec
 
 
 def load_game(seed: int, rules: Rules | str, strategy: StrategySpec, data: Where = None) -> Game:
-    """A logged game, from its stored line: it needs neither the strategy nor the `moves` files."""
+    """Load a game from its stored move list. This needs no strategy and no `moves` files."""
     seed, rules = read_seed(seed), Rules.parse(rules)
     snapshot = Snapshot.take(Folder(data))
     return stored_game(snapshot, rules, player_label(snapshot, rules, strategy, seed), seed)
 
 
 def player_label(snapshot: Snapshot, rules: Rules, spec: StrategySpec, seed: int) -> str:
-    """As `find_label`, but a built-in name stands for the newest version that played this deal."""
+    """Like `find_label`, but a built-in name means the newest version that played this deal."""
     if not isinstance(spec, str) or "@" in spec or file_spec(spec):
         return snapshot.catalog.label_of(spec)
     played = [

@@ -1,4 +1,4 @@
-"""From what a person calls a strategy to its label in the store."""
+"""Finding a strategy's label in the store from the name that a user gives it."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -12,10 +12,12 @@ _PIN = re.compile(r"@(?:[0-9a-f]{8}|\d+)(?=\+|$)")
 
 
 def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = True) -> str:
-    """A stored label, which may be of an earlier version, or that of a strategy as it is played.
+    """Return the label that `spec` refers to.
 
-    A built-in name stands for the newest version that is stored. A file stands for what it says
-    today. If it is gone, or may not be read, its name stands for the one stored version of it.
+    This is a stored label, perhaps of an earlier version, or else the label that the strategy would
+    get if it played now. A built-in name means the newest stored version. A file means its current
+    content. If the file is gone, or `read_files` is false, its name means the only stored version
+    of it.
     """
     if not isinstance(spec, str):
         return Strategy.parse(spec).label
@@ -57,10 +59,10 @@ def _newest_stored(stored: Collection[str], strategy: Strategy) -> str:
 
 
 def _is_called(label: str, name: str) -> bool:
-    """A name may leave out the hash, the usual function and the parameters."""
+    """A name may leave out the hash, the default function `choose`, and the parameters."""
     return f"{without_version(label)}+".startswith((f"{name}+", f"{name}:choose+"))
 
 
 def without_version(label: str) -> str:
-    """Without a version or the hash of a file, as `--strategy` would be given it."""
+    """The label without its version or hash, which is the form that `--strategy` takes."""
     return _PIN.sub("", label)

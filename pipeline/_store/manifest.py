@@ -1,7 +1,9 @@
-"""The list of shards, one JSON object a line.
+"""The manifest: the list of shards, with one JSON object on each line.
 
-A shard is listed before its files are moved into place, `games` last. It counts as stored once it
-is listed and its `games` file exists, so it appears whole, and no file is ever left unlisted.
+A shard holds the games of one pairing (a rule set and a strategy) for a range of seeds. It is
+listed before its files are moved into place, and its `games` file is moved last. It counts as
+stored once it is listed and that file exists. So readers never see half a shard, and no file is
+ever left unlisted.
 """
 
 import json
@@ -13,7 +15,7 @@ from pathlib import Path
 from pipeline._store.folder import Folder, checksum, reading, replace_file, write_file
 
 WON_SEEDS = 8
-#: A share of games is kept in thousandths.
+#: Shares of games are counted in thousandths, so this value means all of them.
 EVERY_GAME = 1000
 
 
@@ -27,14 +29,13 @@ class Shard:
     moves: int = 0
     # These three let win rates be read without opening a file.
     wins: int = 0
-    home: int = 0  # cards, at the ends of all its games
-    won_seeds: list[int] = field(default_factory=list)  # the first WON_SEEDS
-    cpu_seconds: float = 0.0  # spent playing, without writing
-    keeps: int = (
-        EVERY_GAME  # the thousandths of seeds whose moves are rows, as `is_kept` picks them
-    )
+    home: int = 0  # cards on the foundations at the end, summed over its games
+    won_seeds: list[int] = field(default_factory=list)  # the seeds of its first WON_SEEDS wins
+    cpu_seconds: float = 0.0  # time spent playing, not counting the writing of files
+    #: The share of games, in thousandths, that have rows in `moves`. `is_kept` picks them.
+    keeps: int = EVERY_GAME
     kept_games: int = 0
-    sizes: dict[str, int] = field(default_factory=dict)  # in bytes, by each table that has a file
+    sizes: dict[str, int] = field(default_factory=dict)  # bytes, for each table that has a file
     checksums: dict[str, int] = field(default_factory=dict)  # by table
 
     @property
@@ -61,7 +62,7 @@ class Shard:
         return Path(self.file(folder, table))
 
     def file(self, folder: Folder, table: str) -> str:
-        """The path as text, which for thousands of shards is much quicker to make."""
+        """The path as a string, which is much quicker to build for thousands of shards."""
         return (
             f"{folder.root}/{table}/rules_key={self.rules_key}/strategy_key={self.strategy_key}"
             f"/{self.first_seed:019}-{self.games}.parquet"
@@ -75,27 +76,30 @@ def listed_shards(folder: Folder) -> list[Shard]:
 
 
 def stored_and_lost(folder: Folder) -> tuple[list[Shard], list[Shard]]:
-    """A shard is lost from when its `games` file goes until all its games are stored again."""
+    """Return the stored shards and the lost ones.
+
+    A shard is lost if its `games` file has disappeared, until all its games are stored again.
+    """
     stored, lost = [], []
     for shard in listed_shards(folder):
         if is_there(games := shard.file(folder, "games")):
             stored.append(shard)
         elif not (folder.staging / shard.staged_name("games")).exists() and not is_there(games):
-            lost.append(shard)  # rather than on its way in
+            lost.append(shard)  # it is not just being moved in from the staging folder
     if folder.lost.exists():
         lost += [shard for shard in _read(folder.lost) if shard not in lost]
     return stored, [shard for shard in lost if lacking(shard, stored)]
 
 
 def lacking(shard: Shard, others: Iterable[Shard]) -> list[range]:
-    """Its seeds that no other shard of its pairing has."""
+    """The seeds of `shard` that none of `others` holds for the same rule set and strategy."""
     keys = shard.rules_key, shard.strategy_key
     alike = (other for other in others if (other.rules_key, other.strategy_key) == keys)
     return list(gaps(shard.seeds, sorted(alike, key=lambda other: other.first_seed)))
 
 
 def gaps(seeds: range, shards: Sequence[Shard]) -> Iterator[range]:
-    """The seeds that none of these shards has. They must be in order."""
+    """Yield the ranges of `seeds` that no shard holds. The shards must be sorted by seed."""
     start = seeds.start
     for shard in shards:
         if start < min(shard.first_seed, seeds.stop):

@@ -1,4 +1,4 @@
-"""From the engine's arrays to Parquet files."""
+"""Writing the engine's arrays as Parquet files."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -36,7 +36,7 @@ def write_parquet(
         column_encoding=dict.fromkeys(small, "BYTE_STREAM_SPLIT"),
         write_statistics=["seed"],
         write_batch_size=1 << 14,
-        max_rows_per_page=1 << 17,  # each stream is then one block of Zstandard's
+        max_rows_per_page=1 << 17,  # each byte stream then fills one Zstandard block
     ) as writer:
         for rows in row_groups:
             writer.write(rows)
@@ -69,7 +69,7 @@ def game_rows(batch: Batch, run: int) -> pa.RecordBatch:
 def _wanted_lists(facts: Array) -> pa.Array:
     counts = facts["wanted"].astype(np.int64)
     offsets = np.append(0, np.cumsum(counts)).astype(np.int32)
-    # Where each game's entries lie among the bytes of `facts`, from the start of their field.
+    # The byte offset in `facts` of each game's entries, counted from the start of their field.
     filled = np.repeat(np.arange(len(facts)) * facts.itemsize - offsets[:-1], counts)
     filled += np.arange(len(filled))
     raw = facts.view(np.uint8)
@@ -90,7 +90,7 @@ def _record_batch(table: str, columns: dict[str, Any]) -> pa.RecordBatch:
 
 
 def _array(values: Array | pa.Array, field: pa.Field) -> pa.Array:
-    """Like `pa.array`, which would import pandas into every worker."""
+    """Convert to Arrow without `pa.array`, which would import pandas into every worker."""
     if isinstance(values, pa.Array):
         return values
     present = pa.py_buffer(_bits(values != NEVER)) if field.nullable else None

@@ -1,4 +1,4 @@
-"""Reading one shard's games without DuckDB, and only if its checksum holds."""
+"""Reading a shard's games without DuckDB, after verifying the file's checksum."""
 
 from collections.abc import Iterable, Mapping
 from math import inf
@@ -26,7 +26,7 @@ def read_games(folder: Folder, shard: Shard, columns: list[str]) -> pa.Table:
 def decided_games(
     folder: Folder, shards: Iterable[tuple[Strategy, Shard]], seeds: range, solver: Strategy
 ) -> dict[int, tuple[str, int, list[int]]]:
-    """From other solvers' shards, the games that this one would play in just the same way."""
+    """Find games that solvers with other settings decided, and `solver` would play identically."""
     decided = {}
     for player, shard in shards:
         if shard.overlaps(seeds) and shard.is_sound(folder, "games"):

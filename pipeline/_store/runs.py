@@ -12,7 +12,7 @@ import psutil
 from pipeline._store.folder import Folder, read_json, reading, write_json
 from pipeline._store.manifest import Shard
 
-_CLOCK_SLACK = 60  # seconds by which a process's start may seem to move when the clock is set
+_CLOCK_SLACK = 60  # seconds by which setting the clock may shift a process's start time
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Run:
     status: str  # running, finished, interrupted, failed or crashed
     started: str
     finished: str | None
-    games_asked: int | None  # these two are None for a run that only time ends
-    games_planned: int | None  # those that the store lacked
+    games_asked: int | None  # this and the next are None if only a time limit ends the run
+    games_planned: int | None  # the requested games that the store lacked
     games_played: int
     moves: int
     bytes: int
@@ -56,7 +56,7 @@ class Run:
         )
 
     def tallied(self, shards: Iterable[Shard]) -> "Run":
-        """With its counts brought up to date from the shards that it wrote."""
+        """Return a copy whose counts are computed from the shards that this run wrote."""
         own = [shard for shard in shards if shard.run == self.run]
         return replace(
             self,

@@ -64,5 +64,5 @@ def empty_file(table: str) -> bytes:
 
 
 def unpack_line(line: bytes) -> list[int]:
-    """The codes of the moves in a game's `line`."""
+    """Decode a game's `line` column, which is its packed move list, into move codes."""
     return [code for (code,) in struct.iter_unpack("<H", line)]

@@ -30,11 +30,11 @@ class Snapshot:
     @classmethod
     def take(cls, folder: Folder) -> "Snapshot":
         folder.check()
-        while True:  # a prune may remove files between the reading of the list and their check
+        while True:  # retry if a prune removed files while the manifest was being checked
             edition, (shards, lost) = folder.edition(), stored_and_lost(folder)
             if edition == folder.edition():
                 break
-        # The catalog and the runs are written ahead of their shards, and so are read after them.
+        # The catalog and the runs are written before their shards, so they must be read after them.
         catalog = Catalog.read(folder)
         with reading(folder.catalog):
             keys = {*catalog.rule_sets.values(), *catalog.strategies.values()}
@@ -46,11 +46,11 @@ class Snapshot:
 
     @property
     def loss(self) -> str | None:
-        """What to tell a user about games whose files have gone, if any have."""
+        """A warning about games whose files have disappeared, or None if there are none."""
         return missing_games_warning(self.folder, self.lost_games) if self.lost else None
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:
-        """Each list is in the order of its seeds."""
+        """Group the shards by rule set and strategy. Each list is sorted by seed."""
         rule_sets, strategies = self.catalog.rules_by_key, self.catalog.strategies_by_key
         groups: dict[tuple[str, str], list[Shard]] = {}
         for shard in sorted(self.shards, key=lambda shard: shard.first_seed):
@@ -64,7 +64,7 @@ class Snapshot:
         return list(files if table == "games" else filter(is_there, files))
 
     def near(self, deals: Iterable[tuple[Rules, range]]) -> "Snapshot":
-        """Without the shards that hold none of these deals, so that queries need not open them."""
+        """Return a copy with only the shards that hold these deals, so queries open fewer files."""
         wanted: dict[str | None, set[range]] = {}
         for rules, seeds in deals:
             wanted.setdefault(self.catalog.rule_sets.get(rules), set()).add(seeds)

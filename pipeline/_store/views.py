@@ -45,7 +45,7 @@ _NAMES: dict[str, Sequence[str | None]] = {
     "pile": PILE_NAMES,
     "ending": ENDINGS,
     "cause": CAUSES_BY_CODE,
-    "kind": [  # by the logged target: first from any other pile, then from the foundations
+    "kind": [  # indexed by target code; the second half is for moves from the foundations
         move_kind(source, target % WAS_EMPTY, target >= WAS_EMPTY)
         for source in (WASTE, HOME)
         for target in range(2 * WAS_EMPTY)
@@ -68,11 +68,12 @@ _RUN_COLUMNS = {
 
 
 def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
-    """An in-memory DuckDB connection with the views of docs/tables.md over a store.
+    """Open an in-memory DuckDB connection to a store, with the views of docs/tables.md.
 
-    The store is `data`, else THIEVES_DATA, else `data`; one that does not exist yet is empty. The
-    views show it as it was at this call, so they agree with each other while a run is writing.
-    Connect again to see newer games, and give each thread its own `.cursor()`.
+    `data` defaults to the THIEVES_DATA environment variable, and then to the folder "data". A store
+    that does not exist yet is empty. The views show the store as it was at this call, so they agree
+    with each other while a run is writing. Connect again to see newer games, and give each thread
+    its own `.cursor()`.
     """
     folder = Folder(data)
     if not folder.root.exists():
@@ -110,14 +111,14 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def viewing(folder: Folder) -> Iterator[duckdb.DuckDBPyConnection]:
-    """The views for the length of a `with` block, in which a damaged file gets its message."""
+    """Open the views for a `with` block, in which a damaged file raises `StoreError`."""
     with explaining_damage(), open_views(Snapshot.take(folder)) as connection:
         yield connection
 
 
 @contextmanager
 def explaining_damage() -> Iterator[None]:
-    """Turn DuckDB's complaint about one of a store's files into a message with the cure."""
+    """Turn DuckDB's error about a store's file into a `StoreError` that says how to repair it."""
     try:
         yield
     except duckdb.Error as error:
@@ -133,7 +134,7 @@ def explaining_damage() -> Iterator[None]:
 def _add_files(
     connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str, has_files: bool
 ) -> None:
-    """The private view `_store.<table>`: the files' own columns, with the labels."""
+    """Create the private view `_store.<table>`, with the files' own columns and the labels."""
     if has_files:
         # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
         options = "filename = true, hive_partitioning = false"
@@ -157,7 +158,7 @@ def _add_files(
 
 
 def _schema(connection: duckdb.DuckDBPyConnection, table: str) -> str:
-    """A table's columns by name, so that one which a file lacks is null."""
+    """SQL for `read_parquet`'s `schema` option, so that a column that a file lacks is null."""
     no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
     entries = (
         f"'{name}': {{name: '{name}', type: '{kind}', default_value: null}}"
@@ -167,7 +168,7 @@ def _schema(connection: duckdb.DuckDBPyConnection, table: str) -> str:
 
 
 def _label(partition: str, labels: dict[str, str], depth: int) -> str:
-    """A function of the file name alone, so that a filter on it skips whole files."""
+    """SQL for a label. It depends only on the file name, so a filter on it skips whole files."""
     folders = _list(f"{partition}={key}" for key in labels)
     folder = f"parse_path(filename)[-{depth}]"
     return f"{_list(labels.values())}[list_position({folders}, {folder})]"
@@ -201,7 +202,8 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
     for built_in in BUILT_INS.values():
         columns |= {name: _TYPES[type(p.default)] for name, p in built_in.parameters.items()}
     rows = (
-        ({} if strategy.name == PYTHON else record["parameters"])  # a user's may be of any type
+        # The parameters of a user's function may have any type, so they do not fill these columns.
+        ({} if strategy.name == PYTHON else record["parameters"])
         | record
         | {"strategy": strategy.label, "origin": strategy.origin or None}
         for strategy, key in snapshot.catalog.strategies.items()
@@ -231,7 +233,7 @@ def _add_rows(
     columns: dict[str, str],
     rows: Iterable[dict[str, Any]],
 ) -> None:
-    """A view over a private table, since cursors do not see a connection's registered frames."""
+    """Create a view over a private table. A registered frame would be invisible to cursors."""
     content, shape = _literal(json.dumps(list(rows))), _literal(json.dumps([columns]))
     connection.execute(
         f"""create table _store.{view} as

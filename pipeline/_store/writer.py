@@ -1,4 +1,4 @@
-"""The one writer of a store."""
+"""Writing to a store. A lock allows only one writer at a time."""
 
 import os
 import socket
@@ -40,7 +40,7 @@ from sim import Rules, Strategy
 
 @contextmanager
 def open_writer(folder: Folder, task: str = "run") -> Iterator["Writer"]:
-    """Hold the store, making it if need be. The system frees the lock if this process dies."""
+    """Lock the store, creating it if needed. The system frees the lock if this process dies."""
     folder.check()
     try:
         folder.root.mkdir(parents=True, exist_ok=True)
@@ -83,7 +83,7 @@ class Writer:
         self._finish_retiring()
         shards = self._settle()
         for run in read_runs(folder):
-            if run.status == "running":  # yet it does not hold the lock
+            if run.status == "running":  # we hold the lock, so that run must have crashed
                 replace(run.tallied(shards), status="crashed").write(folder)
         self.before = Snapshot.take(folder)
         self._catalog = self.before.catalog
@@ -104,12 +104,12 @@ class Writer:
         return Shard(*keys, seeds.start, len(seeds), run.run)
 
     def stage(self, shard: Shard, contents: Mapping[str, bytes]) -> None:
-        """Put files that a worker sent back where one on this machine would have left them."""
+        """Write a remote worker's files to the staging folder, as a local worker does itself."""
         for table, content in contents.items():
             write_file(self.folder.staging / shard.staged_name(table), content)
 
     def add(self, shard: Shard) -> None:
-        """Take in a shard whose files are in the staging folder."""
+        """Add to the store a shard whose files are in the staging folder."""
         append_shard(self.folder, shard)
         self._publish(shard)
 
@@ -124,11 +124,12 @@ class Writer:
         staged.replace(path)
 
     def exchange(self, old: Collection[Shard], new: Collection[Shard], wait: float = 0) -> None:
-        """Put staged shards in the place of others that hold the same games, or of none.
+        """Replace the `old` shards with the staged `new` ones, which hold the same games.
 
-        The new files go in first, unlisted. Then the list changes in one step, and after `wait`
-        seconds, for queries under way, the old files go. A journal names both, so that after a
-        crash the next writer can remove whichever are not listed.
+        Either may be empty. The new files are moved in first, while still unlisted. Then the
+        manifest changes in one step. The old files are deleted `wait` seconds later, which lets
+        running queries finish. A journal names both sets of files, so that after a crash the next
+        writer can remove whichever are not listed.
         """
         folder = self.folder
         files = [str(p.relative_to(folder.root)) for s in (*old, *new) for p in s.paths(folder)]
@@ -179,7 +180,7 @@ class Writer:
             folder.retiring.unlink()
 
     def _settle(self) -> list[Shard]:
-        """Complete an `add` that was cut short, and list apart the shards whose games have gone."""
+        """Finish any interrupted `add`, and move shards with no `games` file to the lost list."""
         folder = self.folder
         for shard in listed_shards(folder):
             if not is_there(games := shard.file(folder, "games")):

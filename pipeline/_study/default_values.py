@@ -11,7 +11,7 @@ DEFAULT_VALUES = "usual"
 
 
 def values_to_try(base: Rules, option: str) -> list[Any]:
-    """The base's own value, and those near it that give a possible rule set."""
+    """The option's value in `base`, followed by the nearby values that give a valid rule set."""
     return list(dict.fromkeys([getattr(base, option), *_possible(base, option)]))
 
 

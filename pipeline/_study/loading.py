@@ -1,4 +1,4 @@
-"""From a study file and flags to the games that they ask for."""
+"""Turning a study file and arguments into the games that they ask for."""
 
 import os
 import re
@@ -44,11 +44,11 @@ def load_study(
     grid: Any = (),
     keep_moves: object = None,
 ) -> Study:
-    """A study by path or packaged name. The other arguments replace its keys in every part.
+    """Load a study by path or packaged name. The other arguments replace its keys in every part.
 
-    With no source, rules, strategies or options, it is the starter study.
+    With no source, rules, strategies or options, it loads the starter study.
     """
-    # Read once, so that every part plays the same text of a file.
+    # Read each strategy once, so that every part plays the same version of its file.
     players = {player.label: player for player in map(Strategy.parse, one_or_many(strategies))}
     flags: dict[str, Any] = {}
     if labels := [Rules.parse(spec).label for spec in one_or_many(rules)]:
@@ -84,7 +84,7 @@ def load_study(
 
 
 def _given_options(name: str, options: Any) -> object:
-    """Options by name, like `columns=7,8` or in a dict, as a study file would have them."""
+    """Convert `vary` or `grid`, given like `columns=7,8` or as a dict, to a study file's form."""
     if isinstance(options, Mapping):
         return {str(option): one_or_many(values) for option, values in options.items()}
     given = one_or_many(options)
@@ -208,7 +208,7 @@ def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[A
 
 
 def merged(ranges: Sequence[range]) -> list[range]:
-    """The same seeds as the fewest ranges, in order."""
+    """Merge ranges of seeds that touch or overlap, and return them in order."""
     result: list[range] = []
     for seeds in sorted(ranges, key=lambda seeds: seeds.start):
         if result and seeds.start <= result[-1].stop:

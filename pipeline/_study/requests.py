@@ -14,12 +14,13 @@ class Request(NamedTuple):
     rules: Rules
     strategy: Strategy
     seeds: range
-    keeps: int = EVERY_GAME  # the thousandths of them whose moves are kept as rows
-    round: range | None = None  # the seeds that the study names, once these differ from them
+    keeps: int = EVERY_GAME  # the share of them, in thousandths, that get rows in `moves`
+    #: The seeds that the study itself names, set when `seeds` is cut or extended from them.
+    round: range | None = None
 
 
 class PostmortemRequest(NamedTuple):
-    """Post-mortems of the first so many lost games of one strategy under one rule set."""
+    """Post-mortems of the first `games` lost games of one strategy under one rule set."""
 
     rules: Rules
     strategy: Strategy
@@ -30,7 +31,7 @@ class PostmortemRequest(NamedTuple):
 class Study(NamedTuple):
     name: str | None  # None for a run from flags alone
     requests: list[Request]  # no two share a game
-    postmortems: Sequence[PostmortemRequest] = ()  # no two share a pairing
+    postmortems: Sequence[PostmortemRequest] = ()  # at most one for each rule set and strategy
 
     @property
     def games(self) -> int:

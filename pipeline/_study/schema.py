@@ -35,7 +35,7 @@ def _read_strategies(value: object) -> list[dict[str, Any]]:
 
 def _read_options(value: object, field: ValidationInfo) -> object:
     names = _listed(value)
-    if all(isinstance(name, str) for name in names):  # options alone, to take their usual values
+    if all(isinstance(name, str) for name in names):  # bare option names get the default values
         every = field.field_name == "vary" and [name.lower() for name in names] == ["all"]
         return match_keys(
             [(name, DEFAULT_VALUES) for name in (OPTIONS if every else names)], OPTIONS, "option"
@@ -50,7 +50,7 @@ def _read_options(value: object, field: ValidationInfo) -> object:
 
 
 def _refuse_strays(table: dict[str, Any], name: str) -> None:
-    """TOML files a key under the last [table] above it, which is easy to overlook."""
+    """TOML puts a key in the last [table] above it, which is easy to overlook."""
     advice = f"is under [{name}]. Move it above the first [table]"
     _refuse_misplaced(table, StudyFile.model_fields, advice)
 
@@ -108,7 +108,7 @@ class Part(_Keyed):
 
 
 class StudyFile(Part):
-    """One part, or several that take the keys they lack from the top of the file."""
+    """A study with one part or several. A part inherits missing keys from the top of the file."""
 
     name: str | None = None
     part: Annotated[list[Part], BeforeValidator(_listed)] = []

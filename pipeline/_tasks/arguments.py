@@ -10,7 +10,7 @@ from sim._solver import DEFAULT_CONFLICTS, Effort
 
 
 def read_effort(budget: object, deep: object, conflicts: object) -> Effort:
-    """A limit of conflicts implies a deep search."""
+    """Giving a limit on `conflicts` turns on the deep search."""
     limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, argument("conflicts"))
     is_deep = read_flag(deep, "deep") or conflicts is not None
     return Effort(read_count(budget, argument("budget")), is_deep, limit)

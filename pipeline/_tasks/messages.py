@@ -9,5 +9,5 @@ def say(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """With control characters spelled out, so that users' text cannot drive the terminal."""
+    """Escape control characters, so that users' text cannot send commands to the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)

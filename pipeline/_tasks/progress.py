@@ -28,7 +28,7 @@ class _Pace:
 
     @property
     def share(self) -> float:
-        """Of the games or of the time, whichever will end the work."""
+        """The share done of the games or of the time allowed, whichever is greater."""
         return min(max(self.done / self.total, self.seconds / max(self._allowed, 1e-6)), 1)
 
     def __str__(self) -> str:
@@ -55,7 +55,7 @@ class Reporter:
     def counting(
         self, heading: str, total: int, deadline: float = inf, unit: str = "games"
     ) -> Iterator[Callable[[int], None]]:
-        """Gives a function to call with the size of each batch that is done."""
+        """Show progress in a `with` block. Call the yielded function with each batch's size."""
         if not self._on:
             yield lambda done: None
             return

@@ -25,7 +25,7 @@ from sim._strategies import PYTHON
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 30
-_JOBS_A_THREAD = 2  # one at work, and one ready for when it ends
+_JOBS_A_THREAD = 2  # one running, and one queued behind it
 _POLL_SECONDS = 1
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as in glibc's malloc.h
 _of_thread = threading.local()
@@ -40,12 +40,12 @@ def _code_digest() -> str:
     return digest.hexdigest()[:12]
 
 
-#: Taken on import, so that a worker left running through an upgrade does not pass for new.
+#: Computed on import, so that a worker left running through an upgrade still reports its old code.
 CODE = _code_digest()
 
 
 def attempt_if_same_code(code: str, job: Job) -> tuple[Exception | str | None, Any]:
-    """Every job checks, since a worker may join at any time."""
+    """Every job checks the worker's code, since a worker may join the cluster at any time."""
     from distributed import get_worker
 
     if code != CODE:
@@ -59,7 +59,11 @@ def attempt_if_same_code(code: str, job: Job) -> tuple[Exception | str | None, A
 
 @cache
 def _reuse_freed_memory() -> None:
-    """Dask has glibc hand back every freed array, and a fifth of the time goes on page faults."""
+    """Make glibc keep freed memory for reuse.
+
+    With Dask's settings it returns every freed array to the system, and page faults then take a
+    fifth of the time.
+    """
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
@@ -67,8 +71,11 @@ def _reuse_freed_memory() -> None:
 
 
 def _attempt_apart(job: Job) -> tuple[Exception | None, Any]:
-    """In a process like a local worker's. Dask's threads would disturb its random numbers."""
-    multiprocessing.current_process().daemon = False  # or it may start no process
+    """Run a user's strategy in a child process, like a local worker.
+
+    Dask's threads would otherwise disturb the strategy's random numbers.
+    """
+    multiprocessing.current_process().daemon = False  # a daemon may not start child processes
     if not hasattr(_of_thread, "pool"):
         _of_thread.pool = Workers(1)
     try:
@@ -127,7 +134,7 @@ class Cluster:
         while not self._count_threads():
             time.sleep(0.2)
         for worker, code in client.run(code_of_worker, on_error="return").items():
-            if code != CODE and not isinstance(code, OSError):  # which is a worker that just died
+            if code != CODE and not isinstance(code, OSError):  # OSError: the worker just died
                 raise RunError(_other_code(worker))
 
     def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:

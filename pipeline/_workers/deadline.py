@@ -1,4 +1,4 @@
-"""Stopping a long search when a timed run ends, even in a worker that the runner cannot end."""
+"""Stopping a long search when a timed run ends, even in a worker that the runner cannot kill."""
 
 import time
 
@@ -8,7 +8,10 @@ class TimeUpError(Exception):
 
 
 class TimeLimit:
-    """A `progress` function for the solver. Its time starts when it is first called."""
+    """A `progress` function for the solver that raises `TimeUpError` when the time is up.
+
+    The clock starts at the first call.
+    """
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds

@@ -1,4 +1,4 @@
-"""Jobs, and what is asked of any place that runs them."""
+"""Jobs, and the interface of the pools that run them."""
 
 import traceback
 from collections.abc import Iterable, Iterator
@@ -25,14 +25,14 @@ class Pool(Protocol):
     is_local: bool  # whether they can write to the store's disk
 
     def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
-        """Each job's result, as it comes. Jobs are taken from `jobs` only as there is room.
+        """Yield each job's result as it finishes. A job is taken only when there is room for it.
 
-        At `deadline`, on the monotonic clock, those still running are given up.
+        Jobs that are still running at `deadline`, a time on the monotonic clock, are abandoned.
         """
 
 
 def attempt(job: Job) -> tuple[Exception | str | None, Any]:
-    """Do a job, in a worker: its failure, if any, and its result."""
+    """Run a job in a worker. Return its failure, or None, and its result."""
     try:
         return None, resolve_name(job.function)(*job.arguments)
     except (OSError, InputError, StrategyError, RunError) as error:
@@ -42,7 +42,7 @@ def attempt(job: Job) -> tuple[Exception | str | None, Any]:
 
 
 def result_or_raise(job: Job, failure: Exception | str | None, result: Any) -> Any:
-    """Back in the runner, what came of an `attempt`."""
+    """In the runner, return the result of an `attempt` or raise its failure."""
     if isinstance(failure, StrategyError):
         raise RunError(f"{failure} Finished games are kept.")
     if isinstance(failure, Exception):
@@ -56,7 +56,10 @@ def result_or_raise(job: Job, failure: Exception | str | None, result: Any) -> A
 
 
 def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
-    """One worker compiles each kernel, for the others to load, and tries each user's file."""
+    """Jobs that load each strategy in one worker, before any games are played.
+
+    This compiles each kernel once, for the other workers to load, and tries out each user's file.
+    """
     deep_last = sorted(strategies, key=lambda strategy: strategy._is_deep)
     players = {
         strategy.label if strategy.origin else strategy.name: strategy for strategy in deep_last

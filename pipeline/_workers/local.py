@@ -98,7 +98,7 @@ class Workers:
         return ours
 
     def _receive(self, pipe: Any) -> Any:
-        """What came of an `attempt`, or _COMPILING."""
+        """Return the outcome of the worker's `attempt`, or _COMPILING."""
         try:
             return pipe.recv()
         except (EOFError, OSError):
@@ -109,7 +109,7 @@ class Workers:
 
 @contextmanager
 def _ignoring_ctrl_c() -> Iterator[None]:
-    """Ctrl-C is the runner's to handle. A process started in here ignores it from its birth."""
+    """A process started in this block ignores Ctrl-C from the start. The runner handles it."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -123,7 +123,10 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 @contextmanager
 def _fixed_hashing() -> Iterator[None]:
-    """A process started in here always orders sets of text alike, so users' games repeat."""
+    """A process started in this block has a fixed hash seed.
+
+    Its sets of strings then always have the same order, so users' strategies are repeatable.
+    """
     before = os.environ.get("PYTHONHASHSEED")
     os.environ["PYTHONHASHSEED"] = "0"
     try:
@@ -135,9 +138,9 @@ def _fixed_hashing() -> Iterator[None]:
 
 @contextmanager
 def _without_main() -> Iterator[None]:
-    """A process started in here does not run the user's script again, as it would by default.
+    """A process started in this block does not rerun the user's script, as it would by default.
 
-    So the script needs no `__main__` guard. A function from it reaches the worker by value.
+    So the script needs no `__main__` guard. Its functions are pickled by value for the workers.
     """
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:

@@ -25,14 +25,14 @@ def count_by_pairing(
     strategy: SomeStrategy,
     **parameters: Any,
 ) -> pl.DataFrame:
-    """A query that groups by `rules` and `strategy`, over the stored games that fit."""
+    """Run a query that groups by `rules` and `strategy`, over the stored games that match."""
     pairings = stored_pairings(connection, rules, strategy)
     rows = run_query(connection, name, examples=EXAMPLES, **as_lists(pairings), **parameters)
     return with_peeks(connection, in_order(rows, pairings))
 
 
 def with_shares(rows: pl.DataFrame, count: str) -> pl.DataFrame:
-    """With `share`, `low` and `high` after a count, among the rows of its pairing."""
+    """Insert `share`, `low` and `high` after a count. The share is of its pairing's total."""
     shares = share_columns("share", count, pl.col(count).sum().over(Pairing._fields))
     later = rows.columns[rows.columns.index(count) + 1 :]
     return rows.with_columns(**shares).select(pl.exclude(later), *later)

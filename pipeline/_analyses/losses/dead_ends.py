@@ -17,8 +17,9 @@ def dead_ends(
 ) -> pl.DataFrame:
     """One row for the `losses` of each strategy under each rule set.
 
-    It counts those that ended `blocked` and `stalled` and that had `never_a_space`, and gives the
-    means of columns of `games`, such as `mean_home` and `mean_last_space_ply`.
+    `blocked` and `stalled` count the losses with those endings, and `never_a_space` those that
+    never had an empty column. Columns such as `mean_home` and `mean_last_space_ply` are the means
+    of columns of `games`.
     """
     return count_by_pairing(
         connection, "dead_ends", rules, strategy, blocked=BLOCKED, stalled=STALLED
@@ -30,7 +31,8 @@ def causes(
 ) -> pl.DataFrame:
     """One row for each `cause` of each strategy's losses under each rule set.
 
-    Its `share` of them runs from `low` to `high`. `mean_depth` is of the key card's nearest copy.
+    `share` is the cause's share of those losses, with a 95% interval from `low` to `high`.
+    `mean_depth` is the mean number of cards on top of the key card's nearest copy.
     """
     counts = count_by_pairing(connection, "causes", rules, strategy, priorities=list(CAUSES))
     return with_shares(counts, "losses")
@@ -49,11 +51,12 @@ def last_progress(
     rules: Rules | str = "forty-thieves",
     strategy: StrategySpec = "tips",
 ) -> pl.DataFrame:
-    """Where in the stock games die.
+    """How far through the stock lost games stopped making progress.
 
-    A row counts the `losses` whose last `event` of a kind, `card home` or `empty column`, came with
-    so many cards in the `stock`; a null means never. `share`, from `low` to `high`, is of all those
-    that had had their last by then.
+    An `event` is `card home` or `empty column`. A row counts the `losses` in which that event last
+    happened with `stock` cards left in the stock; a null `stock` means that it never happened.
+    `share` is cumulative: it is the share of all losses whose last such event had come by then. Its
+    95% interval is from `low` to `high`.
     """
     pairing = find_pairing(connection, rules, strategy)
     events = run_query(connection, "last_progress", examples=EXAMPLES, **pairing._asdict())

@@ -1,5 +1,5 @@
 -- One row is a strategy under a rule set. Key: rules, strategy.
--- It reads the files' own codes, which is quicker than by their names in `games`.
+-- It reads the numeric codes in the files, which is quicker than reading the names in `games`.
 select
     rules,
     strategy,

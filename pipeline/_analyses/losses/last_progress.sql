@@ -1,5 +1,5 @@
--- One row is a height of the stock at which some lost games last sent a card home, or last had an
--- empty column; null if they never did. Key: event, stock.
+-- One row counts the lost games that last sent a card home, or last had an empty column, with this
+-- many cards left in the stock. `stock` is null if they never did. Key: event, stock.
 with pairs as (
     select last_home_stock, last_space_stock, count(*) as losses, min(seed, $examples) as seeds
     from games

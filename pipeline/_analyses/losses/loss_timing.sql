@@ -1,5 +1,6 @@
--- One row is a number of cards, with the examined games that drew at least so many once lost:
--- those proved to, and those not proved otherwise. Key: rules, strategy, cards.
+-- One row counts the examined games that drew at least `cards` cards after they were already lost.
+-- `surely` counts those where that is proved, and `possibly` those where it is not disproved.
+-- Key: rules, strategy, cards.
 with examined as (
     select *, first_lost_ply is not null as proved_lost
     from postmortems

@@ -29,9 +29,10 @@ def postmortem_outcomes(
 def fatal_moves(
     connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
 ) -> pl.DataFrame:
-    """The `share` of known fatal moves by `kind`, with the median of cards `drawn_after` them.
+    """The `share` of known fatal moves of each `kind`.
 
-    Late moves are the easiest to prove fatal, so these lean to the end of the game.
+    `drawn_after` is the median number of cards drawn after the move. Late moves are the easiest to
+    prove fatal, so the results are biased towards the end of the game.
     """
     return with_shares(count_by_pairing(connection, "fatal_moves", rules, strategy), "games")
 
@@ -39,10 +40,11 @@ def fatal_moves(
 def loss_timing(
     connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
 ) -> pl.DataFrame:
-    """What share of the examined `games` were already lost so many `cards` before their end.
+    """What share of the examined `games` were already lost a number of `cards` before their end.
 
-    `surely` counts those proved lost by then, and `possibly` those not proved winnable. Their
-    shares are `at_least` and `at_most`, and the outer ends of their 95% intervals `low` and `high`.
+    `surely` counts the games proved lost by then, and `possibly` those not proved winnable. Their
+    shares are `at_least` and `at_most`. `low` and `high` are the outer ends of those shares' 95%
+    intervals.
     """
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
     shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"))

@@ -1,5 +1,6 @@
--- One row: the last seed of a pairing's first `$games` games, or if `$with_moves`, of about
--- its first so many games with move rows; and how many games it has in all.
+-- The one row has the last seed of a pairing's first `$games` games, and its total number of games.
+-- With `$with_moves`, only games that have move rows count towards the sample, and the seed is
+-- approximate.
 with sized as (
     select first_seed, games, if($with_moves, kept_games, games) as usable
     from shards

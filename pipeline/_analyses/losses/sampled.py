@@ -23,10 +23,10 @@ def wanted_places(
     strategy: StrategySpec = "tips",
     games: int = SAMPLE,
 ) -> pl.DataFrame:
-    """Where the cards that the foundations wanted lay, in the `losses` among the first `games`.
+    """Where the cards that the foundations needed next lay, in `losses` among the first `games`.
 
-    One row is a `place` and `depth`, as in the view `wanted_cards`, with its count of `cards`,
-    their `share` of all, and how many there were `per_loss`.
+    One row is a `place` and `depth`, as in the view `wanted_cards`. It has the count of `cards`
+    there, their `share` of all such cards, and how many there were `per_loss`.
     """
     places = run_query(
         connection, "wanted_places", **_sample(connection, rules, strategy, games)[0]
@@ -44,9 +44,10 @@ def trajectories(
 ) -> pl.DataFrame:
     """How won and lost games drift apart through the first pass of the stock.
 
-    One row is a height of the `stock` in the `games` that were `won` or not. It has the mean
-    `waste`, `spaces` and `home` just after that draw, each with a 95% interval such as `home_low`
-    to `home_high`. `covered` is the share of the stored games whose moves were read.
+    One row is a number of cards left in the `stock`, for either the `games` that were `won` or the
+    lost ones. It has the mean `waste`, `spaces` and `home` just after that draw, each with a 95%
+    interval such as `home_low` to `home_high`. `covered` is the share of the stored games whose
+    moves were read.
     """
     parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
     means = run_query(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)

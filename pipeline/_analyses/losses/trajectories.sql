@@ -1,5 +1,5 @@
--- One row is a height of the stock on its first pass, in won or lost games up to a seed, as things
--- stood just after the draw. Key: won, stock.
+-- One row is a number of cards left in the stock on its first pass, for the won or the lost games
+-- up to `$last_seed`. The means are taken just after the draw. Key: won, stock.
 with moves as not materialized (
     select seed, ply, target, home, stock, waste, spaces
     from _store.moves

@@ -16,9 +16,9 @@ def cause_shifts(
 ) -> pl.DataFrame:
     """One row for each `cause` under each row of `option_effects`, on the same `deals`.
 
-    `share`, from `low` to `high`, is the cause's part of the variant's losses, and `base_share` of
-    the base game's. `change`, from `change_low` to `change_high`, is the paired change in the part
-    of all deals that are lost to it.
+    `share` is the cause's share of the variant's losses, with a 95% interval from `low` to `high`.
+    `base_share` is its share of the base game's losses. `change` is the paired change in the share
+    of all deals that are lost to this cause, with an interval from `change_low` to `change_high`.
     """
     chosen = list(families(connection, base, strategy)) or [NO_FAMILY]
     return with_peeks(connection, pl.concat(_shifts(connection, family) for family in chosen))

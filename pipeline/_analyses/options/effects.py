@@ -34,18 +34,18 @@ def option_effects(
 ) -> pl.DataFrame:
     """One row for each strategy and each rule set that differs from a base game in one option.
 
-    With no `base`, both Forty Thieves and Robie are. The `option` has this `value` in place of its
-    `base_value`. All figures are over the `deals` that the strategy played under both rule sets:
-    `win_rate` from `low` to `high`, `base_rate`, the paired `change` from `change_low` to
-    `change_high`, and likewise `home_change`, in cards. `settled` and `more_deals` are as in
-    `compare`. `gained` and `lost` count the deals that the option turned, with examples in
-    `gained_seeds` and `lost_seeds`.
+    With no `base`, both Forty Thieves and Robie are used as base games. The `option` has this
+    `value` in place of its `base_value`. All figures are over the `deals` that the strategy played
+    under both rule sets. They are `win_rate`, with an interval from `low` to `high`; `base_rate`;
+    the paired `change`, from `change_low` to `change_high`; and likewise `home_change`, in cards.
+    `settled` and `more_deals` are as in `compare`. `gained` counts the deals won only with the
+    option, and `lost` those won only without it. `gained_seeds` and `lost_seeds` give examples.
 
-    The last columns say whether the option changes the deals themselves. Of the `solved_deals` that
-    the solver has played with the option, the share that can be won is from `winnable_at_least` to
-    `winnable_at_most`, or allowing for chance from `winnable_low` to `winnable_high`. On those
-    deals the base game has `base_winnable_at_least` and `base_winnable_at_most`. With no such
-    deals, the shares are null.
+    The last columns say whether the option changes how many deals can be won at all. Of the
+    `solved_deals` that the solver has played with the option, the share that can be won is from
+    `winnable_at_least` to `winnable_at_most`, or allowing for chance from `winnable_low` to
+    `winnable_high`. On those deals the base game has `base_winnable_at_least` and
+    `base_winnable_at_most`. With no such deals, the shares are null.
     """
     frames = []
     for family in list(families(connection, base, strategy)) or [NO_FAMILY]:
@@ -105,7 +105,10 @@ def option_grid(
 
 
 def option_pairs(connection: DuckDBPyConnection, base: str, strategy: str) -> list[tuple[str, ...]]:
-    """The pairs of options that have been changed together, the squarest and fullest grid first."""
+    """The pairs of options that have been changed together, with the best grid first.
+
+    Grids are ranked by the length of their shorter side, and then by their number of stored cells.
+    """
     grids: dict[tuple[str, ...], list[tuple[Any, ...]]] = {}
     for rules, _ in stored_pairings(connection, None, strategy):
         if len(changed := changes(base, rules)) == 2:

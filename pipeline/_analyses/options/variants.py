@@ -63,7 +63,10 @@ def value_order(value: Any) -> tuple[int, Any]:
 def families(
     connection: DuckDBPyConnection, base: SomeRules, strategy: SomeStrategy
 ) -> Iterator[Family]:
-    """Of this base, or else of the two main games, for each strategy that has played a variant."""
+    """Yield a family for each strategy that has played both the base game and a variant of it.
+
+    With no `base`, each of `MAIN_GAMES` is a base game.
+    """
     pairings = stored_pairings(connection, strategy=strategy)
     for label in [Rules.parse(base).label] if base else MAIN_GAMES:
         for pairing in (pairing for pairing in pairings if pairing.rules == label):
@@ -83,5 +86,5 @@ def _one_step_away(base: Pairing, pairings: Sequence[Pairing]) -> list[Pairing]:
     return sorted(places, key=places.__getitem__)
 
 
-#: Gives an analysis its columns when the store has no family.
+#: An empty family, so that an analysis still returns its columns when no variants are stored.
 NO_FAMILY = Family(Pairing(MAIN_GAMES[0], ""), [])

@@ -33,14 +33,14 @@ _EXAMPLE = pl.Struct(
 def compare(
     connection: DuckDBPyConnection, first: PairingSpec, second: PairingSpec, examples: int = 3
 ) -> pl.DataFrame:
-    """One row that sets two (rules, strategy) pairs side by side, on the deals that both played.
+    """One row that compares two (rules, strategy) pairs on the deals that both played.
 
-    It has each side's `_rules`, `_strategy`, `_peeks` and `_rate`; the counts `deals`, `both`,
-    `first_only` and `second_only`; the `difference`, first less second, with its 95% interval from
-    `low` to `high`; whether that has `settled` which is better, else about how many `more_deals`
-    would; and the `home_difference` from `home_low` to `home_high`. `examples` lists, for each
-    side, the first deals that it alone won, with the `ply` at which the two games part and each
-    one's move there.
+    Each side has columns that end in `_rules`, `_strategy`, `_peeks` and `_rate`. The counts are
+    `deals`, `both`, `first_only` and `second_only`. `difference` is the first win rate minus the
+    second, with a 95% interval from `low` to `high`. `settled` says whether that shows which side
+    is better; if not, `more_deals` estimates how many more deals would. `home_difference` has an
+    interval from `home_low` to `home_high`. `examples` lists the first deals that only one side
+    won, for each side, with the `ply` at which the two games diverge and each side's move there.
     """
     require_connection(connection)
     examples = read_number(examples, "examples", 0, MAX_EXAMPLES)
@@ -76,7 +76,7 @@ def exclusive_wins(comparison: pl.DataFrame) -> pl.DataFrame:
 
 
 def parting_ply(first: Sequence[Any], second: Sequence[Any]) -> int | None:
-    """The first ply at which two lines differ, if they do."""
+    """The first ply at which two lists of moves differ, or None if they are the same."""
     pairs = enumerate(zip_longest(first, second), 1)
     return next((ply for ply, (ours, theirs) in pairs if ours != theirs), None)
 

@@ -1,5 +1,5 @@
--- One row is a moment in the growth of a pairing's games: the end of each run, and whenever its
--- seeds had grown by about half. Key: games.
+-- One row has a pairing's running totals at one point. There is a point at the end of each run, and
+-- one each time that its range of seeds has grown by about half. Key: games.
 with start as (
     select min(first_seed) as first_seed from shards where rules = $rules and strategy = $strategy
 ),

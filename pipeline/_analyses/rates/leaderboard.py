@@ -22,7 +22,7 @@ def convergence(
     rules: Rules | str = "forty-thieves",
     strategy: StrategySpec = "tips",
 ) -> pl.DataFrame:
-    """How an estimate tightened: the `win_rate`, from `low` to `high`, after so many `games`."""
+    """How an estimate narrowed: the `win_rate`, from `low` to `high`, by the number of `games`."""
     pairing = find_pairing(connection, rules, strategy)
     stages = run_query(connection, "convergence", examples=EXAMPLES, **pairing._asdict())
     return with_peeks(connection, stages.with_columns(**share_columns("win_rate", "wins", "games")))

@@ -10,9 +10,9 @@ from pipeline._analyses.queries import run_query
 def movements(connection: DuckDBPyConnection, first_run: int) -> pl.DataFrame:
     """One row for each pairing that has played since `first_run`, the most surprising first.
 
-    `p_value` is Fisher's exact test of its `win_rate` since then against its `earlier_rate`. It has
-    `moved` if that is under 5% once divided among all the pairings tested (Bonferroni). The same
-    player on fresh deals should not move, so one that does is a reason to look for a fault.
+    `p_value` is from Fisher's exact test of its `win_rate` since then against its `earlier_rate`.
+    `moved` is true if that is below 5% divided by the number of pairings tested (Bonferroni). A
+    strategy's win rate should not change on fresh deals, so a change is a reason to look for a bug.
     """
     counts = run_query(connection, "movements", run=first_run)
     p_values = [
@@ -30,7 +30,7 @@ def movements(connection: DuckDBPyConnection, first_run: int) -> pl.DataFrame:
 
 
 def _p_value(wins: int, games: int, earlier_wins: int, earlier_games: int) -> float:
-    """Twice the nearer tail of the chance that, of all the wins, so many are of new games."""
+    """Fisher's exact test: twice the smaller tail probability of the new games' count of wins."""
     from scipy.stats import hypergeom  # slow to import, and most commands do not need it
 
     all_games, all_wins = games + earlier_games, wins + earlier_wins

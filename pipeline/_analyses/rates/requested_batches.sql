@@ -1,4 +1,4 @@
--- One row has the totals of a strategy under a rule set, as a shard has, over some games.
+-- One row totals the requested games of a strategy under a rule set, in the columns of `shards`.
 select
     rules,
     strategy,

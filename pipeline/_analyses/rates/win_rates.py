@@ -40,7 +40,11 @@ def win_rates(
 
 
 def _batches(connection: DuckDBPyConnection, requests: SeedFilter) -> str:
-    """The shards' own totals, unless some shard lies partly outside the games requested for."""
+    """SQL for the totals to add up.
+
+    These are the shards' own totals, unless a shard lies partly outside the requested seeds. In
+    that case the games themselves are counted.
+    """
     if not requests:
         return "shards" if requests is None else "(from shards limit 0)"
     games = restricted(connection, "games", requests)

@@ -1,4 +1,4 @@
--- One row is a strategy under a rule set, over shards or the like.
+-- One row is a strategy under a rule set. It adds up `shards`, or other rows with the same totals.
 with tallies as (
     select
         rules,

@@ -30,7 +30,7 @@ def winnability(
 def with_winnable_shares(
     connection: DuckDBPyConnection, variants: pl.DataFrame, base: str
 ) -> pl.DataFrame:
-    """The rows, each with the columns that `option_effects` describes for its `rules`."""
+    """Add to each variant's row the columns on winnability that `option_effects` describes."""
     counts = run_query(
         connection, "winnable_variants", rule_sets=list(set(variants["rules"])), base=base
     )

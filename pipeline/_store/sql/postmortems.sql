@@ -1,5 +1,5 @@
--- One row is an examined lost game, as last examined, which starts from what was proved before.
--- Key: rules, strategy, seed.
+-- One row is the latest post-mortem of a lost game. Each post-mortem builds on what the earlier
+-- ones proved. Key: rules, strategy, seed.
 select
     rules,
     strategy,

@@ -1,5 +1,6 @@
 -- One row is a card that a foundation would have taken next when a game was lost.
--- Twins have a row each, and may lie alike, so there is no key.
+-- Each copy of a card has its own row, and two copies may have the same place and depth, so there
+-- is no key.
 with cards as (
     select rules, strategy, seed, unnest(wanted, recursive := true)
     from _store.games

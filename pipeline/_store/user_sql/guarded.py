@@ -1,8 +1,8 @@
-"""A query that may only read the views. This module is run as a program, with JSON in and out.
+"""Running a query that may only read the views. This is a program, with JSON in and out.
 
-Three guards overlap. The statement must parse as one SELECT that calls no table function but a few
-harmless ones. It runs through `query()`, which refuses whatever would write. And DuckDB is locked
-to the store's own Parquet files.
+There are three overlapping guards. The statement must parse as one SELECT that calls no table
+functions except a few harmless ones. It runs through DuckDB's `query()`, which refuses anything
+that writes. Finally, DuckDB may open only the store's own Parquet files.
 """
 
 import json

@@ -1,6 +1,7 @@
-"""Running a guarded query in a process of its own, which is ended if it passes a limit.
+"""Running a guarded query in its own process, which is killed if it exceeds a limit.
 
-DuckDB's own limits do not cover everything: one huge string or a busy function escapes them.
+DuckDB's own limits do not cover everything: one huge string or a long-running function escapes
+them.
 """
 
 import json
@@ -22,7 +23,7 @@ MAX_ROWS = 10_000
 MAX_BYTES = 20 * 10**6
 MAX_QUERY_LENGTH = 20_000
 _ELSEWHERE = "Narrow it with a filter on rules and strategy, or run it with thieves sql."
-_places = threading.BoundedSemaphore(2)  # queries at once, among all viewers
+_places = threading.BoundedSemaphore(2)  # limits concurrent queries across all dashboard users
 
 
 class Result(NamedTuple):

@@ -19,7 +19,7 @@ def sql_error_message(error: duckdb.Error) -> str:
 
 
 def _with_plain_types(result: Any) -> Any:
-    """With DuckDB's own text for the types that Arrow would hand over as raw numbers or bytes."""
+    """Cast to text the types that Arrow would return as raw numbers or bytes."""
     odd = [bool(_ODD_TYPES.search(str(kind))) for kind in result.types]
     cast = (f"#{n}::varchar" if is_odd else f"#{n}" for n, is_odd in enumerate(odd, 1))
     return result.project(", ".join(cast)) if any(odd) else result
@@ -29,12 +29,12 @@ def _rows(batches: Any) -> Iterator[tuple[Any, ...]]:
     try:
         for batch in batches:
             yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
-    except (OSError, OverflowError, ValueError) as error:  # Arrow recasts a failure mid-stream
+    except (OSError, OverflowError, ValueError) as error:  # Arrow's forms of a mid-query error
         raise duckdb.Error(str(error)) from None
 
 
 def _distinct(columns: list[str]) -> list[str]:
-    """Names that can be the keys of a JSON object."""
+    """Make the column names unique, so that they can be the keys of a JSON object."""
     names: list[str] = []
     for name in columns:
         while name in names:

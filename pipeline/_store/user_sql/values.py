@@ -1,4 +1,4 @@
-"""Values as JSON, as text and as CSV, alike in the terminal and in downloads."""
+"""Formatting values as JSON, text and CSV, in the same way for the terminal and for downloads."""
 
 import csv
 import json

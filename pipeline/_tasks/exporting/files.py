@@ -1,4 +1,4 @@
-"""Graded deals as CSV, JSON or Parquet, with seeds that no reader rounds."""
+"""Writing graded deals as CSV, JSON or Parquet, in ways that stop readers rounding large seeds."""
 
 import csv
 import io

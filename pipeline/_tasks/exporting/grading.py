@@ -1,4 +1,4 @@
-"""A worker's job: finding the deals of some seeds that can be won, and how hard each is."""
+"""A worker's job: finding the winnable deals in a range of seeds, and grading their difficulty."""
 
 from collections.abc import Collection
 from typing import Any
@@ -7,7 +7,7 @@ from sim import Position, Rules, play, solve
 from sim._solver import shortened
 
 _SIMPLE_PLAYERS = ("tap", "greedy", "tips")
-#: A deal that the solver wins within so many positions has many ways through.
+#: A deal that the solver wins within this many positions has many ways to win.
 _LITTLE_EFFORT = 10_000
 
 

@@ -8,7 +8,7 @@ from sim import Rules, Strategy
 from sim._parsing import MAX_SEED
 
 GRADES = ("easy", "medium", "hard")
-#: So many seeds in a row with no deal that fits end the search.
+#: The search stops after this many seeds in a row give no suitable deal.
 MAX_SEEDS_WITHOUT_A_DEAL = 5000
 _SEEDS_A_JOB = 10
 
@@ -16,7 +16,7 @@ _SEEDS_A_JOB = 10
 def find_deals(
     rules: Rules, grades: Collection[str], first_seed: int, budget: int, pool: Pool
 ) -> Iterator[dict[str, Any]]:
-    """In the order of their seeds, whichever worker finishes first."""
+    """Yield the deals in the order of their seeds, whichever worker finishes first."""
     players = ("solver", "planner", "tap", "greedy", "tips")
     list(pool.results(compile_jobs(map(Strategy.parse, players))))
     jobs = (

@@ -47,8 +47,8 @@ def export(
 ) -> ExportResult:
     """Find winnable deals, each with a grade and a solution, as `thieves export` does.
 
-    `out` is a file to write them to, in the `format` csv, json or parquet, or else as its name
-    ends. An interrupted search keeps the deals that it has found.
+    `out` is a file to write them to. `format` is csv, json or parquet, and defaults to the file's
+    extension. An interrupted search keeps the deals that it has found.
     """
     rule_set, wanted = Rules.parse(rules), read_count(deals, argument("deals"), MAX_DEALS)
     kept = [match_name(name, GRADES, "grade") for name in one_or_many(grades) or GRADES]

@@ -14,7 +14,7 @@ from sim._parsing import Count, read_count
 def play_for_comparison(
     pairings: Sequence[tuple[str, str]], deals: Count, data: Where, workers: int | None
 ) -> None:
-    """An earlier version of a strategy can play no more, and has just the games that are stored."""
+    """An earlier version of a strategy can no longer play, so only its stored games are used."""
     folder, count, requests = Folder(data), read_count(deals, argument("deals")), []
     stored = [strategy.label for strategy in Snapshot.take(folder).catalog.strategies]
     for rules, strategy in pairings:

@@ -1,4 +1,4 @@
-"""Control games: stored ones that a run plays again, to see that nothing has changed."""
+"""Control games: stored games that a run plays again, to check that play has not changed."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ _MOST_GAMES = 10
 
 
 def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> Iterator[Job]:
-    """For each strategy, a few games under a few of its rule sets, which change from run to run."""
+    """Jobs that replay a few games of each strategy. The rule sets rotate from run to run."""
     stored = snapshot.by_pairing()
     players: dict[Strategy, list[Request]] = {}
     for request in requests:
@@ -40,8 +40,10 @@ def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> I
 
 
 def _most_positions(strategy: Strategy) -> int:
-    """A long search is no quick check. Nor is a deep one any check at all, since another version of
-    the SAT library may rightly find another win.
+    """A stored game serves as a control only if its search took fewer positions than this.
+
+    A long search would make the check slow. A deep search cannot be checked at all, since another
+    version of the SAT library may find a different, equally valid win.
     """
     longest = 2 * DEFAULT_BUDGET
     return min(strategy.parameters["budget"], longest) if strategy._is_deep else longest

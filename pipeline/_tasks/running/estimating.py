@@ -1,4 +1,4 @@
-"""What a run would take, from a short sample of its games. Nothing is written."""
+"""Estimating a run's time and disk space from a short sample of its games. Nothing is written."""
 
 import shutil
 import time
@@ -17,12 +17,12 @@ from sim import Rules, Strategy
 _RULE_SETS_SAMPLED = 6  # for each strategy
 _SAMPLE_SECONDS = 0.25
 _SAMPLE_LIMIT_SECONDS = 60
-_SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS = 0.1, 10  # of a timed run
-_FILE_BYTES = {"games": 9000, "moves": 2000}  # whatever a file holds
+_SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS = 0.1, 10  # how much of a timed run sampling may take
+_FILE_BYTES = {"games": 9000, "moves": 2000}  # the fixed overhead of each file
 
 
 class Cost(NamedTuple):
-    """Of one game."""
+    """The time and disk space that one game takes."""
 
     seconds: float
     bytes: float
@@ -30,7 +30,7 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
-    """What a run would play and take, without its post-mortems, and the room that there is."""
+    """A run's expected games, time and disk space, without post-mortems, and the space free."""
 
     games: int
     seconds: float
@@ -47,13 +47,13 @@ def free_bytes(folder: Folder) -> int:
 
 
 def certainly_fits(missing: Sequence[Request], folder: Folder) -> bool:
-    """Without a sample: whether there is room even if every game is a very long one."""
+    """Whether the disk has room even if every game is very long. This needs no sample."""
     most = sum(len(r.seeds) * r.rules.cards * (3 if r.rules.redeals else 1) * 25 for r in missing)
     return most < free_bytes(folder)
 
 
 def estimate(missing: Sequence[Request], folder: Folder, pool: Pool, seconds: float) -> Estimate:
-    """For a run that is given so many seconds, and advances its pairings together."""
+    """Estimate a run that is limited to `seconds`, and advances all its pairings evenly."""
     costs = _sampled_costs(missing, pool, max(seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
 
     free = free_bytes(folder)
@@ -80,7 +80,7 @@ def estimate(missing: Sequence[Request], folder: Folder, pool: Pool, seconds: fl
 
 
 def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) -> list[Cost]:
-    """A pairing that is not sampled costs the mean of its strategy's others."""
+    """A pairing that is not sampled gets the mean cost of its strategy's sampled pairings."""
     players: dict[tuple[Strategy, int], dict[Rules, Request]] = {}
     for request in missing:
         players.setdefault((request.strategy, request.keeps), {}).setdefault(request.rules, request)
@@ -117,7 +117,7 @@ def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) 
 
 
 def sample(tag: int, request: Request) -> tuple[int, Cost]:
-    """A worker's job."""
+    """A worker's job: play a request's games for a moment, and measure the cost of one."""
     from pipeline._tasks.running.shard_jobs import play_shard
     from sim._strategies import compile_strategy
 
@@ -128,6 +128,6 @@ def sample(tag: int, request: Request) -> tuple[int, Cost]:
     shard, _ = play_shard(rules, strategy, blank, None, seconds=_SAMPLE_SECONDS)
     seconds = time.monotonic() - started
     sizes = {table: max(size - _FILE_BYTES[table], 0) for table, size in shard.sizes.items()}
-    # A few games show their length better than their files' size.
+    # With only a few games, the count of moves predicts disk use better than the file sizes do.
     least = shard.moves * (1.5 + 2.5 * keeps / EVERY_GAME)
     return tag, Cost(seconds / shard.games, max(sum(sizes.values()), least) / shard.games)

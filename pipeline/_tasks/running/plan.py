@@ -1,4 +1,8 @@
-"""Which games a store lacks, cut into shards."""
+"""Finding the games that a store lacks, and cutting them into shards.
+
+A pairing is a rule set and a strategy. A round is the number of deals that a study asks of a
+pairing. A run with `onwards` plays further rounds on the seeds that follow.
+"""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -20,7 +24,7 @@ def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Reque
 
 
 def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
-    """How many times over every pairing has played its number of deals, with no gap."""
+    """How many rounds every pairing has played, counting only up to its first missing seed."""
     stored = snapshot.by_pairing()
 
     def played(request: Request) -> Fraction:
@@ -32,7 +36,7 @@ def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
 
 
 def extended(requests: Sequence[Request], rounds: Fraction | None) -> list[Request]:
-    """The requests over so many rounds of their deals; or with None, as far as any count may go."""
+    """Extend each request to this many rounds. With None, extend it to the most deals allowed."""
 
     def seeds(first_round: range) -> range:
         deals = MAX_COUNT if rounds is None else int(rounds * len(first_round))
@@ -46,7 +50,11 @@ def extended(requests: Sequence[Request], rounds: Fraction | None) -> list[Reque
 
 
 def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
-    """Lazily, the pairing with fewest games first, so that a run cut short leaves them level."""
+    """Cut the requests into shards, lazily.
+
+    The pairing that has played the fewest rounds goes next, so an interrupted run leaves all of
+    them about equally far along.
+    """
 
     def progress(shard: Request) -> float:
         first_round = shard.round or shard.seeds
@@ -56,7 +64,10 @@ def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
 
 
 def shard_size(rules: Rules, strategy: Strategy) -> int:
-    """Seconds of work at most. A shard is held in memory whole, and redeals lengthen games."""
+    """How many games go in a shard, so that it takes no more than seconds to play.
+
+    A whole shard is held in memory, and redeals make games longer.
+    """
     size = strategy._kind.shard_games // (2 if rules.redeals else 1)
     for name, parameter in strategy._kind.parameters.items():
         default, value = parameter.default, strategy.parameters[name]

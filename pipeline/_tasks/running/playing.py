@@ -1,4 +1,4 @@
-"""Playing a study's missing games: the check for room, the run, and its closing words."""
+"""Playing a study's missing games: checking disk space, running, and printing a summary."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ def play_missing(
     scheduler: str | None = None,
     limits: RunLimits = _WHOLE_STUDY,
 ) -> tuple[Run, list[Request]]:
-    """Returns the run's record, and the games that were wanted, stored before or not."""
+    """Returns the run's record and all the requested games, including those already stored."""
     started, before = time.monotonic(), Snapshot.take(folder)
     is_busy = any(run.status == "running" for run in before.runs)  # so this run will be refused
     try:

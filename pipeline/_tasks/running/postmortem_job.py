@@ -23,7 +23,7 @@ class LostGame(NamedTuple):
 def examine(
     tag: int, rules: Rules, games: Sequence[LostGame], effort: Effort, run: int, seconds: float
 ) -> tuple[int, int, bytes]:
-    """The tag, how many games there were `seconds` for, and their file."""
+    """Examine as many games as fit in `seconds`. Return the tag, that count and their file."""
     from sim import Position  # the runner imports this module too, and need not wait for Numba
     from sim._solver import examine_line
 

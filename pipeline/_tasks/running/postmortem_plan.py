@@ -1,7 +1,7 @@
 """Which lost games still need a post-mortem.
 
-The sample is the lost games with the lowest seeds. Seeds deal at random, so that is unbiased, and a
-larger sample takes in a smaller one.
+The sample is the lost games with the lowest seeds. Each seed gives a random deal, so the sample is
+unbiased, and a larger sample contains every smaller one.
 """
 
 import time

@@ -19,7 +19,7 @@ from sim._strategies import StrategySpec
 
 @dataclass(frozen=True)
 class PostmortemResult:
-    """How many games were examined, and what all the stored post-mortems of their player say."""
+    """How many games were examined, and the analyses of all this pairing's stored post-mortems."""
 
     rules: str
     strategy: str
@@ -43,9 +43,10 @@ def postmortem(
     scheduler: str | None = None,
     progress: bool = True,
 ) -> PostmortemResult:
-    """Find and store where a strategy's lost `games` were lost, as `thieves postmortem` does.
+    """Find and store the point at which each game was lost, as `thieves postmortem` does.
 
-    It takes those with the lowest seeds, and skips any that have been examined as thoroughly.
+    It takes the strategy's first `games` lost games in order of seed, and skips any that have
+    already been examined at least as thoroughly.
     """
     count, effort = (
         read_count(games, argument("games"), MAX_POSTMORTEMS),

@@ -20,14 +20,14 @@ from sim import Strategy
 #: A timed run stops when the disk has no more than this left.
 RESERVE_BYTES = 200 * 10**6
 _GRACE_SECONDS = 2  # after the time is up, for workers to hand in what they have
-_POSTMORTEM_SHARE = 0.1  # of a timed run
+_POSTMORTEM_SHARE = 0.1  # the part of a timed run that is reserved for post-mortems
 
 
 class RunLimits(NamedTuple):
     """How far a run goes."""
 
-    onwards: bool = False  # from the seeds already played, rather than over the study's own
-    endless: bool = False  # round after round, rather than one
+    onwards: bool = False  # continue after the seeds already played, instead of the study's seeds
+    endless: bool = False  # keep adding rounds of the study's deals, instead of adding just one
     seconds: float = inf
 
 
@@ -41,7 +41,7 @@ def wanted_games(study: Study, limits: RunLimits, snapshot: Snapshot) -> list[Re
 def run_study(
     study: Study, folder: Folder, pool: Pool, limits: RunLimits, reporter: Reporter
 ) -> tuple[Run, list[Request]]:
-    """Store the games that are lacking, then the post-mortems. Returns the games wanted too."""
+    """Store the missing games, then the post-mortems. Returns the run and the requested games."""
     deadline = time.monotonic() + limits.seconds
     with open_writer(folder) as writer:
         wanted = wanted_games(study, limits, writer.before)
@@ -97,7 +97,7 @@ class _Runner:
     def examine(self, study: Study, limits: RunLimits, deadline: float) -> None:
         if not study.postmortems:
             return
-        from pipeline._tasks.running.postmortem_plan import (  # which waits for DuckDB
+        from pipeline._tasks.running.postmortem_plan import (  # late: DuckDB is slow to load
             plan_postmortems,
             postmortem_jobs,
         )

@@ -32,13 +32,14 @@ from sim._engine import Rows
 from sim._solver import work_seconds
 from sim._strategies import BATCH_MOVES, Batch, compile_strategy, play_batches, replay_batches
 
-#: A shard with its counts, and by table the files that it has not left in the staging folder.
+#: A shard with its counts, and each table's file content if there was no staging folder for it.
 ShardFiles = tuple[Shard, dict[str, bytes]]
-_SPREAD = 619  # near ALL over the golden ratio, so that any run of seeds gets about its share
+# Close to EVERY_GAME divided by the golden ratio, which spreads the kept seeds evenly in any range.
+_SPREAD = 619
 
 
 def is_kept(seeds: Array, thousandths: int) -> Array:
-    """Which games keep their moves as rows. A larger share takes in a smaller one."""
+    """Which games get rows in `moves`. A larger share includes every game of a smaller one."""
     return seeds % EVERY_GAME * _SPREAD % EVERY_GAME < thousandths
 
 
@@ -50,12 +51,12 @@ def play_shard(
     extras: Mapping[str, Any] | None = None,
     seconds: float = inf,
 ) -> ShardFiles:
-    """Play a shard's seeds, or those that there are `seconds` for.
+    """Play a shard's seeds, or as many of them as fit in `seconds`.
 
-    That is at least one, unless a `TimeLimit` among the extras stops the solver in its first.
+    At least one game is played, unless a `TimeLimit` in `extras` stops the solver during the first.
     """
     deadline = time.monotonic() + seconds
-    compile_strategy(strategy)  # or load it, which is no part of what the games cost
+    compile_strategy(strategy)  # done first, so that compiling or loading is not timed as play
     games, shard = [], replace(blank, games=0)
 
     def played() -> Iterator[Batch]:
@@ -99,7 +100,7 @@ def rebuild_moves(rules: Rules, shard: Shard, lines: Sequence[bytes], staging: P
 
 
 def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -> str | None:
-    """Play stored games again, and say where the first differs, if any does."""
+    """Play stored games again, and describe the first one that differs, if any does."""
     for seed, line in lines.items():
         [batch] = play_batches(rules, strategy, range(seed, seed + 1))
         if batch.lines.moves.tolist() != unpack_line(line):
@@ -108,7 +109,7 @@ def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -
 
 
 class _Files:
-    """Those of one shard, in the staging folder or, for a worker that has none, in memory."""
+    """One shard's files. They go to the staging folder, or stay in memory on a remote worker."""
 
     def __init__(self, shard: Shard, staging: Path | None) -> None:
         self._shard, self._staging = shard, staging
@@ -127,7 +128,7 @@ class _Files:
             self._sizes[table], self._checksums[table] = len(content), zlib.crc32(content)
 
     def write_moves(self, batches: Iterable[Batch]) -> None:
-        """They are written as they come, so that they are never all held."""
+        """Write each batch as it arrives, so that the moves are never all in memory at once."""
         groups = _row_groups(batches, self._shard.keeps)
         if self._shard.keeps:
             self.write("moves", groups)

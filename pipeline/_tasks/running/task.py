@@ -27,13 +27,13 @@ class RunResult:
     """What a run added to the store, and the results of all the games that it asked for."""
 
     run: int  # its number in the view `runs`
-    games_asked: int | None  # None if only time ended the run
+    games_asked: int | None  # None if the run had only a time limit
     games_played: int
     moves: int
     bytes: int
     postmortems: int
     win_rates: "pl.DataFrame"
-    winnability: "pl.DataFrame"  # which is empty unless the solver was among the strategies
+    winnability: "pl.DataFrame"  # empty unless the solver was among the strategies
 
 
 def run(

@@ -1,4 +1,4 @@
-"""One tuning: generations of trials on seeds of their own, then a report on others."""
+"""Tuning weights over several generations, and testing the result on seeds not used for tuning."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from sim._evaluation import WeightTable, fair_weights, game_kind, weight_matters
 from sim._parsing import match_name
 from sim._strategies import BUILT_INS
 
-#: Tuning plays seeds from here up, and reports on lower ones.
+#: Tuning plays seeds from here up. The final comparison plays lower ones.
 FIRST_TUNING_SEED = 2**62
 _SEEDS_A_TRIAL = 2**40  # room for the largest count of games
 # Wins are noisy, so a budget is better spent on a large population than on many generations.
@@ -29,7 +29,7 @@ _FEWEST_DEALS, _USUAL_DEALS = 20, 60  # for each candidate of a generation
 class Tuning:
     rule_sets: Sequence[Rules]
     strategy: Strategy
-    only: Sequence[str]  # the weights to tune; none for all that matter
+    only: Sequence[str]  # the weights to tune; if empty, all that affect play under these rules
     games: int
     step: float = 1
     trial: int = 0  # picks the optimiser's random numbers and the tuning seeds
@@ -51,7 +51,7 @@ class Tuning:
 
     @property
     def own_weights(self) -> WeightTable:
-        """Those from the strategy's file. It takes the rest from each kind of game's own."""
+        """The weights in the strategy's file. The rest are the defaults for the kind of game."""
         return self.strategy._content.get("weights", {})
 
     @property
@@ -65,7 +65,7 @@ class Tuning:
 
     @property
     def deals(self) -> int:
-        """Of each rule set, for each candidate of a generation."""
+        """How many deals of each rule set each candidate plays in a generation."""
         deals = max(self.games // (_GENERATIONS * self.population), _FEWEST_DEALS)
         return max(deals // len(self.rule_sets), 1)
 
@@ -83,7 +83,7 @@ class Tuning:
 
 
 def improve(tuning: Tuning, pool: Pool) -> Iterator[WeightTable]:
-    """The best weights so far, after each generation. Its candidates all play the same deals."""
+    """Yield the best weights after each generation. Its candidates all play the same deals."""
     optimiser = Optimiser(tuning.start, tuning.free, tuning.population, tuning.trial, tuning.step)
     first = FIRST_TUNING_SEED + tuning.trial * _SEEDS_A_TRIAL
     for generation in range(tuning.generations):
@@ -97,14 +97,17 @@ def improve(tuning: Tuning, pool: Pool) -> Iterator[WeightTable]:
 
 
 def merit(shares_home: np.ndarray) -> float:
-    """Half for a win, and half for the share of cards home, which tells near misses apart."""
+    """The mean score: half for winning, and half for the share of cards on the foundations.
+
+    The second half tells near misses apart from bad losses.
+    """
     return float(((shares_home == 1) + shares_home).mean() / 2)
 
 
 def compare_with_start(
     tuning: Tuning, tuned: WeightTable, seeds: range, pool: Pool
 ) -> pl.DataFrame:
-    """For each rule set, the tuned weights against those of the start, on the same deals."""
+    """For each rule set, compare the tuned weights with the starting ones on the same deals."""
     size = min(shard_size(rules, tuning.strategy) for rules in tuning.rule_sets)
     starts = range(0, len(seeds), size)
     jobs = (

@@ -20,7 +20,7 @@ def shares_home(
     weight_table: WeightTable,
     seeds: range,
 ) -> tuple[Tag, Array]:
-    """For each rule set and seed, the share of the pack that ends at home: 1 for a win."""
+    """For each rule set and seed, the share of cards that reach the foundations: 1 for a win."""
     rows = []
     for rules in rule_sets:
         batches = play_batches(rules, strategy, seeds, log=True, weights=weight_table)

@@ -33,13 +33,13 @@ class Optimiser:
         return [self._weights_at(point) for point in self._points]
 
     def tell(self, merits: Sequence[float]) -> None:
-        """The merit of each table last asked for; higher is better."""
+        """Take the merit of each table from the last `ask`. Higher is better."""
         self._search.tell([(p, -merit) for p, merit in zip(self._points, merits, strict=True)])
         self._centres.append(self._search.mean.copy())
 
     @property
     def best(self) -> WeightTable:
-        """Wins are noisy, so the search wanders: this is its mean over the later generations."""
+        """The mean over the later half of the generations, since noise makes the search drift."""
         return self._weights_at(np.mean(self._centres[len(self._centres) // 2 :], axis=0))
 
     def _weights_at(self, point: np.ndarray) -> WeightTable:

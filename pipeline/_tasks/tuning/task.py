@@ -32,7 +32,7 @@ class TuneResult:
     """The strategy file, and for each rule set a `comparison` with the untuned strategy."""
 
     out: Path
-    games: int  # that were spent on tuning
+    games: int  # how many were played for tuning
     comparison: pl.DataFrame
 
 
@@ -53,9 +53,9 @@ def tune(
 ) -> TuneResult:
     """Tune a strategy's weights and write them to a strategy file, as `thieves tune` does.
 
-    It spends `games` on tuning, and then tests the result on `deals` others from `first_seed`.
-    `weights` names the only ones to tune, `step` is how far to look, and another `trial` number
-    tunes on other seeds.
+    It plays `games` games to tune, and then tests the result on `deals` other deals, starting at
+    `first_seed`. `weights` limits tuning to the named weights, and `step` is the search's initial
+    step size. A different `trial` number tunes on different seeds.
     """
     rule_sets = list(dict.fromkeys(map(Rules.parse, one_or_many(rules) or ["forty-thieves"])))
     player, budget = Strategy.parse(strategy), read_count(games, argument("games"))

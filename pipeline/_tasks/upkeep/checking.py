@@ -31,7 +31,7 @@ class Findings(NamedTuple):
 
 
 def check_store(folder: Folder, sample: int, reporter: Reporter) -> Findings:
-    """Every file's checksum, and so many games, picked at random, move by move."""
+    """Verify every file's checksum, and replay `sample` random games move by move."""
     while True:
         snapshot = Snapshot.take(folder)
         shards = snapshot.shards
@@ -84,7 +84,7 @@ def _postmortem_fault(path: Path) -> Fault | None:
 
 
 def _replay_problem(folder: Folder, rules: Rules, shard: Shard, rows: list[int]) -> str | None:
-    from sim import Position  # which waits for Numba
+    from sim import Position  # imported late, because loading Numba is slow
 
     try:
         games = read_games(folder, shard, ["seed", "won", "home", "moves", "line"])

@@ -20,11 +20,11 @@ from sim._strategies import StrategySpec
 class PruneResult:
     """What a prune did, or would do."""
 
-    games: int  # whose move rows were dropped, or were in the shards that were rebuilt
+    games: int  # games whose move rows were dropped, or games in the shards that were rebuilt
     shards_before: int
     shards_after: int
     bytes_before: int
-    bytes_after: int  # which is above `max_size` if the games alone take more than that
+    bytes_after: int  # above `max_size` if the `games` files alone are larger than that
 
 
 def prune(
@@ -43,8 +43,9 @@ def prune(
 ) -> PruneResult:
     """Drop old move rows and merge small shards, as `thieves prune` does. No game is lost.
 
-    Queries under way get `wait` before their files go. With `rebuild`, it writes dropped move rows
-    again instead: those of `rules` and `strategy`, for the share `keep_moves` of their games.
+    `wait` is how long running queries get to finish before their files are deleted. With `rebuild`,
+    it restores dropped move rows instead. `rules` and `strategy` then choose the games, and
+    `keep_moves` is the share of them that get move rows.
     """
     age = None if older_than is None else read_seconds(older_than, argument("older_than"))
     size = None if max_size is None else read_bytes(max_size, argument("max_size"))

@@ -1,4 +1,4 @@
-"""Freeing space. Only move rows ever go, and those can be rebuilt from the games."""
+"""Freeing space. Only move rows are ever deleted, and they can be rebuilt from the games."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -31,8 +31,8 @@ _BYTES_AT_ONCE = 200 * 10**6
 
 
 class PrunePlan(NamedTuple):
-    stripped: list[Shard]  # that lose their move rows
-    merges: list[list[Shard]]  # as they will be after that
+    stripped: list[Shard]  # the shards that lose their move rows
+    merges: list[list[Shard]]  # groups of shards to merge, as they are once those rows are gone
 
 
 def store_bytes(shards: Sequence[Shard]) -> int:
@@ -40,7 +40,11 @@ def store_bytes(shards: Sequence[Shard]) -> int:
 
 
 def plan_prune(snapshot: Snapshot, older_than: float | None, max_bytes: int | None) -> PrunePlan:
-    """Move rows go if their run started so many seconds ago, or, oldest first, to fit a size."""
+    """Plan which move rows to drop and which shards to merge.
+
+    Rows are dropped if their run started at least `older_than` seconds ago. More are dropped,
+    oldest first, until the store fits in `max_bytes`.
+    """
     started = {run.run: datetime.fromisoformat(run.started) for run in snapshot.runs}
     present = datetime.now(UTC)
     stripped, size = {}, store_bytes(snapshot.shards)
@@ -76,7 +80,7 @@ def _neighbours(shards: Sequence[Shard]) -> Iterator[list[Shard]]:
 def apply_prune(
     writer: Writer, plan: PrunePlan, wait: float, advance: Callable[[int], None]
 ) -> None:
-    """Each step leaves a whole store, and has `wait` seconds for queries that are under way."""
+    """Each step leaves a consistent store, and gives running queries `wait` seconds to finish."""
     if plan.stripped:
         writer.exchange(plan.stripped, [shard.without_moves() for shard in plan.stripped], wait)
     old: list[Shard] = []
@@ -91,7 +95,7 @@ def apply_prune(
 
 
 def _merged(folder: Folder, group: Sequence[Shard]) -> Shard:
-    """One staged shard with the rows of them all. It is as old as the youngest."""
+    """Merge a group into one staged shard, which takes the newest of their run numbers."""
     totals: dict[str, Any] = {
         name: sum(getattr(shard, name) for shard in group)
         for name in ("games", "kept_games", "moves", "wins", "home", "cpu_seconds")

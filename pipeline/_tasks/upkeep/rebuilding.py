@@ -1,11 +1,11 @@
-"""Writing move rows again from the stored lines. It needs no strategy."""
+"""Rebuilding move rows from the games' stored move lists. No strategy has to play again."""
 
 from collections.abc import Callable, Sequence
 
 from pipeline._store import Shard, Writer, read_games
 from pipeline._workers import Job, Pool
 
-_SHARDS_AT_ONCE = 50  # for each rewriting of the store's list
+_SHARDS_AT_ONCE = 50  # how many are rebuilt for each rewrite of the manifest
 
 
 def rebuild_move_rows(

@@ -11,7 +11,7 @@ from sim._strategies import BUILT_INS
 
 
 def repair_store(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[str]:
-    """Returns a note on each thing that is still gone, with the command to bring it back."""
+    """Returns a note on each thing that could not be restored, with the command to restore it."""
     folder, catalog = writer.folder, writer.before.catalog
     rule_sets, strategies = catalog.rules_by_key, catalog.strategies_by_key
     stored = [(f.table, f.shard) for f in faults if f.shard and f.shard in writer.before.shards]
@@ -54,7 +54,7 @@ def repair_store(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[st
 
 
 def _blanks(gone: Sequence[Shard], stored: Sequence[Shard]) -> list[Shard]:
-    """Shards to play, for the games that no run has stored again meanwhile."""
+    """Empty shards to fill, for the lost games that no run has stored again in the meantime."""
     blanks: list[Shard] = []
     for old in gone:
         keys = old.rules_key, old.strategy_key

@@ -13,7 +13,7 @@ from pipeline._study import read_seconds
 class Status:
     """The last run, with the columns of the view `runs`, and the size of the store."""
 
-    ok: bool  # whether that run finished or is still going, and started lately enough
+    ok: bool  # whether that run finished or is still going, and started within `max_age`
     run: int | None = None
     study: str | None = None
     status: str = "never run"
@@ -28,7 +28,7 @@ class Status:
     version: str | None = None
     postmortems: int | None = None
     error: str | None = None
-    lost_games: int = 0  # whose files have gone
+    lost_games: int = 0  # games whose files have disappeared
     stored_games: int = 0
     stored_bytes: int = 0
 

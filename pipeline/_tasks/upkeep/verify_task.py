@@ -19,8 +19,8 @@ class VerifyResult:
 
     ok: bool
     files: int
-    replayed: int  # games
-    faults: list[tuple[str, str]]  # each a file within the store, and its problem
+    replayed: int  # how many games were replayed
+    faults: list[tuple[str, str]]  # pairs of a path within the store and its problem
     unrepaired: list[str]  # after a repair, what could not be made again and how to get it back
 
 
