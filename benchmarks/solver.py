@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect, winnability
 from sim import Position, Strategy, play, solve
-from sim._solver.effort import DEFAULT_BUDGET
+from sim._solver.limits import DEFAULT_BUDGET
 from sim._strategies.batches import compile_strategy
 
 #: The percentage of deals that can be won, where Blake and Gent (arXiv 1906.12314) give one.

@@ -1,8 +1,10 @@
 """The dashboard's pages."""
 
+from pathlib import Path
+
 import streamlit as st
 
-from dashboard._widgets import begin_page
+from dashboard._widgets import begin_page, follow_the_store, page_snapshot, show_store_status
 
 PAGES = {
     "overview": ("Overview", ""),
@@ -14,10 +16,8 @@ PAGES = {
     "runs": ("Runs", "runs"),
     "sql": ("SQL", "sql"),
 }
-# Streamlit's margins would push the card table off a laptop's screen.
-_MARGINS = "[data-testid=stMainBlockContainer] {padding: 4.25rem 2rem 4rem; max-width: 1500px}"
-# A page is drawn again whenever games arrive, and would fade each time.
-_NO_FADING = "[data-stale=true] {opacity: 1 !important}"
+#: Drawing these again would interrupt the user, so they offer to when new games arrive.
+_REFRESHED_ON_REQUEST = ("replay", "sql")
 
 st.set_page_config(layout="wide")
 pages = [
@@ -26,6 +26,9 @@ pages = [
 ]
 page = st.navigation(pages, position="top")
 st.set_page_config(page_title=f"{page.title} · Thieves Lab")
-st.html(f"<style>{_MARGINS} {_NO_FADING}</style>")
+st.html(Path(__file__).with_name("page.css"))
 begin_page()
+with st.container(key="follow"):
+    follow_the_store(page.url_path not in _REFRESHED_ON_REQUEST or not page_snapshot().shards)
+show_store_status()
 page.run()

@@ -1,70 +1,113 @@
-"""Each piece of advice, with its verdict and evidence."""
+"""Each piece of advice, with its verdict and the games on both sides of it."""
+
+from typing import Any
 
 import polars as pl
 import streamlit as st
 
 from dashboard._widgets import (
-    Behind,
     Listing,
+    RowGames,
+    Selection,
+    about_strategies,
     analysis_figure,
     download,
-    list_games,
     load,
-    navigate,
+    only_one_won,
+    pairing_of,
     pairings_or_stop,
     plain,
     query_param,
+    select_row,
+    show_games,
+    wins_and_losses,
 )
-from pipeline._analyses import claims
-from pipeline._presentation import Row, claim_effect, game_name
+from pipeline._analyses import SOME_FORTY_CARDS, claims, rival_filters
+from pipeline._presentation import Row, claim_effect, counted, game_name
 from sim._strategies import BUILT_INS
 
 _TIPS = list(BUILT_INS["tips"].parameters)
 _BADGES = {
     "supported": ":green-badge[:material/check: supported]",
-    "contradicted": ":red-badge[:material/close: contradicted]",
+    "contradicted": ":orange-badge[:material/close: contradicted]",
     "not settled": ":gray-badge[:material/question_mark: not settled]",
 }
 
 
-def evidence(row: Row) -> Listing:
-    links = {"tapping": {"versus": "tips"}, "robie_skill": {"versus": "greedy"}}
-    links |= {tip: {"versus": f"tips+{tip}=false"} for tip in _TIPS}
-    link = links.get(row["topic"], {"postmortem": "1"} if row["topic"] == "lost_early" else {})
-    heading = "Deals that speak for it"
-    return Listing(heading, row["rules"], row["strategy"], {"seeds": row["seeds"]}, link)
+def both_sides(row: Row) -> Selection:
+    """The games that speak for a claim, and those that speak against it."""
+    pairing, topic = pairing_of(row), row["topic"]
+    examined, fewest = {"postmortem": "1"}, SOME_FORTY_CARDS[0]
+    if topic in _TIPS:
+        without = pairing._replace(strategy=f"tips+{topic}=false")
+        headings = "For it: won only with the tip", "Against it: won only without"
+        listings = only_one_won(pairing, without, headings)
+    elif topic == "tapping":
+        headings = "For it: won only by choosing places", "Against it: won only by tapping"
+        listings = only_one_won(pairing._replace(strategy="tips"), pairing, headings)
+    elif topic == "robie_skill":
+        greedy, beside = pairing._replace(strategy="greedy"), {"versus": "greedy"}
+        listings = [
+            only_one_won(pairing, greedy, ("For it: only planner won", ""))[0],
+            Listing("Against it: greedy won", pairing, rival_filters(greedy, True), beside),
+            Listing(
+                "Against it: both lost",
+                pairing,
+                {"won": False} | rival_filters(greedy, False),
+                beside,
+            ),
+        ]
+    elif topic == "lost_early":
+        listings = [
+            Listing(
+                f"Lost {fewest} or more cards early", pairing, {"lost_at_least": fewest}, examined
+            ),
+            Listing("Lost later than that", pairing, {"lost_less_than": fewest}, examined),
+        ]
+    elif topic == "knowing":
+        listings = [
+            Listing("For it: winnable, but lost", pairing, {"won": False, "verdict": "winnable"}),
+            Listing("Against it: won anyway", pairing, {"won": True, "verdict": "winnable"}),
+            Listing("Against it: never winnable", pairing, {"verdict": "unwinnable"}),
+        ]
+    else:
+        listings = list(wins_and_losses(row).listings)
+    return Selection(
+        f"{row['claim']}, for {row['strategy']} in {game_name(row['rules'])}", listings
+    )
 
 
 def draw_test(row: Row) -> None:
     key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
-    more = f" About {row['more_needed']:,} more would settle it." if row["more_needed"] else ""
-    effect = (
-        f"{claim_effect(row)}, from {row['count']:,} deals.{more}"
-        if row["count"]
-        else "No games yet."
-    )
+    effect = f"{claim_effect(row)}, from {counted(row['count'], 'deal')}."
     subject = row["strategy"] if row["topic"] == "robie_half" else game_name(row["rules"])
+    selected = query_param("pick") == key and row["count"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
-            f"{_BADGES[row['verdict']]} {plain(subject)}: {plain(effect)}  \n"
-            f":small[:gray[Test: {plain(row['test'])}]]",
+            f"{_BADGES[row['verdict']]} {plain(subject)}: "
+            f"{plain(effect if row['count'] else 'no games yet.')}",
             width="stretch",
         )
-        if row["seeds"]:
-            st.button("Games", key=key, on_click=navigate, kwargs={"pick": key}, type="tertiary")
-    if not row["count"]:
+        if row["count"]:
+            kind: Any = "primary" if selected else "secondary"
+            st.button("Games", key=key, on_click=select_row, args=(key,), type=kind)
+    if row["command"]:
+        st.caption("This is likely to settle it:")
         st.code(row["command"], language="shell", wrap_lines=True)
-    if query_param("pick") == key and row["count"]:
-        list_games(evidence(row))
+    if row["obstacle"]:
+        st.caption(plain(row["obstacle"]))
+    if selected:
+        show_games(both_sides(row))
 
 
 def draw_cards(table: pl.DataFrame) -> None:
     columns, heights = st.columns(2), [0, 0]
     for tests in table.partition_by("topic"):
         shorter = heights.index(min(heights))
-        heights[shorter] += 1 + len(tests)
+        heights[shorter] += 2 + len(tests) + 2 * tests["command"].count()
         with columns[shorter].container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(tests['claim'][0])}**")
+            st.caption(plain(tests["test"][0]))
             for row in tests.iter_rows(named=True):
                 draw_test(row)
 
@@ -72,9 +115,11 @@ def draw_cards(table: pl.DataFrame) -> None:
 st.header("Which advice is true?", anchor=False)
 pairings_or_stop()
 table = load(claims)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption(
-        f"The intervals are widened so that all {len(table)} hold at once 95% of the time.",
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    st.markdown(
+        "Each claim is tested on the stored games. It is supported or contradicted only if the "
+        "whole of its interval, shown in brackets, says so. The intervals are widened so that all "
+        f"{len(table)} hold at once 95% of the time. A point is one win in a hundred deals.",
         width="stretch",
     )
     download("claims", table.columns, table.iter_rows)
@@ -82,8 +127,9 @@ tips = table.filter(pl.col("topic").is_in(_TIPS))
 tested = tips.filter(pl.col("count") > 0).partition_by("rules")
 for column, part in zip(st.columns(2), tested, strict=False):
     with column:
-        analysis_figure(f"tips-{part['rules'][0]}", "claims", part, Behind(["topic"], evidence))
+        analysis_figure(f"tips-{part['rules'][0]}", "claims", part, RowGames(["topic"], both_sides))
 st.subheader("Sayings", anchor=False)
+st.caption(about_strategies(["tap", *table["strategy"]]))
 draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
 st.subheader("Tips", anchor=False)
 draw_cards(tips)

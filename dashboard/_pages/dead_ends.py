@@ -1,18 +1,23 @@
-"""Why games die, where, and what blocks them."""
+"""Why games are lost, where, and what blocks them."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
 from dashboard._widgets import (
-    Behind,
+    AT_THE_END,
     Listing,
+    RowGames,
+    Selection,
     analysis_figure,
-    by_seeds,
     cause_mix_figure,
     choose_pairing,
     choose_part,
     figure,
     load,
-    lost_to,
+    losses_by_cause,
+    pairing_of,
     pairings_or_stop,
     plain,
     what_to_run,
@@ -25,97 +30,149 @@ from pipeline._analyses import (
     dead_ends,
     fatal_moves,
     last_progress,
+    last_sampled_seed,
     loss_timing,
     postmortem_outcomes,
     trajectories,
     wanted_places,
 )
-from pipeline._presentation import ANALYSES, HINDSIGHT, Needs, Row, percent, suggested_command
-from sim._codes import RANK_LETTERS
+from pipeline._presentation import (
+    ANALYSES,
+    FATAL_KINDS,
+    HINDSIGHT,
+    OUTCOMES,
+    PLACE_NAMES,
+    RANK_NAMES,
+    Needs,
+    Row,
+    counted,
+    game_name,
+    percent,
+    share_of,
+    suggested_command,
+)
 
-_AT_THE_END = {"ply": "end"}
+_EXAMINED = {"postmortem": "1"}
+
+
+def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
+    return Selection(title, [Listing("Lost", pairing_of(row), {"won": False, **filters}, link)])
+
+
+def by_rank(row: Row) -> Selection:
+    title = f"The key card is of rank {RANK_NAMES[row['rank']]}"
+    return losses(title, row, AT_THE_END, rank=row["rank"])
+
+
+def by_last_progress(row: Row) -> Selection:
+    column = "last_home_stock" if row["event"] == "card home" else "last_space_stock"
+    title = f"The last {row['event']} came with {counted(row['stock'], 'card')} in the stock"
+    return losses(title, row, AT_THE_END, **{column: row["stock"]})
+
+
+def by_result(row: Row) -> Selection:
+    result = "Won" if row["won"] else "Lost"
+    return Selection(f"{result} games", [Listing(result, pairing_of(row), {"won": row["won"]})])
 
 
 def draw_causes(pairing: Pairing) -> None:
-    mix, shifts = load(causes, *pairing), load(cause_shifts, *pairing)
     left, right = st.columns(2)
     with left:
-        analysis_figure("causes", "causes", mix, Behind(["cause"], lost_to))
+        mix = load(causes, *pairing)
+        analysis_figure("causes", "causes", mix, RowGames(["cause"], losses_by_cause))
     with right:
-        if shifts.is_empty():
-            lack = f"{pairing.strategy} has lost under no variant of {pairing.rules}."
-            what_to_run(lack, load(suggested_command, ANALYSES["cause_shifts"].needs, *pairing))
+        if load(cause_shifts, *pairing).is_empty():
+            lack = f"{pairing.strategy} has played no variant of this game to compare it with."
+            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
         else:
-            cause_mix_figure(shifts, mix)
-
-
-def stopped_at(row: Row) -> Listing:
-    heading = f"Losses whose key card is of rank {RANK_LETTERS[row['rank'] - 1]}"
-    return Listing(heading, row["rules"], row["strategy"], {"rank": row["rank"]}, _AT_THE_END)
+            cause_mix_figure(pairing)
 
 
 def draw_blocks(pairing: Pairing) -> None:
     left, right = st.columns(2)
     with left:
         ranks = load(blocking_ranks, *pairing)
-        analysis_figure("ranks", "blocking_ranks", ranks, Behind(["rank"], stopped_at))
+        analysis_figure("ranks", "blocking_ranks", ranks, RowGames(["rank"], by_rank))
     with right:
-        heading = "Losses whose last {event} came with {stock} in the stock"
-        behind = by_seeds("event", "stock", heading=heading, link=_AT_THE_END)
-        analysis_figure("last", "last_progress", load(last_progress, *pairing), behind)
-    behind = by_seeds("place", "depth", heading="Losses with such a card", link=_AT_THE_END)
-    analysis_figure("places", "wanted_places", load(wanted_places, *pairing), behind)
+        games = RowGames(["event", "stock"], by_last_progress)
+        analysis_figure("last", "last_progress", load(last_progress, *pairing), games)
+    last_seed = load(last_sampled_seed, *pairing)
 
+    def by_place(row: Row) -> Selection:
+        place = PLACE_NAMES[row["place"]].lower()
+        title = f"A needed card is {place}, with {counted(row['depth'], 'card')} on it"
+        where = {"place": row["place"], "depth": row["depth"], "last_seed": last_seed}
+        return losses(title, row, AT_THE_END, **where)
 
-def draw_postmortems(pairing: Pairing) -> None:
-    outcomes, link = load(postmortem_outcomes, *pairing), {"postmortem": "1"}
-    if outcomes.is_empty():
-        command = load(suggested_command, Needs.POSTMORTEMS, *pairing)
-        what_to_run("None of these games has a post-mortem.", command)
-        return
-    st.caption(plain(f"From post-mortems of {outcomes['games'].sum():,} losses. {HINDSIGHT}"))
-    left, right = st.columns(2)
-    with left:
-        analysis_figure("outcomes", "postmortem_outcomes", outcomes, by_seeds("outcome", link=link))
-        kinds = load(fatal_moves, *pairing)
-        analysis_figure("fatal", "fatal_moves", kinds, by_seeds("kind", link=link))
-    with right:
-        behind = by_seeds("cards", heading="Games lost {cards} cards early or more", link=link)
-        analysis_figure("timing", "loss_timing", load(loss_timing, *pairing), behind)
+    games = RowGames(["place", "depth"], by_place)
+    analysis_figure("places", "wanted_places", load(wanted_places, *pairing), games)
 
 
 def draw_trajectories(pairing: Pairing) -> None:
     paths = load(trajectories, *pairing)
     if paths.is_empty():
-        what_to_run(
-            "No draws of these games are kept as rows.",
-            load(suggested_command, ANALYSES["trajectories"].needs, *pairing),
-        )
+        lack = "The moves of these games are not kept as rows."
+        what_to_run(lack, load(suggested_command, Needs.MOVE_ROWS, *pairing))
         return
     st.caption(
-        f"Means after each first-pass draw, over {percent(paths['covered'][0])} of the games."
+        "Each line is the average just after each draw, in the first pass through the stock. "
+        f"This covers {percent(paths['covered'][0])} of the stored games."
     )
-    plots = ANALYSES["trajectories"].plots(paths)
+    plots, games = ANALYSES["trajectories"].plots(paths), RowGames(["won"], by_result)
     for column, name, plot in zip(st.columns(3), ("waste", "spaces", "home"), plots, strict=True):
         with column:
-            figure(f"path-{name}", plot, paths, by_seeds("won", "stock"))
+            figure(f"path-{name}", plot, paths, games)
 
 
-st.header("Why do games die?", anchor=False)
+def draw_postmortems(pairing: Pairing) -> None:
+    outcomes = load(postmortem_outcomes, *pairing)
+    if outcomes.is_empty():
+        lack = "The solver has not examined any of these losses."
+        what_to_run(lack, load(suggested_command, Needs.POSTMORTEMS, *pairing))
+        return
+    st.caption(
+        f"The solver examined {counted(int(outcomes['games'].sum()), 'loss')}, looking for the "
+        f"fatal move: the one after which the game could no longer be won. {plain(HINDSIGHT)}"
+    )
+
+    def by_outcome(row: Row) -> Selection:
+        return losses(OUTCOMES[row["outcome"]], row, _EXAMINED, outcome=row["outcome"])
+
+    def by_kind(row: Row) -> Selection:
+        return losses(FATAL_KINDS[row["kind"]], row, _EXAMINED, fatal_kind=row["kind"])
+
+    def by_timing(row: Row) -> Selection:
+        title = f"Proved lost at least {counted(row['cards'], 'card')} before the end"
+        return losses(title, row, _EXAMINED, lost_at_least=row["cards"])
+
+    left, right = st.columns(2)
+    with left:
+        analysis_figure(
+            "outcomes", "postmortem_outcomes", outcomes, RowGames(["outcome"], by_outcome)
+        )
+        analysis_figure(
+            "fatal", "fatal_moves", load(fatal_moves, *pairing), RowGames(["kind"], by_kind)
+        )
+    with right:
+        analysis_figure(
+            "timing", "loss_timing", load(loss_timing, *pairing), RowGames(["cards"], by_timing)
+        )
+
+
+st.header("Why are games lost?", anchor=False)
 pairing = choose_pairing(pairings_or_stop())
 summary = load(dead_ends, *pairing).to_dicts()
 if not summary:
-    what_to_run(
-        f"{pairing.strategy} has lost no game of {pairing.rules}.",
-        load(suggested_command, ANALYSES["causes"].needs, *pairing),
-    )
+    lack = f"{pairing.strategy} has lost no game of {game_name(pairing.rules)}."
+    what_to_run(lack, load(suggested_command, Needs.GAMES, *pairing))
     st.stop()
 [row] = summary
 st.markdown(
     plain(
-        f"Of {row['losses']:,} losses, {percent(row['blocked'] / row['losses'])} ended with no "
-        f"legal move. On average they got {row['mean_home']:.0f} cards home in "
-        f"{row['mean_moves']:.0f} moves, and left {row['mean_waste']:.0f} in the waste."
+        f"Of {counted(row['losses'], 'loss')}, {share_of(row['blocked'], row['losses'])} ended "
+        f"with no legal move left. On average, a lost game got {row['mean_home']:.0f} cards home "
+        f"(on the foundations) in {row['mean_moves']:.0f} moves, and left "
+        f"{row['mean_waste']:.0f} in the waste."
     )
 )
 parts = {

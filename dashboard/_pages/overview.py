@@ -4,17 +4,28 @@ import polars as pl
 import streamlit as st
 
 from dashboard._widgets import (
-    Behind,
+    Listing,
+    RowGames,
+    Selection,
+    about_strategies,
     figure,
-    follow_the_store,
     load,
     pairings_or_stop,
     plain,
     rule_sets_of,
-    wins,
+    wins_and_losses,
 )
-from pipeline._analyses import win_rates, winnability
-from pipeline._presentation import Headline, game_name, headlines, ladder_plot
+from pipeline._analyses import MAIN_GAMES, Pairing, win_rates, winnability
+from pipeline._presentation import (
+    Headline,
+    Row,
+    counted,
+    describe_rules,
+    game_name,
+    headlines,
+    ladder_plot,
+)
+from sim._strategies import BUILT_INS
 
 _LADDERS = 8
 _EVIDENCE = {
@@ -37,26 +48,54 @@ def draw_headline(headline: Headline) -> None:
 
 
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
+    rules = rates["rules"][0]
+    solvers = rates.filter("peeks").sort("games", "wins")["strategy"]
+
+    def games(row: Row) -> Selection:
+        if "strategy" in row:
+            return wins_and_losses(row)
+        verdicts = {
+            "winnable": "Proved winnable",
+            "unwinnable": "Proved lost",
+            "unknown": "Not decided",
+        }
+        solver = Pairing(rules, solvers[-1])
+        listings = [Listing(text, solver, {"verdict": key}) for key, text in verdicts.items()]
+        return Selection(f"The solver's verdicts on {game_name(rules)}", listings)
+
     plot = ladder_plot(rates.to_dicts(), ranges.to_dicts())
-    figure(f"ladder-{rates['rules'][0]}", plot, rates, Behind(["strategy"], wins))
+    if rules not in MAIN_GAMES:  # which are described above
+        plot = plot._replace(note=f"{describe_rules(rules)} {plot.note}")
+    frame = pl.concat([ranges, rates], how="diagonal")
+    figure(f"ladder-{rules}", plot, frame, RowGames(["strategy"], games))
 
 
 st.header("What do the games say?", anchor=False)
 rule_sets = rule_sets_of(pairings_or_stop())
 rates, ranges, findings = load(win_rates), load(winnability), load(headlines)
-st.caption(
-    f"From {rates['games'].sum():,} games under {len(rule_sets):,} rule sets. Lines are 95% "
-    "intervals. Select a row of any chart to list its games, and a game to replay it."
+st.markdown(
+    f"Computer players have played {counted(int(rates['games'].sum()), 'game')} of solitaire under "
+    f"{counted(len(rule_sets), 'rule set')}. Click any row of a chart to list its games, and a "
+    "game to replay it."
 )
 for rules in dict.fromkeys(headline.rules for headline in findings):
     st.subheader(plain(game_name(rules)), anchor=False)
+    st.caption(plain(describe_rules(rules)))
     about = [headline for headline in findings if headline.rules == rules]
     for column, headline in zip(st.columns(4), about, strict=False):
         with column:
             draw_headline(headline)
 
+st.subheader("The players", anchor=False)
+names = dict.fromkeys(label.partition("+")[0] for label in rates.sort("win_rate")["strategy"])
+order = sorted(names, key=lambda name: [*BUILT_INS, name].index(name))
+st.caption(about_strategies(order))
+st.caption(
+    "A name like planner+effort=1 is that player with one setting changed. In the charts, the line "
+    "through a dot is its 95% interval: the range in which the true rate very probably lies."
+)
 players = dict(rates.group_by("rules").len().iter_rows())
-ladders = sorted(rule_sets, key=lambda rules: -min(players[rules], 3))[:_LADDERS]
+ladders = sorted(rule_sets, key=lambda rules: -min(players[rules], 4))[:_LADDERS]
 for index, rules in enumerate(ladders):
     if index % 2 == 0:
         pair = st.columns(2)
@@ -64,4 +103,3 @@ for index, rules in enumerate(ladders):
         draw_ladder(rates.filter(rules=rules), ranges.filter(rules=rules))
 if len(rule_sets) > _LADDERS:
     st.page_link("_pages/strategies.py", label="The other rule sets are under Strategies →")
-follow_the_store()

@@ -1,121 +1,206 @@
 """What each rule option is worth."""
 
 import re
+from itertools import islice
 
 import polars as pl
 import streamlit as st
 
 from dashboard._widgets import (
-    Behind,
     Listing,
+    RowGames,
+    Selection,
     analysis_figure,
+    analysis_table,
     cause_mix_figure,
-    choose,
+    change_filter,
     choose_pairing,
     choose_part,
-    choose_strategy,
+    choose_titled,
+    chosen_name,
     figure,
     load,
-    navigate,
+    only_one_won,
+    pairing_of,
     pairings_or_stop,
+    plain,
     query_param,
-    table,
+    row_game_name,
     what_to_run,
-    wins,
+    wins_and_losses,
+    written_link,
 )
 from pipeline._analyses import (
+    MAIN_GAMES,
     Pairing,
-    cause_shifts,
-    causes,
+    changes,
     find_rules,
     option_effects,
     option_grid,
+    option_levels,
     option_pairs,
 )
-from pipeline._presentation import ANALYSES, Needs, Row, suggested_command
+from pipeline._presentation import (
+    ANALYSES,
+    Column,
+    Needs,
+    Row,
+    describe_option,
+    rate_of,
+    suggested_command,
+    variant_label,
+)
+from sim._rules import OPTIONS
+
+_PARTS = {
+    "options": "Each option",
+    "levels": "Weak, strong and perfect play",
+    "grid": "Two at once",
+    "finder": "Find rules",
+}
+_ORDERS = {"option": "Sort by option", "effect": "Sort by effect"}
+_MOST_CHANGES = 2  # of a rule set that the finder counts as a variant of the base game
 
 
-def turned(row: Row) -> Listing:
-    """Deals that the option turned, to be replayed beside the base game."""
+def changed_results(row: Row) -> Selection:
+    """The deals whose result an option changed, to be replayed beside the base game."""
     if row["rules"] == row["base"]:
-        return Listing("Wins of the base game", row["rules"], row["strategy"], {"won": True})
-    gained = row["change"] >= 0
-    seeds = row["gained_seeds" if gained else "lost_seeds"]
-    heading = f"Deals that are {'won' if gained else 'lost'} only under {row['rules']}"
-    link = {"versus_rules": row["base"]}
-    return Listing(heading, row["rules"], row["strategy"], {"seeds": seeds}, link)
+        return wins_and_losses(row)
+    headings = "Won only with the change", "Won only without it"
+    base = Pairing(row["base"], row["strategy"])
+    listings = only_one_won(pairing_of(row), base, headings, written_link(row))
+    return Selection(f"{row_game_name(row)}. {meaning_of(row)}", listings)
 
 
-def draw_effects(pairing: Pairing, effects: pl.DataFrame) -> None:
+def games_by_level(row: Row) -> Selection:
+    link = written_link(row)
+    listings = [
+        Listing(f"Won by {player}", Pairing(row["rules"], player), {"won": True}, link)
+        for player in (row["weak_strategy"], row["strong_strategy"])
+        if player
+    ]
+    solvers = (p for p in pairings if p.rules == row["rules"] and p.strategy.startswith("solver"))
+    listings += [
+        Listing("Proved winnable", solver, {"verdict": "winnable"}, link)
+        for solver in islice(solvers, 1)
+    ]
+    return Selection(row_game_name(row), listings)
+
+
+def draw_effects(pairing: Pairing, order: str) -> None:
+    effects = load(option_effects, *pairing)
+    if effects.is_empty():
+        lack = f"{pairing.strategy} has played no variant of this game on the same deals."
+        what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+        return
+    if order == "effect":
+        effects = effects.sort("change", descending=True, maintain_order=True)
     [plot] = ANALYSES["option_effects"].plots(effects)
-    left, right = st.columns(2)
+    left, right = st.columns([8, 7])
     with left:
-        figure("effects", plot, effects, Behind(["rules"], turned))
-        if not effects["solved_deals"].sum():
-            lack = "The solver has not yet said how many deals each option leaves winnable."
-            what_to_run(lack, load(suggested_command, Needs.VARIANT_VERDICTS, pairing.rules))
+        figure("effects", plot, effects, RowGames(["rules"], changed_results))
     with right:
-        labels = [mark["label"] for mark in plot.marks]
-        cause_mix_figure(load(cause_shifts, *pairing), load(causes, *pairing), labels)
+        cause_mix_figure(pairing, [mark["label"] for mark in plot.marks])
+    columns: dict[str, Column | None] = dict.fromkeys(
+        ("game", "strategy", "settled", "winnable before", "cards home", "newly won")
+    )
+    columns |= {
+        "with": Column(variant_label),
+        "win rate": Column(lambda row: rate_of(row["win_rate"], row["deals"]), "win_rate"),
+        "was": Column(lambda row: rate_of(row["base_rate"], row["deals"]), "base_rate"),
+        "meaning": Column(describe_option),
+    }
+    games = RowGames(["rules"], changed_results)
+    analysis_table("option_effects", effects, games, columns, "What does each option mean?")
+
+
+def draw_levels(base: str, order: str) -> None:
+    levels = load(option_levels, base)
+    if levels["strong_games"].count() < 2:
+        lack = "No player has played a variant of this game."
+        what_to_run(lack, load(suggested_command, Needs.VARIANTS, base, "tips"))
+        return
+    if order == "effect":
+        levels = levels.sort(
+            "strong_win_rate", descending=True, nulls_last=True, maintain_order=True
+        )
+    levels = levels.filter(pl.any_horizontal(pl.col("^.*_low$").is_not_null()))
+    games = RowGames(["rules"], games_by_level)
+    analysis_figure("levels", "option_levels", levels, games)
+    if levels["perfect_deals"].null_count() or levels["perfect_unknown"].sum():
+        lack = "The solver has not decided every option's deals."
+        what_to_run(lack, load(suggested_command, Needs.VARIANT_VERDICTS, base))
+    analysis_table("option_levels", levels, games, {"game": None}, "The same figures as a table")
 
 
 def draw_grid(pairing: Pairing) -> None:
-    pairs = [",".join(pair) for pair in load(option_pairs, *pairing)]
+    pairs = {",".join(pair): " and ".join(pair) for pair in load(option_pairs, *pairing)}
     if not pairs:
-        command = load(suggested_command, ANALYSES["option_grid"].needs, *pairing)
-        what_to_run("No games change two options at once.", command)
+        lack = f"{pairing.strategy} has played no rule set that changes two options of this game."
+        what_to_run(lack, load(suggested_command, Needs.GRID, *pairing))
         return
-    pair = choose(
-        "Options", "grid", pairs, query_param("grid"), lambda key: key.replace(",", " and ")
+    down, across = choose_titled("Options", "grid", pairs).split(",")
+    st.caption(
+        plain(" ".join(f"{name} means: {OPTIONS[name].meaning}." for name in (down, across)))
     )
-    down, across = pair.split(",")
     grid = load(option_grid, *pairing, down, across)
     if grid.is_empty():
-        what_to_run(
-            "The grid shares no deals with its base.",
-            load(suggested_command, ANALYSES["win_rates"].needs, *pairing),
-        )
+        lack = "These rule sets share no deals with the base game."
+        what_to_run(lack, load(suggested_command, Needs.GAMES, *pairing))
         return
-    analysis_figure("grid", "option_grid", grid, Behind(["rules"], turned))
+    analysis_figure("grid", "option_grid", grid, RowGames(["rules"], changed_results))
 
 
-def draw_finder(pairing: Pairing, strategies: list[str]) -> None:
-    ends = re.fullmatch(r"(\d{1,3})-(\d{1,3})", query_param("target") or "")
+def draw_finder(pairing: Pairing) -> None:
+    ends = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", query_param("target") or "")
     low, high = sorted(min(int(end), 100) for end in ends.groups()) if ends else (30, 40)
     st.session_state["target"] = low, high
-    left, right = st.columns([3, 2])
+    left, right = st.columns([3, 2], gap="large")
     left.slider(
         "Target win rate",
         0,
         100,
         format="%d%%",
         key="target",
-        on_change=lambda: navigate(target="{}-{}".format(*st.session_state["target"])),
+        on_change=lambda: change_filter(target="{}-{}".format(*st.session_state["target"])),
     )
+    base, player = pairing
     with right:
-        options = list(dict.fromkeys([pairing.strategy, *strategies]))
-        player = choose_strategy(options, "For the player", "player")
+        scopes = {"variants": f"{chosen_name(base)} and its variants", "all": "Every rule set"}
+        everywhere = choose_titled("Look among", "among", scopes) == "all"
     found = load(find_rules, low / 100, high / 100, player)
+    if not everywhere:
+        near = [rules for rules in found["rules"] if len(changes(base, rules)) <= _MOST_CHANGES]
+        found = found.filter(pl.col("rules").is_in(near)).with_columns(base=pl.lit(base))
     if found.is_empty():
-        command = load(suggested_command, ANALYSES["find_rules"].needs, None, player)
-        what_to_run(f"No stored rule set gives {player} {low} to {high}%.", command)
-    else:
-        table("find_rules", found, Behind(["rules"], wins), without=["strategy"])
+        lack = f"None of these rule sets gives {player} a win rate from {low}% to {high}%."
+        what_to_run(lack, load(suggested_command, Needs.VARIANTS, base, player))
+        return
+    columns = {"rules": Column(row_game_name), "strategy": None, "meaning": Column(meaning_of)}
+    title = f"Which rule sets give {player} a win rate from {low}% to {high}%?"
+    analysis_table("find_rules", found, RowGames(["rules"], wins_and_losses), columns, title)
+
+
+def meaning_of(row: Row) -> str:
+    changed = changes(row.get("base") or MAIN_GAMES[0], row["rules"])
+    return " ".join(OPTIONS[option].describe(value) for option, value in changed.items())
 
 
 st.header("What is each rule option worth?", anchor=False)
 pairings = pairings_or_stop()
-pairing = choose_pairing(
-    pairings, "Base game", usual="tips"
-)  # quick, so it has most deals of each variant
-part = choose_part({"options": "Each option", "grid": "Two at once", "finder": "Find rules"})
+pairing = choose_pairing(pairings, "Base game", first="tips")  # which has played most deals
+tabs, sorting = st.columns([3, 1], vertical_alignment="center")
+with tabs:
+    part = choose_part(_PARTS)
 if part == "grid":
     with st.columns([2, 1])[0]:
         draw_grid(pairing)
 elif part == "finder":
-    draw_finder(pairing, sorted({strategy for _, strategy in pairings}))
-elif (effects := load(option_effects, *pairing)).is_empty():
-    lack = f"{pairing.strategy} has played no variant of {pairing.rules} on the same deals."
-    what_to_run(lack, load(suggested_command, ANALYSES["option_effects"].needs, *pairing))
+    draw_finder(pairing)
 else:
-    draw_effects(pairing, effects)
+    with sorting:
+        order = choose_titled("Order", "order", _ORDERS, label_visibility="collapsed")
+    if part == "levels":
+        draw_levels(pairing.rules, order)
+    else:
+        draw_effects(pairing, order)

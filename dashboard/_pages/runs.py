@@ -1,49 +1,78 @@
-"""What ran and whether it finished, its speed and disk, and how the estimates have tightened."""
+"""What ran and whether it finished, its speed and disk, and how the estimates have narrowed."""
 
+from collections.abc import Sequence
+
+import polars as pl
 import streamlit as st
 from rich.filesize import decimal
 
 from dashboard._widgets import (
-    Behind,
     Listing,
+    RowGames,
+    Selection,
     analysis_figure,
-    by_seeds,
+    analysis_table,
     choose_pairing,
     figure,
-    follow_the_store,
     load,
+    pairing_of,
     pairings_or_stop,
     plain,
-    table,
 )
-from pipeline._analyses import convergence, first_shard, run_history
-from pipeline._presentation import ANALYSES, Row
+from pipeline._analyses import convergence, run_details, stored_size
+from pipeline._presentation import ANALYSES, Column, Row, counted, game_name
+
+_NAMED = 3  # of a run's rule sets or strategies
 
 
-def played_in(row: Row) -> Listing:
-    rules, strategy, seeds = load(first_shard, row["run"])
-    heading = f"The first games of run {row['run']}"
-    return Listing(heading, rules, strategy, {"seeds": seeds})
+def what_it_played(row: Row) -> str:
+    def some(names: Sequence[str]) -> str:
+        return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (
+            len(names) > _NAMED
+        )
+
+    games = [game_name(rules) for rules in row["rule_sets"]]
+    return f"{some(row['strategies'])}\non {some(games)}" if games else ""
 
 
-st.header("What has been played?", anchor=False)
-pairings, runs = pairings_or_stop(), load(run_history)
-if not runs.is_empty():
-    last = runs.row(0, named=True)
+def games_of_run(row: Row) -> Selection:
+    return Selection(f"Run {row['run']}", [Listing("Played", None, {"run": row["run"]})])
+
+
+def games_so_far(row: Row) -> Selection:
+    title = f"The estimate after {counted(row['games'], 'game')} came from run {row['run']}"
+    return Selection(
+        title, [Listing("Won in that run", pairing_of(row), {"won": True, "run": row["run"]})]
+    )
+
+
+def draw_runs(runs: pl.DataFrame) -> None:
+    last, (games, size) = runs.row(0, named=True), load(stored_size)
+    speed = last["games_per_second"]
     totals = {
         "Last run": last["status"],
-        "Games": f"{runs['games_played'].sum():,}",
-        "Moves": f"{runs['moves'].sum():,}",
-        "Written to disk": decimal(last["bytes_so_far"]),
+        "Its games a second": "not known" if speed is None else f"{speed:,.0f}",
+        "Games stored": f"{games:,}",
+        "Size of the store now": decimal(size),
     }
     for column, (label, value) in zip(st.columns(4), totals.items(), strict=True):
         column.metric(label, plain(value), border=True)
-    table("run_history", runs, Behind(["run"], played_in))
+    by_run = RowGames(["run"], games_of_run)
+    columns = {
+        "status": Column(lambda row: row["status"] + f": {row['error']}" * bool(row["error"])),
+        "what it played": Column(what_it_played),
+    }
+    analysis_table("run_history", runs, by_run, columns)
     plots = ANALYSES["run_history"].plots(runs)[1:]
-    for column, name, plot in zip(st.columns(2), ("games-per-second", "disk"), plots, strict=True):
+    for column, name, plot in zip(st.columns(2), ("speed", "disk"), plots, strict=True):
         with column:
-            figure(name, plot, runs, Behind(["run"], played_in))
+            figure(name, plot, runs, by_run)
+
+
+st.header("What has been played?", anchor=False)
+if not (runs := load(run_details)).is_empty():
+    draw_runs(runs)
+pairings = pairings_or_stop()
 st.subheader("Estimates", anchor=False)
 stages = load(convergence, *choose_pairing(pairings))
-analysis_figure("convergence", "convergence", stages, by_seeds("games"))
-follow_the_store()
+analysis_figure("convergence", "convergence", stages, RowGames(["games"], games_so_far))

@@ -1,77 +1,132 @@
 """Users' own queries, which can only read the views."""
 
-import polars as pl
+from typing import Any
+from urllib.parse import urlencode
+
 import streamlit as st
 
-from dashboard._widgets import download, explain, load, navigate, query_param, what_to_run
+from dashboard._widgets import (
+    TableColumn,
+    data_table,
+    download,
+    explain,
+    load,
+    navigate,
+    query_param,
+    say_store_is_empty,
+)
 from pipeline._analyses import stored_pairings, view_columns
-from pipeline._presentation import SQL_EXAMPLES
-from pipeline._store import MAX_MEMORY, MAX_ROWS, MAX_SECONDS, Folder, Result, as_text, run_guarded
+from pipeline._presentation import SQL_EXAMPLES, counted
+from pipeline._store import (
+    MAX_MEMORY,
+    MAX_QUERY_LENGTH,
+    MAX_ROWS,
+    MAX_SECONDS,
+    Folder,
+    QueryResult,
+    as_text,
+    run_guarded,
+)
 from sim import InputError
 
-_EXACT_IN_A_BROWSER = 2**53
+_LONGEST_ADDRESS = 50_000  # characters; the server refuses a much longer one
+_GAME_COLUMNS = ("rules", "strategy", "seed")
 
 
-@st.cache_data(max_entries=8, show_spinner="Running the query...")
-def result_of(query: str, data: str, revision: object) -> Result:
-    return run_guarded(Folder(data), query)
+def run_query_text(query: str) -> None:
+    """A query runs afresh each time that it is asked for."""
+    st.session_state["sql"] = query
+    st.session_state.pop("sql-result", None)
+    too_long = len(query) > MAX_QUERY_LENGTH or len(urlencode({"q": query})) > _LONGEST_ADDRESS
+    st.session_state["sql-too-long"] = too_long
+    st.session_state["sql-address"] = None if too_long else query or None
+    navigate(query=st.session_state["sql-address"])
 
 
-def as_column(values: list[object]) -> pl.Series:
-    """Numbers stay numbers, to sort by, unless a browser would round them."""
-    kinds = {type(value) for value in values if value is not None}
-    large = any(isinstance(v, int) and abs(v) > _EXACT_IN_A_BROWSER for v in values)
-    if kinds <= {int, float} and not large:
-        return pl.Series(values, dtype=pl.Float64 if float in kinds else pl.Int64)
-    return pl.Series([None if v is None else as_text(v) for v in values], dtype=pl.String)
+def fill_editor(query: str | None) -> None:
+    """With the query in the address if that has changed. Else it keeps what was last typed."""
+    state = st.session_state
+    if query and query != state.get("sql-address"):
+        state["sql"] = query
+    state["sql-address"] = query
+    state.setdefault("sql", next(iter(SQL_EXAMPLES.values())))
 
 
-def draw_result(query: str) -> None:
-    try:
-        columns, rows, cut = result_of(query, str(Folder()), st.session_state["revision"])
-    except InputError as error:
-        explain("The query did not run.", str(error))
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        count = (
-            f"The first {len(rows):,} rows. For all, use thieves sql."
-            if cut
-            else f"{len(rows):,} rows."
+def result_of(query: str) -> QueryResult | str:
+    """The rows, or else a message. It is kept until the query is run again or the store changes."""
+    asked = query, st.session_state["revision"]
+    if st.session_state.get("sql-result", [None])[0] != asked:
+        result: QueryResult | str
+        try:
+            with st.spinner("Running the query..."):
+                result = run_guarded(Folder(), query)
+        except InputError as error:
+            result = str(error)
+        st.session_state["sql-result"] = asked, result
+    return st.session_state["sql-result"][1]
+
+
+def table_column(name: str, values: list[Any]) -> TableColumn:
+    texts = list(map(as_text, values))
+    is_number = all(value is None or type(value) in (int, float) for value in values)
+    return TableColumn(name, texts, values if is_number else texts)
+
+
+def draw_result(result: QueryResult) -> None:
+    columns, rows, cut = result
+    links = None
+    count = (
+        f"The first {len(rows):,} rows. For all, use thieves sql."
+        if cut
+        else f"{counted(len(rows), 'row')}."
+    )
+    if set(_GAME_COLUMNS) <= set(columns):
+        games = ({key: row[columns.index(key)] for key in _GAME_COLUMNS} for row in rows)
+        addresses = [
+            None if None in game.values() else f"replay?{urlencode(game)}" for game in games
+        ]
+        links, count = (
+            (columns.index("seed"), addresses),
+            f"{count} Click a seed to replay its game.",
         )
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(count, width="stretch")
         download("query", columns, lambda: rows)
-    frame = {name: as_column([row[n] for row in rows]) for n, name in enumerate(columns)}
-    st.dataframe(pl.DataFrame(frame), hide_index=True, placeholder="")
+    shown = [table_column(name, [row[n] for row in rows]) for n, name in enumerate(columns)]
+    data_table("query", shown, links=links)
 
 
 st.header("Ask your own question", anchor=False)
 if not load(stored_pairings):
-    what_to_run("There are no games here yet.", Folder().command("run"))
+    say_store_is_empty()
 main, aside = st.columns([5, 2], gap="large")
 with main:
-    query = query_param("query")
-    if st.session_state.get("shown-query", "") != query or "sql" not in st.session_state:
-        st.session_state["sql"] = query or next(iter(SQL_EXAMPLES.values()))
-        st.session_state["shown-query"] = query
-    with st.form("query", border=False):
-        st.text_area("DuckDB SQL", key="sql", height=190)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button(
-                "Run", type="primary", on_click=lambda: navigate(query=st.session_state["sql"])
-            )
-            st.caption(
-                f"It can only read the views, within {MAX_SECONDS} s, {MAX_MEMORY / 1e9:g} GB and "
-                f"{MAX_ROWS:,} rows."
-            )
-    st.html("<style>textarea {font-family: 'Source Code Pro', monospace !important}</style>")
-    if query:
-        draw_result(query)
+    fill_editor(query := query_param("query"))
+    st.text_area("DuckDB SQL", key="sql", height=190, persist_state="session")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.button(
+            "Run",
+            type="primary",
+            shortcut="Ctrl+Enter",
+            on_click=lambda: run_query_text(st.session_state["sql"]),
+        )
+        st.caption(
+            f"A query can only read the views, within {MAX_SECONDS} s, {MAX_MEMORY / 1e9:g} GB and "
+            f"{MAX_ROWS:,} rows. A row with rules, strategy and seed links to its replay."
+        )
+    if st.session_state.pop("sql-too-long", False):
+        explain("The query did not run.", "It is too long for this page. Run it with thieves sql.")
+    elif query:
+        if isinstance(result := result_of(query), str):
+            explain("The query did not run.", result)
+        else:
+            draw_result(result)
 with aside:
     st.markdown("**Examples**")
     with st.container(gap=None):
-        for title, recipe in SQL_EXAMPLES.items():
-            st.button(title, on_click=navigate, kwargs={"query": recipe}, type="tertiary")
-    st.markdown("**Views**")
+        for title, example in SQL_EXAMPLES.items():
+            st.button(title, on_click=run_query_text, args=(example,), type="tertiary")
+    st.markdown("**Views and their columns**")
     with st.container(gap="xsmall"):
         for view, columns in load(view_columns).iter_rows():
             st.expander(f"`{view}`").code("\n".join(columns), language=None)

@@ -3,82 +3,95 @@
 import streamlit as st
 
 from dashboard._widgets import (
-    Behind,
-    Listing,
+    RowGames,
+    Selection,
     analysis_figure,
+    analysis_table,
     choose_rules,
     choose_strategy,
     figure,
     load,
+    only_one_won,
+    pairing_of,
     pairings_or_stop,
     plain,
     strategies_of,
-    table,
     what_to_run,
-    wins,
+    wins_and_losses,
 )
 from pipeline import compare
-from pipeline._analyses import EXAMPLES, exclusive_wins, leaderboard, store_command
-from pipeline._presentation import Row, change, duel_plot, percent, strategy_name, verdict_in_words
+from pipeline._analyses import Pairing, exclusive_wins, leaderboard, store_command
+from pipeline._presentation import (
+    Column,
+    Row,
+    change,
+    counted,
+    describe_rules,
+    describe_strategy,
+    duel_plot,
+    rate_of,
+    strategy_name,
+    verdict_in_words,
+    winnable_headlines,
+)
 from pipeline._store import without_version
 
 
-def beside_rival(row: Row) -> Listing:
-    heading, link = f"Deals that only {row['strategy']} won", {"versus": row["rival"]}
-    return Listing(heading, row["rules"], row["strategy"], {"seeds": row["seeds"]}, link)
-
-
-def draw_duel(rules: str, first: str, second: str) -> None:
-    comparison = load(compare, (rules, first), (rules, second), EXAMPLES)
+def draw_duel(first: Pairing, second: Pairing) -> None:
+    comparison = load(compare, first, second, 0)
     [row] = comparison.to_dicts()
     if not row["deals"]:
-        flags = (
-            "--strategy",
-            without_version(first),
-            "--strategy",
-            without_version(second),
-            "--deals",
-            "2k",
-        )
-        what_to_run(
-            "They have no deals in common.", load(store_command, "run", "--rules", rules, *flags)
-        )
+        players = (without_version(pairing.strategy) for pairing in (first, second))
+        flags = [word for player in players for word in ("--strategy", player)]
+        command = load(store_command, "run", "--rules", first.rules, *flags, "--deals", "100")
+        what_to_run("They have no deals in common.", command)
         return
+    names = strategy_name(first.strategy), strategy_name(second.strategy)
+    rates = [rate_of(row[f"{side}_rate"], row["deals"]) for side in ("first", "second")]
     difference = change(row["difference"], row["low"], row["high"])
-    st.markdown(
-        plain(
-            f"On the same {row['deals']:,} deals, {strategy_name(first)} wins "
-            f"{percent(row['first_rate'])} and "
-            f"{strategy_name(second)} {percent(row['second_rate'])}: "
-            f"a difference of {difference}. "
-        )
-        + f"**{plain(verdict_in_words(row, first, second))}**"
+    summary = (
+        f"On the same {counted(row['deals'], 'deal')}, {names[0]} wins {rates[0]} and {names[1]} "
+        f"{rates[1]}: a difference of {difference}."
     )
+    verdict = verdict_in_words(row, first.strategy, second.strategy)
+    st.markdown(f"{plain(summary)} **{plain(verdict)}**")
+
+    def games(won: Row) -> Selection:
+        rival = Pairing(won["rules"], won["rival"])
+        listings = only_one_won(pairing_of(won), rival, (f"Lost by {rival.strategy}", ""))
+        return Selection(f"Deals that only {won['strategy']} won", listings[:1])
+
     alone = exclusive_wins(comparison)
-    figure("duel", duel_plot(alone.to_dicts()), alone, Behind(["strategy"], beside_rival))
+    note = f"Both won {row['both']:,}. A game opens beside the other player's, where the two part."
+    plot = duel_plot(alone.to_dicts())._replace(note=note)
+    figure("duel", plot, alone, RowGames(["strategy"], games))
 
 
 st.header("Who plays best?", anchor=False)
 pairings = pairings_or_stop()
-with st.columns(3)[0]:
-    rules = choose_rules(pairings)
-board = load(leaderboard, rules)
-behind = Behind(["strategy"], wins)
-left, right = st.columns(2)
+left, right = st.columns([3, 10], vertical_alignment="bottom")
 with left:
-    analysis_figure("rates", "leaderboard", board, behind)
-with right:
-    table("leaderboard", board, behind, without=["rules", "cards home", "95% interval"])
+    rules = choose_rules(pairings)
+right.caption(plain(describe_rules(rules)))
+board, games = load(leaderboard, rules), RowGames(["strategy"], wins_and_losses)
+for headline in load(winnable_headlines, rules):
+    st.markdown(f"**{plain(headline.figure)}** {plain(headline.sentence)}")
+analysis_figure("rates", "leaderboard", board, games)
+columns = {"rules": None, "how it plays": Column(lambda row: describe_strategy(row["strategy"]))}
+analysis_table("leaderboard", board, games, columns)
 
 st.subheader("Head to head", anchor=False)
 strategies = strategies_of(pairings, rules)
 if len(strategies) < 2:
-    supply = load(store_command, "run", "--rules", rules, "--deals", "2k")
-    what_to_run("It takes games by two strategies.", supply)
+    command = load(store_command, "run", "--rules", rules, "--deals", "2k")
+    what_to_run("Only one strategy has played this rule set.", command)
     st.stop()
 left, right, _ = st.columns(3)
 with left:
     first = choose_strategy(strategies, "First", "first")
 with right:
-    second = choose_strategy([name for name in strategies if name != first], "Second", "second")
-draw_duel(rules, first, second)
+    second = choose_strategy(sorted(strategies, key=first.__eq__), "Second", "second")
+if first == second:
+    st.info("Both sides are the same strategy. Choose two different ones to compare them.")
+else:
+    draw_duel(Pairing(rules, first), Pairing(rules, second))

@@ -1,37 +1,50 @@
 """Which game the address names, and the menus that change that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from dashboard._widgets import (
     choose,
+    chosen_name,
     load,
     load_uncached,
     navigate,
+    page_snapshot,
+    plain,
     query_param,
     rule_sets_of,
+    rules_as_written,
     rules_label,
     strategies_of,
     strategy_label,
 )
-from pipeline._analyses import Pairing, example_games
-from pipeline._presentation import game_name, strategy_name
+from pipeline._analyses import Pairing, causes_met, list_games, rival_filters
+from pipeline._presentation import describe_rules, game_name, strategy_name
 from sim import InputError
 from sim._codes import CAUSES
 from sim._parsing import match_name, read_seed
 
 #: What the address says about one game, and so must forget when another is chosen.
-OF_ONE_GAME = ("ply", "postmortem", "line", "play", "find")
-_FINDS: dict[str, tuple[str, dict[str, Any]]] = {
-    "random": ("A game at random", {"order": "random"}),
-    "random-win": ("A win at random", {"won": True, "order": "random"}),
-    "shortest-win": ("The shortest win", {"won": True, "order": "shortest"}),
-    "nearest-miss": ("The nearest miss", {"won": False, "order": "most-home"}),
+OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "play", "find"))
+
+
+class _Find(NamedTuple):
+    title: str
+    filters: dict[str, Any]
+    order: str
+    causes: Collection[str | None]  # it has games if any ended in one of these ways; None is a win
+
+
+_FINDS = {
+    "random": _Find("A game at random", {}, "random", [None, *CAUSES]),
+    "random-win": _Find("A win at random", {"won": True}, "random", [None]),
+    "shortest-win": _Find("The shortest win", {"won": True}, "shortest", [None]),
+    "nearest-miss": _Find("The nearest miss", {"won": False}, "most-home", CAUSES),
     **{
-        cause: (f"Lost: {name.lower()}", {"cause": cause, "order": "random"})
-        for cause, name in ((name, c.title) for name, c in CAUSES.items())
+        name: _Find(f"Lost: {cause.title.lower()}", {"cause": name}, "random", [name])
+        for name, cause in CAUSES.items()
     },
 }
 
@@ -39,10 +52,15 @@ _FINDS: dict[str, tuple[str, dict[str, Any]]] = {
 class Choice(NamedTuple):
     pairing: Pairing
     seed: int
-    rival: Pairing | None
+    rival: Pairing | None  # whose game of the same deal is shown beside it
 
     def address(self) -> dict[str, str]:
-        keys = {**self.pairing._asdict(), "seed": str(self.seed)}
+        rules = query_param("rules")
+        keys = {
+            "rules": rules_as_written(rules) if rules else self.pairing.rules,
+            "strategy": self.pairing.strategy,
+            "seed": str(self.seed),
+        }
         if self.rival:
             keys |= {"versus": self.rival.strategy, "versus_rules": self.rival.rules}
         return keys
@@ -52,96 +70,160 @@ def chosen_game(pairings: Sequence[Pairing]) -> Choice:
     """Draws the menus whatever the address says, and then raises `InputError` if it is wrong."""
     pairing, seed, rival, fault = None, None, None, None
     try:
-        pairing = _side(pairings, query_param("rules"), query_param("strategy"))
+        pairing = _pairing(pairings, query_param("rules"), query_param("strategy"))
         if query_param("versus") or query_param("versus_rules"):
-            names = (
-                query_param("versus_rules") or pairing.rules,
-                query_param("versus") or pairing.strategy,
-            )
-            rival = _side(pairings, *names)
-        seed = _seed(pairing)
+            rules, strategy = query_param("versus_rules"), query_param("versus")
+            rival = _pairing(pairings, rules or pairing.rules, strategy or pairing.strategy)
+            rival = None if rival == pairing else rival
+        seed = _seed(pairing, rival)
     except InputError as error:
         fault = error
-    _menus(
-        pairings,
-        pairing if pairing in pairings and pairing else _side(pairings, None, None),
-        seed,
-        rival,
-    )
+    shown = pairing if pairing and pairing in pairings else _pairing(pairings, None, None)
+    _menus(pairings, shown, seed, rival)
     if pairing is None or seed is None:
         raise fault or InputError("The link names no game.")
-    return Choice(pairing, seed, None if rival == pairing else rival)
+    return Choice(pairing, seed, rival)
 
 
-def _side(pairings: Sequence[Pairing], rules: str | None, strategy: str | None) -> Pairing:
+def has_played(pairing: Pairing, seed: int) -> bool:
+    return any(
+        seed in shard.seeds
+        for (rules, strategy), shards in page_snapshot().by_pairing().items()
+        if (rules.label, strategy.label) == pairing
+        for shard in shards
+    )
+
+
+def _pairing(pairings: Sequence[Pairing], rules: str | None, strategy: str | None) -> Pairing:
     label = rules_label(rules) if rules else rule_sets_of(pairings)[0]
     if strategy:
-        return Pairing(
-            label, strategy_label(strategy, list({pairing.strategy for pairing in pairings}))
-        )
+        return Pairing(label, strategy_label(strategy, list({p.strategy for p in pairings})))
     return Pairing(label, next(iter(strategies_of(pairings, label)), "tips"))
 
 
-def _seed(pairing: Pairing) -> int:
-    if find := query_param("find"):
-        title, filters = _FINDS[match_name(find, _FINDS, "kind of game")]
-        seeds = load_uncached(example_games, *pairing, games=1, **filters)["seed"].to_list()
-        if not seeds:
-            raise InputError(
-                f"{pairing.strategy} has no such game of {pairing.rules}: {title.lower()}."
-            )
-        navigate(
-            find=None,
-            seed=seeds[0],
-            ply="end" if filters.get("won") is False or "cause" in filters else None,
+def _seed(pairing: Pairing, rival: Pairing | None) -> int:
+    if name := query_param("find"):
+        # The card table puts the seed in the address. Until the server hears of that, it must
+        # keep to the game that it found.
+        asked = pairing, rival, name
+        if st.session_state.get("found", [None])[0] != asked:
+            st.session_state["found"] = asked, _find(pairing, rival, name)
+        return st.session_state["found"][1]
+    st.session_state.pop("found", None)
+    seed = query_param("seed")
+    return read_seed(seed) if seed else _first_seed(pairing, rival)
+
+
+def _find(pairing: Pairing, rival: Pairing | None, name: str) -> int:
+    find = _FINDS[match_name(name, _FINDS, "kind of game")]
+    found = load_uncached(list_games, pairing, find.filters | rival_filters(rival), 1, find.order)
+    if not found.count_of_all:
+        raise InputError(
+            f"{pairing.strategy} has no such game of {pairing.rules}: {find.title.lower()}."
         )
-        return seeds[0]
-    if seed := query_param("seed"):
-        return read_seed(seed)
-    wins = load(example_games, *pairing, won=True, games=1)["seed"].to_list()
-    return next(iter(wins or load(example_games, *pairing, games=1)["seed"]), 0)
+    return found.first_games["seed"].item()
+
+
+def _first_seed(pairing: Pairing, rival: Pairing | None) -> int:
+    """That of a win if there is one, and of a deal that the rival has played too."""
+    shared = rival_filters(rival)
+    lists = (
+        load(list_games, pairing, filters, 1) for filters in ({"won": True} | shared, shared, {})
+    )
+    return next((games.first_games["seed"].item() for games in lists if games.count_of_all), 0)
 
 
 def _menus(
     pairings: Sequence[Pairing], pairing: Pairing, seed: int | None, rival: Pairing | None
 ) -> None:
-    rules, strategy, number, find, versus = st.columns([4, 4, 3, 4, 4])
-    strategies = strategies_of(pairings, pairing.rules)
-    with rules:
-        forgotten = (*OF_ONE_GAME, "strategy", "seed", "versus", "versus_rules")
-        choose("Rule set", "rules", rule_sets_of(pairings), pairing.rules, game_name, forgotten)
-    with strategy:
-        choose("Strategy", "strategy", strategies, pairing.strategy, strategy_name, OF_ONE_GAME)
-    with number:
+    """Each change names the new game in full, so that Back returns to the game that was shown."""
+    here = {} if seed is None else Choice(pairing, seed, rival).address()
+
+    def open_game(**changes: object) -> None:
+        navigate(**{**here, **OF_ONE_GAME, **changes})
+
+    def open_pairing(new: Pairing, beside: Pairing | None) -> None:
+        kept = seed if seed is not None and has_played(new, seed) else _first_seed(new, beside)
+        rules = here.get("rules", new.rules) if new.rules == pairing.rules else new.rules
+        open_game(rules=rules, strategy=new.strategy, seed=kept, **_beside(beside))
+
+    def rules_changed(rules: str) -> None:
+        same_player = pairing._replace(rules=rules)
+        open_pairing(
+            same_player if same_player in pairings else _pairing(pairings, rules, None), None
+        )
+
+    def strategy_changed(strategy: str) -> None:
+        new = pairing._replace(strategy=strategy)
+        open_pairing(new, None if new == rival else rival)
+
+    def find_chosen(name: str) -> None:
+        if name:
+            at_the_end = "end" if None not in _FINDS[name].causes else None
+            open_game(
+                **pairing._asdict() | here | {"seed": _find(pairing, partner, name)}, ply=at_the_end
+            )
+
+    # A rival that shares no deal with this player cannot narrow what Find offers.
+    partner = rival if rival and load(causes_met, pairing, rival_filters(rival)) else None
+    endings = load(causes_met, pairing, rival_filters(partner))
+    finds = {name: find.title for name, find in _FINDS.items() if endings & set(find.causes)}
+    columns = st.columns([4, 4, 3, 4, 4])
+    with columns[0]:
+        choose(
+            "Rule set",
+            "rules",
+            rule_sets_of(pairings),
+            pairing.rules,
+            chosen_name,
+            rules_changed,
+            help=plain(describe_rules(pairing.rules)),
+        )
+    with columns[1]:
+        strategies = strategies_of(pairings, pairing.rules)
+        choose(
+            "Strategy", "strategy", strategies, pairing.strategy, strategy_name, strategy_changed
+        )
+    with columns[2]:
         st.session_state["seed"] = query_param("seed") or "" if seed is None else str(seed)
-        st.text_input("Seed", key="seed", max_chars=30, on_change=_seed_typed)
-    with find:
-        titles = {"": "Choose..."} | {key: title for key, (title, _) in _FINDS.items()}
-        choose("Find", "find", list(titles), "", titles.__getitem__, OF_ONE_GAME)
-    with versus:
-        _rival_menu(pairings, pairing, rival)
+        st.text_input(
+            "Seed (the deal)",
+            key="seed",
+            max_chars=30,
+            on_change=lambda: open_game(seed=st.session_state["seed"].strip() or None),
+        )
+    with columns[3]:
+        titles = {"": "Choose..."} | finds
+        choose("Find", "find", list(titles), "", titles.__getitem__, find_chosen)
+    with columns[4]:
+        rivals = _rivals(pairings, pairing, rival)
+        current = next(key for key in rivals if rivals[key] == rival)
+        choose(
+            "Beside",
+            "beside",
+            list(rivals),
+            current,
+            str,
+            lambda key: open_game(**_beside(rivals[key])),
+        )
 
 
-def _seed_typed() -> None:
-    navigate(**dict.fromkeys(OF_ONE_GAME), seed=st.session_state["seed"].strip() or None)
-
-
-def _rival_menu(pairings: Sequence[Pairing], pairing: Pairing, rival: Pairing | None) -> None:
-    """Other strategies under these rules, then this strategy under others."""
-    others = [s for s in pairings if s.rules == pairing.rules] + [
-        s for s in pairings if s.strategy == pairing.strategy
-    ]
-    rivals = {"Nothing": None} | {
-        strategy_name(other.strategy)
-        if other.rules == pairing.rules
-        else f"under {other.rules}": other
-        for other in [*others, *([rival] if rival else [])]
-        if other != pairing
+def _beside(rival: Pairing | None) -> dict[str, str | None]:
+    return {
+        "versus": rival.strategy if rival else None,
+        "versus_rules": rival.rules if rival else None,
     }
-    st.session_state["rival"] = next((key for key in rivals if rivals[key] == rival), "Nothing")
 
-    def changed() -> None:
-        rules, strategy = rivals[st.session_state["rival"]] or (None, None)
-        navigate(**dict.fromkeys(OF_ONE_GAME), versus=strategy, versus_rules=rules)
 
-    st.selectbox("Beside", list(rivals), key="rival", on_change=changed)
+def _rivals(
+    pairings: Sequence[Pairing], pairing: Pairing, rival: Pairing | None
+) -> dict[str, Pairing | None]:
+    """By name: the other strategies under these rules, and then this strategy under others."""
+    others = [other for other in pairings if other.rules == pairing.rules]
+    others += [other for other in pairings if other.strategy == pairing.strategy]
+    rivals: dict[str, Pairing | None] = {"Nothing": None}
+    for other in [*others, *([rival] if rival else [])]:
+        where = f" in {game_name(other.rules)}" * (other.rules != pairing.rules)
+        if other != pairing:
+            rivals[strategy_name(other.strategy) + where] = other
+    return rivals

@@ -1,67 +1,96 @@
-"""Playing on from a position. The address holds the moves, as `play=deal,draw,6D:t1-t4`."""
+"""Playing on from a position. The address holds the moves, as `play=deal,draw,6D:t1-t4`.
 
-from collections.abc import Sequence
+It holds them all, whichever `ply` is showing. So looking back, Undo and Redo lose nothing, and only
+a different move from an earlier ply replaces the later ones.
+"""
+
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from dashboard._replay.finding import Choice
-from dashboard._replay.scene import Action, logged_game, show_table
+from dashboard._replay.gestures import read_line, written_move
+from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
 from dashboard._replay.table.frames import Frames
-from dashboard._widgets import navigate, query_param
+from dashboard._widgets import plain, query_param
 from pipeline._analyses import parting_ply
+from pipeline._presentation import describe_rules, move_text
 from pipeline._store import Folder
 from sim import InputError, Move, Position, play, solve
 
 MAX_MOVES = 4000  # which an address can hold
-_ACTIONS = {
-    "undo": "Undo",
-    "hint": "Hint",
-    "solve": "Still winnable?",
-    "watch": "Back to the replay",
-}
+
+_ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the replay"}
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
     "unwinnable": "No: this position is proved lost. Undo, and ask again.",
     "unknown": "Unknown: even the deep search found neither a win nor a proof that there is none.",
 }
 _NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, within a minute."
+_HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
 
 
 def play_on(choice: Choice) -> None:
     game = logged_game(str(Folder()), *choice.pairing, choice.seed)
     written = (query_param("play") or "").split(",")[1:]
     if len(written) > MAX_MOVES:
-        raise InputError(f"A game here may have {MAX_MOVES:,} moves. Start from an earlier ply.")
-    line = list(map(Move, written))
-    frames = Frames(game.start, line)
-    position, choices = frames.end, frames.choices()
+        raise InputError(f"A game here may have {MAX_MOVES:,} moves. Start from an earlier move.")
+    line, foundations = read_line(written)
+    frames, ply = Frames(game.start, line, foundations), ply_in_address(len(line), len(line))
+    address = choice.address() | {"play": ",".join(["deal", *written])}
 
-    question, news, hint = st.session_state.pop("question", None), None, None
-    if question == "hint" and choices:
-        move = _hint(position)
-        news = f"A fair player would play {move}." if move else "A fair player would stop here."
-        hint = frames.located(move) if move else None
-    elif question == "deep":
+    action = st.session_state.pop("action", {})
+    if action.get("address") == address:
+        ply = action["ply"]
+    else:
+        action = {}
+    answer = _answer(action, frames, ply)
+
+    legal, end = [position.legal_moves() for position in frames.positions], frames.positions[-1]
+    own = (parting_ply(line, game.moves) or len(line) + 1) - 1
+    ending = _HOW_TO_PLAY if legal[-1] else "You won." if end.won else "No move is left."
+    summary = "You are looking back. A different move from here replaces the later ones."
+    content = frames.content() | {"title": "You:", "summary": summary, "ending": ending, "own": own}
+    actions = _ACTIONS | answer.pop("actions", {})
+    on_action = partial(_act, address, written, frames.positions, own)
+    show_table([content], address, ply, actions, on_action, legal=legal, **answer)
+    st.caption(plain(describe_rules(choice.pairing.rules)))
+
+
+def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
+    """The `news` for the table, the ply that it is about, and any hint or further button."""
+    position, asked = frames.positions[ply], action.get("do")
+    if asked == "deep":
+        st.session_state["searched"] = position
         start_search(position, lambda progress: solve(position, deep=True, progress=progress))
-    searching, actions = show_search(position), _ACTIONS
-    if question != "hint" and (found := deep_answer(position)):
-        news = _VERDICTS[found.verdict]
-    elif question == "solve" and not searching:
+    searched = st.session_state.get("searched")
+    searched = searched if searched in frames.positions else position
+    searching = show_search(searched)
+
+    if asked == "refused":
+        return {"news": move_text(action["reason"]), "newsPly": ply}
+    if asked == "hint" and position.legal_moves():
+        move = _hint(position)
+        advice = f"would play {move_text(move)}" if move else "would stop here"
+        return {
+            "news": f"planner, which sees no hidden card, {advice}.",
+            "newsPly": ply,
+            "hint": move,
+        }
+    if asked == "solve" and not (searching and searched == position) and not deep_answer(position):
         with st.spinner("Asking the solver. The first time, it must compile..."):
             verdict = solve(position).verdict
-        news = _NOT_YET_KNOWN if verdict == "unknown" else _VERDICTS[verdict]
-        actions = _ACTIONS | (SEARCH_DEEPER if verdict == "unknown" else {})
-
-    story = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
-    if not choices:
-        story = "You won." if position.won else "No move is left."
-    own = (parting_ply(line, game.moves) or len(line) + 1) - 1
-    content = frames.content() | {"title": "You:", "story": story, "own": own}
-    address = choice.address() | {"play": ",".join(["deal", *line])}
-    act = partial(_act, line, own)
-    show_table([content], address, len(line), actions, act, choices=choices, news=news, hint=hint)
+        if verdict == "unknown":
+            return {"news": _NOT_YET_KNOWN, "newsPly": ply, "actions": SEARCH_DEEPER}
+        return {"news": _VERDICTS[verdict], "newsPly": ply}
+    for known in (position, searched):
+        if found := deep_answer(known):
+            at = ply if known == position else frames.positions.index(known)
+            return {"news": _VERDICTS[found.verdict], "newsPly": at}
+    return {}
 
 
 def _hint(position: Position) -> Move | None:
@@ -74,11 +103,24 @@ def _hint(position: Position) -> Move | None:
     return hints.get(position)
 
 
-def _act(line: Sequence[Move], own: int, act: Action) -> None:
-    if act["do"] == "watch":
-        navigate(play=None, line=None, ply=own)
-    elif act["do"] in ("hint", "solve", "deep"):
-        st.session_state["question"] = act["do"]
-    elif act["ply"] == len(line):  # else it was meant for another position
-        moves = [*line, act["move"]] if act["do"] == "move" else line[: int(act["to"])]
-        navigate(play=",".join(["deal", *moves]), ply=None)
+def _act(
+    address: Mapping[str, str],
+    written: Sequence[str],
+    positions: Sequence[Position],
+    own: int,
+    action: Action,
+) -> None:
+    ply = min(int(action["ply"]), len(written))
+    if action["do"] == "watch":
+        go_to(address, play=None, ply=min(own, ply))
+        return
+    if action["do"] == "move":
+        try:
+            move = written_move(positions[ply], action)
+        except InputError as error:
+            action = {"do": "refused", "reason": str(error)}
+        else:
+            moves = written if written[ply : ply + 1] == [move] else [*written[:ply], move]
+            go_to(address, play=",".join(["deal", *moves]), ply=ply + 1)
+            return
+    st.session_state["action"] = action | {"ply": ply, "address": address}

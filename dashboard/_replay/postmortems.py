@@ -14,7 +14,7 @@ from pipeline._analyses import already_proved, postmortem_row
 from pipeline._presentation import Row
 from pipeline._store import Folder
 from sim import Game, Move
-from sim._solver import POSTMORTEM_BUDGET, Effort, Known, Progress, examine_line, shortened
+from sim._solver import POSTMORTEM_BUDGET, Known, Progress, SearchLimits, examine_line, shortened
 
 
 def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
@@ -23,7 +23,7 @@ def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
     known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
     found = deep_answer(question) or _stored(choice, game)
     found = found or _examine_quickly(game, known, str(Folder()), *choice.pairing, choice.seed)
-    if st.session_state.pop("question", None) in SEARCH_DEEPER:
+    if st.session_state.pop("search-deeper", False):
         start_search(question, partial(_examine, game, _with_findings(known, found), True))
     searching = show_search(question)
     found = deep_answer(question) or found
@@ -55,5 +55,7 @@ def _examine_quickly(_game: Game, known: Known, *identity: object) -> Row:
 
 
 def _examine(game: Game, known: Known, deep: bool, progress: Progress | None) -> Row:
-    found = examine_line(game.start, game.moves, Effort(POSTMORTEM_BUDGET, deep), known, progress)
+    found = examine_line(
+        game.start, game.moves, SearchLimits(POSTMORTEM_BUDGET, deep), known, progress
+    )
     return vars(found) | {"deep": deep}

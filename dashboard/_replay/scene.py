@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from dashboard._replay.table.component import card_table
-from dashboard._widgets import query_param
+from dashboard._widgets import navigate, query_param
 from pipeline._store import Folder, Snapshot, stored_game
 from sim import Game, Rules
 from sim._parsing import read_number
 
+#: What the user asked for: its name under `do`, the `ply` that was showing, and any details.
 Action = dict[str, Any]
 
 
@@ -28,33 +29,34 @@ def ply_in_address(last: int, otherwise: int) -> int:
     return last if ply == "end" else read_number(ply, "The ply", 0, last, " in this game")
 
 
-def redraw_table() -> None:
-    """Have the table take its next content, even if the view is the same."""
-    st.session_state["answers"] = st.session_state.get("answers", 0) + 1
-
-
 def show_table(
     games: Sequence[Mapping[str, Any]],
     address: Mapping[str, str],
     ply: int,
     actions: Mapping[str, str],
-    on_act: Callable[[Action], None],
+    on_action: Callable[[Action], None],
     **more: Any,
 ) -> None:
-    """The table keeps its own ply until the `view` changes, or the server `answers` an act."""
+    """Show the games at `ply`. From then on the table keeps its own ply, and writes it with
+    `address` into the browser's address bar, so that stepping needs no word to the server.
+    """
 
-    def answer(act: Action) -> None:
-        redraw_table()
-        on_act(act)
+    def answer(action: Action) -> None:
+        st.session_state["answers"] = st.session_state.get("answers", 0) + 1
+        on_action(action)
 
     deals = [(game["cards"], game["piles"]) for game in games]
     content = {
         "games": games,
         "deals": zlib.crc32(repr(deals).encode()),
-        "view": repr((address, ply)),
         "answers": st.session_state.get("answers", 0),
         "address": address,
         "ply": ply,
         "actions": list(actions.items()),
     }
     card_table(content | more, answer)
+
+
+def go_to(address: Mapping[str, str], **changes: object) -> None:
+    """From the table's own address, which the server's copy may lag behind."""
+    navigate(**{**dict.fromkeys(st.query_params), **address, **changes})

@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard._replay.scene import redraw_table
 from dashboard._widgets import plain
 from sim._solver import Progress
 
@@ -77,7 +76,6 @@ def show_search(question: Hashable) -> bool:
             _show_progress()
         elif search is not None:
             _cancel()
-            redraw_table()
             if search.error:
                 st.error(plain(f"The search failed: {search.error}"))
     return running
@@ -93,7 +91,6 @@ def _show_progress() -> None:
         st.progress(search.share, plain(f"Searching deeper: {search.words}."))
         if st.button("Cancel"):
             _cancel()
-            redraw_table()
             st.rerun()
 
 

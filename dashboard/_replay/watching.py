@@ -1,52 +1,78 @@
 """Watching a logged game, its post-mortem and saving line, or two games of one deal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from dashboard._replay.finding import Choice
+from dashboard._replay.finding import Choice, has_played
 from dashboard._replay.postmortems import examined
-from dashboard._replay.scene import Action, logged_game, ply_in_address, show_table
-from dashboard._replay.searching import SEARCH_DEEPER
+from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table
 from dashboard._replay.table.frames import Frames
-from dashboard._widgets import load, navigate, query_param
+from dashboard._widgets import about_strategies, chosen_name, load, plain, query_param
 from pipeline._analyses import Pairing, game_row, parting_ply
-from pipeline._presentation import how_it_ended, strategy_name, where_it_was_lost
+from pipeline._presentation import (
+    counted,
+    describe_rules,
+    game_name,
+    how_it_ended,
+    strategy_name,
+    where_it_was_lost,
+)
 from pipeline._store import Folder
 from sim import Game, Move
 
 _PLAY = {"play": "Play from here"}
+_KEYS = (
+    "Keys: Left and Right step one move, Up and Down ten, Home and End jump, and Space plays or "
+    "pauses. In a move, t1 is the first column, w the waste and f the foundations."
+)
 
 
 def watch(choice: Choice) -> None:
     game = logged_game(str(Folder()), *choice.pairing, choice.seed)
-    shown, address = _content(choice.pairing, choice.seed, game), choice.address()
-    if choice.rival:
-        _watch_both(choice, choice.rival, game, shown)
-    elif game.won or not query_param("postmortem"):
-        actions = _PLAY | ({} if game.won else {"postmortem": "Post-mortem"})
-        show_table(
-            [shown], address, ply_in_address(len(game.moves), 0), actions, partial(_act, game.moves)
-        )
-    else:
+    shown, rival = _content(choice.pairing, choice.seed, game), choice.rival
+    if rival and has_played(rival, choice.seed):
+        _watch_both(choice, rival, game, shown)
+    elif query_param("postmortem") and not game.won:
         _watch_postmortem(choice, game, shown)
+    else:
+        news = rival and (
+            f"{rival.strategy} has not played this deal of {game_name(rival.rules)}, so this game "
+            "is shown alone. Find picks a deal that both have played."
+        )
+        actions = _PLAY | ({} if game.won else {"postmortem": "Where was it lost?"})
+        _show(shown, game.moves, choice.address(), 0, actions, news=news)
+    players = about_strategies(pairing.strategy for pairing in (choice.pairing, rival) if pairing)
+    st.caption(f"{plain(describe_rules(choice.pairing.rules))}  \n{players}  \n{plain(_KEYS)}")
+
+
+def _show(
+    content: Mapping[str, Any],
+    line: Sequence[Move],
+    address: Mapping[str, str],
+    first_ply: int,
+    actions: Mapping[str, str],
+    **more: Any,
+) -> None:
+    ply = ply_in_address(len(line), first_ply)
+    show_table([content], address, ply, actions, partial(_act, line, address), **more)
 
 
 def _content(pairing: Pairing, seed: int, game: Game) -> dict[str, Any]:
     row = load(game_row, *pairing, seed)
-    content = _frames(str(Folder()), *pairing, seed) | {
-        "title": f"{strategy_name(pairing.strategy)}:"
-    }
+    title = f"{strategy_name(pairing.strategy)}:"
+    content = _frames(str(Folder()), *pairing, seed) | {"title": title}
     if row is None:  # it arrived after this page took its view of the store
         return content
-    summary = "It wins." if game.won else f"It loses, with {row['home']} cards home."
-    marks = "" if game.won else " The wanted cards are in gold."
+    summary = "It wins." if game.won else f"It loses, with {counted(row['home'], 'card')} home."
+    legend = " That card is purple, and the other cards that could go home next are gold."
     return content | {
         "summary": summary,
-        "story": how_it_ended(row) + marks,
+        "ending": how_it_ended(row) + legend * (not game.won),
         "wanted": row["wanted"],
+        "keyCard": row["key_card"],
     }
 
 
@@ -61,11 +87,11 @@ def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any
     both = [shown, _content(rival, choice.seed, other)]
     if rival.rules != choice.pairing.rules:
         for content, pairing in zip(both, (choice.pairing, rival), strict=True):
-            content["title"] = f"{strategy_name(pairing.strategy)} under {pairing.rules}:"
+            content["title"] = f"{strategy_name(pairing.strategy)} in {chosen_name(pairing.rules)}:"
     parting = parting_ply(game.moves, other.moves)
-    news = f"They part at move {parting}." if parting else "The two games are the same."
+    news = f"The games part at move {parting}." if parting else "The two games are the same."
     ply = ply_in_address(max(len(game.moves), len(other.moves)), (parting or 1) - 1)
-    show_table(both, choice.address(), ply, {}, lambda act: None, news=news)
+    show_table(both, choice.address(), ply, {}, lambda action: None, news=news, parting=parting)
 
 
 def _watch_postmortem(choice: Choice, game: Game, shown: dict[str, Any]) -> None:
@@ -74,36 +100,34 @@ def _watch_postmortem(choice: Choice, game: Game, shown: dict[str, Any]) -> None
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
     if query_param("line") == "saving" and won is not None:
         line = [*game.moves[:won], *map(Move, found["winning_line"])]
-        content = Frames(game.start, line).content() | {"title": "The saving line:", "own": won}
-        content |= {"summary": f"It leaves the game after ply {won}.", "story": "Won."}
-        actions, ply = _PLAY | {"game": "Back to the game"}, ply_in_address(len(line), won)
-        address["line"] = "saving"
-        show_table(
-            [content],
-            address,
-            ply,
-            actions,
-            partial(_act, line),
-            news=news,
-            autoplay=not query_param("ply"),
-        )
+        content = Frames(game.start, line).content() | {"title": "The winning line:", "own": won}
+        content |= {"summary": f"It leaves the game after move {won}.", "ending": "Won."}
+        actions, plays = _PLAY | {"game": "Back to the game"}, not query_param("ply")
+        _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return
-    label = "Play the saving line" if found["fatal_move"] else f"Play a win from ply {won}"
+    label = "Show what would have won" if found["fatal_move"] else f"Show a win from move {won}"
     actions = _PLAY | ({} if won is None else {"saving": label}) | deeper
-    shown |= {"fatal": lost if found["fatal_move"] else None}
-    ply = ply_in_address(
-        len(game.moves), (lost if found["fatal_move"] or won is None else won) or 0
-    )
-    show_table([shown], address, ply, actions, partial(_act, game.moves), news=news)
+    if found["fatal_move"]:
+        _show(shown | {"fatal": lost}, game.moves, address, lost, actions, news=news)
+        return
+    is_open = lost != 0 and not found["fatal_kind"]
+    bracket = [(won or 0) + 1, len(game.moves) if lost is None else lost] if is_open else None
+    ply = (lost if won is None else won) or 0
+    _show(shown | {"bracket": bracket}, game.moves, address, ply, actions, news=news)
 
 
-def _act(line: Sequence[Move], act: Action) -> None:
-    if act["do"] in SEARCH_DEEPER:
-        st.session_state["question"] = act["do"]
-    changes: dict[str, dict[str, object]] = {
-        "play": {"play": ",".join(["deal", *line[: int(act["ply"])]]), "ply": act["ply"]},
-        "postmortem": {"postmortem": 1, "ply": None},
-        "saving": {"line": "saving", "ply": None},
-        "game": {"line": None, "ply": None},
-    }
-    navigate(**changes.get(act["do"], {}))
+def _act(line: Sequence[Move], address: Mapping[str, str], action: Action) -> None:
+    ply = int(action["ply"])
+    match action["do"]:
+        case "deep":
+            st.session_state["search-deeper"] = True
+        case "play":
+            go_to(
+                address, play=",".join(["deal", *line[:ply]]), postmortem=None, line=None, ply=ply
+            )
+        case "postmortem":
+            go_to(address, postmortem=1)
+        case "saving":
+            go_to(address, line="saving")
+        case "game":
+            go_to(address, line=None)

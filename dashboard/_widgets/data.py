@@ -9,30 +9,22 @@ from duckdb import DuckDBPyConnection
 
 from dashboard._widgets.text import explain
 from pipeline import StoreError
-from pipeline._store import Folder, Snapshot, explaining_damage, open_views
+from pipeline._store import Folder, Snapshot, explaining_damage, open_views, store_revision
 from sim import InputError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Analysis = Callable[Concatenate[DuckDBPyConnection, Arguments], Result]
-_WATCH_SECONDS = 10
+_Loader = Callable[Concatenate[DuckDBPyConnection, Arguments], Result]
 
 
 def begin_page() -> None:
     """Fix the moment that the page shows, so that its figures agree while a run is writing."""
     with _explained():
-        st.session_state["revision"] = Folder().revision()
-
-
-@st.fragment(run_every=_WATCH_SECONDS)
-def follow_the_store() -> None:
-    """Draw the page again when games arrive."""
-    if Folder().revision() != st.session_state["revision"]:
-        st.rerun()
+        st.session_state["revision"] = store_revision(Folder())
 
 
 def load(
-    analysis: Analysis[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
+    analysis: _Loader[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
 ) -> Result:
     """If the store cannot be read, this says why and ends the page."""
     with _explained():
@@ -43,7 +35,7 @@ def load(
 
 
 def load_uncached(
-    analysis: Analysis[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
+    analysis: _Loader[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
 ) -> Result:
     with _explained(), explaining_damage():
         shared = _connection(str(Folder()), st.session_state["revision"])
@@ -63,9 +55,19 @@ def _cached(
     return load_uncached(_analysis, *arguments, **named)
 
 
+def page_snapshot() -> Snapshot:
+    with _explained():
+        return _snapshot(str(Folder()), st.session_state["revision"])
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def _snapshot(data: str, revision: object) -> Snapshot:
+    return Snapshot.take(Folder(data))
+
+
 @st.cache_resource(max_entries=3, show_spinner=False)
 def _connection(data: str, revision: object) -> DuckDBPyConnection:
-    return open_views(Snapshot.take(Folder(data)))
+    return open_views(_snapshot(data, revision))
 
 
 @contextmanager

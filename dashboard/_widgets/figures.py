@@ -1,128 +1,98 @@
-"""A figure: a question, its chart or table, a download, and the games behind a selection."""
+"""A figure: a question, its chart or table, a download, and the games behind each of its rows."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
 import streamlit as st
 
-from dashboard._widgets.address import navigate, query_param
+from dashboard._widgets.address import change_filter, query_param, select_row
 from dashboard._widgets.data import load
+from dashboard._widgets.game_lists import Selection, show_games
+from dashboard._widgets.selections import losses_by_cause
+from dashboard._widgets.tables import TableColumn, data_table
 from dashboard._widgets.text import plain
-from pipeline._analyses import example_games
-from pipeline._presentation import ANALYSES, Plot, Row, cause_mix_plots
+from pipeline._analyses import Pairing, cause_shifts, causes
+from pipeline._presentation import ANALYSES, Column, Plot, Row, cause_mix_plots
 from pipeline._store import write_csv
-from sim._codes import CAUSES
 
-_LISTED = 12
 _PADDING = {"left": 2, "top": 6, "right": 10, "bottom": 2}
+_PICK = {"name": "pick", "select": {"type": "point", "fields": ["row"], "toggle": False}}
 
 
-class Listing(NamedTuple):
-    """Games to list: those of one side that pass the filters of `example_games`."""
-
-    heading: str
-    rules: str
-    strategy: str
-    filters: Mapping[str, Any]
-    link: Mapping[str, str] = {}  # more for the address of each replay
-
-
-class Behind(NamedTuple):
-    """What a row stands for: the columns that name it, and its games."""
+class RowGames(NamedTuple):
+    """The columns that tell a figure's rows apart, and the games behind a row."""
 
     keys: Sequence[str]
-    listing: Callable[[Row], Listing]
+    selection: Callable[[Row], Selection]
+
+    def by_key(self, name: str, rows: Iterable[Row]) -> list[tuple[str, Row]]:
+        """Each row with the key that stands for it in the address."""
+        return [("|".join([name, *(str(row.get(key)) for key in self.keys)]), row) for row in rows]
 
 
-def by_seeds(*keys: str, heading: str = "Games", link: Mapping[str, str] | None = None) -> Behind:
-    """For rows that carry their own `seeds`."""
-
-    def listing(row: Row) -> Listing:
-        title = heading.format(**row)
-        return Listing(title, row["rules"], row["strategy"], {"seeds": row["seeds"]}, link or {})
-
-    return Behind(keys, listing)
-
-
-def wins(row: Row) -> Listing:
-    if "strategy" not in row:
-        return Listing("Deals that the solver won", row["rules"], "solver", {"won": True})
-    title = f"{row['strategy']} under {row['rules']}"
-    if not row["wins"]:
-        return Listing(
-            f"Nearest misses of {title}", row["rules"], row["strategy"], {"order": "most-home"}
-        )
-    return Listing(f"Wins of {title}", row["rules"], row["strategy"], {"won": True})
-
-
-def figure(name: str, plot: Plot, frame: pl.DataFrame, behind: Behind) -> None:
+def figure(name: str, plot: Plot, frame: pl.DataFrame, games: RowGames) -> None:
     """`frame` is what the plot was made from, for the download."""
-    widget, rows = f"chart-{name}", [mark["source"] for mark in plot.marks]
-    names, pick = _row_names(name, rows, behind), query_param("pick")
-
-    def selected() -> None:
-        points = st.session_state[widget]["selection"].get("pick")
-        navigate(pick=points[0]["row"] if points else None)
-
+    keyed, pick = games.by_key(name, (mark["source"] for mark in plot.marks)), query_param("pick")
+    rows = dict(keyed)
     marks = [
-        mark | {"row": key, "selected": key == pick, "unselected": key != pick and pick in names}
-        for mark, key in zip(plot.marks, names, strict=True)
+        mark | {"row": key, "selected": key == pick, "unselected": pick in rows and key != pick}
+        for mark, (key, _) in zip(plot.marks, keyed, strict=True)
     ]
-    spec: dict[str, Any] = plot._replace(marks=marks).with_data() | {"padding": _PADDING}
-    select = {"name": "pick", "select": {"type": "point", "fields": ["row"], "toggle": False}}
-    spec["layer"] = [*spec["layer"][:-1], spec["layer"][-1] | {"params": [select]}]
-    with st.container(border=True, key=f"figure-{name}"):
-        _heading(name, plot.title, frame)
-        st.vega_lite_chart(spec=spec, width="stretch", key=widget, on_select=selected)
+    with st.container(border=True, key=f"figure-{name}", gap="xsmall"):
+        st.markdown(f"**{plain(plot.title)}**")
+        _clickable_chart(name, plot._replace(marks=marks))
         if plot.note:
             st.caption(plain(plot.note))
-        _list_if_picked(names, rows, behind)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _row_menu(name, plot.title, {key: games.selection(row) for key, row in rows.items()})
+            download(name, frame.columns, frame.iter_rows)
+    if pick in rows:
+        show_games(games.selection(rows[pick]))
 
 
-def analysis_figure(name: str, analysis: str, frame: pl.DataFrame, behind: Behind) -> None:
+def analysis_figure(name: str, analysis: str, frame: pl.DataFrame, games: RowGames) -> None:
     for plot in ANALYSES[analysis].plots(frame):
-        figure(name, plot, frame, behind)
+        figure(name, plot, frame, games)
 
 
-def lost_to(row: Row) -> Listing:
-    heading = f"Losses under {row['rules']}: {CAUSES[row['cause']].title.lower()}"
-    return Listing(heading, row["rules"], row["strategy"], {"cause": row["cause"]}, {"ply": "end"})
-
-
-def cause_mix_figure(shifts: pl.DataFrame, base: pl.DataFrame, labels: Sequence[str] = ()) -> None:
-    frame = pl.concat([base, shifts], how="diagonal_relaxed")
-    for plot in cause_mix_plots(frame.to_dicts(), labels):
-        figure("cause-mix", plot, frame, Behind(("rules", "cause"), lost_to))
-
-
-def table(analysis: str, frame: pl.DataFrame, behind: Behind, without: Sequence[str] = ()) -> None:
-    """An analysis in the words that the terminal has for it."""
-    widget = f"table-{analysis}"
-    names = _row_names(widget, frame.to_dicts(), behind)
-
-    def selected() -> None:
-        rows = st.session_state[widget]["selection"]["rows"]
-        navigate(pick=names[rows[0]] if rows else None)
-
-    cells = ANALYSES[analysis].table(frame)
-    shown = {key.upper()[0] + key[1:]: cells[key] for key in cells if key not in without}
-    with st.container(border=True, key=f"figure-{widget}"):
-        _heading(widget, ANALYSES[analysis].question, frame)
-        st.dataframe(
-            pl.DataFrame(shown),
-            hide_index=True,
-            column_config={
-                heading: {"width": _width(heading, shown[heading])} for heading in shown
-            },
-            key=widget,
-            on_select=selected,
-            selection_mode="single-row",
+def analysis_table(
+    analysis: str,
+    frame: pl.DataFrame,
+    games: RowGames,
+    columns: Mapping[str, Column | None] = {},
+    title: str = "",
+) -> None:
+    """An analysis with the terminal's columns. `columns` adds or replaces some; None drops one."""
+    entry, rows = ANALYSES[analysis], frame.to_dicts()
+    shown = [
+        TableColumn(
+            heading[0].upper() + heading[1:],
+            texts := list(map(column.text, rows)),
+            [row[column.sorted_by] for row in rows] if column.sorted_by else texts,
         )
-        if ANALYSES[analysis].note:
-            st.caption(plain(ANALYSES[analysis].note))
-        _list_if_picked(names, frame.to_dicts(), behind)
+        for heading, column in {**entry.columns, **columns}.items()
+        if column
+    ]
+    keyed = dict(games.by_key(f"table-{analysis}", rows))
+    with st.container(border=True, key=f"figure-table-{analysis}", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"**{plain(title or entry.question)}**", width="stretch")
+            download(f"table-{analysis}", frame.columns, frame.iter_rows)
+        data_table(analysis, shown, list(keyed))
+        if entry.note:
+            st.caption(plain(entry.note))
+    if (pick := query_param("pick")) in keyed:
+        show_games(games.selection(keyed[pick]))
+
+
+def cause_mix_figure(pairing: Pairing, labels: Sequence[str] = ()) -> None:
+    """The causes of loss under a base game and each of its variants."""
+    parts = [load(causes, *pairing), load(cause_shifts, *pairing)]
+    frame = pl.concat(parts, how="diagonal_relaxed")
+    for plot in cause_mix_plots(frame.to_dicts(), labels):
+        figure("cause-mix", plot, frame, RowGames(("rules", "cause"), losses_by_cause))
 
 
 def download(
@@ -145,37 +115,37 @@ def download(
     )
 
 
-def list_games(listing: Listing) -> None:
-    filters = dict(listing.filters)
-    games = load(example_games, listing.rules, listing.strategy, games=_LISTED, **filters)
-    st.markdown(f"**{plain(listing.heading)}**" + (": there are none." if games.is_empty() else ""))
-    with st.container(horizontal=True, gap="xsmall"):
-        for game in games.iter_rows(named=True):
-            result = f"won in {game['moves']}" if game["won"] else f"{game['home']} home"
-            pairing = {"rules": listing.rules, "strategy": listing.strategy}
-            st.page_link(
-                "_pages/replay.py",
-                label=f"Seed {game['seed']}, {result}",
-                icon=":material/play_circle:",
-                query_params=pairing | {"seed": str(game["seed"]), **listing.link},
-            )
+def _clickable_chart(name: str, plot: Plot) -> None:
+    """The data says what is selected. The chart's own selection only reports a click.
+
+    Each click gives the chart a new key, which clears that, so the same row can be clicked again.
+    """
+    clicks = f"clicks-{name}"
+    widget = f"chart-{name}-{st.session_state.get(clicks, 0)}"
+
+    def clicked() -> None:
+        st.session_state[clicks] = st.session_state.get(clicks, 0) + 1
+        for point in st.session_state[widget]["selection"].get("pick") or ():
+            select_row(point["row"])
+
+    spec: dict[str, Any] = plot.with_data() | {"padding": _PADDING}
+    *drawn, target = spec["layer"]
+    clickable = {"params": [_PICK], "mark": target["mark"] | {"cursor": "pointer"}}
+    spec["layer"] = [*drawn, target | clickable]
+    st.vega_lite_chart(spec=spec, width="stretch", key=widget, on_select=clicked)
 
 
-def _width(heading: str, cells: Sequence[str]) -> int:
-    """In pixels. Left to itself, the table clips long labels."""
-    return min(24 + 7 * max(map(len, [heading, *cells])), 420)
-
-
-def _heading(name: str, question: str, frame: pl.DataFrame) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f"**{plain(question)}**", width="stretch")
-        download(name, frame.columns, frame.iter_rows)
-
-
-def _row_names(name: str, rows: Sequence[Row], behind: Behind) -> list[str]:
-    return ["|".join([name, *(str(row.get(key)) for key in behind.keys)]) for row in rows]
-
-
-def _list_if_picked(names: Sequence[str], rows: Sequence[Row], behind: Behind) -> None:
-    if (pick := query_param("pick")) in names:
-        list_games(behind.listing(rows[names.index(pick)]))
+def _row_menu(name: str, title: str, selections: Mapping[str, Selection]) -> None:
+    """The way to a chart's games by keyboard."""
+    widget, pick = f"rows-{name}", query_param("pick")
+    st.session_state[widget] = pick if pick in selections else None
+    st.selectbox(
+        plain(f"List the games behind: {title}"),
+        selections,
+        index=None,
+        format_func=lambda key: selections[key].title,
+        key=widget,
+        on_change=lambda: change_filter(pick=st.session_state[widget]),
+        placeholder="Click the chart, or choose here, to list games",
+        label_visibility="collapsed",
+    )

@@ -1,8 +1,11 @@
 """Putting text on a page. Labels and study names are users' own, and must stay text."""
 
 import re
+from collections.abc import Iterable
 
 import streamlit as st
+
+from pipeline._presentation import describe_strategy
 
 
 def plain(text: str) -> str:
@@ -11,8 +14,9 @@ def plain(text: str) -> str:
 
 
 def _escaped(mark: re.Match[str]) -> str:
+    before_space = mark.string[mark.end() : mark.end() + 1] == " " and mark[0] == ":"
     # Streamlit looks for :emoji:, arrows and addresses after unescaping. A word joiner breaks them.
-    return f"\\{mark[0]}\u2060" if mark[0] in ":@<" else f"\\{mark[0]}"
+    return f"\\{mark[0]}\u2060" if mark[0] in ":@<" and not before_space else f"\\{mark[0]}"
 
 
 def explain(heading: str, detail: str) -> None:
@@ -21,5 +25,13 @@ def explain(heading: str, detail: str) -> None:
 
 
 def what_to_run(lack: str, command: str) -> None:
-    st.info(plain(f"{lack} To get some, run:"), icon=":material/terminal:")
+    st.info(plain(f"{lack} To change that, run:"), icon=":material/terminal:")
     st.code(command, language="shell", wrap_lines=True)
+
+
+def about_strategies(labels: Iterable[str]) -> str:
+    """Markdown with a line on each, which starts with its name in bold."""
+    return "  \n".join(
+        f"**{plain(label)}**{plain(describe_strategy(label).removeprefix(label))}"
+        for label in dict.fromkeys(labels)
+    )

@@ -1,5 +1,11 @@
+from .advice.claim_tests import SOME_FORTY_CARDS as SOME_FORTY_CARDS
 from .advice.verdicts import claims as claims
-from .games.examples import example_games as example_games
+from .games.listing import (
+    GameList as GameList,
+    causes_met as causes_met,
+    list_games as list_games,
+    rival_filters as rival_filters,
+)
 from .games.one_game import game_row as game_row, postmortem_row as postmortem_row
 from .games.proved import already_proved as already_proved
 from .losses.dead_ends import (
@@ -13,7 +19,11 @@ from .losses.postmortems import (
     loss_timing as loss_timing,
     postmortem_outcomes as postmortem_outcomes,
 )
-from .losses.sampled import trajectories as trajectories, wanted_places as wanted_places
+from .losses.sampled import (
+    last_sampled_seed as last_sampled_seed,
+    trajectories as trajectories,
+    wanted_places as wanted_places,
+)
 from .options.cause_shifts import cause_shifts as cause_shifts
 from .options.effects import (
     option_effects as option_effects,
@@ -21,7 +31,8 @@ from .options.effects import (
     option_pairs as option_pairs,
 )
 from .options.finder import find_rules as find_rules
-from .options.variants import families as families
+from .options.levels import option_levels as option_levels
+from .options.variants import changes as changes, families as families, spec_from as spec_from
 from .paired import paired_counts as paired_counts, with_differences as with_differences
 from .pairings import (
     MAIN_GAMES as MAIN_GAMES,
@@ -29,7 +40,6 @@ from .pairings import (
     stored_pairings as stored_pairings,
 )
 from .queries import (
-    EXAMPLES as EXAMPLES,
     require_connection as require_connection,
     run_query as run_query,
     sql_text as sql_text,
@@ -45,7 +55,8 @@ from .rates.movements import movements as movements
 from .rates.win_rates import win_rates as win_rates
 from .rates.winnability import winnability as winnability
 from .runs.history import (
-    first_shard as first_shard,
+    run_details as run_details,
     run_history as run_history,
+    stored_size as stored_size,
     view_columns as view_columns,
 )

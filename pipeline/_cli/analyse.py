@@ -82,6 +82,15 @@ def _over_rules(name: str) -> Callable[..., None]:
     return command
 
 
+def _over_base(name: str) -> Callable[..., None]:
+    def command(
+        rules: RuleSet = "forty-thieves", data: Data = None, form: OutputFormat = Format.table
+    ) -> None:
+        _answer(name, data, form, base=rules)
+
+    return command
+
+
 def _over_one(name: str) -> Callable[..., None]:
     def command(
         rules: RuleSet = "forty-thieves",
@@ -140,8 +149,10 @@ def claims(data: Data = None, form: OutputFormat = Format.table) -> None:
     frame = _answer("claims", data, form)
     if form == Format.table:
         print("\nThe tests:", *dict.fromkeys(frame["test"]), sep="\n  ")
-    if lacking := frame.filter(count=0)["command"].to_list():
-        say("\n  ".join(["\nFor the claims that have no games, run:", *dict.fromkeys(lacking)]))
+    if commands := frame["command"].drop_nulls().to_list():
+        say("\n  ".join(["\nFor the claims that are not settled, run:", *dict.fromkeys(commands)]))
+    for row in frame.drop_nulls("obstacle").iter_rows(named=True):
+        say(f"\n{row['claim']} ({row['rules']}): {row['obstacle']}")
 
 
 def _over_the_store(name: str) -> Callable[..., None]:
@@ -172,6 +183,7 @@ _OWN_COMMANDS = {own.__name__: own for own in (option_grid, find_rules, claims, 
 _COMMAND_MAKERS: dict[Filters, Callable[[str], Any]] = {
     Filters.NONE: _over_the_store,
     Filters.RULES: _over_rules,
+    Filters.BASE: _over_base,
     Filters.RULES_AND_STRATEGY: _over_all,
     Filters.BASE_AND_STRATEGY: _over_variants,
     Filters.ONE_PAIRING: _over_one,

@@ -78,8 +78,8 @@ def run(
         choose_port(port)  # a busy port is better known before the run than after
     result = pipeline.run(
         study,
-        rules=rules or (),
-        strategies=strategy or (),
+        rules=rules or None,
+        strategies=strategy or None,
         deals=deals,
         first_seed=first_seed,
         vary=vary or (),
@@ -127,6 +127,11 @@ def _print_results(result: "pipeline.RunResult", folder: Folder, form: Format) -
         print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
     if not verdicts.is_empty():
         print()
-        print_analysis("winnability", verdicts, form, bare=True)
+        print_analysis(
+            "winnability",
+            verdicts.head(2) if len(shown) < len(rates) else verdicts,
+            form,
+            bare=True,
+        )
         if verdicts["unknown"].sum() and not any("deep=true" in s for s in rates["strategy"]):
             print(f"\n{ANALYSES['winnability'].note}")

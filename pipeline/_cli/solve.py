@@ -16,11 +16,11 @@ from pipeline._store import as_json
 from pipeline._tasks import check_writable, read_effort, say
 from sim import InputError
 from sim._parsing import MAX_COUNT
-from sim._solver import DEFAULT_BUDGET, Effort
+from sim._solver import DEFAULT_BUDGET, SearchLimits
 
 if TYPE_CHECKING:
     from sim import Position, Solution
-    from sim._solver import Finding
+    from sim._solver import SearchResult
 
 
 def solve(
@@ -102,7 +102,7 @@ def _print_solution(
             print(line)
 
 
-def _further(start: "Position", effort: Effort) -> list[str]:
+def _further(start: "Position", effort: SearchLimits) -> list[str]:
     """The flags of the next search to try."""
     from sim._solver import is_proved_for
 
@@ -114,7 +114,7 @@ def _further(start: "Position", effort: Effort) -> list[str]:
     return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
 
 
-def _write_clauses(path: Path, start: "Position", finding: "Finding") -> None:
+def _write_clauses(path: Path, start: "Position", finding: "SearchResult") -> None:
     from pipeline._store import replace_file
 
     if finding.clauses is None:

@@ -31,6 +31,7 @@ class Filters(Enum):
 
     NONE = auto()
     RULES = auto()  # optional
+    BASE = auto()  # one base game
     RULES_AND_STRATEGY = auto()  # both optional
     BASE_AND_STRATEGY = auto()  # both optional
     ONE_PAIRING = auto()  # a rule set and a strategy

@@ -1,6 +1,8 @@
 """One game in words: how it ended, and where it was lost."""
 
 from pipeline._presentation.cells import Row
+from pipeline._presentation.names import move_text
+from pipeline._presentation.numbers import counted
 from pipeline._presentation.registry import HINDSIGHT
 from sim._codes import CAUSES, SUIT_LETTERS, card_symbol
 
@@ -15,11 +17,11 @@ _ENDINGS = {
 def how_it_ended(game: Row) -> str:
     if game["won"]:
         return "Won: every card is home."
-    card, depth = game["key_card"], game["key_depth"]
-    cause = CAUSES[game["cause"]].phrase.format(cards=f"{depth} card{'s' * (depth != 1)}")
+    card, cards = game["key_card"], counted(game["key_depth"], "card")
+    cause = CAUSES[game["cause"]].phrase.format(cards=cards)
     return (
-        f"{_ENDINGS[game['ending']]}, with {game['home']} home: the {_SUITS[card[1]]} stopped at "
-        f"the {card_symbol(card)}, which {cause}."
+        f"{_ENDINGS[game['ending']]}, with {counted(game['home'], 'card')} home. The "
+        f"{_SUITS[card[1]]} stopped at the {card_symbol(card)}, which {cause}."
     )
 
 
@@ -27,16 +29,20 @@ def where_it_was_lost(found: Row) -> str:
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
     if found["fatal_move"]:
         return (
-            f"Move {lost}, {found['fatal_move']}, was fatal; "
-            f"{found['saving_move']} would have won. {HINDSIGHT}"
+            f"Move {lost}, {move_text(found['fatal_move'])}, was fatal; "
+            f"{move_text(found['saving_move'])} would have won. {HINDSIGHT}"
         )
     if found["fatal_kind"]:
         return "The final position can still be won: the player stopped too soon."
     if lost == 0:
         return "This deal was lost from the start: no play could have won it."
-    known = [f"it could still be won at ply {won}"] * (won is not None)
-    known += [f"it was lost by ply {lost}"] * (lost is not None)
+    still = f"after move {won}" if won else "at the start"
+    known = [f"it could still be won {still}"] * (won is not None)
+    known += [f"it was lost by move {lost}"] * (lost is not None)
     search = "deep search" if found["deep"] else "quick search"
     if not known:
         return f"The {search} could decide no position of this game."
-    return f"With every card known, {' and '.join(known)}. The {search} could not say more."
+    return (
+        f"With every card known, {' and '.join(known)}. The {search} could not decide the shaded "
+        "moves."
+    )

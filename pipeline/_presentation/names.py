@@ -4,6 +4,7 @@ import re
 
 from pipeline._presentation.cells import Row
 from sim import Rules
+from sim._codes import card_symbol
 from sim._parsing import format_value
 from sim._rules import OPTIONS
 from sim._strategies import BUILT_INS
@@ -36,6 +37,16 @@ def describe_rules(rules: str) -> str:
 def describe_option(row: Row) -> str:
     """What the changed `option` of a row's `rules` means."""
     return OPTIONS[row["option"]].describe(getattr(Rules.parse(row["rules"]), row["option"]))
+
+
+def move_text(text: str) -> str:
+    """A move, or a sentence with moves and cards in it, as the dashboard writes them.
+
+    >>> move_text("TD:t9-f is illegal: no foundation is ready for TD.")
+    '10♦ t9→f is illegal: no foundation is ready for 10♦.'
+    """
+    arrows = re.sub(r"\b(\w\w):(\w+)-(\w+)", r"\1 \2→\3", text)
+    return re.sub(r"\b[A2-9TJQK][CDHS]\b", lambda card: card_symbol(card[0]), arrows)
 
 
 def strategy_name(label: str) -> str:

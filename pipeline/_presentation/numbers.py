@@ -41,6 +41,11 @@ def share_of(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole <= 100 else percent(part / whole)
 
 
+def rate_of(rate: float, whole: int) -> str:
+    """Like `share_of`, from a rate."""
+    return share_of(round(rate * whole), whole)
+
+
 def counted(count: int, noun: str) -> str:
     """
     >>> counted(1, "loss"), counted(2, "loss"), counted(1200, "game")

@@ -75,20 +75,30 @@ def chart(
     Give the analysis and then its own arguments, as in `chart(causes, connection, "robie")`. Or
     give it a frame that it returned, perhaps filtered, as in `chart(causes, frame)`.
     """
-    name = getattr(analysis, "__name__", analysis)
-    if name == "compare":
-        frame = source if isinstance(source, pl.DataFrame) else compare(source, *arguments, **named)
-        return _chart_of([duel_plot(exclusive_wins(frame).to_dicts())] if frame["deals"][0] else [])
-    entry = ANALYSES[match_name(name, ANALYSES, "analysis")]
+    advice = "an analysis or its name, as in chart(pipeline.causes, connection)"
+    if not (callable(analysis) or isinstance(analysis, str)):
+        raise InputError(f"The first argument must be {advice}.")
+    name = match_name(getattr(analysis, "__name__", analysis), [*ANALYSES, "compare"], "analysis")
     if not isinstance(source, pl.DataFrame):
-        return _chart_of(entry.plots(entry.function(source, *arguments, **named)))
+        function = compare if name == "compare" else ANALYSES[name].function
+        source = function(source, *arguments, **named)
+    elif arguments or named:
+        raise InputError(
+            "A frame is drawn as it is. Filter it first, or give a connection instead."
+        )
     try:
-        return _chart_of(entry.plots(source))
+        return _chart_of(_duel_plots(source) if name == "compare" else ANALYSES[name].plots(source))
     except KeyError as error:
         raise InputError(
-            f"The frame has no column {error}. Give one that {entry.name} returned, with all of "
-            "its columns."
+            f"The frame has no column {error}. Give one that {name} returned, with all its columns."
         ) from None
+
+
+def _duel_plots(comparisons: pl.DataFrame) -> list[Plot]:
+    rows = (
+        row for row in comparisons.iter_slices(1) if row.to_dicts()[0]["first_rate"] is not None
+    )
+    return [duel_plot(exclusive_wins(row).to_dicts()) for row in rows]
 
 
 def _chart_of(plots: Sequence[Plot]) -> Chart:

@@ -4,6 +4,8 @@ An entry here makes the analysis a function of `pipeline`, a subcommand of `thie
 subject for `pipeline.chart`.
 """
 
+from functools import partial
+
 from pipeline._presentation.analysis import EXAMPLE_SEEDS, Analysis, Filters, Needs
 from pipeline._presentation.cells import (
     Column,
@@ -25,6 +27,7 @@ from pipeline._presentation.cells import (
     winnable_text,
 )
 from pipeline._presentation.charts import losses, options, rates, runs
+from pipeline._presentation.names import describe_option
 from sim._codes import CAUSES
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
@@ -105,6 +108,23 @@ _ANALYSES = [
         options.effect_plots,
         chart_each=("base", "strategy"),
         note=f"Changes are from the base game on the same deals, with 95% intervals. {_SOLVED}",
+    ),
+    Analysis(
+        "options.levels:option_levels",
+        "How do weak, strong and perfect play fare under each option?",
+        Filters.BASE,
+        Needs.VARIANTS,
+        {
+            "game": text_column("base"),
+            "with": Column(options.variant_label),
+            "meaning": Column(lambda row: describe_option(row) if row["option"] else ""),
+            "weak play": Column(partial(options.level_text, "weak"), "weak_win_rate"),
+            "strong play": Column(partial(options.level_text, "strong"), "strong_win_rate"),
+            "perfect play": Column(options.perfect_text, "perfect_at_least"),
+        },
+        options.level_plots,
+        chart_each=("base",),
+        note="Perfect play knows every card. It is a range where the solver left deals undecided.",
     ),
     Analysis(
         "options.effects:option_grid",

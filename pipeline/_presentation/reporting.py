@@ -17,6 +17,7 @@ from pipeline._argument_names import argument
 from pipeline._presentation.cells import player_text
 from pipeline._presentation.charts.parts import Plot
 from pipeline._presentation.findings import headlines
+from pipeline._presentation.names import game_name
 from pipeline._presentation.numbers import percent
 from pipeline._presentation.pictures import Chart
 from pipeline._presentation.registry import ANALYSES
@@ -102,6 +103,7 @@ def _render(
         moved=moved["moved"].sum(),
         movements=_movement_table(moved.drop_nulls("p_value")),
         headlines=headlines(connection),
+        game_name=game_name,
         charts=charts,
         winnability=ANALYSES["winnability"].table(winnability(connection)),
         claims=ANALYSES["claims"].table(claims(connection).filter(pl.col("count") > 0)),

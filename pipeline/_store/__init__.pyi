@@ -22,12 +22,13 @@ from .parquet import game_rows as game_rows, move_rows as move_rows, write_parqu
 from .reading import decided_games as decided_games, read_games as read_games
 from .runs import Run as Run
 from .schema import ADDED_COLUMNS as ADDED_COLUMNS, SCHEMAS as SCHEMAS, unpack_line as unpack_line
-from .snapshot import Snapshot as Snapshot
+from .snapshot import Snapshot as Snapshot, store_revision as store_revision
 from .user_sql.limits import (
     MAX_MEMORY as MAX_MEMORY,
+    MAX_QUERY_LENGTH as MAX_QUERY_LENGTH,
     MAX_ROWS as MAX_ROWS,
     MAX_SECONDS as MAX_SECONDS,
-    Result as Result,
+    QueryResult as QueryResult,
     run_guarded as run_guarded,
 )
 from .user_sql.results import (

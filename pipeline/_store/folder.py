@@ -14,6 +14,7 @@ from pipeline._argument_names import argument
 from pipeline._errors import StoreError
 from sim import InputError
 from sim._parsing import read_path
+from sim._strategies import PYTHON
 
 FORMAT = 1
 TABLES = ("moves", "games")  # in the order that a shard's files appear
@@ -41,14 +42,10 @@ class Folder:
 
     def command(self, *words: str) -> str:
         """A `thieves` command on this store, for a user to copy."""
+        if words[:1] == ("run",) and any(word.startswith(f"{PYTHON}:") for word in words):
+            return f"pipeline.run in Python, giving it the function ({shlex.join(words[1:])})"
         data = [] if self.given == Path("data") else ["--data", str(self)]
         return shlex.join(["thieves", *words, *data])
-
-    def revision(self) -> object:
-        """A value that changes whenever the store does, for use as a cache key."""
-        # Staging counts too: a shard's files leave it after the manifest has listed them.
-        stats = (path.stat() for path in (self.manifest, self.staging, self.runs) if path.exists())
-        return [(stat.st_mtime_ns, stat.st_size) for stat in stats]
 
     def edition(self) -> object:
         """A value that changes whenever files are replaced or removed, rather than added."""

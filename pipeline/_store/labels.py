@@ -20,7 +20,7 @@ def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = T
     of it.
     """
     if not isinstance(spec, str):
-        return Strategy.parse(spec).label
+        return _unless_changed(stored, Strategy.parse(spec).label, callable(spec))
     if spec in stored:
         return spec
     if spec.startswith(f"{PYTHON}:"):
@@ -40,6 +40,16 @@ def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = T
         f"{path} has changed since it played. Run it again, or name a stored version: "
         f"{', '.join(versions[-5:])}."
     )
+
+
+def _unless_changed(stored: Collection[str], label: str, is_function: bool) -> str:
+    versions = [other for other in stored if without_version(other) == without_version(label)]
+    if is_function and versions and label not in versions:
+        raise InputError(
+            f"{without_version(label)}, or a value that it uses, has changed since it played. Run "
+            f"it again, or name a stored version: {', '.join(versions[-5:])}."
+        )
+    return label
 
 
 def _only_version(versions: Sequence[str], name: str) -> str:

@@ -85,9 +85,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def read_runs(folder: Folder) -> list[Run]:
+def read_runs(folder: Folder, latest: int = 0) -> list[Run]:
+    """All of them, or only the `latest` so many."""
     runs = []
-    for path in folder.runs.glob("[0-9]*.json"):
+    for path in sorted(folder.runs.glob("[0-9]*.json"))[-latest:]:
         with reading(path):
             runs.append(Run(**read_json(path)))
     return sorted(runs, key=lambda run: run.run)

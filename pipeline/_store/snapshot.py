@@ -1,6 +1,7 @@
 """What a store holds at one moment. Taking it needs no lock and writes nothing."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pipeline._store.catalog import Catalog
@@ -76,3 +77,16 @@ def _as_of(run: Run, shards: list[Shard]) -> Run:
     if run.status != "running":
         return run
     return replace(run.tallied(shards), status="crashed" if run.has_died() else "running")
+
+
+def store_revision(folder: Folder) -> object:
+    """A value that changes whenever a snapshot would, for caches to key on."""
+    # A folder's time changes when a file enters or leaves it. Staging counts too, since a shard's
+    # files leave it after the manifest has listed them.
+    watched = [folder.manifest, folder.staging, folder.runs, *folder.root.glob("games/*/*")]
+    stats = []
+    for path in watched:
+        with suppress(OSError):
+            stats.append((path.stat().st_mtime_ns, path.stat().st_size))
+    latest = read_runs(folder, latest=1)
+    return stats, [run.status == "running" and run.has_died() for run in latest]

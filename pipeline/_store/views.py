@@ -92,6 +92,8 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     # In a notebook without ipywidgets the bar is off already, and DuckDB refuses to set it.
     if connection.execute("select current_setting('enable_progress_bar')").fetchone() == (True,):
         connection.execute("set enable_progress_bar = false")
+    # With this optimiser, DuckDB 2.0.1 gives wrong totals for a window over a grouped view.
+    connection.execute("set global disabled_optimizers = 'window_self_join'")
     connection.execute("set global parquet_metadata_cache = true; create schema _store")
     for what, names in _NAMES.items():
         connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")

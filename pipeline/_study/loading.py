@@ -27,7 +27,7 @@ from sim._parsing import (
     require_type,
 )
 from sim._rules import OPTIONS, presets
-from sim._solver import Effort
+from sim._solver import SearchLimits
 from sim._strategies import BUILT_INS
 
 MAX_PAIRINGS = 10_000
@@ -36,8 +36,8 @@ _PACKAGED = Path(__file__).with_name("packaged")
 
 def load_study(
     source: object = None,
-    rules: Any = (),
-    strategies: Any = (),
+    rules: Any = None,
+    strategies: Any = None,
     deals: object = None,
     first_seed: object = None,
     vary: Any = (),
@@ -48,10 +48,11 @@ def load_study(
 
     With no source, rules, strategies or options, it loads the starter study.
     """
+    rules, strategies = _not_empty(rules, "rules"), _not_empty(strategies, "strategies")
     # Read each strategy once, so that every part plays the same version of its file.
-    players = {player.label: player for player in map(Strategy.parse, one_or_many(strategies))}
+    players = {player.label: player for player in map(Strategy.parse, strategies)}
     flags: dict[str, Any] = {}
-    if labels := [Rules.parse(spec).label for spec in one_or_many(rules)]:
+    if labels := [Rules.parse(spec).label for spec in rules]:
         flags["rules"] = labels
     if players:
         flags["strategies"] = [StrategyEntry(name=label) for label in players]
@@ -74,13 +75,23 @@ def load_study(
         if not content:
             raise InputError('The study is empty. Start it with rules = ["forty-thieves"].')
         if "weights" in content:
-            raise InputError("This is a strategy, not a study. Put --strategy before it.")
+            raise InputError(
+                f"This is a strategy, not a study. Give it as {argument('strategies')}."
+            )
         file = read_shape(content)
         beside = cache(partial(Strategy.parse, folder=path.parent))
         read = players.__getitem__ if players else beside
         return Study(file.name or path.stem, *_expand(file, flags, count, read))
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
+
+
+def _not_empty(given: object, name: str) -> list[Any]:
+    """An empty list is a mistake, which must not be taken as a wish for the defaults."""
+    listed = one_or_many(given)
+    if given is not None and not listed:
+        raise InputError(f"{name} is an empty list. Give it a value, or leave it out.")
+    return listed
 
 
 def _given_options(name: str, options: Any) -> object:
@@ -101,15 +112,15 @@ def _given_options(name: str, options: Any) -> object:
 def _find(source: str, local: bool) -> Path:
     path = Path(source).expanduser()
     if re.search(r"\.py(:\w+)?$", source):
-        raise InputError(f"{quoted(source)} is not a study. Put --strategy before it.")
+        raise InputError(f"{quoted(source)} is not a study. Give it as {argument('strategies')}.")
     is_name = path.name == source and not path.suffix
     if not is_name or (local and path.is_file()):
         return path
     if local and Path(f"{source}.toml").is_file():
         return Path(f"{source}.toml")
-    for flag, names in (("--rules", presets()), ("--strategy", BUILT_INS)):
+    for flag, names in (("rules", presets()), ("strategies", BUILT_INS)):
         if source.lower().partition("+")[0] in names:
-            raise InputError(f"{quoted(source)} is not a study. Put {flag} before it.")
+            raise InputError(f"{quoted(source)} is not a study. Give it as {argument(flag)}.")
     packaged = {file.stem: file for file in sorted(_PACKAGED.glob("*.toml"))}
     return packaged[match_name(source, packaged, "file or packaged study")]
 
@@ -150,7 +161,7 @@ def _expand(
 def _largest_postmortem_request(
     rules: Rules, strategy: Strategy, parts: Sequence[Part]
 ) -> PostmortemRequest:
-    effort = Effort(
+    effort = SearchLimits(
         max(part.postmortem_budget for part in parts),
         any(p.postmortem_deep or "postmortem_conflicts" in p.model_fields_set for p in parts),
         max(part.postmortem_conflicts for part in parts),

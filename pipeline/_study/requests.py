@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline._store import EVERY_GAME
 from sim import Rules, Strategy
-from sim._solver import Effort
+from sim._solver import SearchLimits
 
 
 class Request(NamedTuple):
@@ -25,7 +25,7 @@ class PostmortemRequest(NamedTuple):
     rules: Rules
     strategy: Strategy
     games: int
-    effort: Effort
+    effort: SearchLimits
 
 
 class Study(NamedTuple):

@@ -6,14 +6,14 @@ from pipeline._argument_names import argument
 from pipeline._store import Folder, Where
 from sim import InputError
 from sim._parsing import read_count, read_flag
-from sim._solver import DEFAULT_CONFLICTS, Effort
+from sim._solver import DEFAULT_CONFLICTS, SearchLimits
 
 
-def read_effort(budget: object, deep: object, conflicts: object) -> Effort:
-    """Giving a limit on `conflicts` turns on the deep search."""
+def read_effort(budget: object, deep: object, conflicts: object) -> SearchLimits:
+    """A limit of conflicts implies a deep search."""
     limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, argument("conflicts"))
     is_deep = read_flag(deep, "deep") or conflicts is not None
-    return Effort(read_count(budget, argument("budget")), is_deep, limit)
+    return SearchLimits(read_count(budget, argument("budget")), is_deep, limit)
 
 
 def existing_store(data: Where) -> Folder:

@@ -51,7 +51,7 @@ def _read_move(text: object) -> int:
     written = str(text).strip().lower()
     if written in _TURNS:
         return _TURNS[written]
-    match = _CARD_MOVE.fullmatch(written[:100])
+    match = _CARD_MOVE.fullmatch(written) if len(written) <= 100 else None
     if not match:
         raise UnreadableMoveError(
             f"{quoted(text)} is not a move. Write draw, redeal, or CARD:FROM-TO over the piles "

@@ -14,4 +14,4 @@ from .notice import (
     set_compile_announcer as set_compile_announcer,
 )
 from .record import Array as Array, Record as Record, copy_into as copy_into, field as field
-from .rng import advance as advance, below as below, mix as mix
+from .rng import advance as advance, mix as mix, random_below as random_below

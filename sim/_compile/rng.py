@@ -31,7 +31,7 @@ def advance(state: int) -> int:
 
 
 @inline
-def below(state: int, bound: int) -> tuple[int, int]:
+def random_below(state: int, bound: int) -> tuple[int, int]:
     """The next state, and a number from 0 to `bound - 1` with no bias (Lemire's method)."""
     while True:
         state = advance(state)

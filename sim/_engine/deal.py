@@ -15,7 +15,7 @@ from sim._codes import (
     SUIT_STRIDE,
     SUITS,
 )
-from sim._compile import Array, Record, below, field, inline, mix, routine
+from sim._compile import Array, Record, field, inline, mix, random_below, routine
 from sim._engine.apply import push, reindex, send_home
 from sim._engine.board import Board, Hidden, first_foundation
 from sim._engine.cards import rank_of
@@ -76,7 +76,7 @@ def _shuffle(order: Array, board: Board, seed: int) -> None:
     for deck in range(board.decks):
         for suit in range(SUITS):
             for rank in range(ACE, board.ranks + 1):
-                state, place = below(state, index + 1)
+                state, place = random_below(state, index + 1)
                 order[index] = order[place]
                 order[place] = deck * CARD_CODES + suit * SUIT_STRIDE + rank
                 index += 1

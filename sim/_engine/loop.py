@@ -102,14 +102,14 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
     turn.planned = turn.followed = 0
     # A redeal is offered only after a pass in which a card moved. If play starts partway through a
     # pass, that pass was not a whole one, so it is allowed a redeal too.
-    pass_counts = height(board, WASTE) > 0
+    redeal_allowed = height(board, WASTE) > 0
     end = start
     while not is_won(board) and end - start < MAX_PLIES:
         if turn.followed < turn.planned:
             move = next_planned(turn)
         else:
             offered = stock_move(board)
-            turn.stock_move = NO_MOVE if offered == REDEAL and not pass_counts else offered
+            turn.stock_move = NO_MOVE if offered == REDEAL and not redeal_allowed else offered
             turn.ply = end - start
             turn.planned = turn.followed = 0
             move = choose(board, player, turn)
@@ -120,7 +120,7 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
         if len(lines.facts):
             note_move(board, move, spaces_before, lines.rows, end)
         if move != DRAW:
-            pass_counts = move != REDEAL
+            redeal_allowed = move != REDEAL
         lines.moves[end] = move
         end += 1
     return end

@@ -30,7 +30,7 @@ class Sums(NamedTuple):
 
 
 class PileScores(Record):
-    """A position's `Sums`, and each `Column` behind them. All zeros is a table with no cards."""
+    """A position's `Sums`, and each `ColumnScore` behind them. All zeros means no cards."""
 
     score: int = field(np.int64)
     digest: int = field(np.int64)

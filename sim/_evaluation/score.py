@@ -58,7 +58,7 @@ class Buried(NamedTuple):
     twos: int
 
 
-class Column(NamedTuple):
+class ColumnScore(NamedTuple):
     score: int
     digest: int
     buried: int  # the set of its cards that lie under a break
@@ -169,13 +169,13 @@ def _higher_in_suit(card: int) -> int:
 @routine
 def score_column(
     board: Board, hidden: Hidden, weights: Weights, card_values: CardValues, column: int
-) -> Column:
+) -> ColumnScore:
     """Score a column from the top down. A break is where a run lies on another card."""
     piece, face_down = top_piece(board, column), signed(board.face_down[column])
     if piece == NO_CARD:
-        return Column(0, 0, 0, NO_CARD)
+        return ColumnScore(0, 0, 0, NO_CARD)
     score = weights.face_down * face_down
-    fine = weights.child_coming * card_values.child_coming[face(piece)]  # in 256ths
+    score_256ths = weights.child_coming * card_values.child_coming[face(piece)]  # in 256ths
     breaks, covering, above, blocking, heads, digest = 0, 0, 0, 0, 0, face_down
     head_ranks, heads_over_lower, core, card = 0, 0, 0, face(piece)
     buried, kings, top_run = 0, 0, 1
@@ -201,7 +201,7 @@ def score_column(
         passed = heads & ~(EVERY_SUIT * (only(rank_of(card) + 1) - 1))
         heads_over_lower += count(passed)
         heads ^= passed
-        fine += card_values.need[card] * (
+        score_256ths += card_values.need[card] * (
             weights.buried_need * breaks + weights.covered_need * covering
         )
     score += weights.run_rank * head_ranks + weights.over_lower * heads_over_lower
@@ -211,9 +211,9 @@ def score_column(
     else:
         score += weights.base_rank * rank_of(card)
         score += weights.base_king * (rank_of(card) == board.ranks)
-        fine += weights.base_need * card_values.need[card]
+        score_256ths += weights.base_need * card_values.need[card]
     digest = mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
-    return Column(score + (fine >> 8), digest, buried, card)
+    return ColumnScore(score + (score_256ths >> 8), digest, buried, card)
 
 
 @routine
@@ -221,16 +221,16 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
     """Score the waste and stock. The order of the waste counts only once no redeal is left."""
     cards = height(board, WASTE) + height(board, STOCK)
     score, piece = weights.waste * cards, top_piece(board, WASTE)
-    above, twice, near_top, blocking, fine, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
+    above, twice, near_top, blocking, score_256ths, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
     if may_redeal(board):
-        return _score_round(board, hidden, score)
+        return _score_redealable_talon(board, hidden, score)
     for depth in range(height(board, WASTE)):
         card = face(piece)
         blocking |= above & _higher_in_suit(card)
         score += weights.waste_rank * rank_of(card)
         score += weights.waste_on_child * (last == card + 1)
         score += weights.waste_on_parent * (last == card - 1)
-        fine += card_values.need[card] * (
+        score_256ths += card_values.need[card] * (
             4 * weights.waste_need + weights.waste_buried_need * depth
         )
         score += weights.waste_king * (rank_of(card) == board.ranks)
@@ -241,11 +241,11 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
         last, piece = card, piece_under(board, piece)
     score += weights.waste_twins * (height(board, WASTE) - count(above))
     score += weights.waste_over_own_suit * count(blocking)
-    return Talon(score + (fine >> 10), mix(digest) >> 8, above, near_top, above, twice)
+    return Talon(score + (score_256ths >> 10), mix(digest) >> 8, above, near_top, above, twice)
 
 
 @inline
-def _score_round(board: Board, hidden: Hidden, score: int) -> Talon:
+def _score_redealable_talon(board: Board, hidden: Hidden, score: int) -> Talon:
     """Score a waste that will be redealt. It and the stock count as one unordered set of cards."""
     cards, digest = 0, place_in_pass(board)
     for pile in (WASTE, STOCK):

@@ -1,4 +1,4 @@
-from .illegal_moves import why_illegal as why_illegal
+from .illegal_moves import why_illegal as why_illegal, why_no_move as why_no_move
 from .layout import (
     Cards as Cards,
     Layout as Layout,

@@ -30,6 +30,18 @@ def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
     return _why_stuck(rules, layout, move, source) or _why_refused(rules, layout, move, target)
 
 
+def why_no_move(rules: Rules, layout: Layout, card: str, source: str) -> str:
+    """For a card in this pile that has no legal move at all."""
+    home = Move(f"{card}:{source}-f")
+    if rules.groups and source.startswith("t"):
+        cards = card_names(layout.tableau[PILE_NAMES.index(source)])
+        if cards[-1:] != [card]:
+            return "it is covered, and heads no built run that another column would take"
+    stuck = _why_stuck(rules, layout, home, PILE_NAMES.index(source))
+    places = "no column takes it" + ", and no foundation is ready for it" * (source != "f")
+    return stuck or f"{places} (columns build down {_BUILD_WORDS[rules.build]})"
+
+
 def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | None:
     if move.source == "f":
         if not rules.take_back:

@@ -2,12 +2,13 @@ from .frontier import (
     ROOT as ROOT,
     Frontier as Frontier,
     empty_queue as empty_queue,
+    enqueue_position as enqueue_position,
     expand as expand,
+    make_node as make_node,
     new_frontier as new_frontier,
     next_candidate as next_candidate,
-    offer as offer,
-    reach as reach,
 )
+from .heuristic_steps import list_waste_plays as list_waste_plays
 from .lookahead import (
     Planner as Planner,
     make_plan as make_plan,
@@ -22,7 +23,6 @@ from .rollouts import (
     new_rollouts as new_rollouts,
     renew_budget as renew_budget,
 )
-from .shortcuts import list_waste_plays as list_waste_plays
 from .steps import (
     MAX_STEPS as MAX_STEPS,
     TURNS_SHIFT as TURNS_SHIFT,

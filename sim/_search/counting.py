@@ -1,7 +1,7 @@
 """Counting cards: what a player can know of those not in sight."""
 
 from sim._codes import CARD_CODES, MAX_DECKS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
-from sim._compile import Array, below, count, has, inline, mix, only, routine
+from sim._compile import Array, count, has, inline, mix, only, random_below, routine
 from sim._engine import (
     Board,
     Hidden,
@@ -94,7 +94,7 @@ def _in_play(board: Board, foundation: int) -> bool:
 def shuffle(pieces: Array, rng_state: int) -> int:
     """Shuffle the pieces in place, and return the generator's next state."""
     for index in range(1, len(pieces)):
-        rng_state, other = below(rng_state, index + 1)
+        rng_state, other = random_below(rng_state, index + 1)
         pieces[index], pieces[other] = pieces[other], pieces[index]
     return rng_state
 

@@ -33,7 +33,7 @@ from sim._evaluation import (
     every_pile,
     score_table,
 )
-from sim._search.shortcuts import list_shortcuts
+from sim._search.heuristic_steps import list_heuristic_steps
 from sim._search.steps import MAX_STEPS, Pruning, apply_step
 
 ROOT = 0  # the node that a search starts from
@@ -111,7 +111,7 @@ def next_candidate(frontier: Frontier) -> Candidate:
 
 
 @inline
-def reach(hidden: Hidden, frontier: Frontier, candidate: Candidate, node: int) -> Board:
+def make_node(hidden: Hidden, frontier: Frontier, candidate: Candidate, node: int) -> Board:
     """Make a candidate a node, and return its position."""
     boards = frontier.boards
     board = boards[node % len(boards)]
@@ -123,7 +123,9 @@ def reach(hidden: Hidden, frontier: Frontier, candidate: Candidate, node: int) -
 
 
 @routine
-def offer(hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: int) -> None:
+def enqueue_position(
+    hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: int
+) -> None:
     """Queue a position whose parent has no pile scores under the present weights."""
     weights, card_values, piles = frontier.weights, frontier.card_values, every_pile(child)
     sums = add_up(child, hidden, weights, card_values, frontier.bare, piles, False)
@@ -133,7 +135,7 @@ def offer(hidden: Hidden, frontier: Frontier, child: Board, parent: int, step: i
 @routine
 def expand(hidden: Hidden, frontier: Frontier, node: int) -> None:
     board, child = frontier.boards[node % len(frontier.boards)], frontier.spare
-    found = list_shortcuts(
+    found = list_heuristic_steps(
         board, hidden, frontier.switches, frontier.search.stock_cycles, child, frontier.steps
     )
     if not found:

@@ -36,11 +36,11 @@ from sim._search.frontier import (
     ROOT,
     Frontier,
     empty_queue,
+    enqueue_position,
     expand,
+    make_node,
     new_frontier,
     next_candidate,
-    offer,
-    reach,
 )
 
 _ENDGAME_PATIENCE = 20  # multiplies the patience once there is nothing left to draw
@@ -107,14 +107,14 @@ def search_ahead(start: Board, planner: Planner, stuck: bool) -> int:
     frontier.search.path_cost = 0
     empty_queue(frontier)
     copy_into(frontier.boards[ROOT], start)
-    offer(planner.blank, frontier, start, ROOT, NO_MOVE)
+    enqueue_position(planner.blank, frontier, start, ROOT, NO_MOVE)
 
     endgame = stuck and not (redeals and talon_size(start))
     patience = state.patience * (_ENDGAME_PATIENCE if endgame else 1)
     best, node = ROOT, 0
     while frontier.queue[0] and node < len(planner.merits):
         candidate = next_candidate(frontier)
-        board = reach(planner.blank, frontier, candidate, node)
+        board = make_node(planner.blank, frontier, candidate, node)
         before = frontier.boards[candidate.parent]
         move_cost = _move_cost(before, candidate.step) if node else 0
         planner.path_costs[node] = frontier.search.path_cost = move_cost + (

@@ -1,17 +1,17 @@
-from .effort import (
+from .limits import (
     DEFAULT_BUDGET as DEFAULT_BUDGET,
     DEFAULT_CONFLICTS as DEFAULT_CONFLICTS,
     POSTMORTEM_BUDGET as POSTMORTEM_BUDGET,
-    Effort as Effort,
     Known as Known,
+    SearchLimits as SearchLimits,
 )
-from .finding import Finding as Finding
 from .postmortems import (
     Postmortem as Postmortem,
     examine_line as examine_line,
     postmortem as postmortem,
 )
 from .precompiling import compile_solver as compile_solver
+from .result import SearchResult as SearchResult
 from .scope import is_proved_for as is_proved_for
 from .shortening.lines import shortened as shortened
 from .solving import (

@@ -2,8 +2,8 @@
 
 Each layer expands only its `width` best positions, and the next starts from those after one more
 turn. Where redeals are unlimited, each layer instead plays one more card from the stock or waste.
-The limited width, and the steps that `shortcuts` leaves out, may miss a win. So a failed search
-proves nothing.
+The limited width, and the steps that `heuristic_steps` leaves out, may miss a win. So a failed
+search proves nothing.
 """
 
 import numpy as np
@@ -17,11 +17,11 @@ from sim._search import (
     Frontier,
     apply_step,
     empty_queue,
+    enqueue_position,
     expand,
     list_waste_plays,
+    make_node,
     next_candidate,
-    offer,
-    reach,
 )
 
 #: The most positions in a layer that may have the same *core*, which is the waste and the cards
@@ -71,7 +71,7 @@ def beam_search(
             if not last and cores[core] >= _MOST_ALIKE:
                 continue
             cores[core] += 1
-            board = reach(hidden, frontier, candidate, nodes)
+            board = make_node(hidden, frontier, candidate, nodes)
             if board.home > limits.most_home:
                 best, limits.most_home = nodes, board.home
             if is_won(board):
@@ -105,4 +105,4 @@ def _open_layer(
                 copy_into(frontier.weights, schedule[left])
                 read_stock(child, hidden, frontier.card_values, not search.stock_cycles)
             if layer:
-                offer(hidden, frontier, child, node, step)
+                enqueue_position(hidden, frontier, child, node, step)

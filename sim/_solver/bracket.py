@@ -3,7 +3,7 @@
 from sim._codes import Move
 from sim._game import positions_along
 from sim._position import Position
-from sim._solver.effort import Effort, Known
+from sim._solver.limits import Known, SearchLimits
 from sim._solver.shortening.lines import shortened
 from sim._solver.solving import Progress, decide, line_of
 
@@ -30,11 +30,11 @@ class Bracket:
             line = shortened(self.positions[known.winnable_ply], map(Move, known.winning_line))
             self._note_win(known.winnable_ply, line)
 
-    def settle_the_deal(self, effort: Effort) -> bool:
+    def settle_the_deal(self, effort: SearchLimits) -> bool:
         """Decide ply 0, if that is still open, and say whether it is known now."""
         return self.won >= 0 or self.lost == 0 or self._decide(0, effort)
 
-    def narrow(self, effort: Effort) -> None:
+    def narrow(self, effort: SearchLimits) -> None:
         """Bisect for the last winnable ply, and then for the first lost one.
 
         After an unknown verdict, the first bisection tries earlier plies and the second later ones.
@@ -51,7 +51,7 @@ class Bracket:
                 if low >= high:  # a new verdict has also decided a ply that was unknown
                     low, high = self.won, self.lost
 
-    def narrow_deeply(self, effort: Effort) -> None:
+    def narrow_deeply(self, effort: SearchLimits) -> None:
         """Bisect. After an unknown verdict, try later in the game, where positions are easier.
 
         A deep search that gives up has taken a long time, so this soon stops trying.
@@ -63,7 +63,7 @@ class Bracket:
                 low, gave_up = ply, gave_up + 1
             low = max(low, self.won) if low < self.lost else self.won
 
-    def _decide(self, ply: int, effort: Effort) -> bool:
+    def _decide(self, ply: int, effort: SearchLimits) -> bool:
         def report(words: str, share: float) -> None:
             if self._progress:
                 undecided = f"plies {self.won + 1} to {self.lost - 1} are undecided"

@@ -36,7 +36,7 @@ from sim._compile import (
 from sim._engine import rank_of, suit_of
 from sim._solver.seen import Seen, keep_if_new, must_stop
 
-RELAXED_LOSS, RELAXED_WIN, UNDECIDED = range(3)
+RELAXED_LOSS, RELAXED_WIN, RELAXED_UNDECIDED = range(3)
 
 # A suit's cards are counted in one word, four bits to a rank, so all ranks are compared at once.
 _RANK_BITS = 4
@@ -89,7 +89,7 @@ _one_card = inline(one_card)
 
 @kernel
 def search_floating(pool: Pool) -> int:
-    """RELAXED_WIN if every card can be set afloat, RELAXED_LOSS if not, else UNDECIDED."""
+    """RELAXED_WIN if every card can be set afloat, RELAXED_LOSS if not, else RELAXED_UNDECIDED."""
     piles, waiting, state, seen = pool
     pending = 1
     _float_harmless(piles, waiting[0])
@@ -104,7 +104,7 @@ def search_floating(pool: Pool) -> int:
         turns = (last_draw - state.drawn + piles.draw - 1) // piles.draw
         for choice in range(-turns - 1, piles.columns):
             if must_stop(seen):
-                return UNDECIDED
+                return RELAXED_UNDECIDED
             child = waiting[pending]
             copy_into(child, state)
             if choice < 0:

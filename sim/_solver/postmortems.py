@@ -9,7 +9,7 @@ from sim._game import Game
 from sim._parsing import require_type
 from sim._position import Position
 from sim._solver.bracket import Bracket
-from sim._solver.effort import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Effort, Known
+from sim._solver.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Known, SearchLimits
 from sim._solver.solving import Progress, require_progress
 
 _FIRST_LOOK = 16  # a first pass with the budget divided by this narrows the search cheaply
@@ -51,20 +51,24 @@ def postmortem(
     require_type(game, Game, "The game", "a Game, as play() and load_game() return")
     require_progress(progress)
     return examine_line(
-        game.start, game.moves, Effort.read(budget, deep, conflicts), Known(), progress
+        game.start, game.moves, SearchLimits.read(budget, deep, conflicts), Known(), progress
     )
 
 
 def examine_line(
-    start: Position, moves: list[Move], effort: Effort, known: Known, progress: Progress | None
+    start: Position,
+    moves: list[Move],
+    effort: SearchLimits,
+    known: Known,
+    progress: Progress | None,
 ) -> Postmortem:
     bracket = Bracket(start, moves, known, progress)
     if bracket.positions[-1].won:
         raise InputError("That game was won, so it has no post-mortem. Choose a lost one.")
-    bracket.narrow(Effort(max(effort.budget // _FIRST_LOOK, 1)))
+    bracket.narrow(SearchLimits(max(effort.budget // _FIRST_LOOK, 1)))
     if effort.deep and bracket.settle_the_deal(effort):
         bracket.narrow_deeply(effort)
-    bracket.narrow(Effort(effort.budget))
+    bracket.narrow(SearchLimits(effort.budget))
     won, lost, positions = bracket.won, bracket.lost, bracket.positions
     end = len(moves)
     fatal = moves[won] if 0 <= won == lost - 1 < end else None

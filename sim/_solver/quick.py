@@ -6,8 +6,8 @@ from sim._codes import MAX_PLIES, STOCK
 from sim._parsing import MAX_COUNT
 from sim._position import Position
 from sim._solver.beam_setup import find_win, layers_of, stock_cycles, weights_for
-from sim._solver.finding import Finding
 from sim._solver.proofs import Prover, try_floating, try_proof
+from sim._solver.result import SearchResult
 from sim._solver.scope import is_proved_for
 from sim._solver.shortening.lines import steps_to_moves
 from sim._solver.watching import Watcher, unwatched
@@ -19,14 +19,14 @@ _SHORT_STOCK = 32
 _PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search": try_proof}
 
 
-def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) -> Finding:
+def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) -> SearchResult:
     """Search until there is a verdict or `budget` positions have been looked at.
 
     The budget only cuts the rounds short. So a verdict reached within one budget is reached in the
     same way, with the same line, within any larger one.
     """
     if position.won:
-        return Finding("winnable", [], 0)
+        return SearchResult("winnable", [], 0)
     spent, best, most_home = 0, [], -1
 
     def watch(positions: int) -> None:
@@ -41,7 +41,7 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
         beam = find_win(position, weights_for(position, number), width, budget - spent, watch)
         spent += beam.positions
         if beam.most_home == position.rules.cards:
-            return Finding("winnable", beam.steps, spent)
+            return SearchResult("winnable", beam.steps, spent)
         if beam.most_home > most_home:
             best, most_home = beam.steps, beam.most_home
 
@@ -52,12 +52,12 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
             proof = prover(position, size, budget - spent, watch)
             spent += proof.positions
             if proof.lost:
-                return Finding("unwinnable", best, spent)
+                return SearchResult("unwinnable", best, spent)
             if proof.steps is not None and len(steps_to_moves(position, proof.steps)) < MAX_PLIES:
-                return Finding("winnable", proof.steps, spent)
+                return SearchResult("winnable", proof.steps, spent)
             # It won a relaxed game or ran out of memory, so a larger size would not help.
             if proof.positions < size:
                 provers.remove(prover)
         if spent >= budget or not (provers or number < _LAST_ROUND):
             break
-    return Finding("unknown", best, spent)
+    return SearchResult("unknown", best, spent)

@@ -7,10 +7,10 @@ from sim._codes import Move, move_from_code
 from sim._errors import InputError
 from sim._parsing import quoted
 from sim._position import Position, require_position
-from sim._solver.effort import DEEP_BUDGET_FACTOR, DEFAULT_BUDGET, DEFAULT_CONFLICTS, Effort
-from sim._solver.finding import Finding
+from sim._solver.limits import DEEP_BUDGET_FACTOR, DEFAULT_BUDGET, DEFAULT_CONFLICTS, SearchLimits
 from sim._solver.proofs import try_cycling
 from sim._solver.quick import quick_search
+from sim._solver.result import SearchResult
 from sim._solver.scope import is_proved_for
 from sim._solver.shortening.lines import shortened, steps_to_moves
 from sim._solver.watching import Watcher
@@ -54,7 +54,9 @@ def solve(
     """
     require_position(position)
     require_progress(progress)
-    return solution_of(position, decide(position, Effort.read(budget, deep, conflicts), progress))
+    return solution_of(
+        position, decide(position, SearchLimits.read(budget, deep, conflicts), progress)
+    )
 
 
 def require_progress(value: object) -> None:
@@ -62,7 +64,9 @@ def require_progress(value: object) -> None:
         raise InputError(f"progress must be a function of (words, share), not {quoted(value)}.")
 
 
-def decide(position: Position, effort: Effort, progress: Progress | None = None) -> Finding:
+def decide(
+    position: Position, effort: SearchLimits, progress: Progress | None = None
+) -> SearchResult:
     """Run the quick search, and then the deep one if it is needed and asked for.
 
     Only a verdict of the quick search reports fewer positions than the budget.
@@ -81,7 +85,9 @@ def decide(position: Position, effort: Effort, progress: Progress | None = None)
     )
 
 
-def prove_in_clauses(position: Position, effort: Effort, progress: Progress | None) -> Finding:
+def prove_in_clauses(
+    position: Position, effort: SearchLimits, progress: Progress | None
+) -> SearchResult:
     """Like a deep `decide`, but a loss that is proved by other means is proved again by clauses."""
     if not is_proved_for("order_game", position):
         raise InputError(
@@ -95,24 +101,26 @@ def prove_in_clauses(position: Position, effort: Effort, progress: Progress | No
     return found._replace(conflicts=again.conflicts, clauses=again.clauses)
 
 
-def decide_by_clauses(position: Position, conflicts: int, progress: Progress | None) -> Finding:
+def decide_by_clauses(
+    position: Position, conflicts: int, progress: Progress | None
+) -> SearchResult:
     from sim._solver.order_game.search import order_search  # only deep searches load this
 
     return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
 
 
-def solution_of(position: Position, finding: Finding) -> Solution:
+def solution_of(position: Position, finding: SearchResult) -> Solution:
     moves = line_of(position, finding) if finding.verdict == "winnable" else []
     return Solution(finding.verdict, moves, finding.positions, finding.conflicts)
 
 
-def line_of(position: Position, finding: Finding) -> list[Move]:
+def line_of(position: Position, finding: SearchResult) -> list[Move]:
     """A finding's steps as ordinary moves."""
     moves = list(map(move_from_code, steps_to_moves(position, finding.steps)))
     return shortened(position, moves) if finding.verdict == "winnable" else moves
 
 
-def _search_further(position: Position, budget: int, progress: Progress | None) -> Finding:
+def _search_further(position: Position, budget: int, progress: Progress | None) -> SearchResult:
     spent = 0
     if is_proved_for("cycling_game", position):
         size = _CYCLING_SPEED * budget
@@ -120,7 +128,7 @@ def _search_further(position: Position, budget: int, progress: Progress | None) 
             position, size, size, _watcher(progress, size, "positions")
         )
         if lost or steps is not None:
-            return Finding("unwinnable" if lost else "winnable", steps or [], spent)
+            return SearchResult("unwinnable" if lost else "winnable", steps or [], spent)
     found = quick_search(position, budget, _watcher(progress, budget, "positions"))
     return found._replace(positions=spent + found.positions)
 

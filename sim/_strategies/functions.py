@@ -14,34 +14,45 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
+from pkgutil import resolve_name
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import cloudpickle
 
 from sim._errors import InputError
 from sim._strategies.python_files import OUR_PACKAGES
 
+#: All that decides what a function's code does.
+_PARTS_OF_CODE = (
+    *("code", "exceptiontable", "consts", "names", "varnames", "freevars", "cellvars"),
+    *("flags", "argcount", "posonlyargcount", "kwonlyargcount"),
+)
+
 
 def pickle_function(function: Callable[..., Any]) -> tuple[bytes, str]:
     """The pickle, and a fingerprint that does not depend on file names or line numbers."""
-    described = io.BytesIO()
     try:
         with _users_modules_by_value():
-            _Describer(described).dump(function)
-            pickled = cloudpickle.dumps(function)
+            _Pickler(pickled := io.BytesIO()).dump(function)
+            return pickled.getvalue(), _digest(function, set())[:8]
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{function_name(function)} cannot be sent to the workers: {error}. Create that object "
             "inside the function, or put the function in a file and name it like mine.py:choose."
         ) from None
-    return pickled, hashlib.sha256(described.getvalue()).hexdigest()[:8]
 
 
 @cache
 def unpickle_function(pickled: bytes) -> Callable[..., Any]:
-    return pickle.loads(pickled)
+    try:
+        return pickle.loads(pickled)
+    except (AttributeError, ImportError) as error:
+        raise InputError(
+            f"A worker cannot load the function: {error}. Put it in a file, and name it like "
+            "mine.py:choose."
+        ) from None
 
 
 def function_name(function: Callable[..., Any]) -> str:
@@ -50,30 +61,68 @@ def function_name(function: Callable[..., Any]) -> str:
     return re.sub(r"\W", "", getattr(function, "__name__", type(function).__name__))
 
 
-class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Handles some ordinary things that cloudpickle would refuse, or would copy wrongly."""
+
+    def reducer_override(self, value: Any) -> Any:
+        # Before each move these two are seeded, which a copy of them would miss.
+        if value is _shared_generator("random"):
+            return _shared_generator, ("random",)
+        if "numpy.random" in sys.modules and value is _shared_generator("numpy"):
+            return _shared_generator, ("numpy",)
+        if hasattr(type(value), "cache_info") and _is_users(sys.modules.get(value.__module__)):
+            return _cached_again, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, cached_property):
+            return cached_property, (value.func,), {"attrname": value.attrname}
+        return super().reducer_override(value)
+
+
+def _shared_generator(library: str) -> Any:
+    return resolve_name("random:_inst" if library == "random" else "numpy.random.mtrand:_rand")
+
+
+def _cached_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+class _Describer(_Pickler):
     """Writes a pickle that is the same from one process to the next, and is never loaded."""
 
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, classes: set[type]) -> None:
         super().__init__(file)
-        self._classes: set[type] = set()
+        self._classes = classes  # that have been described already
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, CodeType):
-            names = value.co_names, value.co_varnames, value.co_freevars
-            return [value.co_code, value.co_exceptiontable, value.co_consts, names]
+            return [getattr(value, f"co_{part}") for part in _PARTS_OF_CODE]
         if isinstance(value, str):  # whether equal strings are one object varies
             return list(value.encode(errors="surrogatepass"))
         if type(value) in (set, frozenset):
-            return sorted(value, key=repr)
+            return sorted(_digest(member, set(self._classes)) for member in value)
         if isinstance(value, type) and _is_users(sys.modules.get(value.__module__)):
-            members = vars(value).items()
-            own = [pair for pair in members if callable(pair[1]) or not pair[0].startswith("__")]
             is_new = value not in self._classes
             self._classes.add(value)
-            return [value.__qualname__, *([value.__bases__, own] if is_new else [])]
-        if type(value) is dict and {"__name__", "__package__"} <= value.keys():
+            return [value.__qualname__, *([value.__bases__, _members(value)] if is_new else [])]
+        if type(value) is dict and {"__name__", "__package__"} <= value.keys():  # a module's
             return [pair for pair in value.items() if not pair[0].startswith("__")]
+        if isinstance(value, TypeVar):
+            return [value.__name__]
+        if "py_func" in getattr(value, "__dict__", ()):
+            return [value.py_func]  # Numba pickles a compiled function with a random number
         return None
+
+
+def _digest(value: object, classes: set[type]) -> str:
+    _Describer(described := io.BytesIO(), classes).dump(value)
+    return hashlib.sha256(described.getvalue()).hexdigest()
+
+
+def _members(cls: type) -> list[tuple[str, Any]]:
+    return [
+        (name, value)
+        for name, value in vars(cls).items()
+        if callable(value) or not name.startswith(("__", "_abc_"))
+    ]
 
 
 @contextmanager

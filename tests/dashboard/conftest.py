@@ -13,22 +13,53 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 QUIET.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """On a laptop's screen, with one cache of Streamlit's scripts for all its pages."""
-    names = [os.environ.get("THIEVES_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None)
+SCREEN = {"viewport": {"width": 1366, "height": 768}}
+
+
+def installed(variable, *names):
+    """The path of a browser. Naming one in the environment makes its absence a failure."""
+    named = os.environ.get(variable)
+    path = next(filter(None, map(shutil.which, [named] if named else names)), None)
     if path is None:
-        assert not os.environ.get("THIEVES_BROWSER"), "THIEVES_BROWSER names no program"
-        pytest.skip("Chromium is not installed")
+        assert not named, f"{variable} names no program"
+        pytest.skip(f"{names[0]} is not installed")
+    return path
+
+
+@pytest.fixture(scope="module")
+def playwright():
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
-        yield chromium.new_context(viewport={"width": 1366, "height": 768})
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    """On a laptop's screen, with one cache of Streamlit's scripts for all its pages."""
+    path = installed("THIEVES_BROWSER", "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=QUIET).new_context(**SCREEN)
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    """An ordinary Firefox, driven through WebDriver BiDi. It may look up no host."""
+    path = installed("THIEVES_FIREFOX", "firefox-esr", "firefox")
+    settings = {"executable_path": path, "firefox_user_prefs": {"network.dns.disabled": True}}
+    return playwright.firefox.launch(channel="moz-firefox", **settings).new_context(**SCREEN)
+
+
+@pytest.fixture(params=["browser", "firefox"])
+def table_page(request):
+    """A page in each browser, for the card table's own scripts."""
+    yield from checked_page(request.getfixturevalue(request.param))
 
 
 @pytest.fixture
 def page(browser):
+    yield from checked_page(browser)
+
+
+def checked_page(browser):
     """It must ask for nothing beyond this machine, and raise no error."""
     page, faults = browser.new_page(), []
 
@@ -37,7 +68,7 @@ def page(browser):
             faults.append(request.url)
 
     page.on("request", check)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     yield page
     page.close()
     assert faults == []

@@ -1,6 +1,7 @@
 """The store that the browser tests visit, and how they read a page."""
 
-from urllib.parse import urlencode
+import time
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
@@ -20,6 +21,7 @@ tap = 300
 greedy = 300
 tips = 300
 "tips+move_first=false" = 300
+"tips+hold_middle=false" = 300
 "solver+budget=5k" = 4
 "{USERS_FILE}" = 3
 
@@ -53,11 +55,74 @@ _PILES = """cards => {
 }"""
 
 
+# For each card that is face up, what is painted at the corner that should show its rank.
+_HIDDEN_CARDS = """cards => cards.filter(card => {
+    const { pile, index } = card.dataset;
+    const isTop = !cards.some(c => c.dataset.pile === pile && +c.dataset.index > +index);
+    if (!isTop && !"tw".includes(pile[0])) return false;
+    const box = card.getBoundingClientRect();
+    const [x, y] = isTop ? [box.x + box.width / 2, box.y + box.height / 2] : [box.x + 6, box.y + 6];
+    return y < innerHeight && card.getRootNode().elementFromPoint(x, y).closest(".card") !== card;
+}).map(card => `${card.dataset.card} in ${card.dataset.pile}`)"""
+
+# The keys of the rows that a chart shades or lights up, as the browser has drawn them.
+_HIGHLIGHTED = """marks => [...new Set(marks
+    .filter(mark => mark.__data__.datum?.selected && +getComputedStyle(mark).opacity > 0.1)
+    .map(mark => mark.__data__.datum.row))]"""
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def pick_option(page, menu, option):
+    page.get_by_role("combobox", name=menu).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def click_on(page, element):
+    """Where it is on the screen, as a mouse does, whatever lies over it."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def eventually(read, expected, seconds=30):
+    deadline = time.monotonic() + seconds
+    while (found := read()) != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert found == expected
+
+
+def expect_selection(page, key, title=None):
+    """The address, the highlight and the list of games agree."""
+    eventually(lambda: address(page).get("pick"), key)
+    marks, games = page.locator(".role-mark > path"), page.locator(".st-key-games")
+    eventually(lambda: marks.evaluate_all(_HIGHLIGHTED), [key] if key else [])
+    expect(games).to_have_count(1 if key else 0)
+    if key:
+        expect(games).to_contain_text(title)
+        expect(games.get_by_test_id("stPageLink-NavLink").first).to_be_in_viewport()
+
+
+def expect_cards_in_sight(page):
+    cards = page.locator(".felt").first.locator(".card:not(.down)")
+    eventually(lambda: cards.evaluate_all(_HIDDEN_CARDS), [], seconds=5)
+
+
 def visit(page, site, path="", **query):
     """Open a page, and wait until it is drawn whole."""
     page.goto(f"{site}/{path}?{urlencode(query)}")
     expect(page.locator("h2, .table, [data-testid=stAlert]").first).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

@@ -7,7 +7,6 @@ import pytest
 
 import pipeline
 from pipeline import chart, connect
-from pipeline._presentation.numbers import percent
 from pipeline._presentation.registry import ANALYSES
 from sim import InputError
 from tests.commands import thieves
@@ -53,7 +52,7 @@ def test_each_analysis_draws_marks_under_a_question(name, connection):
 def test_a_chart_shows_the_figures_of_the_frame_that_it_is_given(connection, tmp_path):
     frame = pipeline.option_effects(connection).filter(option="redeals")
     shown = texts(chart("option_effects", frame))
-    assert {"redeals = 1", f"wins {percent(frame['base_rate'].item())}"} <= set(shown)
+    assert {"redeals = 1", f"wins {frame['base_rate'].item():.0%} of 60"} <= set(shown)
     assert "columns = 12" not in shown
     sides = ("forty-thieves", "tips"), ("forty-thieves+redeals=1", "tips")
     saved = chart(pipeline.compare, connection, *sides).save(tmp_path / "duel.png")

@@ -1,3 +1,4 @@
+import shlex
 from math import inf
 from pathlib import Path
 
@@ -6,8 +7,11 @@ import pytest
 from scipy import stats
 
 from pipeline import claims, compare, connect
+from pipeline._analyses.advice.claim_tests import ClaimTest
+from pipeline._analyses.advice.settling import how_to_settle
 from pipeline._analyses.advice.verdicts import verdict
-from pipeline._statistics.evidence import Median, Share
+from pipeline._analyses.pairings import Pairing
+from pipeline._statistics.evidence import Difference, Median, Share
 from pipeline._statistics.intervals import Z_95, critical_z
 from sim._strategies.registry import BUILT_INS
 from tests.commands import thieves
@@ -43,6 +47,9 @@ def test_verdicts_come_from_the_store():
     idle = rows["free_twins", "tips"]
     assert (idle["verdict"], idle["effect"], idle["more_needed"]) == ("not settled", 0, None)
     assert "--strategy tips+free_twins=false" in idle["command"]
+    unsettled = table.filter(verdict="not settled")
+    assert (unsettled["command"].is_null() != unsettled["obstacle"].is_null()).all()
+    assert "solver+deep=true" in rows["knowing", "planner"]["command"]
     assert rows["tapping", "tap"]["verdict"] == "supported"
     assert rows["robie_half", "greedy"]["verdict"] == "contradicted"
 
@@ -86,3 +93,21 @@ def test_many_intervals_hold_at_once_95_times_in_100():
     ends = {n: Share(500, int(n), int(n)).interval(z) for n in np.unique(hits)}
     held = [all(ends[n][0] <= 0.3 <= ends[n][1] for n in row) for row in hits]
     assert 0.94 < np.mean(held) < 0.97
+
+
+def test_the_command_of_an_unsettled_claim_settles_it_or_else_an_obstacle_is_named():
+    def claim(topic):
+        return claims(connect()).filter(rules="robie", topic=topic).row(0, named=True)
+
+    thieves("run", "--rules=robie", "--strategy=tips", "--strategy=tap", "--deals=300")
+    assert claim("tapping")["verdict"] == "not settled"
+    thieves(*shlex.split(claim("tapping")["command"])[1:])
+    assert (claim("tapping")["verdict"], claim("tapping")["command"]) == ("supported", None)
+
+    pairing, strategies = Pairing("robie", "tips"), ("tips", "tap")
+    for evidence, more_needed, words in [
+        (Difference(10**6, 0, 0), None, "exactly on the limit"),
+        (Difference(10**6, 501, 500), 10**10, "about 11,000,000,000 deals"),
+    ]:
+        test = ClaimTest("", "", pairing, "", "difference", (0, inf), evidence, [], strategies, 100)
+        assert words in how_to_settle(connect(), test, more_needed)["obstacle"]

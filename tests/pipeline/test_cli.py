@@ -32,7 +32,7 @@ def test_help_loads_nothing_heavy():
         ("run --rules robie+depth=20", "The columns need 200 cards"),
         ("run --strategy gready", "Did you mean 'greedy'"),
         ("run startr", "Did you mean 'starter'"),
-        ("run robie", "Put --rules before it"),
+        ("run robie", "Give it as --rules"),
         ("run --strategy greedy,tips", "names several"),
         ("solve", "exactly one of"),
         ("solve 1 --pysol 2", "exactly one of"),

@@ -18,7 +18,7 @@ from pipeline._tasks.running.shard_jobs import play_shard
 from pipeline._workers.deadline import TimeLimit
 from sim import Position, Rules, Strategy, play, solve
 from sim._solver import bracket
-from sim._solver.effort import Effort, Known
+from sim._solver.limits import Known, SearchLimits
 from sim._solver.order_game import sat
 from sim._strategies.players import solver
 from tests.commands import running, thieves
@@ -163,7 +163,7 @@ def test_workers_hand_in_what_they_have_when_the_time_is_up():
     shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, None, {"progress": TimeLimit(0)})
     assert shard.games == 0
     game = LostGame(3, b"", Known())
-    assert examine(7, rules, [game], Effort(10, deep=True), 1, seconds=0)[:2] == (7, 0)
+    assert examine(7, rules, [game], SearchLimits(10, deep=True), 1, seconds=0)[:2] == (7, 0)
 
 
 def test_ctrl_c_ends_a_deep_search_without_a_traceback():

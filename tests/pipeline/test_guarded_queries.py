@@ -61,3 +61,8 @@ def test_rows_time_and_memory_have_limits(store, monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 50 * 10**6)
     with pytest.raises(InputError, match="needs over"):
         limits.run_guarded(Folder(store), endless)
+
+
+def test_a_query_that_is_larger_than_a_pipe_is_answered_at_once(store):
+    text = "é" * 19_000
+    assert limits.run_guarded(Folder(store), f"select length('{text}')").rows == [[len(text)]]

@@ -1,6 +1,7 @@
 """Python does all that the command does."""
 
 import json
+import random
 import subprocess
 import sys
 import threading
@@ -138,3 +139,48 @@ def test_the_example_notebook_goes_from_a_study_to_a_chart_and_a_position():
         "♠",
     ):
         assert any(part in text for text in shown), part
+
+
+HELPERS = {
+    "cached": "import functools\n@functools.cache\ndef keen(): return {}",
+    "abstract": "import abc\nclass A(abc.ABC):\n    def get(self): return {}\nkeen = A().get",
+    "property": "import functools\nclass A:\n    @functools.cached_property\n"
+    "    def x(self): return {}\ndef keen(): return A().x",
+    "generic": "import typing\ndef keen(x: typing.TypeVar('T') = {}): return x",
+    "sets": "S = {{frozenset('ab'), frozenset('cd')}}\ndef keen(): return S and {}",
+    "random": "from random import choice\nfrom numpy.random import randint\n"
+    "def keen(): return choice([1, 2]) and randint(1, 9) and {}",
+}
+
+
+@pytest.mark.parametrize("kind", HELPERS)
+def test_a_function_s_label_follows_its_helpers_and_nothing_else(kind):
+    def strategy(value):
+        names = {"__name__": "__main__"}
+        exec(
+            HELPERS[kind].format(value)
+            + "\ndef choose(view, moves): return moves[-1] if keen() and view.ply < 3 else None",
+            names,
+        )
+        random.random()
+        return Strategy.parse(names["choose"])
+
+    assert strategy(True) == strategy(True) != strategy(False)
+    start = Position.deal(TINY, 0)
+    assert [len(play(start, strategy(value)).moves) for value in (True, False)] == [3, 0]
+
+
+def test_a_function_that_draws_random_numbers_repeats_its_games():
+    choice = random.choice
+    strategy = Strategy.parse(lambda view, moves: choice(moves) if view.ply < 20 else None)
+    assert len({tuple(play(Position.deal("robie", 3), strategy).moves) for _ in range(3)}) == 1
+
+
+def test_mistakes_that_would_give_a_silent_answer_are_refused():
+    pipeline.run(rules=TINY, strategies=partial(nth_move, nth=1), deals=2)
+    with pytest.raises(InputError, match="has changed since it played"):
+        pipeline.win_rates(pipeline.connect(), TINY, partial(nth_move, nth=2))
+    with pytest.raises(InputError, match="strategies is an empty list"):
+        pipeline.run(rules=TINY, strategies=[])
+    with pytest.raises(InputError, match="A frame is drawn as it is"):
+        pipeline.chart("causes", pipeline.causes(pipeline.connect()), "robie")

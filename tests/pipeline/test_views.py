@@ -1,4 +1,5 @@
 import shutil
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -133,3 +134,48 @@ def test_cursors_see_every_view(store):
     assert [bool(row) for row in rows] == [
         view not in ("verdicts", "postmortems") for view in VIEWS
     ]
+
+
+QUERIES = {
+    "select cause, sum(count(*)) over (partition by rules) as total from games "
+    "where rules = 'robie' and strategy = 'tips' and not won group by rules, cause": lambda games: (
+        (lost := games.filter(rules="robie", strategy="tips", won=False))
+        .select("cause")
+        .unique()
+        .with_columns(total=len(lost))
+    ),
+    "select rules, strategy, sum(sum(home)) over (partition by strategy) as total from games "
+    "group by rules, strategy": lambda games: games.select(
+        "rules", "strategy", total=pl.sum("home").over("strategy")
+    ).unique(),
+    "select seed, strategy, count(*) over (partition by seed) as total from games "
+    "where won": lambda games: games.filter("won").select(
+        "seed", "strategy", total=pl.len().over("seed")
+    ),
+    "select rules, seed, rank() over (partition by rules order by moves) as total from games "
+    "where strategy = 'tips'": lambda games: games.filter(strategy="tips").select(
+        "rules", "seed", total=pl.col("moves").rank("min").over("rules")
+    ),
+    "select rules, count(*) as total from games a join games b using (rules, seed) "
+    "where a.home > b.home group by rules": lambda games: (
+        games.join(games, on=["rules", "seed"])
+        .filter(pl.col("home") > pl.col("home_right"))
+        .group_by("rules")
+        .agg(total=pl.len())
+    ),
+    "select rules, strategy, count(*) as total from moves join games using (rules, strategy, seed) "
+    "where won group by all": lambda games: (
+        games.filter("won").group_by("rules", "strategy").agg(total=pl.sum("moves"))
+    ),
+    "select ending, count(*) as total from games group by rollup (ending)": lambda games: pl.concat(
+        [games.group_by("ending").agg(total=pl.len()), games.select(total=pl.len())], how="diagonal"
+    ),
+}
+
+
+@pytest.mark.parametrize("query", QUERIES, ids=range(len(QUERIES)))
+def test_windows_joins_and_groups_over_the_views_agree_with_polars(store, query):
+    connection = connect(store)
+    expected = QUERIES[query](connection.sql("from games").pl())
+    for reader in (connection, connection.cursor()):
+        assert Counter(reader.execute(query).fetchall()) == Counter(expected.rows())

@@ -4,6 +4,8 @@ const MARGIN = 12;
 const WIDEST_CARD = 76;
 const NARROWEST_FAN = 15; // pixels of a waste card that show its rank and suit
 const TIGHTEST_COLUMN = 14;
+const GLIDE_MILLISECONDS = 240; // as in table.css
+const ABOVE_THE_PILES = 200;
 
 class Felt {
   constructor(game) {
@@ -87,9 +89,11 @@ class Felt {
     return [x, y + index * clamp(room, TIGHTEST_COLUMN, Math.max(0.34 * card, 17))];
   }
 
-  /** `marks` gives, by class name, the numbers of the cards to mark. */
-  show(ply, marks = {}) {
+  /** `hinted` has the numbers of the cards to ring. */
+  show(ply, hinted = []) {
     const end = this.positions.length - 1;
+    const isOneStep = Math.abs(ply - this.ply) === 1;
+    this.ply = ply;
     const at = (this.at = this.positions[Math.min(ply, end)]);
     const wanted = ply >= end ? this.game.wanted ?? [] : [];
     for (const [name, pile] of Object.entries(at.piles)) {
@@ -102,18 +106,34 @@ class Felt {
           fanned: name === "w" && index < pile.length - 1,
           covered: name[0] !== "t" && name !== "w" && index < pile.length - 2,
           wanted: isWanted && name !== "s",
+          "key-card": isWanted && name !== "s" && this.game.cards[number] === this.game.keyCard,
           moved: ply <= end && at.moved.includes(number),
-          hinted: marks.hinted?.includes(number) ?? false,
+          hinted: hinted.includes(number),
           fatal: at.moved.includes(number) && ply === this.game.fatal,
         };
         for (const [state, holds] of Object.entries(states)) card.classList.toggle(state, holds);
-        const travels = card.dataset.pile !== undefined && card.dataset.pile !== name;
-        card.style.zIndex = index + 1 + (travels ? 200 : 0);
+        card.style.zIndex = index + 1;
+        if (isOneStep && card.dataset.pile !== name) {
+          // It passes over the other cards, and the animation's end puts it back in its order.
+          const zIndex = index + 1 + ABOVE_THE_PILES;
+          card.animate({ zIndex: [zIndex, zIndex] }, GLIDE_MILLISECONDS);
+        }
         Object.assign(card.dataset, { pile: name, index });
         moveTo(card, this.placeOf(name, index, pile.length));
       });
     }
     this.stockCount.textContent = at.piles.s.length || "";
+  }
+
+  /** The numbers of the cards that a move, such as `6D:t1-t4`, could be of. */
+  cardsOf(move) {
+    const { card, source } = partsOf(move);
+    return Object.entries(this.at.piles)
+      .filter(([name]) => card && sourceOf(name) === source)
+      .flatMap(([name, pile]) => {
+        const reach = name[0] === "t" ? pile : pile.slice(-1);
+        return reach.findLast((number) => this.game.cards[number] === card) ?? [];
+      });
   }
 
   /** Ring the places that stand for these targets: `t3`, `s`, or `fH` for the hearts' foundations. */

@@ -1,11 +1,11 @@
 """A line of play as the table takes it: numbered cards, and how each move changes their piles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pipeline._presentation import move_text
 from sim import Move, Position
 from sim._codes import RANK_LETTERS, SUIT_LETTERS
-from sim._strategies import tapped_moves
 
 Piles = dict[str, list[Any]]  # each from the bottom up
 
@@ -13,8 +13,12 @@ Piles = dict[str, list[Any]]  # each from the bottom up
 class Frames:
     """Twins look alike, so each card has a number, by which the table can see it move."""
 
-    def __init__(self, start: Position, moves: Sequence[Move]) -> None:
-        self._start, self.end, self._moves = start, start, moves
+    def __init__(
+        self, start: Position, moves: Sequence[Move], taken_from: Mapping[int, int] = {}
+    ) -> None:
+        """`taken_from` says, by a take-back's index, which foundation of its suit the card left."""
+        self._start, self._taken_from = start, taken_from
+        self.positions = [start]
         decks = range(start.rules.decks)
         self._foundations: Piles = {f"f{suit}{n}": [] for suit in SUIT_LETTERS for n in decks}
         faces = self._faces(start.to_dict(), None)
@@ -33,21 +37,6 @@ class Frames:
             "redeals": bool(self._start.rules.redeals),
         }
 
-    def choices(self) -> list[dict[str, Any]]:
-        """The legal moves at the end, each saying whether it is what a tap on its card does."""
-        taps = tapped_moves(self.end)
-        return [self.located(move) | {"tap": move in taps} for move in self.end.legal_moves()]
-
-    def located(self, move: Move) -> dict[str, Any]:
-        """A legal move at the end, with the numbers of the cards that stand for it."""
-        piles = [name for name in self._piles if name == move.source or name[0] == move.source]
-        cards = [self._uppermost(name, move) for name in piles] if move.card else []
-        return {"move": move, "cards": [n for n in cards if n is not None], "target": move.target}
-
-    def _uppermost(self, pile: str, move: Move) -> int | None:
-        reach = self._piles[pile] if pile.startswith("t") else self._piles[pile][-1:]
-        return next((n for n in reversed(reach) if self._cards[n] == move.card), None)
-
     def _faces(self, layout: dict[str, Any], move: Move | None) -> Piles:
         tops = layout["foundations"] if move is None else []
         for top in tops:
@@ -58,17 +47,19 @@ class Frames:
             if move.target == "f":
                 self._foundation(move.card[1], below).append(move.card)
             else:
-                self._foundation(move.card[1], below + 1).pop()
+                which = self._taken_from.get(len(self.positions) - 2, 0)
+                self._foundation(move.card[1], below + 1, which).pop()
         columns = {f"t{n}": column for n, column in enumerate(layout["tableau"], 1)}
         return {"s": layout["stock"][::-1], "w": layout["waste"], **columns, **self._foundations}
 
-    def _foundation(self, suit: str, height: int) -> list[str]:
-        piles = self._foundations.items()
-        return next(pile for name, pile in piles if name[1] == suit and len(pile) == height)
+    def _foundation(self, suit: str, height: int, preferred: int = 0) -> list[str]:
+        names = sorted(self._foundations, key=lambda name: name != f"f{suit}{preferred}")
+        piles = (self._foundations[name] for name in names if name[1] == suit)
+        return next(pile for pile in piles if len(pile) == height)
 
     def _step(self, move: Move) -> dict[str, Any]:
-        self.end = self.end.play(move)
-        layout = self.end.to_dict()
+        self.positions.append(self.positions[-1].play(move))
+        layout = self.positions[-1].to_dict()
         faces, lifted, changed = self._faces(layout, move), [], {}
         for name, pile in self._piles.items():
             kept = _shared(list(map(self._cards.__getitem__, pile)), faces[name])
@@ -82,7 +73,12 @@ class Frames:
                 lifted.remove(number)
                 self._piles[name].append(number)
         changes = [[name, kept, self._piles[name][kept:]] for name, kept in changed.items()]
-        return {"move": move, "changes": changes, "down": layout["face_down"]}
+        return {
+            "move": move,
+            "text": move_text(move),
+            "changes": changes,
+            "down": layout["face_down"],
+        }
 
 
 def _shared(before: list[str], after: list[str]) -> int:

@@ -1,48 +1,54 @@
-// The whole table. Stepping stays in the browser; only `act` asks the server for anything.
+// The whole table. Stepping stays in the browser; only `request` asks the server for anything.
 
 const STEP_MILLISECONDS = 380;
-const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -10, ArrowDown: 10 };
-const ICONS = {
-  First: "M6 5h2v14H6zM19 5v14L9 12z",
-  Back: "M17 5v14L7 12z",
-  Play: "M12 2a10 10 0 100 20 10 10 0 000-20zM9.5 7.5L17 12l-7.5 4.5z",
-  Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
-  Forward: "M7 5v14l10-7z",
-  Last: "M16 5h2v14h-2zM5 5v14l10-7z",
-};
+const ADDRESS_MILLISECONDS = 350; // browsers limit how often a page may rewrite its address
 
 class Table {
   constructor(parent) {
-    this.root = make("div", { class: "table" });
+    // After a click anywhere in here the focus is on the table itself, so that Space plays.
+    const onmousedown = (event) => event.target.closest("button") && event.preventDefault();
+    const onpointerdown = () => this.focus();
+    this.root = make("div", { class: "table", tabindex: -1, onmousedown, onpointerdown });
     this.felts = [];
-    this.wishes = [];
+    this.queue = [];
+    this.path = location.pathname;
     parent.append(this.root);
     new ResizeObserver(() => this.root.clientWidth !== this.width && this.fit()).observe(this.root);
   }
 
   update(data, send) {
-    const fresh = data.view !== this.data?.view;
-    const sameDeals = data.deals === this.data?.deals;
-    const answered = data.answers !== this.data?.answers;
+    const before = this.data;
     Object.assign(this, { data, send });
-    this.root.classList.toggle("dark", data.dark);
-    if (!fresh && !answered) return;
+    const differs = (key) => JSON.stringify(data[key]) !== JSON.stringify(before?.[key]);
+    const isNewView = differs("address");
+    const isAnswer = differs("answers");
+    if (!isAnswer && !["address", "actions", "news"].some(differs)) return;
 
-    this.pause();
+    this.stopPlaying();
+    const sameDeals = !differs("deals");
     if (sameDeals) this.felts.forEach((felt, side) => felt.load(data.games[side]));
     else this.felts = data.games.map((game) => this.newFelt(game));
     this.last = Math.max(...data.games.map((game) => game.steps.length));
-    this.ply = clamp(data.ply, 0, this.last);
+    const newlyFatal = data.games[0].fatal && data.games[0].fatal !== before?.games[0].fatal;
+    if (isNewView || (isAnswer && data.legal)) this.ply = data.ply;
+    else if (newlyFatal) this.ply = data.games[0].fatal;
+    this.ply = clamp(this.ply, 0, this.last);
+    this.notice = null;
     this.build(sameDeals);
+    this.news.textContent = data.news ?? ""; // which takes room from the felt
     this.fit();
-    if (data.autoplay) this.play();
-    this.waiting = false;
-    this.grantWishes();
+    this.writeAddress();
+    if (isNewView && document.activeElement.matches("input") && !this.cameByTab) this.focus();
+    if (isNewView && data.autoplay) this.toggle();
+    if (isNewView && !isAnswer) this.queue = [];
+    if (isNewView || isAnswer) this.waiting = false;
+    this.runQueue();
   }
 
   newFelt(game) {
     const felt = new Felt(game);
-    attachHands(felt, () => this.data.choices, (wish) => this.wish(wish));
+    const onGesture = (gesture) => this.request(() => this.moveRequest(felt, gesture));
+    attachPointer(felt, () => this.data.legal?.[this.ply], onGesture);
     return felt;
   }
 
@@ -52,168 +58,144 @@ class Table {
     if (!sameDeals) {
       this.captions = this.felts.map(() => make("div", { class: "caption" }));
       const sides = this.felts.map((felt, n) => make("div", {}, this.captions[n], felt.element));
-      this.parts = ["bar", "news", "aside"].map((name) => make("div", { class: name }));
-      const felts = make("div", { class: "felts" }, ...sides);
-      this.root.replaceChildren(...this.parts, felts);
+      [this.bar, this.news, this.aside] = ["bar", "news", "aside"].map((name) => make("div", { class: name }));
+      this.news.setAttribute("role", "status");
+      this.root.replaceChildren(this.bar, this.news, this.aside, make("div", { class: "felts" }, ...sides));
     }
     this.root.classList.toggle("pair", this.felts.length > 1);
-    this.root.classList.toggle("playing", Boolean(data.choices));
-    const goTo = (ply) => (data.choices ? this.undoTo(ply) : this.seek(ply));
-    this.panel = new Panel(this.felts, this.last, goTo);
-    const actions = data.actions.map(([name, label]) => this.action(name, label));
-    const [bar, news, aside] = this.parts;
-    bar.replaceChildren(...(data.choices ? [] : this.controls()), ...actions, this.linkToPly());
-    news.replaceChildren(data.news ?? "");
-    aside.replaceChildren(this.panel.element);
-  }
-
-  controls() {
-    const button = (label, onclick) =>
-      make("button", { class: "step", title: label, "aria-label": label, onclick }, icon(label));
-    this.toggler = button("Play", () => this.toggle());
-    const range = { type: "range", min: 0, max: this.last, "aria-label": "Ply" };
-    this.slider = make("input", { ...range, oninput: (e) => this.seek(Number(e.target.value)) });
-    return [
-      button("First", () => this.seek(0)),
-      button("Back", () => this.seek(this.ply - 1)),
-      this.toggler,
-      button("Forward", () => this.seek(this.ply + 1)),
-      button("Last", () => this.seek(this.last)),
-      this.slider,
-    ];
-  }
-
-  action(name, label) {
-    const onclick = (event) => {
-      if (name === "undo") return this.wish({ undo: true });
-      event.target.classList.add("busy");
-      this.act({ do: name });
-    };
-    return make("button", { class: "action", onclick }, label);
-  }
-
-  linkToPly() {
-    const onclick = (event) => {
-      event.preventDefault();
-      history.replaceState(history.state, "", this.link.href);
-      navigator.clipboard?.writeText(this.link.href).then(
-        () => (this.link.textContent = "Copied"),
-        () => (this.link.textContent = "See the address bar"),
-      );
-    };
-    return (this.link = make("a", { class: "action", onclick }));
+    this.root.classList.toggle("playing", Boolean(data.legal));
+    this.controls = new Controls(this);
+    this.panel = new Panel(this.felts, this.last, data.parting, (ply) => this.waiting || this.seek(ply));
+    this.bar.replaceChildren(...this.controls.elements);
+    this.aside.replaceChildren(this.panel.element);
   }
 
   fit() {
     this.width = this.root.clientWidth;
     if (!this.width || !this.felts.length) return;
     const top = this.felts[0].element.getBoundingClientRect().top;
-    const height = window.innerHeight - clamp(top, 200, 300) - 12;
+    const height = window.innerHeight - clamp(top, 200, 330) - 12;
     for (const felt of this.felts) felt.fit(height);
     this.show();
   }
 
   show() {
     const { data, ply } = this;
+    const newsIsCurrent = (data.newsPly ?? ply) === ply;
+    const hint = newsIsCurrent && data.hint;
     this.felts.forEach((felt, side) => {
-      felt.show(ply, { hinted: data.hint?.cards });
-      felt.point(data.hint ? [aimOf(data.hint)] : []);
-      const { title, steps, story } = felt.game;
-      const ended = ply >= steps.length && story;
-      const place = `Ply ${Math.min(ply, steps.length)}${data.choices ? "" : ` of ${steps.length}`}`;
-      const words = ` ${place}. ${ended ? story : felt.game.summary ?? ""}`;
-      this.captions[side].replaceChildren(make("b", {}, title), words);
+      felt.show(ply);
+      if (hint) felt.show(ply, felt.cardsOf(hint));
+      felt.point(hint ? [aimOf(hint)] : []);
+      const { title, steps, summary, ending } = felt.game;
+      const words = (ply >= steps.length && ending) || summary || "";
+      const place = `Move ${Math.min(ply, steps.length)} of ${steps.length}.`;
+      this.captions[side].replaceChildren(make("b", {}, title), ` ${place} ${words}`);
     });
+    this.news.textContent = this.notice ?? (newsIsCurrent ? data.news ?? "" : "");
     this.panel.show(ply);
-    if (this.slider) this.slider.value = ply;
-    const address = new URLSearchParams({ ...data.address, ...(data.choices ? {} : { ply }) });
-    this.link.href = `${location.pathname}?${address}`;
-    this.link.textContent = data.choices ? "Link to this position" : "Link to this ply";
+    this.controls.show(ply, this.last, Boolean(this.timer));
     this.root.dataset.ply = ply;
   }
 
-  seek(ply) {
-    this.pause();
+  /** In place of the present entry of the history, so that a reload or Back returns to this ply. */
+  writeAddress() {
+    this.addressTimer = clearTimeout(this.addressTimer);
+    this.addressWritten = performance.now();
+    if (location.pathname !== this.path || !this.root.isConnected) return;
+    const query = new URLSearchParams({ ...this.data.address, ply: this.ply });
+    history.replaceState(history.state, "", `${this.path}?${query}`);
+  }
+
+  /** Back or Forward may lead to another ply of the game that is already on show. */
+  readAddress() {
+    this.addressTimer = clearTimeout(this.addressTimer);
+    const query = new URLSearchParams(location.search);
+    const ply = query.get("ply");
+    query.delete("ply");
+    if (String(query) === String(new URLSearchParams(this.data.address)) && ply) this.seek(Number(ply));
+  }
+
+  goTo(ply) {
     this.ply = clamp(ply, 0, this.last);
+    this.notice = null;
     this.show();
+    const wait = this.addressWritten + ADDRESS_MILLISECONDS - performance.now();
+    const entry = location.href;
+    if (wait <= 0) return this.writeAddress();
+    this.addressTimer ??= setTimeout(() => location.href === entry && this.writeAddress(), wait);
+  }
+
+  seek(ply) {
+    this.stopPlaying();
+    this.goTo(ply);
+  }
+
+  step(by) {
+    this.request(() => void this.seek(this.ply + by));
   }
 
   toggle() {
-    if (this.timer) return this.pause();
-    if (this.ply === this.last) this.seek(0);
-    this.play();
+    if (this.timer) return this.seek(this.ply);
+    const advance = () => (this.ply < this.last && this.root.isConnected ? this.goTo(this.ply + 1) : this.seek(this.ply));
+    this.timer = setInterval(advance, STEP_MILLISECONDS);
+    this.goTo(this.ply === this.last ? 0 : this.ply);
   }
 
-  play() {
-    this.timer = setInterval(() => {
-      if (this.ply >= this.last || !this.root.isConnected) return this.pause();
-      this.ply += 1;
-      this.show();
-    }, STEP_MILLISECONDS);
-    this.label("Pause");
-  }
-
-  pause() {
+  stopPlaying() {
     this.timer = clearInterval(this.timer);
-    this.label("Play");
   }
 
-  label(name) {
-    this.toggler?.replaceChildren(icon(name));
-    for (const key of ["title", "aria-label"]) this.toggler?.setAttribute(key, name);
+  focus() {
+    this.root.focus({ preventScroll: true });
   }
 
-  onKey(event) {
-    const typing = event.composedPath()[0].matches?.("textarea, input:not([type=range])");
-    if (typing || event.altKey || !this.root.isConnected) return;
-    const command = event.ctrlKey || event.metaKey;
-    if (this.data.choices) {
-      if (command ? event.key !== "z" : event.key !== "ArrowLeft") return;
-      this.wish({ undo: true });
-    } else if (command) return;
-    else if (event.key in KEY_STEPS) this.seek(this.ply + KEY_STEPS[event.key]);
-    else if (event.key === "Home" || event.key === "End") this.seek(event.key === "End" ? this.last : 0);
-    else if (event.key === " " && event.target === document.body) this.toggle();
-    else return;
-    event.preventDefault();
+  moveRequest(felt, { number, target }) {
+    if (number === undefined) return { do: "move" };
+    const { pile } = felt.cards[number].dataset;
+    const card = felt.game.cards[number];
+    const isFaceDown = felt.cards[number].classList.contains("down");
+    // A column's twin cards look the same to the engine, which takes the upper one to be meant.
+    if (!isFaceDown && felt.cardsOf(`${card}:${sourceOf(pile)}-f`).includes(number)) {
+      return { do: "move", card, pile, target };
+    }
+    this.notice = `That card cannot move: it is ${isFaceDown ? "face down" : "covered"}.`;
+    this.show();
   }
 
-  /** Wishes made while the server is answering wait their turn, so quick taps are not lost. */
-  wish(wish) {
-    this.wishes.push(wish);
-    this.grantWishes();
+  /**
+   * `next()` gives what to ask the server, or deals with the matter itself. While the server is
+   * answering, requests wait their turn, so that quick taps are not lost.
+   */
+  request(next) {
+    this.queue.push(next);
+    this.runQueue();
   }
 
-  grantWishes() {
-    while (!this.waiting && this.wishes.length) {
-      const wish = this.wishes.shift();
-      const choice = wish.undo ? null : choiceFor(wish, this.data.choices ?? []);
-      if (choice) this.act({ do: "move", move: choice.move });
-      else if (wish.undo) this.undoTo(this.ply - 1);
-      else this.show();
+  runQueue() {
+    while (!this.waiting && this.queue.length) {
+      const action = this.queue.shift()();
+      if (!action) continue;
+      this.stopPlaying();
+      this.writeAddress();
+      this.waiting = true;
+      this.send("action", { ...action, ply: this.ply });
     }
   }
-
-  undoTo(ply) {
-    if (ply >= 0 && ply < this.ply && !this.waiting) this.act({ do: "undo", to: ply });
-  }
-
-  act(request) {
-    this.pause();
-    this.waiting = true;
-    this.send("act", { ...request, ply: this.ply });
-  }
 }
-
-const icon = (name) =>
-  make("svg", { viewBox: "0 0 24 24" }, make("path", { d: ICONS[name], "fill-rule": "evenodd" }));
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const table = (parentElement.cardTable ??= new Table(parentElement));
   table.update(data, setTriggerValue);
   table.listening?.abort();
   const listening = (table.listening = new AbortController());
-  document.addEventListener("keydown", (event) => table.onKey(event), { signal: listening.signal });
-  window.addEventListener("resize", () => table.fit(), { signal: listening.signal });
+  const listen = (type, handler) => window.addEventListener(type, handler, { signal: listening.signal });
+  listen("keydown", (event) => {
+    table.cameByTab = event.key === "Tab";
+    if (table.root.isConnected) handleKey(table, event);
+  });
+  listen("pointerdown", () => (table.cameByTab = false));
+  listen("resize", () => table.fit());
+  listen("popstate", () => table.readAddress());
   return () => listening.abort();
 }

@@ -17,7 +17,7 @@ from sim._strategies import BUILT_INS
 _POSITIVE = (0, inf)
 _ABOUT_HALF = (0.4, 0.6)
 _MOST = (0.5, inf)
-_SOME_FORTY = (30, 50)
+SOME_FORTY_CARDS = (30, 50)
 _A_GREAT_DEAL = (0.1, inf)
 _LADDER = ("greedy", "tips", "planner+effort=1", "planner", "expert")
 
@@ -31,7 +31,9 @@ class ClaimTest(NamedTuple):
     target: Interval  # the claim holds if the true effect lies inside
     evidence: Evidence
     seeds: list[int]
-    command: Sequence[str]  # that supplies games for it
+    strategies: Sequence[str]  # whose games it needs
+    first_deals: int  # how many to ask for when there are none
+    solver: str | None = None  # `verdicts` or `postmortems`, if it needs those too
 
 
 def all_claim_tests(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
@@ -46,11 +48,6 @@ def all_claim_tests(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
         yield _knowing(connection, rules)
 
 
-def _run(rules: str, *strategies: str, deals: str) -> list[str]:
-    flags = (word for strategy in strategies for word in ("--strategy", strategy))
-    return ["run", "--rules", rules, *flags, "--deals", deals]
-
-
 def _tips(connection: DuckDBPyConnection, rules: str) -> Iterator[ClaimTest]:
     tips, heeding = BUILT_INS["tips"].parameters, Pairing(rules, "tips")
     ignoring = [Pairing(rules, f"tips+{name}=false") for name in tips]
@@ -60,12 +57,13 @@ def _tips(connection: DuckDBPyConnection, rules: str) -> Iterator[ClaimTest]:
             name,
             f"It pays to {tip.meaning}".replace("to don't", "not to"),
             heeding,
-            f"The win rate of tips, less that of {row['strategy']}, is above 0.",
+            "We played the same deals with and without this tip, and compared the wins of tips.",
             "difference",
             _POSITIVE,
             Difference(row["deals"], row["second_only"], row["first_only"]),
             row["second_seeds"],
-            _run(rules, "tips", row["strategy"], deals="200k"),
+            ("tips", row["strategy"]),
+            200_000,
         )
 
 
@@ -77,12 +75,13 @@ def _robie_half(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
             "robie_half",
             "Robie is won about half the time",
             Pairing("robie", strategy),
-            f"The win rate of {strategy} is from 40% to 60%.",
+            "The claim holds for a player that wins from 40% to 60% of the deals.",
             "share",
             _ABOUT_HALF,
             Share(row["games"], row["wins"], row["wins"]),
             row["won_seeds"],
-            _run("robie", strategy, deals="100" if strategy == "expert" else "2k"),
+            (strategy,),
+            200 if strategy == "expert" else 2000,
         )
 
 
@@ -93,12 +92,13 @@ def _skill(connection: DuckDBPyConnection) -> ClaimTest:
         "robie_skill",
         "Skill counts for more than luck in Robie",
         strong,
-        "On over half of deals the player decides the result: planner wins and greedy loses.",
+        "The claim holds if planner wins and greedy loses on more than half of the deals.",
         "share",
         _MOST,
         Share(row["deals"], row["first_only"], row["first_only"]),
         row["first_seeds"],
-        _run("robie", "planner", "greedy", deals="2k"),
+        ("planner", "greedy"),
+        2000,
     )
 
 
@@ -110,14 +110,17 @@ def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
         "lost_early",
         "A lost game was usually lost some forty cards before it ended",
         pairing,
-        "The median lost game of planner drew 30 to 50 more cards once it could not be won.",
+        "We counted the cards that planner drew after a game could no longer be won. The claim "
+        "holds if the median is from 30 to 50.",
         "cards",
-        _SOME_FORTY,
+        SOME_FORTY_CARDS,
         Median(next(bounds), next(bounds), rules.cards - sum(rules.column_depths)),
-        examined.filter(examined["least_drawn_after"] >= _SOME_FORTY[0])["seed"][
+        examined.filter(examined["least_drawn_after"] >= SOME_FORTY_CARDS[0])["seed"][
             :EXAMPLES
         ].to_list(),
-        ["postmortem", "--rules", pairing.rules, "--strategy", pairing.strategy, "--games", "200"],
+        (pairing.strategy,),
+        300,
+        "postmortems",
     )
 
 
@@ -128,12 +131,14 @@ def _tapping(connection: DuckDBPyConnection, rules: str) -> ClaimTest:
         "tapping",
         "Tapping cards costs wins against choosing their places",
         tapping,
-        "The win rate of tips, which chooses without searching, less that of tap, is above 0.",
+        "We played the same deals with tap and with tips, which chooses where cards go. The claim "
+        "holds if tips wins more.",
         "difference",
         _POSITIVE,
         Difference(row["deals"], row["first_only"], row["second_only"]),
         row["first_seeds"],
-        _run(rules, "tips", "tap", deals="20k"),
+        ("tips", "tap"),
+        20_000,
     )
 
 
@@ -146,10 +151,13 @@ def _knowing(connection: DuckDBPyConnection, rules: str) -> ClaimTest:
         "knowing",
         "Knowing the stock, as endless undo allows, is worth a great deal",
         pairing,
-        f"Over 10% of deals can be won with every card known, yet are lost by {pairing.strategy}.",
+        "The claim holds if our best fair player loses more than 10% of all deals although they "
+        "can be won with every card known.",
         "share",
         _A_GREAT_DEAL,
         Share(row["deals"], row["surely"], row["possibly"]),
         row["seeds"],
-        _run(rules, pairing.strategy, "solver", deals="200"),
+        (pairing.strategy,),
+        300,
+        "verdicts",
     )

@@ -6,7 +6,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.advice.claim_tests import ClaimTest, all_claim_tests
-from pipeline._analyses.queries import store_command
+from pipeline._analyses.advice.settling import how_to_settle
 from pipeline._statistics import Interval, critical_z, more_needed
 
 _SCHEMA: dict[str, Any] = {
@@ -16,6 +16,7 @@ _SCHEMA: dict[str, Any] = {
     "more_needed": pl.Int64,
     "seeds": pl.List(pl.Int64),
     "command": pl.String,
+    "obstacle": pl.String,
 }
 
 
@@ -26,17 +27,17 @@ def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
 
     The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
     undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
-    widened so that all of them hold at once 95% of the time. A claim that is not settled has the
-    `command` that supplies games for it and, if more games could settle it, about how many are
-    `more_needed`.
+    widened so that all of them hold at once 95% of the time. A claim that is not settled has a
+    `command` that is likely to settle it, or else the `obstacle` that keeps any from doing so.
+    Where its effect shows how many more deals it takes, that is `more_needed`.
     """
     tests = list(all_claim_tests(connection))
     z = critical_z(len(tests))
     rows = []
     for test in tests:
         row = test._asdict() | test.pairing._asdict() | _judged(test, z)
-        unsettled = row["verdict"] == "not settled"
-        row["command"] = store_command(connection, *test.command) if unsettled else None
+        if row["verdict"] == "not settled":
+            row |= how_to_settle(connection, test, row.get("more_needed"))
         rows.append([row.get(name) for name in _SCHEMA])
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 

@@ -73,3 +73,8 @@ def _sample(
         connection, "sample_end", games=read_count(games, "games"), with_moves=with_moves, **pairing
     ).row(0)
     return pairing | {"last_seed": last_seed, "examples": EXAMPLES}, stored
+
+
+def last_sampled_seed(connection: DuckDBPyConnection, rules: str, strategy: str) -> int:
+    """Of the games that `wanted_places` reads by default."""
+    return _sample(connection, rules, strategy, SAMPLE)[0]["last_seed"]

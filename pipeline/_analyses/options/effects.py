@@ -47,11 +47,14 @@ def option_effects(
     `winnable_high`. On those deals the base game has `base_winnable_at_least` and
     `base_winnable_at_most`. With no such deals, the shares are null.
     """
-    frames = []
+    by_base: dict[str, list[pl.DataFrame]] = {}
     for family in list(families(connection, base, strategy)) or [NO_FAMILY]:
         effects = _effects(connection, family.variants, family.base)
-        described = family.described().hstack(effects)
-        frames.append(with_winnable_shares(connection, described, family.base.rules))
+        by_base.setdefault(family.base.rules, []).append(family.described().hstack(effects))
+    frames = [
+        with_winnable_shares(connection, pl.concat(parts), rules)
+        for rules, parts in by_base.items()
+    ]
     return with_peeks(connection, pl.concat(frames).filter(pl.col("deals") > 0))
 
 

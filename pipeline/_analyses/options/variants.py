@@ -15,7 +15,7 @@ from pipeline._analyses.pairings import (
     stored_pairings,
 )
 from sim import Rules
-from sim._parsing import format_value
+from sim._parsing import format_value, join_spec
 from sim._rules import OPTIONS
 
 _parsed = lru_cache(maxsize=20_000)(Rules.parse)
@@ -74,16 +74,22 @@ def families(
                 yield Family(pairing, variants)
 
 
+def variant_order(base: str, rules: str) -> list[tuple[int, tuple[int, Any]]]:
+    """A key that sorts rule sets by the options that they change, and then by their values."""
+    changed = changes(base, rules).items()
+    return [(list(OPTIONS).index(option), value_order(value)) for option, value in changed]
+
+
+def spec_from(base: str, rules: str) -> str:
+    """A rule set written as changes to a base game, even if it is itself a preset."""
+    preset = base.partition("+")[0]
+    return join_spec(preset, changes(preset, rules))
+
+
 def _one_step_away(base: Pairing, pairings: Sequence[Pairing]) -> list[Pairing]:
-    places = {}
-    for pairing in pairings:
-        if (
-            pairing.strategy == base.strategy
-            and len(changed := changes(base.rules, pairing.rules)) == 1
-        ):
-            [(option, value)] = changed.items()
-            places[pairing] = list(OPTIONS).index(option), value_order(value)
-    return sorted(places, key=places.__getitem__)
+    played = (pairing for pairing in pairings if pairing.strategy == base.strategy)
+    near = [pairing for pairing in played if len(changes(base.rules, pairing.rules)) == 1]
+    return sorted(near, key=lambda pairing: variant_order(base.rules, pairing.rules))
 
 
 #: An empty family, so that an analysis still returns its columns when no variants are stored.

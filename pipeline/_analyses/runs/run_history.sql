@@ -1,6 +1,6 @@
 -- One row is a run. Key: run.
 with timed as (
-    select *, nullif(epoch(finished - started), 0) as seconds from runs
+    select *, nullif(epoch(if(status = 'running', $now, finished) - started), 0) as seconds from runs
 )
 
 select
@@ -9,6 +9,7 @@ select
     moves / seconds as moves_per_second,
     (sum(bytes) over (order by run))::bigint as bytes_so_far,
     workers,
-    version
+    version,
+    error
 from timed
 order by run desc

@@ -1,6 +1,6 @@
 """Shapes of plot that have one labelled row for each thing compared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pipeline._presentation.charts.colours import NEUTRAL
 from pipeline._presentation.charts.parts import (
@@ -27,19 +27,25 @@ _RATE_POWER = 0.35
 _RATE_TICKS = [0.001, 0.01, 0.1, 0.25, 0.5, 1]
 
 
-def rate_dots(marks: Sequence[Mark], title: str = "Deals won") -> Spec:
-    """A dot at `value`, or a bar from there to `most`, on a line from `low` to `high`."""
+def rate_dots(
+    marks: Sequence[Mark], title: str = "Deals won", legend: Mapping[str, str] | None = None
+) -> Spec:
+    """A dot at `value`, or a bar from there to `most`, on a line from `low` to `high`.
+
+    With a `legend`, a mark has the colour of its `series`, and a row may have several marks,
+    each `offset` by some pixels.
+    """
     scale = {"type": "pow", "exponent": _RATE_POWER, "domain": [0, 1]}
     ticks = {"values": _RATE_TICKS, "format": ".2~%", "grid": True, "labelOverlap": "greedy"}
     axis = number_axis("value", f"{title} (small rates are stretched)", scale=scale, axis=ticks)
-    return _rows(marks, _dots(axis))
+    return _rows(marks, _dots(axis, series_colour(legend, "top") if legend else own_colour()))
 
 
 def change_dots(marks: Sequence[Mark], title: str) -> Spec:
     """Like `rate_dots`, for changes in percentage points about a line at zero."""
     axis = number_axis("value", title, axis={"format": "+~r", "tickCount": 5, "grid": True})
     zero = {"mark": {"type": "rule", "color": NEUTRAL}, "encoding": {"x": {"datum": 0}, "y": None}}
-    return _rows(marks, [zero, *_dots(axis)])
+    return _rows(marks, [zero, *_dots(axis, own_colour())])
 
 
 def row_bars(marks: Sequence[Mark], axis: Spec) -> Spec:
@@ -53,20 +59,36 @@ def row_bars(marks: Sequence[Mark], axis: Spec) -> Spec:
 
 
 def stacked_rows(labels: Sequence[str], title: str, colours: Mapping[str, str]) -> Spec:
-    """Shares that add up to 1 in each row. Each `series` has its colour and its `order`."""
-    y = _labels(labels)
-    x = percent_axis("value", title, stack="zero", scale={"domain": [0, 1]})
-    encoding = {"x": x, "y": y, "color": series_colour(colours), "order": {"field": "order"}}
-    bars = target_layer({"type": "bar", "height": 18}, encoding | faded_marks())
-    counts = _texts()
-    counts["encoding"]["y"] = y
-    counts["transform"] = [{"aggregate": [], "groupby": ["label", "text"]}]
-    return {"height": {"step": ROW_HEIGHT}, "layer": [counts, bars]}
+    """Each `series` is a bar from `start` to `end`, on an axis from 0 to 1.
+
+    A mark with no series stands for its whole row: it has the row's `text`, and takes clicks on
+    the label.
+    """
+    x = percent_axis("start", title, scale={"domain": [0, 1]})
+    bars = {
+        "mark": {"type": "bar", "height": 18},
+        "transform": [{"filter": "datum.series"}],
+        "encoding": {"x": x, "x2": {"field": "end"}, "color": series_colour(colours)}
+        | faded_marks(),
+    }
+    texts = _texts() | {"transform": [{"filter": "!datum.series"}]}
+    span = {
+        "x": {"value": {"expr": f"datum.series ? width * datum.start : -{_label_width(labels)}"}},
+        "x2": {"value": {"expr": "datum.series ? width * datum.end : 0"}},
+    }
+    shade = opacity_if("datum.selected", 0.2, 0)
+    target = target_layer({"type": "rect", "color": NEUTRAL}, span | shade)
+    encoding = {"y": _labels(labels)}
+    return {"height": {"step": ROW_HEIGHT}, "encoding": encoding, "layer": [bars, texts, target]}
+
+
+def _label_width(labels: Iterable[str]) -> int:
+    return min(_LETTER_WIDTH * max(map(len, labels)), _LABEL_LIMIT) + 8
 
 
 def _rows(marks: Sequence[Mark], layers: Sequence[Spec]) -> Spec:
     """The whole of a row takes clicks, from its label to its text."""
-    left = min(_LETTER_WIDTH * max(len(mark["label"]) for mark in marks), _LABEL_LIMIT) + 8
+    left = _label_width(mark["label"] for mark in marks)
     right = _LETTER_WIDTH * max(len(mark["text"]) for mark in marks) + 12
     span = {"x": {"value": -left}, "x2": {"value": {"expr": f"width + {right}"}}}
     target = target_layer(
@@ -87,20 +109,20 @@ def _labels(order: Sequence[str]) -> Spec:
     return category_axis("label", None, order, labelLimit=_LABEL_LIMIT, labelOverlap=False)
 
 
-def _dots(axis: Spec) -> list[Spec]:
-    colour = {"color": own_colour()}
+def _dots(axis: Spec, colouring: Spec) -> list[Spec]:
+    colour, offset = {"color": colouring}, {"yOffset": {"expr": "datum.offset || 0"}}
     return [
         {
-            "mark": {"type": "bar", "height": 11, "fillOpacity": 0.55},
+            "mark": {"type": "bar", "height": 9, "fillOpacity": 0.55} | offset,
             "encoding": {"x": axis, "x2": {"field": "most"}} | colour,
             "transform": [{"filter": "datum.most > datum.value"}],
         },
         {
-            "mark": {"type": "rule", "strokeWidth": 2.5},
+            "mark": {"type": "rule", "strokeWidth": 2.5} | offset,
             "encoding": {"x": axis | {"field": "low"}, "x2": {"field": "high"}} | colour,
         },
         {
-            "mark": {"type": "circle", "size": 90},
+            "mark": {"type": "circle", "size": 90} | offset,
             "encoding": {"x": axis} | colour,
             "transform": [{"filter": "!(datum.most > datum.value)"}],
         },

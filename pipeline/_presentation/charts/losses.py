@@ -45,6 +45,7 @@ _PLACES = {
     "stock": ("In the stock", "#999933"),
     "free": ("Free to play", "#BBBBBB"),
 }
+PLACE_NAMES = {place: name for place, (name, _) in _PLACES.items()}
 
 
 def dead_end_plots(rows: Sequence[Row]) -> list[Plot]:

@@ -1,22 +1,31 @@
 """Plots of what the rule options are worth."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from pipeline._presentation.cells import Row, change_text, range_column, winnable_text
-from pipeline._presentation.charts.by_row import change_dots, stacked_rows
+from pipeline._presentation.cells import (
+    Row,
+    change_text,
+    range_column,
+    whole_percents,
+    winnable_text,
+)
+from pipeline._presentation.charts.by_row import change_dots, rate_dots, stacked_rows
 from pipeline._presentation.charts.colours import CAUSE_COLOURS, NEUTRAL, strategy_colour
 from pipeline._presentation.charts.losses import KEY_CARD
 from pipeline._presentation.charts.parts import Mark, Plot, Spec, category_axis, pairing_subject
 from pipeline._presentation.charts.two_axes import heat_map
-from pipeline._presentation.names import describe_option, describe_rules
-from pipeline._presentation.numbers import counted, percent
+from pipeline._presentation.names import describe_option, describe_rules, game_name
+from pipeline._presentation.numbers import counted, rate_of, share_of
 from sim._codes import CAUSES
 
 BASE_GAME = "the base game"
 
 #: A row that rests on fewer games than this is drawn faint.
-FEW_GAMES = 20
+FEW_GAMES = 10
+
+
+_LEVELS = ("weak", "strong", "perfect")
 
 
 def variant_label(row: Row) -> str:
@@ -29,15 +38,18 @@ def interaction_text(row: Row) -> str:
 
 def effect_plots(rows: Sequence[Row]) -> list[Plot]:
     """In the order of the rows, under a row for the base game."""
-    colour, widest = strategy_colour(rows[0]["strategy"]), max(rows, key=lambda row: row["deals"])
+    [(deals, _)] = Counter(row["deals"] for row in rows).most_common(1)
+    colour, typical = (
+        strategy_colour(rows[0]["strategy"]),
+        next(r for r in rows if r["deals"] == deals),
+    )
     base = {
-        "source": {key: widest[key] for key in ("base", "strategy")} | {"rules": widest["base"]},
+        "source": {key: typical[key] for key in ("base", "strategy")} | {"rules": typical["base"]},
         "label": BASE_GAME,
         **dict.fromkeys(("value", "low", "high"), 0.0),
-        "text": f"wins {percent(widest['base_rate'])}",
+        "text": f"wins {rate_of(typical['base_rate'], deals)} of {deals:,}",
         "colour": NEUTRAL,
-        "tooltip": f"{describe_rules(widest['base'])}\nThe win rate is over "
-        f"{counted(widest['deals'], 'deal')}.",
+        "tooltip": describe_rules(typical["base"]),
     }
     marks = [base, *(_effect_mark(row, colour) for row in rows)]
     note = (
@@ -52,6 +64,7 @@ def effect_plots(rows: Sequence[Row]) -> list[Plot]:
 
 
 def _effect_mark(row: Row, colour: str) -> Mark:
+    before, after = (rate_of(row[name], row["deals"]) for name in ("base_rate", "win_rate"))
     winnable = f"\nWinnable with every card known: {winnable_text(row)}" * bool(row["solved_deals"])
     return {
         "source": row,
@@ -61,9 +74,66 @@ def _effect_mark(row: Row, colour: str) -> Mark:
         "text": change_text(row),
         "colour": colour,
         "faint": row["gained"] + row["lost"] < FEW_GAMES,
-        "tooltip": f"{describe_option(row)}\nThe win rate goes from {percent(row['base_rate'])} "
-        f"to {percent(row['win_rate'])}.\nOf {counted(row['deals'], 'deal')}, {row['gained']:,} "
-        f"are won only with it and {row['lost']:,} only without it.{winnable}",
+        "tooltip": f"{describe_option(row)}\nThe win rate goes from {before} to {after}.\n"
+        f"Of {counted(row['deals'], 'deal')}, {row['gained']:,} are won only with it and "
+        f"{row['lost']:,} only without it.{winnable}",
+    }
+
+
+def level_text(level: str, row: Row) -> str:
+    games = row[f"{level}_games"]
+    if not games:
+        return ""
+    return f"{share_of(row[f'{level}_wins'], games)} by {row[f'{level}_strategy']}, of {games:,}"
+
+
+def perfect_text(row: Row) -> str:
+    share = whole_percents(row["perfect_at_least"], row["perfect_at_most"])
+    return share and f"{share}, of {row['perfect_deals']:,}"
+
+
+def level_plots(rows: Sequence[Row]) -> list[Plot]:
+    """Three marks in each row. The first of them carries the text of them all."""
+    marks: list[Mark] = []
+    for row in rows:
+        levels = [mark for level in _LEVELS if (mark := _level_mark(row, level))]
+        meaning = [describe_option(row) if row["option"] else describe_rules(row["base"])]
+        shared = {"tooltip": "\n".join(meaning + [mark["tooltip"] for mark in levels]), "text": ""}
+        figures = "  |  ".join(mark["text"] for mark in levels)
+        marks += [mark | shared | {"text": figures} for mark in levels[:1]]
+        marks += [mark | shared for mark in levels[1:]]
+    if not marks:
+        return []
+    colours = {mark["series"]: mark["colour"] for mark in sorted(marks, key=lambda m: m["order"])}
+    title = "How do weak, strong and perfect play fare under each option?"
+    note = (
+        "Lines are 95% intervals. Perfect play knows every card, and its bar spans the deals that "
+        f"the solver did not decide. A faint mark rests on fewer than {FEW_GAMES} deals."
+    )
+    return [Plot(title, game_name(rows[0]["base"]), rate_dots(marks, legend=colours), marks, note)]
+
+
+def _level_mark(row: Row, level: str) -> Mark | None:
+    if row[f"{level}_low"] is None:
+        return None
+    if level == "perfect":
+        least, most = row["perfect_at_least"], row["perfect_at_most"]
+        own = {"value": least, "most": most, "text": whole_percents(least, most)}
+        player, details = "solver", perfect_text(row)
+    else:
+        text = share_of(row[f"{level}_wins"], row[f"{level}_games"])
+        own = {"value": row[f"{level}_win_rate"], "text": text}
+        player, details = row[f"{level}_strategy"], level_text(level, row)
+    return own | {
+        "source": row,
+        "label": variant_label(row),
+        "series": f"{level} ({player})",
+        "order": _LEVELS.index(level),
+        "offset": 6 * (_LEVELS.index(level) - 1),
+        "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
+        "colour": strategy_colour(player),
+        "tooltip": f"{level.capitalize()} play wins {details}.",
+        **{end: row[f"{level}_{end}"] for end in ("low", "high")},
     }
 
 
@@ -74,7 +144,7 @@ def grid_plots(rows: Sequence[Row]) -> list[Plot]:
             "x": row["column_value"],
             "y": row["row_value"],
             "value": row["win_rate"],
-            "text": percent(row["win_rate"]),
+            "text": rate_of(row["win_rate"], row["deals"]),
         }
         for row in rows
     ]
@@ -95,25 +165,10 @@ def cause_mix_plots(rows: Sequence[Row], labels: Sequence[str] = ()) -> list[Plo
 
     `labels` gives the order of the plot's rows, and may name some that have no losses.
     """
-    losses: Counter[str] = Counter()
+    by_rules: dict[str, list[Row]] = {}
     for row in rows:
-        losses[row["rules"]] += row["losses"]
-    marks = [
-        {
-            "source": row,
-            "label": variant_label(row),
-            "series": CAUSES[row["cause"]].title,
-            "order": list(CAUSES).index(row["cause"]),
-            "value": row["share"],
-            "text": counted(losses[row["rules"]], "loss"),
-            "faint": losses[row["rules"]] < FEW_GAMES,
-            "tooltip": (f"{describe_option(row)}\n" if row.get("option") else "")
-            + f"{CAUSES[row['cause']].title}: {row['losses']:,} of "
-            f"{counted(losses[row['rules']], 'loss')}\n95% interval: {range_column().text(row)}",
-        }
-        for row in rows
-        if row["losses"]
-    ]
+        by_rules.setdefault(row["rules"], []).extend([row] if row["losses"] else [])
+    marks = [mark for causes in by_rules.values() if causes for mark in _mix_marks(causes)]
     if not marks:
         return []
     present = {row["cause"] for row in rows if row["losses"]}
@@ -124,3 +179,26 @@ def cause_mix_plots(rows: Sequence[Row], labels: Sequence[str] = ()) -> list[Plo
         note += f" A faint row has fewer than {FEW_GAMES} losses."
     title = "Why are games lost under each option?"
     return [Plot(title, pairing_subject(rows[0]), spec, marks, note)]
+
+
+def _mix_marks(causes: Sequence[Row]) -> Iterator[Mark]:
+    """One for the whole of a rule set's row, and one for each of its causes."""
+    first, total, start = causes[0], sum(row["losses"] for row in causes), 0.0
+    meaning = describe_option(first) if first.get("option") else describe_rules(first["rules"])
+    shared = {"label": variant_label(first), "faint": total < FEW_GAMES}
+    whole = {"source": {**first, "cause": None}, "text": counted(total, "loss"), "tooltip": meaning}
+    yield shared | whole
+    for row in causes:
+        title, end = CAUSES[row["cause"]].title, start + row["losses"] / total
+        tooltip = (
+            f"{meaning}\n{title}: {row['losses']:,} of {counted(total, 'loss')}\n"
+            f"95% interval: {range_column().text(row)}"
+        )
+        yield shared | {
+            "source": row,
+            "series": title,
+            "start": start,
+            "end": end,
+            "tooltip": tooltip,
+        }
+        start = end

@@ -67,11 +67,11 @@ def own_colour() -> Spec:
     return {"field": "colour", "type": "nominal", "scale": None, "legend": None}
 
 
-def series_colour(colours: Mapping[str, str]) -> Spec:
+def series_colour(colours: Mapping[str, str], side: str = "bottom") -> Spec:
     """By each mark's `series`, with a legend narrow enough for half of a small screen."""
     scale = {"domain": list(colours), "range": list(colours.values())}
-    columns = 2 if sum(map(len, colours)) > 36 else len(colours)
-    legend = {"orient": "bottom", "title": None, "columns": columns, "labelLimit": 220}
+    columns = 2 if sum(map(len, colours)) > 48 else len(colours)
+    legend = {"orient": side, "title": None, "columns": columns, "labelLimit": 220}
     legend |= {"symbolOpacity": 1, "offset": 6}
     shown = legend if len(colours) > 1 else None
     return {"field": "series", "type": "nominal", "scale": scale, "legend": shown}

@@ -19,6 +19,16 @@ from pipeline._presentation.numbers import counted, percent, share_of
 from sim._strategies import BUILT_INS
 
 _WINNABLE = "winnable, all cards known"
+_TIP_LABELS = {
+    "free_twins": "free buried twins",
+    "move_first": "move before drawing",
+    "hold_space": "keep a column empty",
+    "leave_long": "leave long columns",
+    "low_home": "low cards home at once",
+    "hold_middle": "hold middle ranks back",
+    "borrow_back": "take cards back",
+    "feed_one": "feed one foundation",
+}
 
 
 def win_rate_plots(rows: Sequence[Row]) -> list[Plot]:
@@ -73,7 +83,7 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
     marks = [
         {
             "source": row,
-            "label": row["topic"].replace("_", " "),
+            "label": _TIP_LABELS.get(row["topic"], row["topic"]),
             **{key: 100 * row[key] for key in ("low", "high")},
             "value": 100 * row["effect"],
             "text": row["verdict"],

@@ -28,7 +28,7 @@ def column_bars(x: Spec, y: Spec) -> Spec:
         "encoding": {"y": y | {"field": "low"}, "y2": {"field": "high"}},
     }
     bars = {"mark": "bar", "encoding": {"y": y, "color": own_colour()} | faded_marks()}
-    whole_height = {"y": {"value": 0}, "y2": {"value": "height"}}
+    whole_height = {"y": {"value": 0}, "y2": {"value": {"expr": "height + 24"}}}  # and the label
     shade = opacity_if("datum.selected", 0.16, 0)
     target = target_layer({"type": "rect", "color": NEUTRAL}, whole_height | shade)
     return {"height": _HEIGHT, "encoding": {"x": x}, "layer": [bars, whiskers, target]}

@@ -47,7 +47,8 @@ def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
     [(text,)] = connection.execute("select json_serialize_sql(?::varchar)", [query]).fetchall()
     tree = json.loads(text)
     if tree.get("error_type") == "parser":
-        raise InputError(f"That is not valid SQL: {tree['error_message']}")
+        where = _pointer(query, int(tree.get("position", len(query))))
+        raise InputError(f"That is not valid SQL: {tree['error_message']}\n{where}")
     if tree["error"] or len(tree["statements"]) != 1:
         raise InputError(_ONLY_READS)
     for node in _nodes(tree):
@@ -55,6 +56,14 @@ def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
         function = node["function"].get("function_name") if kind == "TABLE_FUNCTION" else "range"
         if function not in _TABLE_FUNCTIONS or kind.endswith("_QUERY_NODE"):
             raise InputError(_ONLY_READS)
+
+
+def _pointer(query: str, position: int) -> str:
+    """The line that holds the character at this position, with a caret under it."""
+    *earlier, start = query[:position].split("\n")
+    line = start[-60:] + query[position:].partition("\n")[0][:40]
+    heading = f"Line {len(earlier) + 1}: "
+    return f"{heading}{line}\n{'^':>{len(heading) + len(start[-60:]) + 1}}"
 
 
 def _nodes(tree: object) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from pipeline._store import SCHEMAS, unpack_line
 from pipeline._workers import TimeLimit, TimeUpError
 from sim import Rules
 from sim._codes import move_from_code
-from sim._solver import Effort, Known
+from sim._solver import Known, SearchLimits
 
 
 class LostGame(NamedTuple):
@@ -21,7 +21,12 @@ class LostGame(NamedTuple):
 
 
 def examine(
-    tag: int, rules: Rules, games: Sequence[LostGame], effort: Effort, run: int, seconds: float
+    tag: int,
+    rules: Rules,
+    games: Sequence[LostGame],
+    effort: SearchLimits,
+    run: int,
+    seconds: float,
 ) -> tuple[int, int, bytes]:
     """Examine as many games as fit in `seconds`. Return the tag, that count and their file."""
     from sim import Position  # the runner imports this module too, and need not wait for Numba

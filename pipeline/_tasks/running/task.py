@@ -39,8 +39,8 @@ class RunResult:
 def run(
     study: str | os.PathLike[str] | None = None,
     *,
-    rules: Rules | str | Iterable[Rules | str] = (),
-    strategies: StrategySpec | Iterable[StrategySpec] = (),
+    rules: Rules | str | Iterable[Rules | str] | None = None,
+    strategies: StrategySpec | Iterable[StrategySpec] | None = None,
     deals: Count | None = None,
     first_seed: int | str | None = None,
     data: Where = None,

@@ -75,4 +75,4 @@ def _how_to_replace(writer: Writer, rules: Rules, strategy: Strategy, shard: Sha
     pairing = "--rules", rules.label, "--strategy", strategy.label
     seeds = "--first-seed", str(shard.first_seed), "--deals", str(shard.games)
     command = writer.folder.command("run", *pairing, *seeds)
-    return f"{lost} Beside its file, as it was then, run: {command}"
+    return f"{lost} With the strategy as it was then, run: {command}"

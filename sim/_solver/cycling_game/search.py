@@ -35,7 +35,7 @@ from sim._compile import (
     signed,
     without_lowest,
 )
-from sim._solver.floating import RELAXED_LOSS, RELAXED_WIN, UNDECIDED
+from sim._solver.floating import RELAXED_LOSS, RELAXED_UNDECIDED, RELAXED_WIN
 from sim._solver.seen import Seen, keep_if_new, must_stop
 
 # Here a card is a bit in a set, with four bits to a rank. An ace is rank 1, and rank 0 is "home".
@@ -102,7 +102,7 @@ def bit_of(card: int) -> int:
 
 @kernel
 def search_cycling(pool: Pool) -> int:
-    """RELAXED_LOSS, RELAXED_WIN or UNDECIDED."""
+    """RELAXED_LOSS, RELAXED_WIN or RELAXED_UNDECIDED."""
     piles, waiting, state, path, seen, heights, _ = pool
     pending, expansion = 1, 0
     _send_home(piles, waiting[0])
@@ -116,7 +116,7 @@ def search_cycling(pool: Pool) -> int:
         done, listed = 0, _reach(pool, expansion, 0, state.home, 0, 0)
         while done < listed:
             if must_stop(seen) or pending + 2 * _CARDS > len(waiting):
-                return UNDECIDED
+                return RELAXED_UNDECIDED
             state.home, tried_column, tried_home = heights[done]
             done += 1
             seen.counts.positions += 1
@@ -131,7 +131,7 @@ def search_cycling(pool: Pool) -> int:
                 home = state.home ^ only(lowest(cards))
                 listed = _reach(pool, expansion, listed, home, to_column, to_home)
                 cards = without_lowest(cards)
-    return UNDECIDED if must_stop(seen) else RELAXED_LOSS
+    return RELAXED_UNDECIDED if must_stop(seen) else RELAXED_LOSS
 
 
 @inline
@@ -237,15 +237,15 @@ def _worth_playing(piles: Piles, state: State) -> tuple[int, int]:
     """
     cards = state.afloat & ~state.home
     parents, for_columns, for_home = cards | state.hosts, 0, 0
-    comers, leavers = state.hosts | _can_come_back(state), parents & _next_home(state)
+    arriving, departing = state.hosts | _can_come_back(state), parents & _next_home(state)
     candidates = state.talon
     while candidates:
         rank, suit = divmod(lowest(candidates), SUITS)
         children, others = _suits(cards, rank - 1), _suits(parents, rank)
         for other in range(SUITS):
-            comer = _suits(comers | for_columns, rank - 1) & only(other)
-            leaver = _suits(leavers, rank) & only(other)
-            for after in ((children | comer, others), (children, others & ~leaver)):
+            arrival = _suits(arriving | for_columns, rank - 1) & only(other)
+            departure = _suits(departing, rank) & only(other)
+            for after in ((children | arrival, others), (children, others & ~departure)):
                 short = piles.parentless[after[0], after[1]]
                 if short > piles.parentless[after[0], after[1] | only(suit)]:
                     for_columns |= only(lowest(candidates))

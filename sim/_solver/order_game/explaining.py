@@ -89,7 +89,7 @@ class _Simplifier:
         if not (details := next(filter(self._fails, stretches), None)):
             return None
         details = self._without(details, "dips", sorted(details.dips))
-        details = self._without(details, "runs", self._history.bystanders())
+        details = self._without(details, "runs", self._history.ignorable_runs())
         details = self._without(details, "hosts", sorted(details.hosts & details.runs))
         return self._loosened(details)
 

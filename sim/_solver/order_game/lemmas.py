@@ -84,5 +84,5 @@ def _opening_set(search: SuitSearch, cards: Cards, first: Event) -> Array:
     if not first.is_dip:
         return search.only(cards.home, ((base_of(run), run.high, run.low) for run in cards.runs))
     hosts = [(base_of(run), run.high, run.high) for run in cards.runs if run.move != NEVER]
-    footed = [run.high for run in cards.runs if run.move == NEVER]
-    return search.place_anywhere(search.only((), hosts), cards.loose, first.dips_to, footed)
+    bottom_ranks = [run.high for run in cards.runs if run.move == NEVER]
+    return search.place_anywhere(search.only((), hosts), cards.loose, first.dips_to, bottom_ranks)

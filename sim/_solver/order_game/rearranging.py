@@ -139,11 +139,11 @@ def add_run(pool: Pool, members: Array, high: int, run: int) -> int:
 
 
 @kernel
-def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, footed: int) -> int:
+def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, bottom_ranks: int) -> int:
     """Every way to add loose cards, counted by rank, to one arrangement that has only hosts.
 
-    `footed` is the set of ranks that were at the foot of a column all along, and so may be in a
-    space whatever an empty column takes.
+    `bottom_ranks` is the set of ranks that were at the foot of a column all along, and so may be
+    in a space whatever an empty column takes.
     """
     pool.found[0], pool.step.found = bare, 1
     waiting = pool.queue  # as a plain list
@@ -161,7 +161,7 @@ def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, footed: int
                     _new_child(pool).home[rank] += 1
                     _keep_child(pool, member, 0, 0, 0)
                 if _holds_up_foundations(pool, rank, left - 1):
-                    to_space = pool.rules.fills_spaces[rank] != 0 or has(footed, rank)
+                    to_space = pool.rules.fills_spaces[rank] != 0 or has(bottom_ranks, rank)
                     _put_in_columns(pool, member, rank, rank, 0, to_space)
     return pool.step.found
 

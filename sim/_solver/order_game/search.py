@@ -17,7 +17,6 @@ import numpy as np
 from sim._codes import SUITS
 from sim._compile import Array
 from sim._position import Position
-from sim._solver.finding import Finding
 from sim._solver.order_game.encoding import Encoding
 from sim._solver.order_game.explaining import explain, guess
 from sim._solver.order_game.following import Attempt, follow_order
@@ -27,6 +26,7 @@ from sim._solver.order_game.lemmas import Lemma
 from sim._solver.order_game.real_moves import winning_moves
 from sim._solver.order_game.sat import SatSolver
 from sim._solver.order_game.suit_search import SuitSearch
+from sim._solver.result import SearchResult
 from sim._solver.watching import Watcher, unwatched
 
 #: Trying an order takes about as long as this many conflicts, so it counts as that many.
@@ -34,13 +34,13 @@ _CONFLICTS_AN_ORDER = 150
 # How many conflicts pass between calls to the watcher, before and after the first order is tried.
 # Each time, the SAT solver is also steered back to the last order, and so finds a similar one much
 # sooner.
-_FIRST_STRIDE, _MENDING_STRIDE = 1500, 300
+_FIRST_STRIDE, _RETRY_STRIDE = 1500, 300
 _MOST_CLAUSES = 5_000_000  # about 500 MB
 # The most arrangements in a set, for following an order and for proving a lemma.
 _SMALL_SETS, _LARGE_SETS = (256, 1024), (4096, 16_384)
 
 
-def order_search(position: Position, conflicts: int, watcher: Watcher = unwatched) -> Finding:
+def order_search(position: Position, conflicts: int, watcher: Watcher = unwatched) -> SearchResult:
     """Decide a position within a limit of `conflicts`.
 
     The limit only cuts the work short, so a larger one reaches the same verdict with the same line.
@@ -54,16 +54,16 @@ def order_search(position: Position, conflicts: int, watcher: Watcher = unwatche
 
         while spent() < conflicts and formula.size < _MOST_CLAUSES:
             watcher(spent())
-            stride = _MENDING_STRIDE if search.orders else _FIRST_STRIDE
+            stride = _RETRY_STRIDE if search.orders else _FIRST_STRIDE
             satisfied = solver.solve(stride, search.assumed, search.preferred)
             if satisfied:
                 if (moves := search.try_order(solver.truth())) is not None:
-                    return Finding("winnable", moves, 0, spent())
+                    return SearchResult("winnable", moves, 0, spent())
             elif satisfied is not None and search.assumed:
                 search.drop_guesses()
             elif satisfied is not None:
-                return Finding("unwinnable", [], 0, spent(), formula)
-        return Finding("unknown", [], 0, spent())
+                return SearchResult("unwinnable", [], 0, spent(), formula)
+        return SearchResult("unknown", [], 0, spent())
 
 
 class _OrderSearch:

@@ -66,7 +66,7 @@ class SuitHistory:
         hosts = filter(_is_lone_host, self._runs)
         return Details(frozenset(dips), frozenset(self._runs), frozenset(hosts))
 
-    def bystanders(self) -> list[Run]:
+    def ignorable_runs(self) -> list[Run]:
         """The suit's runs from the lowest up, except the one whose first move failed, if any."""
         runs = (run for run in self._runs if self._time[run.move] != self._end)
         return sorted(runs, key=lambda run: run.high)

@@ -63,9 +63,9 @@ class SuitSearch:
         return np.array([number], np.int32)
 
     def place_anywhere(
-        self, bare: Array, loose: Sequence[int], spaces: int, footed: Iterable[int]
+        self, bare: Array, loose: Sequence[int], spaces: int, bottom_ranks: Iterable[int]
     ) -> Array:
-        counts, ranks = np.array(loose, np.int64), sum({1 << rank for rank in footed})
+        counts, ranks = np.array(loose, np.int64), sum({1 << rank for rank in bottom_ranks})
         self._make_room(sum(loose))
         return self._found(
             rearranging.place_anywhere(self.pool, int(bare[0]), spaces, counts, ranks)

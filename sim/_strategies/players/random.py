@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim._codes import HOME, NO_MOVE, STOCK, WASTE
-from sim._compile import below, inline, kernel, lowest, mix, only, signed, without_lowest
+from sim._compile import inline, kernel, lowest, mix, only, random_below, signed, without_lowest
 from sim._engine import (
     Board,
     Lines,
@@ -46,7 +46,7 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
         found += 1
     if found <= 1:
         return signed(turn.moves[0]) if found else NO_MOVE
-    return signed(turn.moves[below(_luck(board), found)[1]])
+    return signed(turn.moves[random_below(_luck(board), found)[1]])
 
 
 @inline

@@ -12,21 +12,21 @@ from sim._engine import Lines, Table
 from sim._game import positions_along
 from sim._position import Position
 from sim._rules import Rules
-from sim._solver import Effort, Progress, compile_solver, decide, line_of
+from sim._solver import Progress, SearchLimits, compile_solver, decide, line_of
 from sim._strategies.players.script import play_scripts
 from sim._strategies.playing import play as play_game
 
 
 class Solver(NamedTuple):
     rules: Rules
-    effort: Effort
+    effort: SearchLimits
     #: By seed, the verdict, positions and moves of games decided in the same way on another run.
     known: Mapping[int, tuple[str, int, list[int]]]
     progress: Progress | None
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Solver:
-    effort = Effort(*(parameters[name] for name in Effort._fields))
+    effort = SearchLimits(*(parameters[name] for name in SearchLimits._fields))
     return Solver(rules, effort, parameters.get("known", {}), parameters.get("progress"))
 
 

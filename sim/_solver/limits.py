@@ -15,7 +15,7 @@ DEFAULT_CONFLICTS = 120_000
 DEEP_BUDGET_FACTOR = 20
 
 
-class Effort(NamedTuple):
+class SearchLimits(NamedTuple):
     """The limits of the work on one position."""
 
     budget: int
@@ -23,7 +23,7 @@ class Effort(NamedTuple):
     conflicts: int = DEFAULT_CONFLICTS
 
     @classmethod
-    def read(cls, budget: object, deep: object, conflicts: object) -> "Effort":
+    def read(cls, budget: object, deep: object, conflicts: object) -> "SearchLimits":
         return cls(
             read_count(budget, "The budget"),
             read_flag(deep, "deep"),

@@ -1,18 +1,4 @@
-// The scripts of this folder are joined into one module, in the order that __init__.py lists.
-
-/** An element. Text is only ever added as text nodes, so users' names cannot become markup. */
-function make(tag, attributes = {}, ...children) {
-  const svg = ["svg", "polyline", "line", "path"].includes(tag);
-  const element = svg
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
-  }
-  element.append(...children);
-  return element;
-}
+// Cards and positions. This folder's scripts are joined in the order that component.py lists.
 
 const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
 
@@ -39,4 +25,19 @@ function positionsOf(game) {
 function cardsHome(position) {
   const piles = Object.entries(position.piles);
   return piles.reduce((sum, [name, pile]) => sum + (name[0] === "f" ? pile.length : 0), 0);
+}
+
+/** The `card`, `source` and `target` of a move. A turn of the stock has only the target `s`. */
+function partsOf(move) {
+  const [card, source, target] = move.split(/[:-]/);
+  return source ? { card, source, target } : { target: "s" };
+}
+
+/** What the notation calls a pile. The table tells the foundations apart, and it does not. */
+const sourceOf = (pile) => (pile[0] === "f" ? "f" : pile);
+
+/** The place to ring for a move: a column, the stock, or `fH` for the hearts' foundations. */
+function aimOf(move) {
+  const { card, target } = partsOf(move);
+  return target === "f" ? `f${card[1]}` : target;
 }

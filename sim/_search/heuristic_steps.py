@@ -25,7 +25,7 @@ from sim._search.steps import Pruning, add_turning_steps, add_waste_steps, list_
 
 
 @routine
-def list_shortcuts(
+def list_heuristic_steps(
     board: Board, hidden: Hidden, pruning: Pruning, stock_cycles: bool, spare: Board, steps: Array
 ) -> int:
     """Fill `steps` with those from `list_steps` that have a purpose, and count them.

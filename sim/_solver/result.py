@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sim._solver.order_game.formula import Formula
 
 
-class Finding(NamedTuple):
+class SearchResult(NamedTuple):
     verdict: str
     steps: list[int]  # of a win, or else of the attempt that got most cards home
     positions: int

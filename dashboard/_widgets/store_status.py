@@ -1,0 +1,45 @@
+"""What every page says about the store itself: runs under way or failed, and missing files."""
+
+import streamlit as st
+
+from dashboard._widgets.data import page_snapshot
+from dashboard._widgets.text import plain, what_to_run
+from pipeline._presentation import counted
+from pipeline._store import Folder, store_revision
+
+_WATCH_SECONDS = 5
+_ENDED_BADLY = {
+    "failed": "failed",
+    "crashed": "stopped without warning",
+    "interrupted": "was interrupted",
+}
+
+
+def show_store_status() -> None:
+    snapshot = page_snapshot()
+    with st.container(key="store-status"):
+        if snapshot.loss:
+            st.warning(plain(snapshot.loss), icon=":material/warning:")
+        for run in snapshot.runs[-1:]:
+            played = counted(run.games_played, "game")
+            if run.status == "running":
+                planned = f" of {run.games_planned:,}" if run.games_planned else ""
+                st.caption(f"Run {run.run} is going on. It has stored {played}{planned} so far.")
+            elif run.status in _ENDED_BADLY:
+                words = f"Run {run.run} {_ENDED_BADLY[run.status]}, having stored {played}."
+                st.warning(plain(f"{words} {run.error or ''}"), icon=":material/warning:")
+
+
+def say_store_is_empty() -> None:
+    if any(run.status == "running" for run in page_snapshot().runs):
+        st.info("The first games will appear here as soon as they are stored.")
+    else:
+        what_to_run("There are no games here yet.", Folder().command("run"))
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def follow_the_store(by_itself: bool) -> None:
+    """When the store changes, draw the page again, or else offer to."""
+    changed = store_revision(Folder()) != st.session_state["revision"]
+    if changed and (by_itself or st.button("The store has changed. Refresh", key="refresh")):
+        st.rerun()
