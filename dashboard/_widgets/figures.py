@@ -37,9 +37,11 @@ def figure(name: str, plot: Plot, frame: pl.DataFrame, games: RowGames) -> None:
     keyed, pick = games.by_key(name, (mark["source"] for mark in plot.marks)), query_param("pick")
     rows = dict(keyed)
     marks = [
-        mark | {"row": key, "selected": key == pick, "unselected": pick in rows and key != pick}
+        mark | {"row": key, "selected": key == pick}
         for mark, (key, _) in zip(plot.marks, keyed, strict=True)
     ]
+    if any(mark["selected"] and "series" in mark for mark in marks):  # a part of a stacked bar
+        marks = [mark | {"unselected": not mark["selected"]} for mark in marks]
     with st.container(border=True, key=f"figure-{name}", gap="xsmall"):
         st.markdown(f"**{plain(plot.title)}**")
         _clickable_chart(name, plot._replace(marks=marks))

@@ -431,9 +431,9 @@ def test_pages_follow_a_run_and_say_when_it_dies_fails_or_loses_files(serve, pag
 def test_no_card_is_hidden_after_a_jump_and_the_keys_work_after_a_click(site, filled, table_page):
     page = table_page
     visit(page, site, "replay", **TIPS, seed=6)
-    seed = page.get_by_label("Seed")
-    seed.fill("7")
-    seed.press("Enter")
+    page.get_by_label("Seed").click()
+    for key in ("End", "Backspace", "7", "Enter"):
+        page.keyboard.press(key)
     eventually(lambda: address(page)["seed"], "7")
     positions = load_game(7, *TIPS.values(), filled).positions()
     expect(page.locator(".caption")).to_contain_text(f"of {len(positions) - 1}.")

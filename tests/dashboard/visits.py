@@ -84,6 +84,7 @@ def press(page, name):
 
 
 def pick_option(page, menu, option):
+    settle(page)
     page.get_by_role("combobox", name=menu).click()
     page.get_by_role("option", name=option, exact=True).click()
 

@@ -165,6 +165,7 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
         "winnability",
         "fatal_moves",
         "leaderboard",
+        "option_levels",
         "run_history",
     }:
         command = "analyse", name.replace("_", "-"), "--strategy=tap"
@@ -194,3 +195,20 @@ def test_the_packaged_study_varies_every_option_for_both_games():
         family = [rules for rules in rule_sets if rules.depth in depths]
         for option in OPTIONS.keys() - {"depth"}:
             assert len({getattr(rules, option) for rules in family}) > 1
+
+
+def test_option_levels_take_the_weakest_and_the_strongest_player_and_the_solver():
+    players = "--strategy=tap", "--strategy=tips"
+    thieves("run", "--rules=robie", "--vary=columns=11", *players, "--deals=300")
+    thieves("run", "--rules=robie+columns=11", "--strategy=solver+budget=5k", "--deals=3")
+    base, wide = pipeline.option_levels(connection := connect(), "robie").to_dicts()
+    rates = pipeline.win_rates(connection, "robie+columns=11").filter(peeks=False).sort("wins")
+    assert [
+        (wide[f"{level}_strategy"], wide[f"{level}_wins"]) for level in ("weak", "strong")
+    ] == rates.select("strategy", "wins").rows()
+    assert (base["option"], base["perfect_deals"], wide["value"], wide["perfect_deals"]) == (
+        None,
+        None,
+        "11",
+        3,
+    )
