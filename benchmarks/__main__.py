@@ -18,6 +18,7 @@ from benchmarks.deep import (
     postmortem_figures,
 )
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
+from benchmarks.many_shards import many_shard_figures
 from benchmarks.measure import Figure
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
@@ -34,6 +35,7 @@ class Part(StrEnum):
     analyses = "analyses"
     pages = "pages"
     scale = "scale"
+    shards = "shards"
     solver = "solver"
     deep = "deep"
     postmortems = "postmortems"
@@ -81,6 +83,7 @@ def main(
             Part.analyses: analysis_figures(games, Path(folder)),
             Part.pages: page_figures(games, quick, Path(folder)),
             Part.scale: scale_figures(quick, Path(folder)),
+            Part.shards: many_shard_figures(500 if quick else 20_000, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.deep: _deep_figures(quick, baseline, journal or Path(folder)),
             Part.postmortems: iter(())

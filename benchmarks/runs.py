@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.engine import REPEATS, Yardstick, speed_figure
 from benchmarks.measure import THIEVES, Cost, Figure, cost_of
 from pipeline import connect
-from pipeline._store.parquet import write_parquet
+from pipeline._store.parquet import parquet_file
 from pipeline._store.schema import SCHEMAS
 
 
@@ -76,14 +75,14 @@ def _totals(data: Path) -> tuple[int, int]:
 
 
 def _pyarrow_seconds(data: Path, shards: int = 50) -> float:
-    """CPU seconds a move to write the same rows, from memory to no file, with the same settings."""
+    """CPU seconds a move to write the same rows, from memory to memory, with the same settings."""
     seconds, moves = 0.0, 0
     for table, schema in SCHEMAS.items():
         for path in sorted((data / table).rglob("*.parquet"))[:shards]:
             file = pq.ParquetFile(path)
             groups = [file.read_row_group(n).cast(schema) for n in range(file.num_row_groups)]
             started = time.thread_time()
-            write_parquet(pa.MockOutputStream(), table, groups)
+            parquet_file(table, groups)
             seconds += time.thread_time() - started
             moves += file.metadata.num_rows if table == "moves" else 0
     return seconds / moves

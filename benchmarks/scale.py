@@ -1,7 +1,6 @@
-"""A cluster beside local workers, the one writer's limit, and a store of many shards."""
+"""A cluster beside local workers, and the one writer's limit."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -17,11 +16,8 @@ from distributed import Client
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
 from pipeline._store.folder import Folder
-from pipeline._store.manifest import Shard, replace_shards
+from pipeline._store.shards import Shard
 from pipeline._store.writer import open_writer
-from pipeline._study.loading import load_study
-from pipeline._tasks.running.plan import missing_games, shards_of
-from pipeline._tasks.running.runner import RunLimits, wanted_games
 from pipeline._tasks.running.shard_jobs import play_shard
 from pipeline._workers.local import usable_cores
 from sim import Rules, Strategy
@@ -41,10 +37,6 @@ def scale_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
                 name, flags, deals // (40 if quick else 1), address, scratch / "scale"
             )
     yield _writer_figure(scratch / "scale")
-    few = list(_many_shards(100, scratch / "scale"))
-    many = list(_many_shards(1000 if quick else 10_000, scratch / "scale"))
-    for small, large in zip(few, many, strict=True):
-        yield large._replace(beside=f"{small.value:.2f} at 100")
 
 
 def _beside_local(name: str, flags: list[str], deals: int, address: str, data: Path) -> Figure:
@@ -92,48 +84,12 @@ def _writer_figure(data: Path, shards: int = 40) -> Figure:
     pairing, games = (Rules(), Strategy.parse("greedy")), 20_000
     with open_writer(Folder(data)) as writer:
         writer.register([pairing])
-        blank = writer.blank_shard(writer.begin(None, None, None, 1), *pairing, range(games))
-        shard, contents = play_shard(*pairing, blank, None)
+        blank = Shard(*writer.keys(*pairing), 0, games, writer.begin(None, None, None, 1).run)
+        shard, contents = play_shard(*pairing, blank, writer.catalog.identity(blank.keys), None)
         started = time.perf_counter()
         for number in range(shards):
-            writer.stage(copy := replace(shard, first_seed=number * games), contents)
-            writer.add(copy)
+            writer.add((replace(shard, first_seed=number * games), contents))
         speed = shards / (time.perf_counter() - started)
     shutil.rmtree(data)
     beside = f"{speed:.0f} shards/s, {speed * games:,.0f} fully logged games/s"
     return Figure("the writer alone", speed * sum(shard.sizes.values()) / 1e6, "MB/s", beside)
-
-
-def _many_shards(count: int, data: Path) -> Iterator[Figure]:
-    """The nightly study's pairings, each shard a link to the same small files."""
-    study, folder = load_study("nightly"), Folder(data)
-    with open_writer(folder) as writer:
-        writer.register((request.rules, request.strategy) for request in study.requests)
-        run, first = writer.begin(None, None, None, 1), study.requests[0]
-        model, _ = play_shard(
-            *first[:2], writer.blank_shard(run, *first[:2], range(10)), folder.staging
-        )
-        shards: list[Shard] = []
-        for number in range(count):
-            night, turn = divmod(number, len(study.requests))
-            rules, strategy, seeds, *_ = study.requests[turn]
-            blank = writer.blank_shard(
-                run, rules, strategy, range(night * len(seeds), (night + 1) * len(seeds))
-            )
-            shards.append(replace(blank, sizes=model.sizes, checksums=model.checksums))
-            for table in model.sizes:
-                (path := shards[-1].path(folder, table)).parent.mkdir(parents=True, exist_ok=True)
-                os.link(folder.staging / model.staged_name(table), path)
-        replace_shards(folder, shards)
-        for night in range(1, 366):
-            replace(run, run=night, status="finished").write(folder)
-
-    started = time.perf_counter()
-    with open_writer(folder) as writer:
-        wanted = wanted_games(load_study("nightly"), RunLimits(True, True), writer.before)
-        next(shards_of(missing_games(wanted, writer.before)))
-    yield Figure(f"planning a night at {count:,} shards", time.perf_counter() - started, "s")
-    started = time.perf_counter()
-    connect(data)
-    yield Figure(f"connect at {count:,} shards", time.perf_counter() - started, "s")
-    shutil.rmtree(data)

@@ -18,6 +18,7 @@ from ._tasks import (
     PruneResult as PruneResult,
     RunResult as RunResult,
     Status as Status,
+    SyncResult as SyncResult,
     TuneResult as TuneResult,
     VerifyResult as VerifyResult,
     export as export,
@@ -25,6 +26,7 @@ from ._tasks import (
     prune as prune,
     run as run,
     status as status,
+    sync as sync,
     tune as tune,
     verify as verify,
 )

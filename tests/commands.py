@@ -56,9 +56,15 @@ def thieves(*arguments, data=None, code=0):
     return Result(out.getvalue(), err.getvalue())
 
 
+def _heed_ctrl_c():
+    """Tests that were started in the background would pass Ctrl-C on as ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextlib.contextmanager
 def running(*arguments, **options):
     """A real process, ended on leaving if it has not finished."""
+    options.setdefault("preexec_fn", _heed_ctrl_c)
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = [sys.executable, "-m", "pipeline", *map(str, arguments)]
     with subprocess.Popen(command, **streams | options) as process:

@@ -2,12 +2,15 @@
 
 import contextlib
 import threading
+from pathlib import Path
 
 import psutil
+import pytest
 
 from pipeline import connect
 from tests.commands import wait_until
 
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 TINY = "forty-thieves+ranks=4+depth=2+columns=4"
 _ROWS = (
     "select * exclude run from games",
@@ -84,3 +87,40 @@ def assert_gone(processes):
             return True
 
     wait_until(lambda: all(map(ended, processes)), seconds=30)
+
+
+def files(table, data="data"):
+    return sorted(Path(data, table).rglob("*.parquet"))
+
+
+def flip_a_bit(path, at=50):
+    content = bytearray(path.read_bytes())
+    content[at] ^= 1
+    path.write_bytes(content)
+
+
+class Crash(BaseException):
+    pass
+
+
+@contextlib.contextmanager
+def dying_after(steps, *functions):
+    """Let these functions, each an owner and a name, be called so many times in all. Then crash.
+
+    It yields a list, which gets an entry if the crash came.
+    """
+    allowed, crashes = iter(range(steps)), []
+
+    def mortal(function):
+        def step(*arguments, **named):
+            if next(allowed, None) is None:
+                crashes.append(function)
+                raise Crash
+            return function(*arguments, **named)
+
+        return step
+
+    with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Crash):
+        for owner, name in functions:
+            patch.setattr(owner, name, mortal(getattr(owner, name)))
+        yield crashes

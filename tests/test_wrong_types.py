@@ -18,6 +18,7 @@ CONTEXT = {
     "export": {"rules": TINY, "deals": 1},
     "tune": {"rules": TINY, "games": 500, "deals": 1},
     "prune": {"wait": 0},
+    "sync": {"source": "data", "target": "copy"},
 }
 
 

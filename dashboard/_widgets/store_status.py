@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard._widgets.data import page_snapshot
 from dashboard._widgets.text import plain, what_to_run
 from pipeline._presentation import counted
-from pipeline._store import Folder, store_revision
+from pipeline._store import Folder, last_refusal, store_revision
 
 _WATCH_SECONDS = 5
 _ENDED_BADLY = {
@@ -18,8 +18,8 @@ _ENDED_BADLY = {
 def show_store_status() -> None:
     snapshot = page_snapshot()
     with st.container(key="store-status"):
-        if snapshot.loss:
-            st.warning(plain(snapshot.loss), icon=":material/warning:")
+        for warning in filter(None, (snapshot.warning, last_refusal(snapshot.folder))):
+            st.warning(plain(str(warning)), icon=":material/warning:")
         for run in snapshot.runs[-1:]:
             played = counted(run.games_played, "game")
             if run.status == "running":

@@ -25,6 +25,7 @@ from pipeline._cli import (
     solve,
     sql,
     status,
+    sync,
     tune,
     verify,
 )
@@ -56,6 +57,7 @@ for command in (
     report.report,
     verify.verify,
     prune.prune,
+    sync.sync,
     listings.rules,
     listings.strategies,
 ):

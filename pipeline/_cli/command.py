@@ -1,8 +1,8 @@
-"""What every command does alike: refuse a repeated filter, and report an interruption."""
+"""What every command does alike: check its arguments, and report an interruption."""
 
 from typing import Any
 
-from typer import Typer
+from typer import Typer, TyperException
 from typer.core import TyperCommand
 
 from pipeline._errors import RunError
@@ -13,7 +13,25 @@ _FILTERS = ("rules", "strategy", "cause", "rank", "won", "rows", "columns")
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Refuse a filter that is given twice, where only its last value would count."""
+        words = list(args)
+        try:
+            self._refuse_repeated_filters(ctx, args)
+            return super().parse_args(ctx, args)
+        except (InputError, TyperException) as error:
+            if self.name == "run" and "--dry-run" not in words:
+                self._note_refusal(ctx, words, getattr(error, "format_message", error.__str__)())
+            raise
+
+    def _note_refusal(self, ctx: Any, words: list[str], message: str) -> None:
+        """A scheduled run with a mistyped flag has failed too, and `status` must say so."""
+        from pipeline._store import note_refusal
+
+        ctx.resilient_parsing = ctx.ignore_unknown_options = True
+        options, _, _ = self.make_parser(ctx).parse_args(args=words)
+        note_refusal(options.get("data"), message)
+
+    def _refuse_repeated_filters(self, ctx: Any, args: list[str]) -> None:
+        """Only the last value of a filter that is given twice would count."""
         _, _, given = self.make_parser(ctx).parse_args(args=list(args))
         for option in given:
             if option.name in _FILTERS and not option.multiple and given.count(option) > 1:
@@ -22,7 +40,6 @@ class _Command(TyperCommand):
                     f"{flag} is given more than once, but {ctx.command_path} takes only one. "
                     "Run the command once for each."
                 )
-        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         try:

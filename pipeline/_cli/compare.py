@@ -7,6 +7,7 @@ import typer
 import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_record, print_table
+from pipeline._plurals import counted
 from pipeline._presentation import change, mean_column, percent, verdict_in_words
 from pipeline._store import Folder
 from sim import InputError, Rules
@@ -78,9 +79,8 @@ def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
         ),
     )
     difference = change(row["difference"], row["low"], row["high"])
-    print(
-        f"\nOn the same {row['deals']:,} deals, the first differs from the second by {difference}."
-    )
+    deals = counted(row["deals"], "deal")
+    print(f"\nOn the same {deals}, the first differs from the second by {difference}.")
     print(verdict_in_words(row, *names.values()))
     print(f"In cards home, it is {mean_column('home_difference', 'home', '+').text(row)} a game.")
     if not row["examples"]:

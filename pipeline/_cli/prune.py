@@ -9,6 +9,7 @@ import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_record
 from pipeline._errors import StoreError
+from pipeline._plurals import counted
 from pipeline._study import read_bytes
 
 
@@ -24,6 +25,9 @@ def prune(
     wait: Annotated[
         str, typer.Option(metavar="TIME", help="For queries under way, before files are removed.")
     ] = "3s",
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Also rewrite files of an earlier format in today's.")
+    ] = False,
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Instead, write dropped move rows again.")
     ] = False,
@@ -42,6 +46,7 @@ def prune(
         max_size=max_size,
         dry_run=dry_run,
         wait=wait,
+        rewrite=rewrite,
         rebuild=rebuild,
         rules=rules,
         strategy=strategy,
@@ -53,12 +58,17 @@ def prune(
     if form != Format.table:
         print_record(vars(result), form)
     elif rebuild:
-        print(f"Rebuilt the move rows of shards with {result.games:,} games: {sizes}.")
+        print(f"Rebuilt the move rows of shards with {counted(result.games, 'game')}: {sizes}.")
     else:
+        games, shards = counted(result.games, "game"), counted(result.shards_before, "shard")
         print(
-            f"{'Would drop' if dry_run else 'Dropped'} the move rows of {result.games:,} games, "
-            f"with {result.shards_before:,} shards merged into {result.shards_after:,}: {sizes}."
+            f"{'Would drop' if dry_run else 'Dropped'} the move rows of {games}, "
+            f"with {shards} merged into {result.shards_after:,}: {sizes}."
         )
+        if rewrite:
+            print(
+                f"Shards of an earlier format: {result.rewritten:,} {'to be ' * dry_run}rewritten."
+            )
     if max_size is not None and result.bytes_after > read_bytes(max_size, "--max-size"):
         raise StoreError(
             f"The games alone take more than {max_size}, and prune never removes a game. "

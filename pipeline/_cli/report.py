@@ -1,5 +1,6 @@
 """`thieves report`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -7,13 +8,19 @@ import typer
 
 import pipeline
 from pipeline._cli.options import Data, Overwrite
+from pipeline._cli.output import print_object
 from pipeline._tasks import say
 
 
+class _Format(StrEnum):
+    html = "html"
+    json = "json"
+
+
 def report(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
-        "report.html"
-    ),
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The page to write. Default: report.html.")
+    ] = None,
     runs: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many of the last runs are the night's.")
     ] = 1,
@@ -22,7 +29,20 @@ def report(
     ] = None,
     overwrite: Overwrite = False,
     data: Data = None,
+    form: Annotated[
+        _Format,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="With json, print a summary for alerts, and write a page only if --out is given.",
+        ),
+    ] = _Format.html,
 ) -> None:
     """Write one HTML file: the night's work, current estimates, and what moved beyond chance."""
-    written = pipeline.report(out, runs=runs, charts=charts, overwrite=overwrite, data=data)
-    say(f"Wrote {out}" + (f", and {len(written.charts)} charts in {charts}." if charts else "."))
+    page = out or (Path("report.html") if form == _Format.html else None)
+    written = pipeline.report(page, runs=runs, charts=charts, overwrite=overwrite, data=data)
+    if form == _Format.json:
+        print_object(written.summary)
+    files = [str(page)] * bool(page) + [f"{len(written.charts)} charts in {charts}"] * bool(charts)
+    if files:
+        say(f"Wrote {', and '.join(files)}.")

@@ -1,5 +1,8 @@
 """`thieves run`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,9 +13,12 @@ from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat, Scheduler, WorkerCount
 from pipeline._cli.output import print_record, print_table
 from pipeline._cli.tables import print_analysis
+from pipeline._errors import RunError, StoreError
 from pipeline._presentation import ANALYSES
 from pipeline._store import Folder
 from pipeline._tasks import duration, say
+from pipeline._workers import GAME_SECONDS
+from sim import InputError
 
 _ROWS_OF_A_LARGE_STUDY = 30
 
@@ -61,6 +67,27 @@ def run(
     limit: Annotated[
         str | None, typer.Option("--for", metavar="TIME", help="Stop after this long, such as 6h.")
     ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(
+            metavar="POINTS", help="Play until each win rate is known to ± this, such as 0.1."
+        ),
+    ] = None,
+    max_size: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE", help="Keep the store within this size, such as 20GB."),
+    ] = None,
+    game_limit: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help=f"Stop your own strategy if a game takes longer. Default: {GAME_SECONDS}s.",
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the HTML report afterwards, even on a failure."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only estimate the games, time and disk.")
     ] = False,
@@ -76,28 +103,46 @@ def run(
     """Play the games that the store lacks, and print the win rates."""
     if dashboard and not dry_run:
         choose_port(port)  # a busy port is better known before the run than after
-    result = pipeline.run(
-        study,
-        rules=rules or None,
-        strategies=strategy or None,
-        deals=deals,
-        first_seed=first_seed,
-        vary=vary or (),
-        grid=grid or (),
-        keep_moves=keep_moves,
-        onwards=onwards,
-        time_limit=limit,
-        dry_run=dry_run,
-        workers=workers,
-        scheduler=scheduler,
-        data=data,
-    )
+    with _reporting(None if dry_run else report, data):
+        result = pipeline.run(
+            study,
+            rules=rules or None,
+            strategies=strategy or None,
+            deals=deals,
+            first_seed=first_seed,
+            vary=vary or (),
+            grid=grid or (),
+            keep_moves=keep_moves,
+            onwards=onwards,
+            time_limit=limit,
+            until=until,
+            max_size=max_size,
+            game_limit=game_limit,
+            dry_run=dry_run,
+            workers=workers,
+            scheduler=scheduler,
+            data=data,
+        )
     if isinstance(result, pipeline.Estimate):
         _print_estimate(result, Folder(data), form)
         return
     _print_results(result, Folder(data), form)
     if dashboard:
         serve(Folder(data), port)
+
+
+@contextmanager
+def _reporting(out: Path | None, data: str | None) -> Iterator[None]:
+    """Write the report after the block. If both fail, the run's error is the one to show."""
+    try:
+        yield
+    except (InputError, RunError, StoreError):
+        if out:
+            with suppress(InputError, StoreError, OSError):
+                pipeline.report(out, data=data)
+        raise
+    if out:
+        say(f"Wrote {pipeline.report(out, data=data).out}.")
 
 
 def _print_estimate(found: "pipeline.Estimate", folder: Folder, form: Format) -> None:

@@ -1,9 +1,11 @@
 """`thieves sql`."""
 
+import os
+import shutil
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,8 @@ from pipeline._tasks import say
 from sim import InputError
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
     from pipeline._store import Snapshot
 
 TABLE_ROWS = 1000
@@ -30,14 +34,7 @@ def sql(
     """Query the views: games, moves, verdicts, postmortems, rule_sets, strategies and more."""
     import duckdb
 
-    from pipeline._store import (
-        Folder,
-        Snapshot,
-        columns_and_rows,
-        explaining_damage,
-        open_views,
-        sql_error_message,
-    )
+    from pipeline._store import Folder, Snapshot, explaining_damage, open_views, sql_error_message
 
     text = (sys.stdin.read() if query == "-" else query).lstrip("\ufeff")
     if not text.strip("; \t\r\n"):
@@ -45,16 +42,21 @@ def sql(
     snapshot = Snapshot.take(Folder(data))
     _warn_of_gaps(snapshot, text)
     try:
-        with _ended_by_ctrl_c(), explaining_damage(), open_views(snapshot) as connection:
-            result = connection.sql(text)
-            if result is None:  # a statement with no rows, such as COPY
-                return
-            columns, rows = columns_and_rows(result)
-            head = list(islice(rows, TABLE_ROWS + 1))  # so that most errors precede any output
-            shown = head[:TABLE_ROWS] if form == Format.table else chain(head, rows)
-            print_rows(columns, shown, form)
+        with explaining_damage(), open_views(snapshot) as connection:
+            _until_ctrl_c(connection, lambda: _print_answer(connection, text, form))
     except duckdb.Error as error:
         raise InputError(sql_error_message(error)) from None
+
+
+def _print_answer(connection: "DuckDBPyConnection", query: str, form: Format) -> None:
+    from pipeline._store import columns_and_rows
+
+    result = connection.sql(query)
+    if result is None:  # a statement with no rows, such as COPY
+        return
+    columns, rows = columns_and_rows(result)
+    head = list(islice(rows, TABLE_ROWS + 1))  # so that most errors precede any output
+    print_rows(columns, head[:TABLE_ROWS] if form == Format.table else chain(head, rows), form)
     if form == Format.table and len(head) > TABLE_ROWS:
         say(f"A table shows the first {TABLE_ROWS:,} rows. For all, add --format csv.")
 
@@ -66,18 +68,24 @@ def _warn_of_gaps(snapshot: "Snapshot", query: str) -> None:
     if not shards:
         say(f"{folder} has no games yet. Play some with: {folder.command('run')}")
     elif "moves" in query.lower():
-        there = set(snapshot.files("moves"))
-        kept = sum(shard.kept_games for shard in shards if shard.file(folder, "moves") in there)
+        there = set(snapshot.names("moves"))
+        kept = sum(shard.kept_games for shard in shards if shard.name("moves") in there)
         if kept < (games := sum(shard.games for shard in shards)):
             say(f"The view `moves` covers {kept:,} of {games:,} games ({percent(kept / games)}).")
 
 
-@contextmanager
-def _ended_by_ctrl_c() -> Iterator[None]:
-    """At once, since DuckDB may not heed Python's handler until the query is done."""
-    handlers = {n: signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+def _until_ctrl_c(connection: "DuckDBPyConnection", work: Callable[[], None]) -> None:
+    """Work in another thread, since DuckDB may not heed Ctrl-C until its query is done.
+
+    Ctrl-C ends the process at once, so it must delete what the query has spilled to disk.
+    """
+    [(spill,)] = connection.execute("select current_setting('temp_directory')").fetchall()
+    with ThreadPoolExecutor(1) as thread:
+        working = thread.submit(work)
+        try:
+            working.result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            wait([working], timeout=1)
+            shutil.rmtree(spill, ignore_errors=True)
+            os._exit(128 + signal.SIGINT)

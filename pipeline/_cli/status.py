@@ -8,8 +8,15 @@ from rich.filesize import decimal
 import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat
 from pipeline._cli.output import print_record, print_table
-from pipeline._store import Folder, missing_games_warning
+from pipeline._plurals import counted
+from pipeline._store import Folder
 from pipeline._tasks import duration
+
+_ENDINGS = {
+    "precise": "when every win rate was precise enough",
+    "time": "when the time was up",
+    "size": "when the disk budget allowed no more",
+}
 
 
 def status(
@@ -22,25 +29,32 @@ def status(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Say how the last run ended. Exit 0 if it finished or is still going, else 1."""
+    """Say how the last run ended. Exit 1 if it did not end well, or a later one could not start."""
     found, folder = pipeline.status(max_age=max_age, data=data), Folder(data)
     if form != Format.table:
         print_record(vars(found), form)
     elif found.started is None:
-        print(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
+        print(found.refused or f"Nothing has run in {folder}. Start with: {folder.command('run')}")
     else:
         from pipeline._tasks import seconds_since
 
-        late = " (too long)" * (not found.ok and found.status in ("finished", "running"))
+        is_late = not (found.ok or found.refused) and found.status in ("finished", "running")
         age = duration(seconds_since(found.started))
         planned = "" if found.games_planned is None else f" of {found.games_planned:,}"
+        checked = (
+            f"{counted(found.files_checked or 0, 'file')}, {found.files_damaged or 'none'} damaged"
+        )
+        stored = counted(found.stored_games, "game")
         lines = {
             "study": found.study,
-            "started": f"{found.started[:19]} UTC, {age} ago{late}",
+            "started": f"{found.started[:19]} UTC, {age} ago{' (too long)' * is_late}",
             "played": f"{found.games_played:,}{planned} games, {decimal(found.bytes or 0)}",
+            "ended": _ENDINGS.get(found.ended_by or ""),
+            "checked": (found.files_checked or found.files_damaged) and checked,
             "error": found.error,
-            "store": f"{found.stored_games:,} games, {decimal(found.stored_bytes)} in {folder}",
-            "warning": found.lost_games and missing_games_warning(folder, found.lost_games),
+            "since then": found.refused,
+            "store": f"{stored}, {decimal(found.stored_bytes)} in {folder}",
+            "warning": found.warning,
         }
         print_table([f"Run {found.run}", found.status], (line for line in lines.items() if line[1]))
     raise typer.Exit(0 if found.ok else 1)

@@ -8,6 +8,7 @@ import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
 from pipeline._cli.output import print_rows
 from pipeline._errors import StoreError
+from pipeline._plurals import counted
 from pipeline._store import Folder
 from pipeline._tasks import say
 
@@ -28,7 +29,7 @@ def verify(
     if result.faults or form != Format.table:
         print_rows(["file", "problem"], result.faults, form)
     summary = (
-        f"Checked {result.files:,} files and replayed {result.replayed:,} games: "
+        f"Checked {counted(result.files, 'file')} and replayed {counted(result.replayed, 'game')}: "
         f"{len(result.faults) or 'none'} faulty."
     )
     (print if form == Format.table else say)(summary)

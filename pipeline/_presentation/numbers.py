@@ -2,6 +2,8 @@
 
 from math import floor, log10
 
+from pipeline._plurals import counted as counted
+
 
 def percent(rate: float) -> str:
     """A rate to three significant digits, and never rounded to 0% or 100%.
@@ -44,12 +46,3 @@ def share_of(part: int, whole: int) -> str:
 def rate_of(rate: float, whole: int) -> str:
     """Like `share_of`, from a rate."""
     return share_of(round(rate * whole), whole)
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "loss"), counted(2, "loss"), counted(1200, "game")
-    ('1 loss', '2 losses', '1,200 games')
-    """
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"

@@ -6,18 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pipeline._analyses import claims, movements, run_history, win_rates, winnability
+from pipeline._analyses import claims, run_history, win_rates, winnability
 from pipeline._argument_names import argument
 from pipeline._presentation.cells import player_text
 from pipeline._presentation.charts.parts import Plot
 from pipeline._presentation.findings import headlines
 from pipeline._presentation.names import game_name
+from pipeline._presentation.night import Night, read_night
 from pipeline._presentation.numbers import percent
 from pipeline._presentation.pictures import Chart
 from pipeline._presentation.registry import ANALYSES
@@ -36,14 +38,15 @@ _TEMPLATES = Environment(
 
 @dataclass(frozen=True)
 class ReportResult:
-    """The files that `report` wrote."""
+    """The files that `report` wrote, and its `summary`, which is what `--format json` prints."""
 
-    out: Path
+    out: Path | None
     charts: list[Path]
+    summary: dict[str, Any]
 
 
 def report(
-    out: str | os.PathLike[str] = "report.html",
+    out: str | os.PathLike[str] | None = "report.html",
     *,
     runs: int = 1,
     charts: str | os.PathLike[str] | None = None,
@@ -52,25 +55,29 @@ def report(
 ) -> ReportResult:
     """Write an HTML report on the last so many `runs`, with the store's current estimates.
 
-    `charts` names a folder in which to write each chart as SVG too. An earlier report or chart is
-    replaced; any other file only with `overwrite`.
+    With `out=None`, no page is written. `charts` names a folder in which to write each chart as SVG
+    too. An earlier report or chart is replaced; any other file only with `overwrite`.
     """
-    page, last_runs = read_path(out, argument("out")), read_count(runs, argument("runs"))
+    page = None if out is None else read_path(out, argument("out"))
     pictures = None if charts is None else read_path(charts, argument("charts"))
+    last_runs = read_count(runs, argument("runs"))
     overwrite, folder = read_flag(overwrite, "overwrite"), Folder(data)
-    check_writable(page, overwrite or _is_ours(page))
+    if page:
+        check_writable(page, overwrite or _is_ours(page))
     snapshot = Snapshot.take(folder)
     if not snapshot.runs:
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
     with explaining_damage(), open_views(snapshot) as connection:
-        drawn = {name: _svg(plot) for name, plot in report_plots(connection).items()}
-        html = _render(connection, last_runs, drawn.values(), snapshot.loss)
+        night = read_night(connection, snapshot, last_runs)
+        plots = report_plots(connection) if page or pictures else {}
+        drawn = {name: _svg(plot) for name, plot in plots.items()}
+        pages = {page: _render(connection, night, drawn.values())} if page else {}
     files = {pictures / f"{name}.svg": svg for name, svg in drawn.items() if pictures}
     for path in files:
         check_writable(path, overwrite or _is_ours(path), "charts")
-    for path, content in ({page: html} | files).items():
+    for path, content in (pages | files).items():
         replace_file(path, content.encode())
-    return ReportResult(page, list(files))
+    return ReportResult(page, list(files), night.summary())
 
 
 def _is_ours(path: Path) -> bool:
@@ -84,20 +91,14 @@ def _svg(plot: Plot) -> Markup:
     return Markup(Chart([plot]).to_svg().replace("<svg ", f"<svg data-generator{_MARK} ", 1))
 
 
-def _render(
-    connection: DuckDBPyConnection, last_runs: int, charts: Iterable[str], loss: str | None
-) -> str:
-    history = run_history(connection)
-    night, rates = history.head(last_runs), win_rates(connection)
-    moved = movements(connection, min(night["run"]))
-    errors = "select run, status, error from runs where run >= ? and status != 'finished'"
+def _render(connection: DuckDBPyConnection, night: Night, charts: Iterable[str]) -> str:
+    history, rates, moved = run_history(connection), win_rates(connection), night.movements
     return _TEMPLATES.get_template("report.html").render(
         written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
-        troubles=connection.execute(errors, [min(night["run"])]).fetchall(),
-        loss=loss,
-        new_games=sum(night["games_played"]),
+        alerts=[alert for alert in night.alerts if alert.kind != "moved"],  # that has a section
+        new_games=sum(night.runs["games_played"]),
         all_games=sum(rates["games"]),
-        night=ANALYSES["run_history"].table(night),
+        night=ANALYSES["run_history"].table(night.runs),
         games_by_run=_svg(ANALYSES["run_history"].plots(history)[0]),
         tested=moved["p_value"].count(),
         moved=moved["moved"].sum(),

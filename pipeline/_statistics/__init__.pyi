@@ -14,3 +14,4 @@ from .intervals import (
     share_columns as share_columns,
     wilson_interval as wilson_interval,
 )
+from .sample_sizes import games_needed as games_needed, next_sample as next_sample

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import polars as pl
 
-Z_95 = NormalDist().inv_cdf(0.975)
+from pipeline._statistics.sample_sizes import Z_95
 
 
 def wilson_interval(

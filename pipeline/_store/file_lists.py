@@ -6,10 +6,9 @@ those, the lists switch to the new files that hold the same games.
 
 import glob
 import threading
-from bisect import bisect_right
 
-from pipeline._store.manifest import Shard
 from pipeline._store.schema import SCHEMAS
+from pipeline._store.shards import Coverage, Shard
 from pipeline._store.snapshot import Snapshot
 
 
@@ -30,17 +29,10 @@ class FileLists:
 
 
 def _lists(snapshot: Snapshot) -> dict[str, list[str]]:
-    return {table: sorted(map(glob.escape, snapshot.files(table))) for table in SCHEMAS}
+    root = glob.escape(str(snapshot.folder.root))
+    return {table: sorted(f"{root}/{name}" for name in snapshot.names(table)) for table in SCHEMAS}
 
 
 def _successors(before: list[Shard], now: list[Shard]) -> list[Shard]:
-    starts = sorted((shard.rules_key, shard.strategy_key, shard.first_seed) for shard in before)
-
-    def holds_one(shard: Shard) -> bool:
-        keys = shard.rules_key, shard.strategy_key
-        ends = (
-            bisect_right(starts, (*keys, seed)) for seed in (shard.seeds[0] - 1, shard.seeds[-1])
-        )
-        return next(ends) < next(ends)
-
-    return list(filter(holds_one, now))
+    coverage = Coverage(before)
+    return [shard for shard in now if coverage.lacking(shard) != [shard.seeds]]

@@ -2,8 +2,8 @@
 
 from pipeline._store.folder import Folder, Where
 from pipeline._store.labels import find_label, without_version
-from pipeline._store.reading import read_games
 from pipeline._store.schema import unpack_line
+from pipeline._store.shard_files import read_rows
 from pipeline._store.snapshot import Snapshot
 from sim import Game, InputError, Position, Rules
 from sim._codes import ENDINGS, move_from_code
@@ -43,7 +43,7 @@ def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> G
             f"{snapshot.folder} has no game of seed {seed} by {strategy} under {rules}. "
             f"Play it with: {command}"
         )
-    rows = read_games(snapshot.folder, shard, ["ending", "line"])
+    rows = read_rows(snapshot.folder, shard, "games", ["ending", "line"])
     [row] = rows.slice(seed - shard.first_seed, 1).to_pylist()
     moves = list(map(move_from_code, unpack_line(row["line"])))
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])

@@ -1,105 +1,61 @@
-"""Writing the engine's arrays as Parquet files."""
+"""How Parquet files are encoded. Only encodings that all the common readers know are used."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._store.schema import SCHEMAS, WANTED, WANTED_COUNTS
-from sim._codes import WON
-from sim._compile import Array
-from sim._engine import NEVER, Rows
-from sim._strategies import Batch
+from pipeline._store.schema import SCHEMAS, WANTED
 
-# Writing is half of a run's time. For these columns LZ4 saves much of it at little cost in disk.
-_LZ4_COLUMNS = {"seed", "ply", "source", "target", "spaces", "line"}
+#: What PyArrow raises for content that is not a sound file with the expected columns.
+UNREADABLE = (OSError, ValueError, TypeError, pa.ArrowException)
+_DELTA, _PLAIN = "DELTA_BINARY_PACKED", "PLAIN"
+#: Encoding is half of a run's time, so the large columns each have the encoding and compression
+#: that was quickest for its size. Any other column is plain, with Zstandard.
+_ENCODINGS = {
+    "moves": {
+        "seed": (_PLAIN, "lz4"),
+        "ply": (_PLAIN, "lz4"),
+        "card": (_DELTA, "none"),
+        "source": (_DELTA, "lz4"),
+        "target": (_DELTA, "none"),
+        "home": (_DELTA, "lz4"),
+        "stock": (_DELTA, "zstd"),
+        "waste": (_DELTA, "zstd"),
+        "spaces": (_PLAIN, "lz4"),
+    },
+    "games": {
+        "line": (_PLAIN, "zstd"),
+        **{f"wanted.list.element.{field.name}": (_DELTA, "lz4") for field in WANTED},
+    },
+}
 
 
-def write_parquet(
-    sink: Path | pa.NativeFile, table: str, row_groups: Iterable[pa.Table | pa.RecordBatch]
-) -> None:
-    schema = SCHEMAS[table]
-    leaves = {field.name: field.type for field in schema}
-    if leaves.pop("wanted", None):
-        leaves |= {f"wanted.list.element.{field.name}": field.type for field in WANTED}
-    # Split into byte streams, a small integer is one dense stream and three of zeros. That is
-    # smaller than with a dictionary, and over twice as fast to write.
-    small = [name for name, kind in leaves.items() if pa.types.is_unsigned_integer(kind)]
+def parquet_file(
+    table: str,
+    row_groups: Iterable[pa.Table | pa.RecordBatch],
+    footer: Mapping[str, str] | None = None,
+) -> bytes:
+    schema, sink = SCHEMAS[table], pa.BufferOutputStream()
+    flat = (field.name for field in schema if not pa.types.is_nested(field.type))
+    columns = dict.fromkeys(flat, (_PLAIN, "zstd")) | _ENCODINGS.get(table, {})
     with pq.ParquetWriter(
         sink,
         schema,
-        compression={name: "lz4" if name in _LZ4_COLUMNS else "zstd" for name in leaves},
+        column_encoding={name: encoding for name, (encoding, _) in columns.items()},
+        compression={name: codec for name, (_, codec) in columns.items()},
         use_dictionary=False,
-        column_encoding=dict.fromkeys(small, "BYTE_STREAM_SPLIT"),
         write_statistics=["seed"],
+        write_page_checksum=True,
         write_batch_size=1 << 14,
-        max_rows_per_page=1 << 17,  # each byte stream then fills one Zstandard block
+        max_rows_per_page=1 << 17,
     ) as writer:
         for rows in row_groups:
             writer.write(rows)
+        writer.add_key_value_metadata(footer or {})
+    return sink.getvalue().to_pybytes()
 
 
-def move_rows(rows: Rows) -> pa.RecordBatch:
-    return _record_batch("moves", rows._asdict())
-
-
-def game_rows(batch: Batch, run: int) -> pa.RecordBatch:
-    lines, facts, games = batch.lines, batch.lines.facts, len(batch.seeds)
-    columns: dict[str, Any] = {name: facts[name] for name in facts.dtype.names or ()}
-    columns |= zip(WANTED_COUNTS, facts["wanted_by_place"].T, strict=True)
-    columns |= {
-        "seed": batch.seeds.start + np.arange(games),
-        "run": np.full(games, run),
-        "won": lines.endings == WON,
-        "ending": lines.endings,
-        "moves": np.diff(lines.offsets),
-        "wanted": _wanted_lists(facts),
-        "line": pa.Array.from_buffers(
-            pa.binary(),
-            games,
-            [None, pa.py_buffer(lines.offsets * 2), pa.py_buffer(lines.moves.astype("<u2"))],
-        ),
-    }
-    return _record_batch("games", columns)
-
-
-def _wanted_lists(facts: Array) -> pa.Array:
-    counts = facts["wanted"].astype(np.int64)
-    offsets = np.append(0, np.cumsum(counts)).astype(np.int32)
-    # The byte offset in `facts` of each game's entries, counted from the start of their field.
-    filled = np.repeat(np.arange(len(facts)) * facts.itemsize - offsets[:-1], counts)
-    filled += np.arange(len(filled))
-    raw = facts.view(np.uint8)
-    layout: Any = facts.dtype.fields
-    entries = [_array(raw[layout[f"wanted_{f.name}"][1] :][filled], f) for f in WANTED]
-    return pa.Array.from_buffers(
-        SCHEMAS["games"].field("wanted").type,
-        len(facts),
-        [None, pa.py_buffer(offsets)],
-        children=[pa.StructArray.from_arrays(entries, fields=list(WANTED))],
-    )
-
-
-def _record_batch(table: str, columns: dict[str, Any]) -> pa.RecordBatch:
-    schema = SCHEMAS[table]
-    arrays = [_array(columns[field.name], field) for field in schema]
-    return pa.RecordBatch.from_arrays(arrays, schema=schema)
-
-
-def _array(values: Array | pa.Array, field: pa.Field) -> pa.Array:
-    """Convert to Arrow without `pa.array`, which would import pandas into every worker."""
-    if isinstance(values, pa.Array):
-        return values
-    present = pa.py_buffer(_bits(values != NEVER)) if field.nullable else None
-    if field.type == pa.bool_():
-        data = _bits(values)
-    else:
-        data = np.ascontiguousarray(values, str(field.type))
-    return pa.Array.from_buffers(field.type, len(values), [present, pa.py_buffer(data)])
-
-
-def _bits(flags: Array) -> Array:
-    return np.packbits(flags, bitorder="little")
+def open_parquet(content: bytes) -> pq.ParquetFile:
+    """Reading from it checks each page's checksum, where the file has them."""
+    return pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)

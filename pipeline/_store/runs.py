@@ -1,6 +1,7 @@
 """The record of each run."""
 
 import os
+import re
 import socket
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,8 +10,9 @@ from importlib.metadata import version
 
 import psutil
 
-from pipeline._store.folder import Folder, read_json, reading, write_json
-from pipeline._store.manifest import Shard
+from pipeline._store.place import Place
+from pipeline._store.records import json_content, parsed_json
+from pipeline._store.shards import Shard, total_bytes
 
 _CLOCK_SLACK = 60  # seconds by which setting the clock may shift a process's start time
 
@@ -19,7 +21,9 @@ _CLOCK_SLACK = 60  # seconds by which setting the clock may shift a process's st
 class Run:
     run: int
     study: str | None
-    status: str  # running, finished, interrupted, failed or crashed
+    status: (
+        str  # running, finished, interrupted, failed, crashed, or unknown if its record was lost
+    )
     started: str
     finished: str | None
     games_asked: int | None  # this and the next are None if only a time limit ends the run
@@ -33,6 +37,10 @@ class Run:
     pid: int
     postmortems: int = 0  # lost games examined
     error: str | None = None  # why it failed
+    #: What ended a finished run: "done", "precise", "time" or "size". See docs/tables.md.
+    ended_by: str | None = None
+    files_checked: int | None = None  # None unless it checked a share of the store
+    files_damaged: int = 0  # found by that check
 
     @classmethod
     def begin(
@@ -55,6 +63,12 @@ class Run:
             pid=os.getpid(),
         )
 
+    @classmethod
+    def unknown(cls, number: int, written: float) -> "Run":
+        """A stand-in for a lost record. `written` is the time of the run's first file."""
+        started = datetime.fromtimestamp(written, UTC).isoformat(timespec="milliseconds")
+        return cls(number, None, "unknown", started, None, None, None, 0, 0, 0, 0, "", "", 0)
+
     def tallied(self, shards: Iterable[Shard]) -> "Run":
         """Return a copy whose counts are computed from the shards that this run wrote."""
         own = [shard for shard in shards if shard.run == self.run]
@@ -62,7 +76,7 @@ class Run:
             self,
             games_played=sum(shard.games for shard in own),
             moves=sum(shard.moves for shard in own),
-            bytes=sum(sum(shard.sizes.values()) for shard in own),
+            bytes=total_bytes(own),
         )
 
     def has_died(self) -> bool:
@@ -77,18 +91,30 @@ class Run:
         except psutil.Error as error:
             return isinstance(error, psutil.NoSuchProcess)
 
-    def write(self, folder: Folder) -> None:
-        write_json(folder.runs / f"{self.run:06}.json", vars(self))
+    def write(self, place: Place) -> None:
+        place.write(run_name(self.run), json_content(vars(self)))
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def read_runs(folder: Folder, latest: int = 0) -> list[Run]:
-    """All of them, or only the `latest` so many."""
-    runs = []
-    for path in sorted(folder.runs.glob("[0-9]*.json"))[-latest:]:
-        with reading(path):
-            runs.append(Run(**read_json(path)))
-    return sorted(runs, key=lambda run: run.run)
+def run_name(number: int) -> str:
+    return f"runs/{number:06}.json"
+
+
+def run_numbers(place: Place) -> list[int]:
+    matches = (re.fullmatch(r"runs/([0-9]{6,9})\.json", name) for name in place.names("runs"))
+    return sorted(int(match[1]) for match in matches if match)
+
+
+def read_run(place: Place, number: int) -> Run | None:
+    """None if its record is missing or damaged."""
+    try:
+        run = Run(**parsed_json(place.read(run_name(number))))
+        times = [
+            datetime.fromisoformat(time) for time in (run.started, run.finished or run.started)
+        ]
+    except (ValueError, TypeError):
+        return None
+    return run if run.run == number and all(time.tzinfo for time in times) else None

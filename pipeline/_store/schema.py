@@ -55,14 +55,6 @@ SCHEMAS = {
 ADDED_COLUMNS = {"postmortems": ("conflicts",)}
 
 
-def empty_file(table: str) -> bytes:
-    import pyarrow.parquet as pq
-
-    file = pa.BufferOutputStream()
-    pq.write_table(SCHEMAS[table].empty_table(), file)
-    return file.getvalue().to_pybytes()
-
-
 def unpack_line(line: bytes) -> list[int]:
     """Decode a game's `line` column, which is its packed move list, into move codes."""
     return [code for (code,) in struct.iter_unpack("<H", line)]

@@ -1,68 +1,76 @@
-"""What a store holds at one moment. Taking it needs no lock and writes nothing."""
+"""What a store in a folder holds at one moment. Taking it needs no lock and writes nothing."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pipeline._store.catalog import Catalog
-from pipeline._store.folder import Folder, reading
-from pipeline._store.manifest import (
-    Shard,
-    is_there,
-    lacking,
-    missing_games_warning,
-    stored_and_lost,
-)
+from pipeline._store.folder import Folder
+from pipeline._store.place import CATALOG, INDEX, STAGING, TABLES
 from pipeline._store.postmortems import postmortem_files
-from pipeline._store.runs import Run, read_runs
+from pipeline._store.runs import read_run, run_numbers
+from pipeline._store.shards import Coverage, Shard, by_keys
+from pipeline._store.survey import Survey, survey_store
 from sim import Rules, Strategy
 
 
-@dataclass
-class Snapshot:
+@dataclass(kw_only=True)
+class Snapshot(Survey):
     folder: Folder
-    shards: list[Shard]
-    catalog: Catalog
-    runs: list[Run]
-    edition: object
-    lost: list[Shard]
-    lost_games: int
 
     @classmethod
     def take(cls, folder: Folder) -> "Snapshot":
-        folder.check()
-        while True:  # retry if a prune removed files while the manifest was being checked
-            edition, (shards, lost) = folder.edition(), stored_and_lost(folder)
-            if edition == folder.edition():
-                break
-        # The catalog and the runs are written before their shards, so they must be read after them.
-        catalog = Catalog.read(folder)
-        with reading(folder.catalog):
-            keys = {*catalog.rule_sets.values(), *catalog.strategies.values()}
-            if any({shard.rules_key, shard.strategy_key} - keys for shard in (*shards, *lost)):
-                raise KeyError
-        runs = [_as_of(run, shards) for run in read_runs(folder)]
-        games = sum(len(gap) for shard in lost for gap in lacking(shard, shards))
-        return cls(folder, shards, catalog, runs, edition, lost, games)
+        return cls(folder=folder, **vars(survey_store(folder)))
 
     @property
-    def loss(self) -> str | None:
-        """A warning about games whose files have disappeared, or None if there are none."""
-        return missing_games_warning(self.folder, self.lost_games) if self.lost else None
+    def lost_games(self) -> int:
+        """How many games the store has had, or has files of, that no query sees."""
+        if not (self.lost or self.left_out):
+            return 0
+        coverage, games = Coverage(self.shards), 0
+        for shard in (*self.lost, *self.left_out):
+            for seeds in coverage.lacking(shard):
+                coverage.add(shard.blank(seeds))
+                games += len(seeds)
+        return games
+
+    @property
+    def warning(self) -> str | None:
+        """What a reader should know about the store's faults, if it has any."""
+        if not self.faults:
+            return None
+        mend = self.folder.command("verify", "--repair")
+        if games := self.lost_games:
+            return (
+                f"{games:,} games are left out, because their files in {self.folder} are missing "
+                f"or cannot be used. To get them back: {mend}"
+            )
+        gone = (f.shard for f in self.faults if (f.table, f.problem) == ("moves", "missing"))
+        if games := sum(shard.kept_games for shard in gone if shard):
+            return (
+                f"The move rows of {games:,} games are left out, because their files have gone "
+                f"from {self.folder}. To get them back: {mend}"
+            )
+        name, problem, _ = self.faults[0]
+        return (
+            f"{self.folder} has a fault ({name}: {problem}), but every game is counted once. "
+            f"To mend it: {mend}"
+        )
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:
         """Group the shards by rule set and strategy. Each list is sorted by seed."""
         rule_sets, strategies = self.catalog.rules_by_key, self.catalog.strategies_by_key
-        groups: dict[tuple[str, str], list[Shard]] = {}
-        for shard in sorted(self.shards, key=lambda shard: shard.first_seed):
-            groups.setdefault((shard.rules_key, shard.strategy_key), []).append(shard)
-        return {(rule_sets[r], strategies[s]): shards for (r, s), shards in groups.items()}
+        groups = by_keys(self.shards).items()
+        return {(rule_sets[r], strategies[s]): shards for (r, s), shards in groups}
 
-    def files(self, table: str) -> list[str]:
+    def names(self, table: str) -> list[str]:
+        """The files of a table, as paths within the store."""
         if table == "postmortems":
-            return list(map(str, postmortem_files(self.folder)))
-        files = (shard.file(self.folder, table) for shard in self.shards if table in shard.sizes)
-        return list(files if table == "games" else filter(is_there, files))
+            known = set(self.catalog.definitions)
+            groups = postmortem_files(self.folder).items()
+            return [name for keys, names in groups if known.issuperset(keys) for name in names]
+        gone = {fault.name for fault in self.faults if fault.problem == "missing"}
+        names = (shard.name(table) for shard in self.shards if table in shard.sizes)
+        return [name for name in names if name not in gone]
 
     def near(self, deals: Iterable[tuple[Rules, range]]) -> "Snapshot":
         """Return a copy with only the shards that hold these deals, so queries open fewer files."""
@@ -73,20 +81,15 @@ class Snapshot:
         return replace(self, shards=kept)
 
 
-def _as_of(run: Run, shards: list[Shard]) -> Run:
-    if run.status != "running":
-        return run
-    return replace(run.tallied(shards), status="crashed" if run.has_died() else "running")
-
-
 def store_revision(folder: Folder) -> object:
     """A value that changes whenever a snapshot would, for caches to key on."""
     # A folder's time changes when a file enters or leaves it. Staging counts too, since a shard's
-    # files leave it after the manifest has listed them.
-    watched = [folder.manifest, folder.staging, folder.runs, *folder.root.glob("games/*/*")]
+    # files leave it after the index has listed them.
+    watched = [folder.root / name for name in (INDEX, CATALOG, STAGING, "runs")]
+    watched += (path for table in TABLES for path in folder.root.glob(f"{table}/*/*"))
     stats = []
     for path in watched:
         with suppress(OSError):
             stats.append((path.stat().st_mtime_ns, path.stat().st_size))
-    latest = read_runs(folder, latest=1)
+    latest = filter(None, (read_run(folder, number) for number in run_numbers(folder)[-1:]))
     return stats, [run.status == "running" and run.has_died() for run in latest]

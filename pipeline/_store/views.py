@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from pipeline._errors import StoreError
 from pipeline._store.file_lists import FileLists
 from pipeline._store.folder import Folder, Where
-from pipeline._store.manifest import damaged_file
 from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS
+from pipeline._store.shard_files import damaged_file
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
 from sim._codes import (
@@ -64,6 +65,11 @@ _RUN_COLUMNS = {
     "workers": "integer",
     "version": "varchar",
     "error": "varchar",
+    "started_at": "timestamptz",
+    "finished_at": "timestamptz",
+    "ended_by": "varchar",
+    "files_checked": "bigint",
+    "files_damaged": "bigint",
 }
 
 
@@ -82,8 +88,8 @@ def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
 
 
 def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
-    if snapshot.loss:
-        warnings.warn(snapshot.loss, stacklevel=1)
+    if snapshot.warning:
+        warnings.warn(snapshot.warning, stacklevel=1)
     # DuckDB makes this folder only if a query outgrows memory, and removes it on closing.
     spill = Path(tempfile.gettempdir(), f"thieves-lab-{uuid.uuid4().hex}")
     connection = duckdb.connect(
@@ -107,7 +113,8 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     _add_strategies(connection, snapshot)
     _add_shards(connection, snapshot)
     connection.execute(f"create macro _store.folder() as {_literal(str(snapshot.folder))}")
-    _add_rows(connection, "runs", _RUN_COLUMNS, map(vars, snapshot.runs))
+    runs = (vars(r) | {"started_at": r.started, "finished_at": r.finished} for r in snapshot.runs)
+    _add_rows(connection, "runs", _RUN_COLUMNS, runs)
     return connection
 
 
@@ -123,6 +130,10 @@ def explaining_damage() -> Iterator[None]:
     """Turn DuckDB's error about a store's file into a `StoreError` that says how to repair it."""
     try:
         yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # which is what DuckDB makes of Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
     except duckdb.Error as error:
         if "No files found" in str(error) or "No such file" in str(error):
             hint = "If the store was being pruned, just try again."
@@ -141,12 +152,11 @@ def _add_files(
         # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
         options = "filename = true, hive_partitioning = false"
         if table in ADDED_COLUMNS:
-            options += f", schema = {_schema(connection, table)}"
+            options += f", schema = {_schema(table)}"
         source = f"read_parquet(_store_files('{table}'), {options})"
     else:
-        no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
-        no_rows.project("*, '' as filename").create(f"_store.no_{table}")
-        source = f"_store.no_{table}"
+        nulls = (f"null::{_sql_type(field.type)} as {field.name}" for field in SCHEMAS[table])
+        source = f"(select {', '.join(nulls)}, '' as filename limit 0)"
     rules = {key: rules.label for rules, key in snapshot.catalog.rule_sets.items()}
     strategies = {key: strategy.label for strategy, key in snapshot.catalog.strategies.items()}
     connection.execute(
@@ -159,14 +169,22 @@ def _add_files(
     )
 
 
-def _schema(connection: duckdb.DuckDBPyConnection, table: str) -> str:
+def _schema(table: str) -> str:
     """SQL for `read_parquet`'s `schema` option, so that a column that a file lacks is null."""
-    no_rows = connection.from_arrow(SCHEMAS[table].empty_table())
     entries = (
-        f"'{name}': {{name: '{name}', type: '{kind}', default_value: null}}"
-        for name, kind in zip(no_rows.columns, no_rows.types, strict=True)
+        f"'{f.name}': {{name: '{f.name}', type: '{_sql_type(f.type)}', default_value: null}}"
+        for f in SCHEMAS[table]
     )
     return f"map {{{', '.join(entries)}}}"
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    """Handing DuckDB an Arrow table to find this out would load pandas, which takes a second."""
+    if pa.types.is_list(kind):
+        return f"{_sql_type(kind.value_type)}[]"
+    if pa.types.is_struct(kind):
+        return f"struct({', '.join(f'{field.name} {_sql_type(field.type)}' for field in kind)})"
+    return str(kind)  # DuckDB knows the names of the simple types, such as uint8
 
 
 def _label(partition: str, labels: dict[str, str], depth: int) -> str:
@@ -209,7 +227,7 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
         | record
         | {"strategy": strategy.label, "origin": strategy.origin or None}
         for strategy, key in snapshot.catalog.strategies.items()
-        for record in [snapshot.catalog.records[key]]
+        for record in [snapshot.catalog.definitions[key]]
     )
     _add_rows(connection, "strategies", columns, rows)
 

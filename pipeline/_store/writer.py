@@ -1,196 +1,185 @@
-"""Writing to a store. A lock allows only one writer at a time."""
+"""Writing to a store. A writer first finishes what a crash left undone, and mends the records."""
 
-import os
-import socket
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from pipeline._argument_names import argument
-from pipeline._errors import StoreError
-from pipeline._store.folder import (
-    FORMAT,
-    TABLES,
-    Folder,
-    read_json,
-    reading,
-    replace_file,
-    write_file,
-    write_json,
-)
-from pipeline._store.manifest import (
-    Shard,
-    append_shard,
-    is_there,
-    listed_shards,
-    replace_lost,
-    replace_shards,
-    stored_and_lost,
-)
-from pipeline._store.postmortems import postmortem_path
-from pipeline._store.runs import Run, now, read_runs
-from pipeline._store.schema import empty_file
+from pipeline._store.catalog import Catalog
+from pipeline._store.disk import make_folder, move_file, replace_file, write_file
+from pipeline._store.folder import Folder
+from pipeline._store.index import index_content, read_index
+from pipeline._store.locking import locked
+from pipeline._store.parquet import parquet_file
+from pipeline._store.place import CATALOG, FORMAT, INDEX, LOST, MARKER, RETIRING, TABLES
+from pipeline._store.records import json_content, retiring_names
+from pipeline._store.refusals import forget_refusal
+from pipeline._store.runs import Run, now, run_name
+from pipeline._store.schema import SCHEMAS
+from pipeline._store.shard_files import stage_files
+from pipeline._store.shards import Coverage, Keys, Shard, ShardFiles
 from pipeline._store.snapshot import Snapshot
 from sim import Rules, Strategy
+
+#: How long queries that are under way get to finish before their files are deleted.
+READERS_SECONDS = 3
 
 
 @contextmanager
 def open_writer(folder: Folder, task: str = "run") -> Iterator["Writer"]:
-    """Lock the store, creating it if needed. The system frees the lock if this process dies."""
-    folder.check()
-    try:
-        folder.root.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.lock, blocking=False):
-            process = f"process {os.getpid()} on {socket.gethostname()}, since {now()[:19]} UTC"
-            with suppress(OSError):
-                (folder.root / ".holder").write_text(
-                    f"thieves {task} ({process})", encoding="utf-8"
-                )
-            yield Writer(folder)
-    except Timeout:
-        raise StoreError(
-            f"{_holder(folder)} is writing to {folder}. Wait for it, "
-            f"or use another {argument('data')} folder."
-        ) from None
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise StoreError(
-            f"Cannot write to {folder}: {cause}. Finished games are kept: "
-            f"mend that, or choose another {argument('data')} folder, and run it again."
-        ) from None
-
-
-def _holder(folder: Folder) -> str:
-    for run in read_runs(folder):
-        if run.status == "running" and not run.has_died():
-            return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
-    with suppress(OSError, UnicodeError):
-        return (folder.root / ".holder").read_text(encoding="utf-8") or "Another command"
-    return "Another command"
+    with locked(folder, task):
+        yield Writer(folder)
 
 
 class Writer:
+    """Make one only while the store is `locked`."""
+
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        if not folder.marker.exists():
-            write_json(folder.marker, {"format": FORMAT})
-        folder.runs.mkdir(exist_ok=True)
-        folder.staging.mkdir(exist_ok=True)
-        self._finish_retiring()
-        shards = self._settle()
-        for run in read_runs(folder):
-            if run.status == "running":  # we hold the lock, so that run must have crashed
-                replace(run.tallied(shards), status="crashed").write(folder)
-        self.before = Snapshot.take(folder)
-        self._catalog = self.before.catalog
+        self._write_if_changed(MARKER, json_content({"format": FORMAT}))
+        make_folder(folder.staging)
+        #: The store as it was when the writer opened, or when `refresh` was last called.
+        self.before = self._settle()
+        for run in self.before.runs:
+            if run.status in ("running", "crashed", "unknown"):
+                # We hold the lock, so a run that seems to be going on must have crashed.
+                ended = replace(run, status=run.status.replace("running", "crashed"))
+                self._write_if_changed(run_name(run.run), json_content(vars(ended)))
+        if any(run.status in ("running", "unknown") for run in self.before.runs):
+            self.before = Snapshot.take(folder)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.before.catalog
+
+    def refresh(self) -> Snapshot:
+        """Look at the store again. No job may be writing to the staging folder."""
+        self.before = self._settle()
+        return self.before
 
     def register(self, pairings: Iterable[tuple[Rules, Strategy]]) -> None:
         for rules, strategy in pairings:
-            self._catalog.add(rules, strategy)
-        self._catalog.write(self.folder)
+            self.catalog.add(rules, strategy)
+        self._write_if_changed(CATALOG, json_content(self.catalog.as_dict()))
+        if self.before.left_out:  # their rule set or strategy may be known now
+            self.refresh()
 
     def begin(self, study: str | None, asked: int | None, planned: int | None, workers: int) -> Run:
-        last = max([0, *(r.run for r in self.before.runs), *(s.run for s in self.before.shards)])
-        run = Run.begin(last + 1, study, asked, planned, workers)
+        earlier = [*(r.run for r in self.before.runs), *(shard.run for shard in self.before.lost)]
+        run = Run.begin(max(earlier, default=0) + 1, study, asked, planned, workers)
         run.write(self.folder)
+        forget_refusal(self.folder)
         return run
-
-    def blank_shard(self, run: Run, rules: Rules, strategy: Strategy, seeds: range) -> Shard:
-        keys = self._catalog.rule_sets[rules], self._catalog.strategies[strategy]
-        return Shard(*keys, seeds.start, len(seeds), run.run)
-
-    def stage(self, shard: Shard, contents: Mapping[str, bytes]) -> None:
-        """Write a remote worker's files to the staging folder, as a local worker does itself."""
-        for table, content in contents.items():
-            write_file(self.folder.staging / shard.staged_name(table), content)
-
-    def add(self, shard: Shard) -> None:
-        """Add to the store a shard whose files are in the staging folder."""
-        append_shard(self.folder, shard)
-        self._publish(shard)
-
-    def add_postmortems(
-        self, run: Run, rules: Rules, strategy: Strategy, first_seed: int, content: bytes
-    ) -> None:
-        keys = self._catalog.rule_sets[rules], self._catalog.strategies[strategy]
-        path = postmortem_path(self.folder, keys, first_seed, run.run)
-        staged = self.folder.staging / path.name
-        write_file(staged, content)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(path)
-
-    def exchange(self, old: Collection[Shard], new: Collection[Shard], wait: float = 0) -> None:
-        """Replace the `old` shards with the staged `new` ones, which hold the same games.
-
-        Either may be empty. The new files are moved in first, while still unlisted. Then the
-        manifest changes in one step. The old files are deleted `wait` seconds later, which lets
-        running queries finish. A journal names both sets of files, so that after a crash the next
-        writer can remove whichever are not listed.
-        """
-        folder = self.folder
-        files = [str(p.relative_to(folder.root)) for s in (*old, *new) for p in s.paths(folder)]
-        write_json(folder.retiring, files)
-        for table in TABLES:
-            if not folder.no_rows(table).exists():
-                replace_file(folder.no_rows(table), empty_file(table))
-        for shard in new:
-            self._publish(shard)
-        gone = {shard.file(folder, "games") for shard in old}
-        kept = [shard for shard in listed_shards(folder) if shard.file(folder, "games") not in gone]
-        replace_shards(folder, [*kept, *new])
-        folder.next_edition()
-        time.sleep(wait)
-        self._finish_retiring()
-
-    def set_aside(self, path: Path) -> None:
-        """Move a damaged file out of the store's tables, keeping it for whoever wants to look."""
-        if path.exists():
-            name = "--".join(
-                [now()[:19].replace(":", ""), *path.relative_to(self.folder.root).parts]
-            )
-            self.folder.set_aside.mkdir(exist_ok=True)
-            path.replace(self.folder.set_aside / f"{name}.damaged")
 
     def finish(self, run: Run, status: str, error: str | None = None) -> Run:
-        run = replace(run.tallied(self._settle()), status=status, finished=now(), error=error)
+        run = replace(run.tallied(self.refresh().shards), status=status, error=error)
+        run = replace(run, finished=now())
         run.write(self.folder)
         return run
 
-    def _publish(self, shard: Shard) -> None:
+    def keys(self, rules: Rules, strategy: Strategy) -> Keys:
+        return self.catalog.rule_sets[rules], self.catalog.strategies[strategy]
+
+    def stage(self, files: ShardFiles) -> Shard:
+        """Write a shard's files to the staging folder, unless a local worker has done so."""
+        return stage_files(self.folder.staging, files)
+
+    def add(self, files: ShardFiles) -> None:
+        shard = self.stage(files)
+        write_file(self.folder.root / INDEX, index_content([shard]), append=True)
+        self._publish(shard)
+
+    def discard(self, shard: Shard, tables: Iterable[str] = TABLES) -> None:
+        """Delete staged files that are not to be added."""
+        for table in tables:
+            (self.folder.staging / shard.staged_name(table)).unlink(missing_ok=True)
+
+    def exchange(
+        self,
+        old: Collection[Shard],
+        new: Collection[Shard],
+        wait: float = 0,
+        retired: Collection[str] = (),
+    ) -> None:
+        """Replace the `old` shards with the staged `new` ones, and delete the `retired` files.
+
+        The new files are moved in first, while still unlisted. Then the index changes in one step.
+        The old files are deleted `wait` seconds later, which lets running queries finish. A journal
+        names both sets of files, so that after a crash the next writer can delete the spare ones.
+        """
+        folder = self.folder
+        names = [name for shard in (*old, *new) for name in shard.names()]
+        folder.write(RETIRING, json_content([*names, *retired]))
         for table in TABLES:
-            staged = self.folder.staging / shard.staged_name(table)
-            if staged.exists():
-                path = shard.path(self.folder, table)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                staged.replace(path)
+            if not folder.no_rows(table).exists():
+                replace_file(folder.no_rows(table), parquet_file(table, []))
+        listed = {shard.name("games"): shard for shard in read_index(folder).shards}
+        overwritten = {shard.name("games") for shard in new if self._staged(shard)} & set(listed)
+        if overwritten:  # their old checksums must not outlive a crash
+            folder.write(INDEX, index_content(s for n, s in listed.items() if n not in overwritten))
+        for shard in new:
+            self._publish(shard)
+        gone = {shard.name("games") for shard in old}
+        kept = [shard for name, shard in listed.items() if name not in gone]
+        folder.write(INDEX, index_content([*kept, *new]))
+        folder.next_edition()
+        time.sleep(wait)
+        self._finish_retiring([*kept, *new])
 
-    def _finish_retiring(self) -> None:
-        folder = self.folder
-        if folder.retiring.exists():
-            folder.next_edition()
-            listed = {path for shard in listed_shards(folder) for path in shard.paths(folder)}
-            with reading(folder.retiring):
-                named = {folder.root / name for name in read_json(folder.retiring)}
-            for path in named - listed:
-                path.unlink(missing_ok=True)
-            folder.retiring.unlink()
+    def set_aside(self, name: str) -> None:
+        """Move a faulty file out of the store's tables, keeping it for whoever wants to look."""
+        if self.folder.has(name):
+            move_file(self.folder.root / name, self._aside(name))
 
-    def _settle(self) -> list[Shard]:
-        """Finish any interrupted `add`, and move shards with no `games` file to the lost list."""
+    def _aside(self, name: str) -> Path:
+        moment = now()[:23].replace(":", "")
+        return self.folder.set_aside / f"{moment}--{name.replace('/', '--')[-200:]}.damaged"
+
+    def _staged(self, shard: Shard) -> dict[str, Path]:
+        paths = {table: self.folder.staging / shard.staged_name(table) for table in TABLES}
+        return {table: path for table, path in paths.items() if path.exists()}
+
+    def _publish(self, shard: Shard) -> None:
+        for table, staged in self._staged(shard).items():
+            move_file(staged, shard.path(self.folder, table))
+
+    def _write_if_changed(self, name: str, content: bytes) -> None:
+        if (self.folder.read(name) or b"") != content:
+            self.folder.write(name, content)
+
+    def _finish_retiring(self, stored: Collection[Shard]) -> None:
+        """Delete the journal's files, except those that are stored or hold games that are not."""
         folder = self.folder
-        for shard in listed_shards(folder):
-            if not is_there(games := shard.file(folder, "games")):
-                self._publish(shard)
-                if not is_there(games):
-                    self.set_aside(shard.path(folder, "moves"))
-        for leftover in folder.staging.iterdir():
-            with suppress(OSError):
-                leftover.unlink()
-        stored, lost = stored_and_lost(folder)
-        replace_lost(folder, lost)
-        replace_shards(folder, stored)
-        return stored
+        if not folder.has(RETIRING):
+            return
+        folder.next_edition()
+        coverage = Coverage(stored)
+        ours = {name for table in SCHEMAS for name in folder.names(table)}
+        for name in retiring_names(folder) & ours - {n for shard in stored for n in shard.names()}:
+            if not ((shard := Shard.named(name)) and coverage.lacking(shard)):
+                (folder.root / name).unlink()
+        (folder.root / RETIRING).unlink()
+
+    def _settle(self) -> Snapshot:
+        """Finish any interrupted change, and bring the index and catalog in line with the files."""
+        folder = self.folder
+        if any(folder.staging.iterdir()):
+            for shard in read_index(folder).shards:
+                if not folder.has(shard.name("games")):
+                    self._publish(shard)
+            for leftover in folder.staging.iterdir():
+                with suppress(OSError):
+                    leftover.unlink()
+        found = Snapshot.take(folder)
+        for fault in found.faults:
+            if fault.table not in TABLES and (content := folder.read(fault.name)):
+                replace_file(self._aside(fault.name), content)  # a record that is to be rewritten
+        if found.catalog.definitions or folder.has(CATALOG):
+            self._write_if_changed(CATALOG, json_content(found.catalog.as_dict()))
+        self._write_if_changed(LOST, index_content(found.lost))
+        self._write_if_changed(INDEX, index_content(found.shards))
+        if not (found.faults or folder.has(RETIRING)):
+            return found
+        self._finish_retiring(found.shards)
+        return Snapshot.take(folder)

@@ -2,6 +2,7 @@ from .amounts import (
     read_bytes as read_bytes,
     read_seconds as read_seconds,
     read_thousandths as read_thousandths,
+    read_time_limit as read_time_limit,
 )
 from .loading import load_study as load_study
 from .requests import PostmortemRequest as PostmortemRequest, Request as Request, Study as Study

@@ -17,6 +17,7 @@ _SECONDS = {
     **dict.fromkeys(("d", "day", "days"), 86_400),
     **dict.fromkeys(("w", "week", "weeks"), 604_800),
 }
+_LEAST_POINTS, _MOST_POINTS = Decimal("0.001"), 50
 _MAX_SECONDS = 100 * 365 * 86_400
 
 
@@ -71,3 +72,24 @@ def read_thousandths(value: object, name: str) -> int:
     raise InputError(
         f'{name} must be a share in steps of 0.1%, like "5%" or 0.05, not {quoted(value)}.'
     )
+
+
+def read_margin(value: object, name: str) -> float:
+    """Read points of percentage, and return them as a share.
+
+    >>> read_margin("0.1", "until"), read_margin("± 2 points", "until"), read_margin("5%", "until")
+    (0.001, 0.02, 0.05)
+    """
+    match = re.fullmatch(rf"(?:±|\+/?-)?\s*{_NUMBER}\s*(?:%|points?)?", str(value).strip().lower())
+    if not match or not _LEAST_POINTS <= Decimal(match[1]) <= _MOST_POINTS:
+        raise InputError(
+            f"{name} needs points of percentage, from {_LEAST_POINTS} to {_MOST_POINTS}, not "
+            f"{quoted(value)}. For example, 0.1 stops at a win rate such as 18.2% ± 0.1."
+        )
+    return float(Decimal(match[1]) / 100)
+
+
+def read_time_limit(value: object, name: str) -> float:
+    if not (seconds := read_seconds(value, name)):
+        raise InputError(f"{name} 0 leaves no time to play. Give it longer, such as 90s or 6h.")
+    return seconds

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import product
+from itertools import accumulate, product
 from math import prod
 from pathlib import Path
 from typing import Any
 
 from pipeline._argument_names import argument
-from pipeline._study.amounts import read_thousandths
+from pipeline._study.amounts import read_margin, read_thousandths
 from pipeline._study.default_values import DEFAULT_VALUES, values_to_try
 from pipeline._study.requests import PostmortemRequest, Request, Study
 from pipeline._study.schema import Part, StrategyEntry, StudyFile, read_shape
@@ -43,10 +43,12 @@ def load_study(
     vary: Any = (),
     grid: Any = (),
     keep_moves: object = None,
+    until: object = None,
 ) -> Study:
     """Load a study by path or packaged name. The other arguments replace its keys in every part.
 
-    With no source, rules, strategies or options, it loads the starter study.
+    With no source, rules, strategies or options, it loads the starter study. `deals` without
+    `until` asks for just so many deals, whatever precision the study asks for.
     """
     rules, strategies = _not_empty(rules, "rules"), _not_empty(strategies, "strategies")
     # Read each strategy once, so that every part plays the same version of its file.
@@ -60,6 +62,8 @@ def load_study(
         flags["first_seed"] = read_seed(first_seed)
     if keep_moves is not None:
         flags["keep_moves"] = read_thousandths(keep_moves, argument("keep_moves"))
+    if until is not None or deals is not None:
+        flags["until"] = None if until is None else read_margin(until, argument("until"))
     given = {"vary": vary, "grid": grid}
     varied = {key: _given_options(key, options) for key, options in given.items() if options}
     flags |= {key: getattr(read_shape(varied), key) for key in varied}
@@ -81,7 +85,9 @@ def load_study(
         file = read_shape(content)
         beside = cache(partial(Strategy.parse, folder=path.parent))
         read = players.__getitem__ if players else beside
-        return Study(file.name or path.stem, *_expand(file, flags, count, read))
+        requests, postmortems = _expand(file, flags, count, read)
+        limits = file.time_limit, file.max_size, file.game_limit
+        return Study(file.name or path.stem, requests, postmortems, *limits)
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
 
@@ -129,33 +135,42 @@ def _expand(
     file: StudyFile, flags: dict[str, Any], deals: int | None, read: Callable[[str], Strategy]
 ) -> tuple[list[Request], list[PostmortemRequest]]:
     parts = [part.model_copy(update=flags) for part in file.parts()]
-    pairings = sum(map(_pairings, parts))
-    if pairings > MAX_PAIRINGS:
+    if any(total > MAX_PAIRINGS for total in accumulate(map(_pairings, parts))):
         raise InputError(
-            f"That is {pairings:,} pairings of a rule set and a strategy, and the limit is "
-            f"{MAX_PAIRINGS:,}. Shrink the grid, or split the study."
+            f"That is over the limit of {MAX_PAIRINGS:,} pairings of a rule set and a strategy. "
+            "Shrink the grid, or split the study."
         )
+    margins: dict[tuple[Rules, Strategy], float] = {}
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
     keeps: dict[tuple[Rules, Strategy], int] = {}
     samples: dict[tuple[Rules, Strategy], list[Part]] = {}
     for part in parts:
+        least = 1 if part.until and "deals" not in part.model_fields_set else part.deals
         entries = [
-            (read(entry.name), _seeds(part, deals or entry.deals or part.deals))
+            (read(entry.name), _seeds(part, deals or entry.deals or least))
             for entry in part.strategies
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entries):
             wanted.setdefault((rules, strategy), []).append(seeds)
             keeps[rules, strategy] = max(keeps.get((rules, strategy), 0), part.keep_moves)
+            if part.until:
+                margins[rules, strategy] = min(margins.get((rules, strategy), 1), part.until)
             if part.postmortems:
                 samples.setdefault((rules, strategy), []).append(part)
     requests = [
-        Request(*pair, seeds, keeps[pair])
+        request
         for pair, ranges in wanted.items()
-        for seeds in merged(ranges)
+        for request in _requests(Request(*pair, ranges[0], keeps[pair]), ranges, margins.get(pair))
     ]
     return requests, [
         _largest_postmortem_request(*pair, asking) for pair, asking in samples.items()
     ]
+
+
+def _requests(pairing: Request, ranges: Sequence[range], until: float | None) -> list[Request]:
+    """A pairing that is played to a precision has one request, which starts at its lowest seed."""
+    apart = merged(ranges)
+    return [pairing._replace(seeds=seeds, until=until) for seeds in apart[: 1 if until else None]]
 
 
 def _largest_postmortem_request(

@@ -1,12 +1,13 @@
 """The shape of a study file."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+from math import inf
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
 from pipeline._store import EVERY_GAME
-from pipeline._study.amounts import read_thousandths
+from pipeline._study.amounts import read_bytes, read_margin, read_thousandths, read_time_limit
 from pipeline._study.default_values import DEFAULT_VALUES
 from sim import InputError
 from sim._parsing import match_keys, quoted, read_count, read_flag, read_seed
@@ -15,6 +16,7 @@ from sim._solver import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
 from sim._strategies import BUILT_INS
 
 MAX_POSTMORTEMS = 100_000
+MAX_PARTS = 1000
 
 
 def read_sample(value: object) -> int:
@@ -61,6 +63,20 @@ def _refuse_misplaced(table: dict[str, Any], keys: Container[str], advice: str) 
             raise InputError(f"'{key}' {advice.format(key=key)}.")
 
 
+def _read_parts(value: object) -> list[Any]:
+    if len(parts := _listed(value)) > MAX_PARTS:
+        raise InputError(
+            f"That is {len(parts):,} parts, and the limit is {MAX_PARTS:,}. Split the study, or "
+            "list several rule sets and strategies in one part."
+        )
+    return parts
+
+
+def _with_unit(read: Callable[[str, str], float], key: str) -> BeforeValidator:
+    """In a file, a bare number is refused, since its unit would be a guess."""
+    return BeforeValidator(lambda value: read(str(value), key))
+
+
 Deals = Annotated[int, BeforeValidator(lambda value: read_count(value, "deals"))]
 Values = Annotated[list[Any], BeforeValidator(_listed)]
 Options = Annotated[dict[str, Values], BeforeValidator(_read_options)]
@@ -95,6 +111,7 @@ class Part(_Keyed):
     keep_moves: Annotated[int, BeforeValidator(lambda v: read_thousandths(v, "keep_moves"))] = (
         EVERY_GAME
     )
+    until: Annotated[float | None, BeforeValidator(lambda v: read_margin(v, "until"))] = None
     postmortems: Annotated[int, BeforeValidator(read_sample)] = 0
     postmortem_budget: Annotated[
         int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
@@ -111,7 +128,10 @@ class StudyFile(Part):
     """A study with one part or several. A part inherits missing keys from the top of the file."""
 
     name: str | None = None
-    part: Annotated[list[Part], BeforeValidator(_listed)] = []
+    time_limit: Annotated[float, _with_unit(read_time_limit, "time_limit")] = inf
+    max_size: Annotated[float, _with_unit(read_bytes, "max_size")] = inf
+    game_limit: Annotated[float | None, _with_unit(read_time_limit, "game_limit")] = None
+    part: Annotated[list[Part], BeforeValidator(_read_parts)] = []
 
     def parts(self) -> list[Part]:
         own_keys = ({key: getattr(p, key) for key in p.model_fields_set} for p in self.part)

@@ -14,5 +14,11 @@ from .running.postmortem_task import PostmortemResult as PostmortemResult, postm
 from .running.task import RunResult as RunResult, run as run
 from .tuning.task import TuneResult as TuneResult, tune as tune
 from .upkeep.prune_task import PruneResult as PruneResult, prune as prune
-from .upkeep.status_task import Status as Status, seconds_since as seconds_since, status as status
+from .upkeep.status_task import (
+    Status as Status,
+    seconds_since as seconds_since,
+    status as status,
+    status_of as status_of,
+)
+from .upkeep.sync_task import SyncResult as SyncResult, sync as sync
 from .upkeep.verify_task import VerifyResult as VerifyResult, verify as verify

@@ -18,10 +18,9 @@ from pathlib import Path
 from typing import Any
 
 from pipeline._errors import RunError
-from pipeline._workers.jobs import Job, attempt, result_or_raise
+from pipeline._workers.jobs import Job, Stuck, attempt, result_or_raise
 from pipeline._workers.local import Workers
-from sim import InputError, Strategy
-from sim._strategies import PYTHON
+from sim import InputError
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 30
@@ -44,14 +43,16 @@ def _code_digest() -> str:
 CODE = _code_digest()
 
 
-def attempt_if_same_code(code: str, job: Job) -> tuple[Exception | str | None, Any]:
+def attempt_if_same_code(
+    code: str, job: Job, game_seconds: float
+) -> tuple[Exception | str | None, Any]:
     """Every job checks the worker's code, since a worker may join the cluster at any time."""
     from distributed import get_worker
 
     if code != CODE:
         return RunError(_other_code(get_worker().address)), None
-    if any(isinstance(given, Strategy) and given.name == PYTHON for given in job.arguments):
-        return _attempt_apart(job)
+    if job.runs_users_code:
+        return _attempt_apart(job, game_seconds)
     _reuse_freed_memory()
     failure, result = attempt(job)
     return (f"{failure}" if isinstance(failure, OSError) else failure), result
@@ -70,16 +71,17 @@ def _reuse_freed_memory() -> None:
         mallopt(_M_TRIM_THRESHOLD, 256 << 20)
 
 
-def _attempt_apart(job: Job) -> tuple[Exception | None, Any]:
+def _attempt_apart(job: Job, game_seconds: float) -> tuple[Exception | None, Any]:
     """Run a user's strategy in a child process, like a local worker.
 
-    Dask's threads would otherwise disturb the strategy's random numbers.
+    Dask's threads would otherwise disturb the strategy's random numbers, and could not be stopped.
     """
     multiprocessing.current_process().daemon = False  # a daemon may not start child processes
     if not hasattr(_of_thread, "pool"):
         _of_thread.pool = Workers(1)
+    _of_thread.pool.game_seconds = game_seconds
     try:
-        [result] = _of_thread.pool.results([job])
+        [result] = list(_of_thread.pool.results([job])) or [_of_thread.pool.stuck.pop()]
     except (InputError, RunError) as error:
         _of_thread.pool.end_all()
         return error, None
@@ -98,7 +100,7 @@ def _other_code(worker: str) -> str:
 
 
 @contextmanager
-def open_cluster(address: str) -> Iterator["Cluster"]:
+def open_cluster(address: str, game_seconds: float) -> Iterator["Cluster"]:
     try:
         from distributed import Client
     except ImportError:
@@ -119,7 +121,7 @@ def open_cluster(address: str) -> Iterator["Cluster"]:
     except (ValueError, TypeError):
         raise InputError(f"{address} is not an address. Write it like tcp://HOST:8786.") from None
     try:
-        yield Cluster(client, address)
+        yield Cluster(client, address, game_seconds)
     finally:
         with suppress(OSError, TimeoutError):
             client.close(timeout=CONNECT_SECONDS)
@@ -128,8 +130,9 @@ def open_cluster(address: str) -> Iterator["Cluster"]:
 class Cluster:
     is_local = False
 
-    def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+    def __init__(self, client: Any, address: str, game_seconds: float) -> None:
+        self._client, self._address, self._game_seconds = client, address, game_seconds
+        self.stuck: list[Stuck] = []
         self.size, self._last_staffed = 0, time.monotonic()
         while not self._count_threads():
             time.sleep(0.2)
@@ -153,7 +156,10 @@ class Cluster:
                     return
                 with suppress(queue.Empty):
                     future = done.get(timeout=_POLL_SECONDS)
-                    yield self._result(future, busy.pop(future))
+                    if isinstance(result := self._result(future, busy.pop(future)), Stuck):
+                        self.stuck.append(result)
+                    else:
+                        yield result
                 if time.monotonic() > counted + _POLL_SECONDS:
                     self._count_threads()
                     counted = time.monotonic()
@@ -164,7 +170,8 @@ class Cluster:
     def _submit(self, job: Job) -> Any:
         with self._contact():
             # As one callable, so that Dask does not take the job's tuples for tasks.
-            return self._client.submit(partial(attempt_if_same_code, CODE, job), pure=False)
+            task = partial(attempt_if_same_code, CODE, job, self._game_seconds)
+            return self._client.submit(task, pure=False)
 
     def _result(self, future: Any, job: Job) -> Any:
         from distributed import KilledWorker

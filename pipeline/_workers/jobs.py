@@ -7,15 +7,36 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 from pipeline._errors import RunError
-from sim import InputError, Strategy, StrategyError
+from sim import InputError, Rules, Strategy, StrategyError
+from sim._strategies import LOADING, PYTHON
 
 MAX_WORKERS = 256
+#: How long a user's strategy may take over one game, unless a run says otherwise.
+GAME_SECONDS = 60
 
 
 class Job(NamedTuple):
     description: str
     function: str  # as `module:name`, so that the runner need not import it
     arguments: tuple[Any, ...] = ()
+    strategy: Strategy | None = None  # the one that it plays, if any
+    rules: Rules | None = None
+
+    @property
+    def runs_users_code(self) -> bool:
+        return self.strategy is not None and self.strategy.name == PYTHON
+
+
+class Stuck(NamedTuple):
+    """A job that was ended because a user's strategy took too long over one game."""
+
+    job: Job
+    seed: int  # or LOADING
+    seconds: float
+
+    def __str__(self) -> str:
+        task = "loading" if self.seed == LOADING else f"seed {self.seed} of {self.job.rules}"
+        return f"{self.job.strategy} did not finish {task} within {self.seconds:g} s."
 
 
 class Pool(Protocol):
@@ -23,6 +44,7 @@ class Pool(Protocol):
 
     size: int  # how many jobs run at once
     is_local: bool  # whether they can write to the store's disk
+    stuck: list[Stuck]  # the jobs that gave no result, because a game took too long
 
     def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
         """Yield each job's result as it finishes. A job is taken only when there is room for it.
@@ -65,4 +87,6 @@ def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
         strategy.label if strategy.origin else strategy.name: strategy for strategy in deep_last
     }
     for name, strategy in reversed(players.items()):  # studies tend to end with the slowest
-        yield Job(f"loading {name}", "sim._strategies.batches:compile_strategy", (strategy,))
+        yield Job(
+            f"loading {name}", "sim._strategies.batches:compile_strategy", (strategy,), strategy
+        )

@@ -20,11 +20,17 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, Self
 
-from pipeline._workers.jobs import Job, attempt, result_or_raise
+from pipeline._workers.jobs import GAME_SECONDS, Job, Stuck, attempt, result_or_raise
 from sim._compile import announce_compiling, set_compile_announcer
-from sim._strategies import describe_crash_position, share_crash_position
+from sim._strategies import (
+    NOWHERE,
+    allow_for_compiling,
+    describe_crash_position,
+    overdue_seed,
+    share_crash_position,
+)
 
-_LONGEST_WAIT = 3600
+_WATCH_SECONDS = 0.5  # how often to look for a game that is taking too long
 _COMPILING = "compiling"  # sent by a worker ahead of a job's result
 _one_start_at_a_time = threading.Lock()  # each start briefly changes the environment
 
@@ -40,8 +46,9 @@ class Workers:
 
     is_local = True
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, game_seconds: float = GAME_SECONDS) -> None:
+        self.size, self.game_seconds = size, game_seconds
+        self.stuck: list[Stuck] = []
         self._processes: dict[Connection, BaseProcess] = {}
         self._crash_positions: dict[Connection, Any] = {}
 
@@ -52,12 +59,14 @@ class Workers:
         self.end_all()
 
     def end_all(self) -> None:
-        for process in self._processes.values():
-            process.kill()
-        for pipe, process in self._processes.items():
-            process.join()
+        self._end(list(self._processes))
+
+    def _end(self, pipes: list[Connection]) -> None:
+        for pipe in pipes:
+            self._processes[pipe].kill()
+        for pipe in pipes:
+            self._processes.pop(pipe).join()
             pipe.close()
-        self._processes = {}
 
     def results(self, jobs: Iterable[Job], deadline: float = inf) -> Iterator[Any]:
         waiting = iter(jobs)
@@ -72,7 +81,7 @@ class Workers:
 
         fill()
         while busy:
-            ready = wait(busy, min(max(deadline - time.monotonic(), 0), _LONGEST_WAIT))
+            ready = wait(busy, min(max(deadline - time.monotonic(), 0), _WATCH_SECONDS))
             if ready:
                 if (message := self._receive(ready[0])) == _COMPILING:
                     announce_compiling()
@@ -80,14 +89,20 @@ class Workers:
                 result = result_or_raise(busy.pop(ready[0]), *message)
                 fill()
                 yield result
-            elif time.monotonic() >= deadline:
+            for pipe in list(busy):
+                seed = overdue_seed(self._crash_positions[pipe], self.game_seconds)
+                if seed is not None:
+                    self.stuck.append(Stuck(busy.pop(pipe), seed, self.game_seconds))
+                    self._end([pipe])
+                    fill()
+            if not ready and time.monotonic() >= deadline:
                 self.end_all()
                 return
 
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        self._crash_positions[ours] = context.RawArray("q", [-1, 0])
+        self._crash_positions[ours] = context.RawArray("q", [NOWHERE, 0, 0])
         process = context.Process(
             target=_serve, args=(theirs, self._crash_positions[ours]), daemon=True
         )
@@ -152,7 +167,12 @@ def _without_main() -> Iterator[None]:
 def _serve(pipe: Connection, crash_position: Any) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every worker
     share_crash_position(crash_position)
-    set_compile_announcer(lambda: pipe.send(_COMPILING))
+
+    def announce() -> None:
+        allow_for_compiling()
+        pipe.send(_COMPILING)
+
+    set_compile_announcer(announce)
     os.dup2(2, 1)  # whatever a user's strategy prints must stay out of the results
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)

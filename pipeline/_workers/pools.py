@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pipeline._argument_names import argument
-from pipeline._workers.jobs import MAX_WORKERS, Pool
+from pipeline._workers.jobs import GAME_SECONDS, MAX_WORKERS, Pool
 from pipeline._workers.local import Workers, usable_cores
 from sim import InputError
 from sim._parsing import read_count, require_type
 
 
 @contextmanager
-def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
+def open_pool(
+    workers: int | None, scheduler: str | None = None, game_seconds: float = GAME_SECONDS
+) -> Iterator[Pool]:
     require_type(scheduler, str | None, "scheduler", "an address, like tcp://HOST:8786")
     if scheduler is None:
-        with Workers(read_workers(workers)) as pool:
+        with Workers(read_workers(workers), game_seconds) as pool:
             yield pool
         return
     if workers:
@@ -23,7 +25,7 @@ def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Poo
         )
     from pipeline._workers.cluster import open_cluster
 
-    with open_cluster(scheduler) as cluster:
+    with open_cluster(scheduler, game_seconds) as cluster:
         yield cluster
 
 

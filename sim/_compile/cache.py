@@ -15,6 +15,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 _FOLDER_NAME = re.compile(r"([0-9a-f]{8}-)?[0-9a-f]{16}")
@@ -32,8 +33,11 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
             numba.config.CACHE_DIR = users_folder
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first set up its whole compiler, at half a second for each process. Loaded
+        # code needs only the runtime.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise nearly anything
             self.flush()
             return None

@@ -9,6 +9,8 @@ from sim._errors import InputError
 
 MAX_BYTES = 1_000_000
 
+_MAX_DOTS = 20
+_LONG_KEY = re.compile(rf"\.(?:[\w \t-]*+\.){{{_MAX_DOTS}}}")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Strings and comments match first, so that the other patterns fix mistakes only outside them.
 _TOML_SLIPS = re.compile(
@@ -45,6 +47,9 @@ def read_text(path: Path) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     """Read TOML, also accepting `True` and the curly quotes and no-break spaces of pasted text."""
     text = _TOML_SLIPS.sub(_mended, read_text(path))
+    # Python's parser takes time that grows with the square of a dotted key's length.
+    if _LONG_KEY.search(_TOML_SLIPS.sub(lambda slip: "x" if slip["keep"] else slip[0], text)):
+        raise InputError(f"{path} has a key with over {_MAX_DOTS} dots. Is it the right file?")
     try:
         return tomllib.loads(text, parse_float=str)  # so that 10.000 can be seen to be ambiguous
     except (ValueError, RecursionError) as error:

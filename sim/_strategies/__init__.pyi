@@ -6,7 +6,11 @@ from .batches import (
     replay_batches as replay_batches,
 )
 from .crash_position import (
+    LOADING as LOADING,
+    NOWHERE as NOWHERE,
+    allow_for_compiling as allow_for_compiling,
     describe_crash_position as describe_crash_position,
+    overdue_seed as overdue_seed,
     share_crash_position as share_crash_position,
 )
 from .playing import play as play

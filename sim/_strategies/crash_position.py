@@ -1,25 +1,43 @@
-"""The seed and ply of a user's strategy, in memory that a runner can read if its worker dies."""
+"""Where a user's strategy is, in memory that a runner can read if its worker hangs or dies."""
 
+import time
 from typing import Any
 
-_NOWHERE = -1
-_place: Any = [_NOWHERE, 0]
+NOWHERE = -1
+LOADING = -2  # in place of a seed, while the strategy's file is being run
+_SEED, _PLY, _STARTED = range(3)
+_COMPILING_SECONDS = 300
+_place: Any = [NOWHERE, 0, 0]
 
 
 def share_crash_position(shared: Any) -> None:
-    """From now on, keep the seed and ply in `shared`, which holds two 64-bit integers."""
+    """From now on, keep the position in `shared`, which holds three 64-bit integers."""
     global _place
     _place = shared
     clear_crash_position()
 
 
 def note_crash_position(seed: int, ply: int) -> None:
-    _place[0], _place[1] = seed, ply
+    if ply == 0:
+        _place[_STARTED] = time.monotonic_ns()
+    _place[_SEED], _place[_PLY] = seed, ply
 
 
 def clear_crash_position() -> None:
-    note_crash_position(_NOWHERE, 0)
+    note_crash_position(NOWHERE, 0)
+
+
+def allow_for_compiling() -> None:
+    """A game that makes Numba compile something is not charged for that."""
+    _place[_STARTED] = time.monotonic_ns() + _COMPILING_SECONDS * 10**9
+
+
+def overdue_seed(shared: Any, seconds: float) -> int | None:
+    """The seed, or LOADING, if the strategy has been at it for longer than this."""
+    seed = shared[_SEED]
+    is_late = time.monotonic_ns() - shared[_STARTED] > seconds * 10**9
+    return seed if seed != NOWHERE and is_late else None
 
 
 def describe_crash_position(shared: Any) -> str:
-    return "" if shared[0] == _NOWHERE else f" at seed {shared[0]}, ply {shared[1]}"
+    return "" if shared[_SEED] < 0 else f" at seed {shared[_SEED]}, ply {shared[_PLY]}"

@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from sim._errors import InputError
-from sim._strategies.python_files import OUR_PACKAGES
+from sim._strategies.imports import OUR_PACKAGES
 
 #: All that decides what a function's code does.
 _PARTS_OF_CODE = (

@@ -1,13 +1,12 @@
 """A user's strategy in Python: reading its source, and running exactly what was read."""
 
-import ast
 import builtins
 import linecache
 import re
 import symtable
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
@@ -18,10 +17,16 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from sim._errors import InputError
-from sim._parsing import match_name, read_text
+from sim._parsing import match_name
+from sim._strategies.imports import (
+    OUR_PACKAGES,
+    UnknownImportError,
+    code_elsewhere,
+    code_of,
+    imported_names,
+    require_known,
+)
 from sim._strategies.toml_files import fingerprint
-
-OUR_PACKAGES = ("sim", "pipeline", "dashboard")
 
 
 class Source(NamedTuple):
@@ -30,21 +35,24 @@ class Source(NamedTuple):
     #: The file's name and text, then those of the modules and packages beside it that it imports.
     files: tuple[tuple[str, str], ...]
     fingerprint: str
+    #: The texts of the user's other modules that it may import. They count in the fingerprint.
+    elsewhere: frozenset[str] = frozenset()
 
 
 def read_source(path: Path, function: str) -> Source:
     """Check a file without running it."""
-    texts, waiting = {}, [path]
+    texts, waiting, others = {}, [path], set()
     while waiting:
         file = waiting.pop()
         if (name := file.relative_to(path.parent).as_posix()) not in texts:
-            texts[name] = read_text(file).rstrip() + "\n"
-            for imported in _imported_names(file, texts[name]):
-                waiting += _files_beside(path, imported)
+            texts[name] = code_of(file)
+            for imported in imported_names(file, texts[name]):
+                waiting += (beside := _files_beside(path, imported))
+                others |= set() if beside else {imported}
     _check_defines(path, texts[path.name], function)
-    files = tuple(texts.items())
-    digest = fingerprint([texts[path.name], files[1:]])
-    return Source(str(path.parent.absolute()), function, files, digest)
+    files, elsewhere = tuple(texts.items()), code_elsewhere(others, path.parent)
+    digest = fingerprint([texts[path.name], files[1:], *sorted(elsewhere)])
+    return Source(str(path.parent.absolute()), function, files, digest, elsewhere)
 
 
 def _files_beside(path: Path, name: str) -> list[Path]:
@@ -54,20 +62,6 @@ def _files_beside(path: Path, name: str) -> list[Path]:
         return [module]
     is_package = name not in OUR_PACKAGES and any(package.glob("*.py"))
     return sorted(package.rglob("*.py")) if is_package else []
-
-
-def _imported_names(file: Path, text: str) -> Iterator[str]:
-    try:
-        compile(text, file.name, "exec", dont_inherit=True)
-    except (SyntaxError, RecursionError, MemoryError) as error:
-        where = f", line {error.lineno}" if isinstance(error, SyntaxError) else ""
-        cause = getattr(error, "msg", "it nests too deeply")
-        raise InputError(f"{file}{where} is not valid Python: {cause}. Mend it.") from None
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module.partition(".")[0]
 
 
 def _check_defines(path: Path, text: str, function: str) -> None:
@@ -92,6 +86,7 @@ class _Importer(MetaPathFinder, Loader):
 
     def __init__(self, source: Source) -> None:
         self._folder, self._texts = source.folder, dict(source.files)
+        self.known = source.elsewhere | set(self._texts.values())
         self._root = f"_strategy_{next(self._numbers)}"
         self._files: dict[str, str | None] = {}  # by module; a folder may have no file
         for file in map(PurePosixPath, self._texts):
@@ -123,7 +118,9 @@ class _Importer(MetaPathFinder, Loader):
     ) -> ModuleType:
         top = self._module_of(name.split(".")[:1])
         if level or top not in self._files:
-            return __import__(name, globals, locals, fromlist, level)
+            module = __import__(name, globals, locals, fromlist, level)
+            require_known(getattr(module, "__file__", None), self.known)
+            return module
         module = __import__(f"{self._root}.{name}", globals, locals, fromlist)
         return module if fromlist else sys.modules[top]
 
@@ -131,9 +128,14 @@ class _Importer(MetaPathFinder, Loader):
 @cache
 def load_function(source: Source) -> Callable[..., Any]:
     sys.meta_path.insert(0, importer := _Importer(source))
-    main = source.files[0][0]
+    main, earlier = source.files[0][0], set(sys.modules)
     try:
         function = getattr(import_module(importer.main), source.function)
+        for name in set(sys.modules) - earlier:
+            if not name.startswith("_strategy_"):
+                require_known(getattr(sys.modules[name], "__file__", None), importer.known)
+    except UnknownImportError as error:
+        raise InputError(f"{main} cannot be used: {error}.") from None
     except (Exception, SystemExit) as error:
         raise InputError(f"{main} cannot be loaded: it {what_raised(error)}. Mend it.") from None
     if not callable(function):

@@ -183,7 +183,7 @@ def test_several_viewers_at_once_each_get_their_own_answers(site, filled, browse
 
 def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled, page):
     sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     rules = "emperor+redeals=1+groups=true"
     visit(page, site, "replay", rules=rules, strategy="tips", seed=LARGE_SEED, ply=5)
     positions = load_game(LARGE_SEED, rules, "tips", filled).positions()

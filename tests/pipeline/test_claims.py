@@ -12,7 +12,8 @@ from pipeline._analyses.advice.settling import how_to_settle
 from pipeline._analyses.advice.verdicts import verdict
 from pipeline._analyses.pairings import Pairing
 from pipeline._statistics.evidence import Difference, Median, Share
-from pipeline._statistics.intervals import Z_95, critical_z
+from pipeline._statistics.intervals import critical_z
+from pipeline._statistics.sample_sizes import Z_95
 from sim._strategies.registry import BUILT_INS
 from tests.commands import thieves
 

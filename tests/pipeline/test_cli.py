@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -183,12 +184,29 @@ def test_sql_prints_every_type_as_its_value():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
-def test_ctrl_c_ends_a_long_query():
-    query = "copy (select 1) to 'begun.csv'; select sum(hash(i)) from range(10000000000000) t(i)"
-    with running("sql", query) as process:
-        wait_until(Path("begun.csv").exists)
+def test_ctrl_c_ends_a_long_query_and_leaves_no_spill_files(tmp_path):
+    (spill := tmp_path / "temporary").mkdir()
+    numbers = "select hash(i) from range(1e13::bigint) t(i)"
+    query = f"set memory_limit = '60MB'; create table big as {numbers}"
+    with running("sql", query, env=os.environ | {"TMPDIR": str(spill)}) as process:
+        wait_until(lambda: list(spill.glob("*/*")))
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert (process.returncode, list(spill.iterdir())) == (130, [])
+
+
+def test_ctrl_c_during_a_report_s_query_is_no_traceback(store, monkeypatch):
+    def slow(connection, *_):
+        threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+        connection.execute("select sum(hash(i)) from range(1e13::bigint) t(i)")
+
+    monkeypatch.setattr("pipeline._presentation.night.movements", slow)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        thieves("report", data=store, code=130)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert not Path("report.html").exists()
 
 
 def test_a_small_window_keeps_each_top_card_under_its_heading():

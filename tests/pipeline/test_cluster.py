@@ -82,7 +82,7 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(dask, tmp_
 
     for package in ("sim", "pipeline"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package)
-    with (tmp_path / "other/sim/_codes.py").open("a") as source:
+    with (tmp_path / "other/sim/_errors.py").open("a") as source:
         source.write("# another version\n")
     start_worker(PYTHONPATH=str(tmp_path / "other"))
     endless = "run", "--strategy=greedy", f"--rules={TINY}", "--next", "--for=59s", "--keep-moves=0"

@@ -22,8 +22,8 @@ _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
 def listed(data="data"):
-    manifest = Path(data, "shards.jsonl")
-    return manifest.read_bytes().count(b"\n") if manifest.exists() else 0
+    index = Path(data, "shards.jsonl")
+    return index.read_bytes().count(b"\n") if index.exists() else 0
 
 
 def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
@@ -85,6 +85,20 @@ def test_a_full_disk_is_foreseen_or_else_loses_nothing(small_disk):
         thieves(*GREEDY, "--deals=100k", data=store)
     assert contents(data) == contents("undisturbed")
     assert "nearly full" in thieves(*GREEDY, "--next", "--for=50s", data=data, code=1).err
+
+
+def test_prune_makes_room_on_a_disk_with_no_free_byte(small_disk):
+    data = small_disk / "data"
+    for _ in range(2):
+        thieves(*GREEDY, "--deals=3000", "--next", data=data)
+    games = contents(data, ["from games"])
+    with pytest.raises(OSError, match="No space"):
+        (small_disk / "filler").write_bytes(bytes(61 * 2**20))
+    advice = thieves(*GREEDY, "--deals=9000", data=data, code=1).err.split("rows: thieves ")[1]
+    thieves(*advice.split(), "--wait=0")
+    assert contents(data, ["from games"]) == games
+    assert "none faulty" in thieves("verify", data=data).out
+    thieves(*GREEDY, "--deals=6100", data=data)
 
 
 def test_an_unwritable_folder_is_a_message_and_can_still_be_read():

@@ -12,7 +12,7 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195, Glucose4
 
 from pipeline import connect, load_game, option_effects, option_grid, winnability
-from pipeline._store.manifest import Shard
+from pipeline._store.shards import Shard
 from pipeline._tasks.running.postmortem_job import LostGame, examine
 from pipeline._tasks.running.shard_jobs import play_shard
 from pipeline._workers.deadline import TimeLimit
@@ -160,7 +160,7 @@ def test_a_study_asks_for_deep_post_mortems():
 
 def test_workers_hand_in_what_they_have_when_the_time_is_up():
     rules, blank = Rules(), Shard("", "", 3, 5, 0)
-    shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, None, {"progress": TimeLimit(0)})
+    shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, {}, None, {"progress": TimeLimit(0)})
     assert shard.games == 0
     game = LostGame(3, b"", Known())
     assert examine(7, rules, [game], SearchLimits(10, deep=True), 1, seconds=0)[:2] == (7, 0)

@@ -36,10 +36,9 @@ def test_next_plays_another_round_and_lets_the_backward_catch_up():
 def test_a_timed_run_stops_midway_through_shards_and_keeps_their_games():
     thieves(*GREEDY, "--deals=1", data="compiled")
     Path("slow.py").write_text(SLOW.format(0.2))
-    Path("stuck.py").write_text(SLOW.format(3600))
     thieves("run", "--strategy=slow.py", "--deals=1", data="compiled")
-    both = "--strategy=slow.py", "--strategy=stuck.py", "--workers=2"
-    assert "time ran out" in thieves("run", *both, "--deals=100", "--for=12s").err
+    slow = "--strategy=slow.py", "--workers=1"
+    assert "time ran out" in thieves("run", *slow, "--deals=100", "--for=10s").err
     [(_, games, end)] = played()
     assert 0 < games == end < 100
     thieves("status")
@@ -144,6 +143,38 @@ def test_the_packaged_night_has_every_strategy_and_post_mortems():
     study = load_study("nightly")
     assert {"expert", "solver", "planner", "tips"} <= {r.strategy.name for r in study.requests}
     assert len(study.postmortems) == 2
+    assert (study.seconds, study.max_bytes < 20e9) == (6 * 3600, True)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (["nihgtly"], "nihgtly"),
+        (["study.toml"], "Did you mean 'rules'"),
+        (["nightly", "--fro=6h"], "--fro"),
+        (["nightly", "--for=6"], "needs a time and its unit"),
+    ],
+)
+def test_a_run_that_cannot_start_shows_in_the_status_and_the_report(mistake, words):
+    Path("study.toml").write_text("rulez = []")
+    thieves(*GREEDY, "--deals=5")
+    thieves("run", *mistake, "--dry-run", code=2)
+    calm = thieves("report", "--format=json").json
+    assert (calm["ok"], calm["alerts"], calm["new_games"]) == (True, [], 5)
+    assert not Path("report.html").exists()
+
+    thieves("run", *mistake, code=2)
+    assert words in thieves("status", "--format=json", code=1).json["refused"]
+    [alert] = thieves("report", "--format=json").json["alerts"]
+    assert (alert["kind"], words in alert["message"]) == ("refused", True)
+    thieves(*GREEDY, "--deals=5")
+    thieves("status")
+
+
+def test_a_failed_run_still_writes_its_report():
+    thieves(*GREEDY, "--deals=5")
+    thieves("run", "nihgtly", "--report=night.html", code=2)
+    assert "could not start" in Path("night.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -151,6 +182,8 @@ def test_the_packaged_night_has_every_strategy_and_post_mortems():
     [
         ("run --for 6", "needs a time and its unit"),
         ("run --for 0s", "leaves no time"),
+        ("run --until 0", "--until"),
+        ("run --max-size 20", "needs a size and its unit"),
         ("run --keep-moves 5", "in steps of 0.1%"),
         ("prune --max-size 5", "needs a size and its unit"),
         ("prune", "There is no store"),

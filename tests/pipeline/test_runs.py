@@ -1,6 +1,8 @@
 import os
 import signal
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
@@ -10,6 +12,7 @@ from pipeline import connect, load_game
 from pipeline._study.requests import Request
 from pipeline._tasks.running.plan import shards_of
 from sim import Rules, Strategy
+from sim._strategies.registry import BUILT_INS
 from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, runs, workers_of
 
@@ -54,12 +57,8 @@ def test_shards_cover_their_request_once_and_advance_together(first, deals):
 
 
 def test_games_of_an_earlier_version_stay_apart_and_still_replay():
-    thieves("run", "--strategy=greedy", "--deals=5")
-    for path in sorted(Path("data").rglob("*"), reverse=True):  # as if version 0 had played them
-        if path.suffix in (".json", ".jsonl"):
-            text = path.read_text().replace('"version": 1', '"version": 0')
-            path.write_text(text.replace("greedy-", "old-"))
-        path.rename(path.with_name(path.name.replace("greedy-", "old-")))
+    with mock.patch.dict(BUILT_INS, greedy=replace(BUILT_INS["greedy"], version=0)):
+        thieves("run", "--strategy=greedy", "--deals=5")
     thieves("run", "--strategy=greedy", "--deals=3")
     tally = connect().sql("select strategy, count(*) from games group by 1 order by 1").fetchall()
     assert tally == [("greedy", 3), ("greedy@0", 5)]
@@ -82,10 +81,7 @@ def stored_something():
     ],
 )
 def test_a_run_cut_short_keeps_whole_shards_and_leaves_no_worker(victim, number, status, message):
-    def heeding_ctrl_c():  # which a test run started in the background would pass on as ignored
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with running(*ENDLESS, start_new_session=True, preexec_fn=heeding_ctrl_c) as runner:
+    with running(*ENDLESS, start_new_session=True) as runner:
         wait_until(stored_something)
         busy = thieves("run", *GREEDY, code=1)
         assert f"Run 1 (process {runner.pid} " in busy.err

@@ -1,4 +1,4 @@
-import contextlib
+import itertools
 import os
 import re
 import shutil
@@ -9,10 +9,13 @@ import pytest
 
 from pipeline import StoreError, causes, connect
 from pipeline._store.folder import Folder
+from pipeline._store.shards import Shard
+from pipeline._store.user_sql.limits import run_guarded
 from pipeline._store.writer import open_writer
 from pipeline._tasks.running.shard_jobs import play_shard
 from sim import Rules, Strategy
 from tests.commands import running, thieves
+from tests.stores import FORMAT_1, dying_after
 
 PAIRING = Rules(), Strategy.parse("greedy")
 RERUN = ["run", "--rules=robie", "--strategy=tips", "--deals=200"]
@@ -24,37 +27,38 @@ def counts():
     return connect().execute(f"{query} from games").fetchone()
 
 
-class Crash(BaseException):
-    pass
+@pytest.mark.filterwarnings("error:.*has a fault")
+def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies():
+    outcomes = []
+    for steps in itertools.count():
+        shutil.rmtree("data", ignore_errors=True)
+        with open_writer(Folder()) as writer:
+            writer.register([PAIRING])
+            blank = Shard(*writer.keys(*PAIRING), 0, 10, writer.begin(None, 10, 10, 1).run)
+            identity = writer.catalog.identity(blank.keys)
+            with dying_after(steps, (os, "fsync"), (Path, "replace")) as crashed:
+                writer.add(play_shard(*PAIRING, blank, identity, writer.folder.staging))
+        seen = counts()
+        with open_writer(Folder()):  # which completes a shard that was already listed
+            outcomes.append((seen, counts()))
+        assert len(list(Path("data").rglob("*.parquet"))) == (2 if counts()[0] else 0)
+        assert not list(Path("data/.staging").iterdir())
+        if not crashed:
+            break
+    none, whole = (0, 0, 0), (10, 10, 10)
+    assert list(dict.fromkeys(outcomes)) == [(none, none), (none, whole), (whole, whole)]
 
 
-@pytest.mark.parametrize("steps", range(6))
-def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies(monkeypatch, steps):
-    allowed = iter(range(steps))
-
-    def mortal(function):
-        def step(*arguments):
-            if next(allowed, None) is None:
-                raise Crash
-            return function(*arguments)
-
-        return step
-
-    with open_writer(Folder()) as writer:
-        writer.register([PAIRING])
-        run = writer.begin(None, 10, 10, 1)
-        with monkeypatch.context() as patch, contextlib.suppress(Crash):
-            patch.setattr(os, "fsync", mortal(os.fsync))
-            patch.setattr(Path, "replace", mortal(Path.replace))
-            blank = writer.blank_shard(run, *PAIRING, range(10))
-            writer.add(play_shard(*PAIRING, blank, writer.folder.staging)[0])
-    assert counts() == ((10, 10, 10) if steps == 5 else (0, 0, 0))
-
-    with open_writer(Folder()):  # which completes a shard that was already listed
-        kept = 10 if steps >= 2 else 0
-    assert counts() == (kept, kept, kept)
-    assert len(list(Path("data").rglob("*.parquet"))) == (2 if kept else 0)
-    assert not list(Path("data/.staging").iterdir())
+def test_a_folder_is_synced_after_each_rename_into_it(monkeypatch):
+    events, fsync, rename = [], os.fsync, Path.replace
+    monkeypatch.setattr(
+        os, "fsync", lambda file: events.append(os.fstat(file).st_ino) or fsync(file)
+    )
+    monkeypatch.setattr(Path, "replace", lambda old, new: events.append(new) or rename(old, new))
+    thieves(*RERUN)
+    renames = [(a, b) for a, b in itertools.pairwise([*events, None]) if isinstance(a, Path)]
+    assert len(renames) > 5
+    assert [(path, after) for path, after in renames if path.parent.stat().st_ino != after] == []
 
 
 @pytest.fixture
@@ -62,9 +66,9 @@ def copy(store, tmp_path):
     return shutil.copytree(store, tmp_path / "data")
 
 
-def test_a_half_written_manifest_line_is_dropped(copy):
-    with (copy / "shards.jsonl").open("a") as manifest:
-        manifest.write('{"rules_key":"ro')
+def test_a_half_written_index_line_is_dropped(copy):
+    with (copy / "shards.jsonl").open("a") as index:
+        index.write('{"rules_key":"ro')
     assert counts() == (1200, 200, 200)
     thieves(*RERUN, "--deals=201")
     assert counts() == (1201, 201, 201)
@@ -92,19 +96,11 @@ def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     assert counts() == (1200, 200, 200)
 
 
-@pytest.mark.parametrize("name", ["store.json", "catalog.json", "shards.jsonl", "runs/000001.json"])
-def test_a_damaged_record_is_named(copy, name):
-    (copy / name).write_text("[1]\n")
-    assert f"{Path(name).name} is damaged" in thieves("sql", "from games", code=1).err
-    assert f"{Path(name).name} is damaged" in thieves(*RERUN, code=1).err
-    assert len(list(copy.rglob("*.parquet"))) == 12
-
-
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("data/thesis.txt", "mine", "holds other files such as 'thesis.txt'"),
-        ("data/store.json", '{"format": 2}', "has format 2"),
+        ("data/store.json", '{"format": 3}', "has format 3"),
         ("data", "mine", "is a file"),
     ],
 )
@@ -115,6 +111,31 @@ def test_a_place_that_is_not_our_store_is_refused_untouched(tmp_path, name, cont
     for command in (RERUN, ["sql", "from games"], ["replay", "1"], *map(str.split, OTHERS)):
         assert message in thieves(*command, code=2).err
     assert list(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize("address", ["s3://bucket/x", "https://example.org/data", " GS://bucket"])
+def test_an_address_is_refused_as_a_store_and_pointed_to_sync(address, tmp_path, monkeypatch):
+    for command in (RERUN, ["sql", "from games"], *map(str.split, OTHERS)):
+        assert "thieves sync SOURCE TARGET" in thieves(*command, data=address, code=2).err
+    monkeypatch.setenv("THIEVES_DATA", address)
+    thieves(*RERUN, code=2)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_store_may_have_any_characters_in_its_path(store):
+    data = shutil.copytree(store, Path("br[x]/it's *"))
+    assert run_guarded(Folder(data), "select count(*) from games").rows == [[1200]]
+    assert thieves("sql", "select count(*) as n from games", "--format=json", data=data).json == [
+        {"n": 1200}
+    ]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "America/Los_Angeles"])
+def test_the_age_of_a_run_is_right_in_any_time_zone(zone):
+    thieves(*RERUN)
+    ages = "select epoch(now() - started_at), epoch(now() - finished_at) from runs"
+    since_start, since_end = connect().execute(f"set TimeZone = '{zone}'; {ages}").fetchone()
+    assert 0 <= since_end <= since_start < 1800
 
 
 def test_a_write_that_fails_is_a_message_and_loses_nothing(copy):
@@ -134,7 +155,7 @@ def test_a_write_that_fails_is_a_message_and_loses_nothing(copy):
 
 def test_a_store_of_format_1_opens_whole():
     """Every release must pass this, with the fixture as it is."""
-    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1", "data")
+    shutil.copytree(FORMAT_1, "data")
     assert "none faulty" in thieves("verify").out
     games = "select rules, strategy, seed, won, ending, moves, home, cause from games"
     moves = "select rules, strategy, seed, ply, move, kind, home from moves"

@@ -1,9 +1,10 @@
 """Pruning, checking and mending a store."""
 
-import contextlib
+import itertools
 import json
 import os
 import shutil
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,13 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from pipeline import connect, load_game
-from pipeline._store.folder import Folder, checksum
-from pipeline._store.manifest import listed_shards, replace_shards
+from pipeline import connect, load_game, prune
+from pipeline._store.folder import Folder
+from pipeline._store.index import index_content, read_index
 from pipeline._store.writer import open_writer
-from pipeline._tasks.upkeep import pruning
 from tests.commands import running, thieves
-from tests.stores import TINY, assert_whole, contents, polling
+from tests.stores import TINY, assert_whole, contents, dying_after, files, flip_a_bit, polling
 
 PAIRING = f"--rules={TINY}", "--strategy=greedy"
 NO_WAIT = "--wait=0"
@@ -40,10 +40,6 @@ def nights(tmp_path_factory):
 @pytest.fixture
 def data(nights):
     return shutil.copytree(nights, Path("data"))
-
-
-def files(table):
-    return sorted(Path("data", table).rglob("*.parquet"))
 
 
 def without_moves(found):
@@ -94,42 +90,21 @@ def test_readers_see_whole_shards_throughout_a_prune_and_a_second_writer_is_told
         assert process.wait(60) == 0
 
 
-class Crash(BaseException):
-    pass
-
-
-@pytest.mark.parametrize("steps", range(0, 30, 2))
-def test_a_prune_may_die_at_any_step(data, nights, monkeypatch, steps):
-    allowed = iter(range(steps))
-
-    def mortal(function):
-        def step(*arguments, **named):
-            if next(allowed, None) is None:
-                raise Crash
-            return function(*arguments, **named)
-
-        return step
-
-    with (
-        open_writer(Folder()) as writer,
-        monkeypatch.context() as patch,
-        contextlib.suppress(Crash),
-    ):
-        plan = pruning.plan_prune(writer.before, 10**6, None)
-        patch.setattr(os, "replace", mortal(os.replace))
-        patch.setattr(Path, "unlink", mortal(Path.unlink))
-        pruning.apply_prune(writer, plan, 0, lambda games: None)
-    assert_whole()
-    with open_writer(Folder()) as writer:
-        listed = [path for shard in writer.before.shards for path in shard.paths(Folder())]
-    assert sorted(listed) == [path.absolute() for path in files("games") + files("moves")]
-    assert contents(views=["from games"]) == contents(nights, views=["from games"])
-
-
-def flip_a_bit(path):
-    content = bytearray(path.read_bytes())
-    content[50] ^= 1
-    path.write_bytes(content)
+def test_a_prune_may_die_at_any_step(nights):
+    games = contents(nights, views=["from games"])
+    for steps in itertools.count(0, 3):
+        shutil.rmtree("data", ignore_errors=True)
+        shutil.copytree(nights, "data")
+        with dying_after(steps, (os, "replace"), (Path, "replace"), (Path, "unlink")) as crashed:
+            prune(older_than="30d", wait=0, progress=False)
+        assert_whole()
+        with open_writer(Folder()) as writer:
+            listed = [Path("data", name) for s in writer.before.shards for name in s.names()]
+        assert sorted(listed) == files("games") + files("moves")
+        assert contents(views=["from games"]) == games
+        if not crashed:
+            break
+    assert steps > 30
 
 
 def test_each_fault_is_named_and_repaired(data, nights):
@@ -172,12 +147,21 @@ def test_a_deleted_file_is_missed_until_its_games_are_stored_again():
 
 
 def test_the_replay_finds_a_wrong_result_that_checksums_cannot(data):
-    first, *others = listed_shards(Folder())
+    first, *others = read_index(Folder()).shards
     path = first.path(Folder(), "games")
     rows = pq.ParquetFile(path).read()
     flipped = pa.array([not won for won in rows["won"].to_pylist()])
     pq.write_table(rows.set_column(2, rows.field("won"), flipped), path)
-    replace_shards(
-        Folder(), [replace(first, checksums=first.checksums | {"games": checksum(path)}), *others]
-    )
+    forged = replace(first, checksums=first.checksums | {"games": zlib.crc32(path.read_bytes())})
+    Folder().write("shards.jsonl", index_content([forged, *others]))
     assert "does not replay to its result" in thieves("verify", code=1).out
+
+
+def test_runs_merge_small_shards_by_themselves(data, nights, monkeypatch):
+    monkeypatch.setattr("pipeline._tasks.upkeep.merging.WORTH_MERGING", 4)
+    monkeypatch.setattr("pipeline._tasks.running.housekeeping.READERS_SECONDS", 0)
+    by_run = ["from games", "select run, games_played from runs where run < 5"]
+    thieves("run", *PAIRING, "--deals=900")
+    assert (len(files("games", nights)), len(files("games"))) == (6, 2)
+    assert contents() + contents(views=by_run) == contents(nights) + contents(nights, by_run)
+    thieves("verify")

@@ -31,7 +31,7 @@ def test_the_generator_is_splitmix64():
 def test_biased_draws_are_rejected():
     """A deal needs a second try once in a million or so; with this bound, one draw in four does."""
     bound, compiled = 3 * 2**29, njit(lambda state, bound: random_below(state, bound))
-    tries = [(compiled(state, bound), reference.random_below(state, bound)) for state in range(200)]
+    tries = [(compiled(state, bound), reference.below(state, bound)) for state in range(200)]
     assert all((state % 2**64, number) == expected for (state, number), expected in tries)
     assert any(
         (expected[0] - state) != 0x9E3779B97F4A7C15 for state, (_, expected) in enumerate(tries)

@@ -2,7 +2,7 @@
 select
     rules,
     strategy,
-    sum(cpu_seconds) / sum(games) as cpu_seconds,
+    sum(cpu_seconds) / sum(games) filter (cpu_seconds is not null) as cpu_seconds,
     sum(moves) / sum(games) as mean_moves
 from shards
 group by all

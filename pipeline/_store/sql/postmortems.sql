@@ -1,5 +1,5 @@
--- One row is the latest post-mortem of a lost game. Each post-mortem builds on what the earlier
--- ones proved. Key: rules, strategy, seed.
+-- One row is the post-mortem of a lost game that proved most. That is the latest, since each builds
+-- on the earlier ones, unless it came from another machine. Key: rules, strategy, seed.
 select
     rules,
     strategy,
@@ -23,4 +23,7 @@ select
     conflicts is not null as deep,
     conflicts
 from _store.postmortems
-qualify row_number() over (partition by rules, strategy, seed order by run desc) = 1
+qualify row_number() over (
+    partition by rules, strategy, seed
+    order by first_lost_ply nulls last, last_winnable_ply desc nulls last, run desc
+) = 1

@@ -5,6 +5,7 @@ functions except a few harmless ones. It runs through DuckDB's `query()`, which 
 that writes. Finally, DuckDB may open only the store's own Parquet files.
 """
 
+import glob
 import json
 import sys
 from collections.abc import Iterator
@@ -31,8 +32,10 @@ def answer(folder: Folder, query: str) -> dict[str, Any]:
     snapshot = Snapshot.take(folder)
     with explaining_damage(), open_views(snapshot) as connection:
         _check(connection, query)
-        files = [file for table in SCHEMAS for file in snapshot.files(table)]
-        connection.execute("set allowed_paths = ?", [files])
+        # DuckDB checks each file twice: as the pattern that we give it, and as the path it finds.
+        roots = {str(folder.root), glob.escape(str(folder.root))}
+        names = [name for table in SCHEMAS for name in snapshot.names(table)]
+        connection.execute("set allowed_paths = ?", [[f"{r}/{n}" for r in roots for n in names]])
         connection.execute(
             f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';
             set enable_external_access = false; set lock_configuration = true"""

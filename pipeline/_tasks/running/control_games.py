@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pipeline._store import Snapshot, read_games
+from pipeline._store import Snapshot, read_rows
 from pipeline._study import Request
 from pipeline._workers import Job
 from sim import Strategy
@@ -22,8 +22,8 @@ def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> I
     for strategy, played in players.items():
         turns = range(_RULE_SETS * run, _RULE_SETS * (run + 1))
         for rules in dict.fromkeys(played[turn % len(played)].rules for turn in turns):
-            rows = read_games(
-                snapshot.folder, stored[rules, strategy][0], ["seed", "positions", "line"]
+            rows = read_rows(
+                snapshot.folder, stored[rules, strategy][0], "games", ["seed", "positions", "line"]
             )
             count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
             lines = {
@@ -36,6 +36,8 @@ def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> I
                 description,
                 "pipeline._tasks.running.shard_jobs:first_change",
                 (rules, strategy, lines),
+                strategy,
+                rules,
             )
 
 

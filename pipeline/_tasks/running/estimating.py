@@ -1,16 +1,17 @@
 """Estimating a run's time and disk space from a short sample of its games. Nothing is written."""
 
-import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 from statistics import mean
 from typing import NamedTuple
 
-from pipeline._store import EVERY_GAME, Folder, Shard
-from pipeline._study import Request
+from pipeline._statistics import games_needed
+from pipeline._store import EVERY_GAME, Shard, Snapshot, total_bytes
+from pipeline._study import Request, Study
 from pipeline._tasks.running.plan import shard_size
+from pipeline._tasks.upkeep.merging import WORTH_MERGING
 from pipeline._workers import Job, Pool, compile_jobs
 from sim import Rules, Strategy
 
@@ -26,6 +27,8 @@ class Cost(NamedTuple):
 
     seconds: float
     bytes: float
+    games_bytes: float  # without its move rows
+    deals: float = inf  # about how many a pairing needs, if it is played to a precision
 
 
 @dataclass(frozen=True)
@@ -40,43 +43,47 @@ class Estimate:
     fits: bool
 
 
-def free_bytes(folder: Folder) -> int:
-    return shutil.disk_usage(
-        next(p for p in (folder.root, *folder.root.parents) if p.exists())
-    ).free
-
-
-def certainly_fits(missing: Sequence[Request], folder: Folder) -> bool:
+def certainly_fits(study: Study, missing: Sequence[Request], before: Snapshot) -> bool:
     """Whether the disk has room even if every game is very long. This needs no sample."""
     most = sum(len(r.seeds) * r.rules.cards * (3 if r.rules.redeals else 1) * 25 for r in missing)
-    return most < free_bytes(folder)
+    return min(most, study.max_bytes - total_bytes(before.shards)) < before.folder.free_bytes()
 
 
-def estimate(missing: Sequence[Request], folder: Folder, pool: Pool, seconds: float) -> Estimate:
-    """Estimate a run that is limited to `seconds`, and advances all its pairings evenly."""
-    costs = _sampled_costs(missing, pool, max(seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
+def estimate(study: Study, missing: Sequence[Request], before: Snapshot, pool: Pool) -> Estimate:
+    """Estimate a run that advances all its pairings evenly, up to its limits of time and size."""
+    costs = _sampled_costs(missing, pool, max(study.seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
+    free, room = before.folder.free_bytes(), max(study.max_bytes - total_bytes(before.shards), 0)
+    room_for_games = study.max_bytes - sum(shard.sizes["games"] for shard in before.shards)
 
-    free = free_bytes(folder)
-
-    def through(rounds: float) -> Estimate:
-        games, work, size = 0, 0.0, 0.0
+    def through(rounds: float) -> Estimate | None:
+        """None if that is beyond the limits."""
+        games, work, size, games_size = 0, 0.0, 0.0, 0.0
         for request, cost in zip(missing, costs, strict=True):
             first = request.round or request.seeds
-            reached = first.start - request.seeds.start + int(rounds * len(first))
+            reached = first.start - request.seeds.start + int(min(rounds * len(first), cost.deals))
             count = min(max(reached, 0), len(request.seeds))
             files = ceil(count / shard_size(request.rules, request.strategy))
+            files = min(files, WORTH_MERGING + count // 10_000)  # a run merges the small ones
             overhead = _FILE_BYTES["games"] + _FILE_BYTES["moves"] * bool(request.keeps)
             games, work = games + count, work + count * cost.seconds
             size += count * cost.bytes + files * overhead
+            games_size += count * cost.games_bytes
+        if games and (work / pool.size > study.seconds or games_size > room_for_games):
+            return None
+        size = min(size, room)
         return Estimate(games, work / pool.size, int(size), pool.size, free, size < free)
 
     low, high = 0.0, 1e13
-    if through(high).seconds <= seconds:
-        return through(high)
+    best = Estimate(0, 0, 0, pool.size, free, True)
+    if whole := through(high):
+        return whole
     for _ in range(80):
         middle = (low + high) / 2
-        low, high = (middle, high) if through(middle).seconds <= seconds else (low, middle)
-    return through(low)
+        if found := through(middle):
+            low, best = middle, found
+        else:
+            high = middle
+    return best
 
 
 def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) -> list[Cost]:
@@ -96,12 +103,14 @@ def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) 
             f"sampling {r.rules} with {r.strategy}",
             "pipeline._tasks.running.estimating:sample",
             (n, r),
+            r.strategy,
+            r.rules,
         )
         for n, r in enumerate(samples)
     )
     seconds = min(_SAMPLE_LIMIT_SECONDS + len(samples), most_seconds)
     found = dict(pool.results(jobs, time.monotonic() + seconds))
-    unfinished = Cost(_SAMPLE_LIMIT_SECONDS, 0)
+    unfinished = Cost(_SAMPLE_LIMIT_SECONDS, 0, 0)
     costs = {
         (r.rules, r.strategy, r.keeps): found.get(n, unfinished) for n, r in enumerate(samples)
     }
@@ -121,13 +130,16 @@ def sample(tag: int, request: Request) -> tuple[int, Cost]:
     from pipeline._tasks.running.shard_jobs import play_shard
     from sim._strategies import compile_strategy
 
-    rules, strategy, seeds, keeps, _ = request
+    rules, strategy, seeds, keeps, _, until = request
     blank = Shard("", "", seeds.start, min(len(seeds), shard_size(rules, strategy)), 0, keeps=keeps)
     compile_strategy(strategy)
     started = time.monotonic()
-    shard, _ = play_shard(rules, strategy, blank, None, seconds=_SAMPLE_SECONDS)
+    shard, _ = play_shard(rules, strategy, blank, {}, None, seconds=_SAMPLE_SECONDS)
     seconds = time.monotonic() - started
     sizes = {table: max(size - _FILE_BYTES[table], 0) for table, size in shard.sizes.items()}
     # With only a few games, the count of moves predicts disk use better than the file sizes do.
-    least = shard.moves * (1.5 + 2.5 * keeps / EVERY_GAME)
-    return tag, Cost(seconds / shard.games, max(sum(sizes.values()), least) / shard.games)
+    in_games = max(sizes["games"], 1.5 * shard.moves)
+    in_moves = max(sizes.get("moves", 0), 2.5 * shard.moves * keeps / EVERY_GAME)
+    deals = games_needed(shard.wins, shard.games, until) if until else inf
+    each = (total / shard.games for total in (seconds, in_games + in_moves, in_games))
+    return tag, Cost(next(each), next(each), next(each), deals)

@@ -1,17 +1,51 @@
 """Finding the games that a store lacks, and cutting them into shards.
 
 A pairing is a rule set and a strategy. A round is the number of deals that a study asks of a
-pairing. A run with `onwards` plays further rounds on the seeds that follow.
+pairing. A run with `onwards` plays further rounds on the seeds that follow. For a pairing that is
+played to a precision, the round is all the games that it is expected to need.
 """
 
 import heapq
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from fractions import Fraction
 
-from pipeline._store import Snapshot, gaps
+from pipeline._statistics import games_needed, next_sample
+from pipeline._store import Shard, Snapshot, gaps
 from pipeline._study import Request
 from sim import Rules, Strategy
 from sim._parsing import MAX_COUNT, MAX_SEED
+
+
+class Rounds(Enum):
+    """Which seeds a run plays, for the pairings that have a number of deals."""
+
+    FIRST = "the study's own"
+    NEXT = "one more round after those that are stored"
+    ENDLESS = "round after round"
+
+
+def wanted_games(requests: Sequence[Request], rounds: Rounds, snapshot: Snapshot) -> list[Request]:
+    """The games that the store should have next. Some may turn out to need more after that."""
+    stored = snapshot.by_pairing()
+    counted = [request for request in requests if not request.until]
+    if rounds is not Rounds.FIRST:
+        last = rounds_played(counted, snapshot) + 1 if rounds is Rounds.NEXT else None
+        counted = extended(counted, last)
+    sized = (_sized(r, r.until, stored.get((r.rules, r.strategy), [])) for r in requests if r.until)
+    return [*counted, *sized]
+
+
+def _sized(request: Request, margin: float, shards: Sequence[Shard]) -> Request:
+    """Size the sample from the games that follow the first seed without a gap."""
+    start = request.seeds.start
+    played = range(start, next(gaps(range(start, MAX_SEED + 2), shards)).start)
+    counted = [shard for shard in shards if played and shard.overlaps(played)]
+    rate = sum(shard.wins for shard in counted) / max(sum(shard.games for shard in counted), 1)
+    results = round(rate * len(played)), len(played), margin
+    deals = max(next_sample(*results), len(request.seeds))
+    seeds = range(start, MAX_SEED + 1)
+    return request._replace(seeds=seeds[:deals], round=seeds[: max(games_needed(*results), deals)])
 
 
 def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Request]:
@@ -53,7 +87,8 @@ def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
     """Cut the requests into shards, lazily.
 
     The pairing that has played the fewest rounds goes next, so an interrupted run leaves all of
-    them about equally far along.
+    them about equally far along. Of those that are played to a precision, that is the one whose
+    interval is widest for its margin.
     """
 
     def progress(shard: Request) -> float:

@@ -1,22 +1,23 @@
 """Playing a study's missing games: checking disk space, running, and printing a summary."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import inf
 
 from rich.filesize import decimal
 
 from pipeline._argument_names import argument
+from pipeline._errors import RunError
+from pipeline._plurals import counted
 from pipeline._store import Folder, Run, Snapshot
 from pipeline._study import Request, Study
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.estimating import Estimate, certainly_fits, estimate
-from pipeline._tasks.running.plan import missing_games
-from pipeline._tasks.running.runner import RunLimits, run_study, wanted_games
+from pipeline._tasks.running.plan import Rounds, missing_games, wanted_games
+from pipeline._tasks.running.runner import game_seconds, run_study
 from pipeline._workers import Pool, open_pool
 from sim import InputError
 
-_WHOLE_STUDY = RunLimits()
 _SHORT_RUN_SECONDS = 60  # a shorter run would lose much of its time to the estimate
 
 
@@ -26,17 +27,15 @@ def play_missing(
     reporter: Reporter,
     workers: int | None,
     scheduler: str | None = None,
-    limits: RunLimits = _WHOLE_STUDY,
+    rounds: Rounds = Rounds.FIRST,
 ) -> tuple[Run, list[Request]]:
     """Returns the run's record and all the requested games, including those already stored."""
-    started, before = time.monotonic(), Snapshot.take(folder)
-    is_busy = any(run.status == "running" for run in before.runs)  # so this run will be refused
+    started = time.monotonic()
     try:
-        with open_pool(workers, scheduler) as pool:
-            if not is_busy and limits.seconds >= _SHORT_RUN_SECONDS:
-                _check_room(_missing(study, limits, before), folder, pool, limits.seconds, reporter)
-            left = limits._replace(seconds=limits.seconds - (time.monotonic() - started))
-            done, wanted = run_study(study, folder, pool, left, reporter)
+        with open_pool(workers, scheduler, game_seconds(study)) as pool:
+            if study.seconds >= _SHORT_RUN_SECONDS:
+                _check_room(study, rounds, Snapshot.take(folder), pool, reporter)
+            done, wanted = run_study(study, rounds, folder, pool, reporter, started + study.seconds)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(
             "The run was interrupted. Finished games are kept; run it again to go on."
@@ -48,48 +47,65 @@ def play_missing(
 
 
 def estimate_missing(
-    study: Study, folder: Folder, workers: int | None, scheduler: str | None, limits: RunLimits
+    study: Study, rounds: Rounds, folder: Folder, workers: int | None, scheduler: str | None
 ) -> Estimate:
-    missing = _missing(study, limits, Snapshot.take(folder))
-    with open_pool(workers, scheduler) as pool:
-        return estimate(missing, folder, pool, limits.seconds)
+    snapshot = Snapshot.take(folder)
+    with open_pool(workers, scheduler, game_seconds(study)) as pool:
+        found = estimate(study, _missing(study, rounds, snapshot), snapshot, pool)
+    if pool.stuck:
+        raise RunError(f"{pool.stuck[0]} Mend it, or allow longer with {argument('game_limit')}.")
+    return found
 
 
 def too_large(found: Estimate, folder: Folder) -> str:
     return (
         f"This run would fill the disk: it needs about {decimal(found.bytes)}, and {folder} has "
         f"{decimal(found.free_bytes)} free. Ask for fewer deals, keep fewer moves "
-        f"({argument('keep_moves')} 1%), or make room (thieves prune)."
+        f"({argument('keep_moves')} 1%), set {argument('max_size')}, or make room (thieves prune)."
     )
 
 
-def _missing(study: Study, limits: RunLimits, snapshot: Snapshot) -> list[Request]:
-    return missing_games(wanted_games(study, limits, snapshot), snapshot)
+def _missing(study: Study, rounds: Rounds, snapshot: Snapshot) -> list[Request]:
+    """For a pairing that is played to a precision, these are the most games that it may need."""
+    wanted = wanted_games(study.requests, rounds, snapshot)
+    longest = [r._replace(seeds=r.round) if r.until and r.round else r for r in wanted]
+    return missing_games(longest, snapshot)
 
 
 def _check_room(
-    missing: Sequence[Request], folder: Folder, pool: Pool, seconds: float, reporter: Reporter
+    study: Study, rounds: Rounds, before: Snapshot, pool: Pool, reporter: Reporter
 ) -> None:
-    if certainly_fits(missing, folder) or (found := estimate(missing, folder, pool, seconds)).fits:
+    is_busy = any(run.status == "running" for run in before.runs)  # so this run will be refused
+    missing, folder = _missing(study, rounds, before), before.folder
+    if is_busy or certainly_fits(study, missing, before):
         return
-    if seconds == inf:
+    if (found := estimate(study, missing, before, pool)).fits:
+        return
+    if study.seconds == inf:
         raise InputError(too_large(found, folder))
     reporter.say(f"Warning: {too_large(found, folder)} It will stop when little is left.")
 
 
 def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> Iterator[str]:
-    if done.games_planned != 0:
+    if done.games_played:
         yield (
-            f"Played {done.games_played:,} games of {done.moves:,} moves in {seconds:.1f} s: "
-            f"{decimal(done.bytes)} in {folder}."
+            f"Played {counted(done.games_played, 'game')} of {counted(done.moves, 'move')} "
+            f"in {seconds:.1f} s: {decimal(done.bytes)} in {folder}."
         )
-    elif study.games:
+    elif done.games_planned == 0 and study.games:
         yield f"Nothing to play: {folder} already holds all {done.games_asked:,} games."
-    if done.games_planned != 0 and not done.games_played:
-        yield "The time ran out before any game. A first start compiles for a minute: allow longer."
-    elif done.games_played < (done.games_planned or 0):
-        yield "The time ran out first. Run it again to go on."
     if done.games_played and not done.moves:
         yield "No game has a move. A strategy that returns None gives the game up."
     if done.postmortems:
-        yield f"Examined {done.postmortems:,} lost games."
+        yield f"Examined {counted(done.postmortems, 'lost game')}."
+    if done.ended_by == "precise":
+        yield "Every win rate is as precise as was asked for, so there is nothing more to play."
+    elif done.ended_by == "size":
+        yield (
+            f"The budget of {decimal(int(study.max_bytes))} allows no more games in {folder}, even "
+            f"with every move row dropped. To go on, raise {argument('max_size')}."
+        )
+    elif done.ended_by == "time" and not (done.games_played or done.postmortems):
+        yield "The time ran out before any game. A first start compiles for a minute: allow longer."
+    elif done.ended_by == "time":
+        yield "The time ran out first. Run it again to go on."

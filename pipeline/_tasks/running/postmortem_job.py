@@ -5,9 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from pipeline._store import SCHEMAS, unpack_line
+from pipeline._store import SCHEMAS, parquet_file, unpack_line
 from pipeline._workers import TimeLimit, TimeUpError
 from sim import Rules
 from sim._codes import move_from_code
@@ -44,11 +43,5 @@ def examine(
                 "winning_line": " ".join(found.winning_line) or None,
             }
             rows.append(vars(found) | limits | context)
-    file = pa.BufferOutputStream()
-    pq.write_table(
-        pa.Table.from_pylist(rows, SCHEMAS["postmortems"]),
-        file,
-        compression="zstd",
-        write_page_checksum=True,
-    )
-    return tag, len(rows), file.getvalue().to_pybytes()
+    table = pa.Table.from_pylist(rows, SCHEMAS["postmortems"])
+    return tag, len(rows), parquet_file("postmortems", [table])

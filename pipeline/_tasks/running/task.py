@@ -1,20 +1,21 @@
 """`pipeline.run`."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Snapshot, Where
-from pipeline._study import Request, load_study, read_seconds
+from pipeline._store import Folder, Snapshot, Where, note_refusal, run_numbers
+from pipeline._study import Request, Study, load_study, read_bytes, read_time_limit
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.estimating import Estimate
+from pipeline._tasks.running.plan import Rounds
 from pipeline._tasks.running.playing import estimate_missing, play_missing
-from pipeline._tasks.running.runner import RunLimits
-from sim import InputError, Rules
+from sim import Rules
 from sim._parsing import Count, read_flag
 from sim._strategies import StrategySpec
 
@@ -27,13 +28,14 @@ class RunResult:
     """What a run added to the store, and the results of all the games that it asked for."""
 
     run: int  # its number in the view `runs`
-    games_asked: int | None  # None if the run had only a time limit
+    games_asked: int | None  # None if a time limit or a precision decided how many
     games_played: int
     moves: int
     bytes: int
     postmortems: int
     win_rates: "pl.DataFrame"
     winnability: "pl.DataFrame"  # empty unless the solver was among the strategies
+    ended_by: str | None = None  # "done", "precise", "time" or "size"
 
 
 def run(
@@ -50,6 +52,9 @@ def run(
     keep_moves: float | str | None = None,
     onwards: bool = False,
     time_limit: float | str | timedelta | None = None,
+    until: float | str | None = None,
+    max_size: int | str | None = None,
+    game_limit: float | str | timedelta | None = None,
     dry_run: bool = False,
     scheduler: str | None = None,
     progress: bool = True,
@@ -58,23 +63,46 @@ def run(
 
     `study` is a TOML file or the name of a packaged study, and the other arguments replace its
     keys. With no study, rules or strategies, it is the starter study. A strategy may be a function.
-    `onwards` and `time_limit` are the command's `--next` and `--for`. With `dry_run`, nothing is
-    stored and the result is an `Estimate`.
+    `onwards` and `time_limit` are the command's `--next` and `--for`. `until` is a precision in
+    points of percentage, `max_size` a budget for the whole store, and `game_limit` the time that a
+    user's strategy may take over one game. With `dry_run`, nothing is stored and the result is an
+    `Estimate`.
     """
-    asked = load_study(study, rules, strategies, deals, first_seed, vary, grid, keep_moves)
-    folder, reporter = Folder(data), Reporter(progress)
-    seconds = inf if time_limit is None else read_seconds(time_limit, argument("time_limit"))
-    if not seconds:
-        raise InputError(
-            f"{argument('time_limit')} 0 leaves no time to play. Give it longer, such as 6h."
+    with nullcontext() if read_flag(dry_run, "dry_run") else _noting_refusal(data):
+        asked = load_study(
+            study, rules, strategies, deals, first_seed, vary, grid, keep_moves, until
         )
-    onwards = read_flag(onwards, "onwards")
-    limits = RunLimits(onwards, onwards and seconds < inf and deals is None, seconds)
-    if read_flag(dry_run, "dry_run"):
-        return estimate_missing(asked, folder, workers, scheduler, limits)
-    done, wanted = play_missing(asked, folder, reporter, workers, scheduler, limits)
+        asked = _with_limits(asked, time_limit, max_size, game_limit)
+        folder, reporter, rounds = Folder(data), Reporter(progress), Rounds.FIRST
+        if read_flag(onwards, "onwards"):
+            rounds = Rounds.ENDLESS if asked.seconds < inf and deals is None else Rounds.NEXT
+        if read_flag(dry_run, "dry_run"):
+            return estimate_missing(asked, rounds, folder, workers, scheduler)
+        done, wanted = play_missing(asked, folder, reporter, workers, scheduler, rounds)
     counts = done.games_asked, done.games_played, done.moves, done.bytes, done.postmortems
-    return RunResult(done.run, *counts, *_results(wanted, folder))
+    return RunResult(done.run, *counts, *_results(wanted, folder), done.ended_by)
+
+
+def _with_limits(study: Study, time_limit: object, max_size: object, game_limit: object) -> Study:
+    if time_limit is not None:
+        study = study._replace(seconds=read_time_limit(time_limit, argument("time_limit")))
+    if max_size is not None:
+        study = study._replace(max_bytes=read_bytes(max_size, argument("max_size")))
+    if game_limit is not None:
+        study = study._replace(game_seconds=read_time_limit(game_limit, argument("game_limit")))
+    return study
+
+
+@contextmanager
+def _noting_refusal(data: Where) -> Iterator[None]:
+    """A failure before the run has a record of its own is noted in the store, for `status`."""
+    earlier = run_numbers(Folder(data))
+    try:
+        yield
+    except Exception as error:
+        if run_numbers(Folder(data)) == earlier:
+            note_refusal(data, str(error))
+        raise
 
 
 def _results(wanted: Sequence[Request], folder: Folder) -> tuple["pl.DataFrame", "pl.DataFrame"]:

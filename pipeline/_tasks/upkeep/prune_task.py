@@ -1,19 +1,36 @@
 """`pipeline.prune`."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
+from typing import NamedTuple
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Snapshot, Where, open_writer
+from pipeline._store import (
+    FORMAT,
+    INDEX,
+    Folder,
+    Shard,
+    Snapshot,
+    Where,
+    Writer,
+    locked,
+    open_writer,
+    total_bytes,
+)
 from pipeline._study import read_bytes, read_seconds, read_thousandths
 from pipeline._tasks.arguments import existing_store
 from pipeline._tasks.progress import Reporter
-from pipeline._tasks.upkeep.pruning import PrunePlan, apply_prune, plan_prune, store_bytes
+from pipeline._tasks.upkeep.dropping import drop_rows, rows_to_drop
+from pipeline._tasks.upkeep.merging import merge_postmortems, merge_shards, plan_merges
 from pipeline._tasks.upkeep.rebuilding import rebuild_move_rows
 from pipeline._workers import open_pool, read_workers
 from sim import InputError, Rules
 from sim._parsing import read_flag
 from sim._strategies import StrategySpec
+
+_ROOM_FOR_RECORDS = 10**6
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,12 @@ class PruneResult:
     shards_after: int
     bytes_before: int
     bytes_after: int  # above `max_size` if the `games` files alone are larger than that
+    rewritten: int = 0  # shards of an earlier format that are now in today's
+
+
+class _Plan(NamedTuple):
+    stripped: list[Shard]  # the shards that lose their move rows
+    merges: list[list[Shard]]  # groups of shards to write as one, as they are without those rows
 
 
 def prune(
@@ -33,6 +56,7 @@ def prune(
     max_size: int | str | None = None,
     dry_run: bool = False,
     wait: float | str | timedelta = "3s",
+    rewrite: bool = False,
     rebuild: bool = False,
     rules: Rules | str | None = None,
     strategy: StrategySpec | None = None,
@@ -43,16 +67,18 @@ def prune(
 ) -> PruneResult:
     """Drop old move rows and merge small shards, as `thieves prune` does. No game is lost.
 
-    `wait` is how long running queries get to finish before their files are deleted. With `rebuild`,
-    it restores dropped move rows instead. `rules` and `strategy` then choose the games, and
-    `keep_moves` is the share of them that get move rows.
+    `wait` is how long running queries get to finish before their files are deleted. `rewrite` also
+    rewrites the files of an earlier format in today's, which more programs can read. With
+    `rebuild`, it restores dropped move rows instead. `rules` and `strategy` then choose the games,
+    and `keep_moves` is the share of them that get move rows.
     """
     age = None if older_than is None else read_seconds(older_than, argument("older_than"))
     size = None if max_size is None else read_bytes(max_size, argument("max_size"))
     keeps = read_thousandths(True if keep_moves is None else keep_moves, argument("keep_moves"))
     dry_run, rebuild = read_flag(dry_run, "dry_run"), read_flag(rebuild, "rebuild")
-    if rebuild and (age is not None or size is not None or dry_run):
-        others = _listed("older_than", "max_size", "dry_run")
+    rewrite = read_flag(rewrite, "rewrite")
+    if rebuild and (age is not None or size is not None or dry_run or rewrite):
+        others = _listed("older_than", "max_size", "rewrite", "dry_run")
         raise InputError(f"{argument('rebuild')} drops nothing. Leave out {others}.")
     if not rebuild and (rules, strategy, keep_moves) != (None, None, None):
         others = _listed("rules", "strategy", "keep_moves")
@@ -63,39 +89,66 @@ def prune(
         if rebuild:
             rule_set = None if rules is None else Rules.parse(rules)
             return _rebuild(folder, rule_set, strategy, keeps, workers, reporter)
+        planner = partial(_plan, older_than=age, max_bytes=size, rewrite=rewrite)
         if dry_run:
-            return _result(before := Snapshot.take(folder), plan_prune(before, age, size))
-        return _prune(folder, age, size, seconds, reporter)
+            return _result(before := Snapshot.take(folder), planner(before))
+        return _prune(folder, planner, seconds, reporter)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("That was interrupted. The store is whole; run it again to go on.")
         raise
 
 
 def _listed(*names: str) -> str:
-    return "{}, {} and {}".format(*map(argument, names))
+    return f"{', '.join(map(argument, names[:-1]))} and {argument(names[-1])}"
 
 
-def _result(before: Snapshot, plan: PrunePlan) -> PruneResult:
-    size, shards = store_bytes(before.shards), len(before.shards)
+def _plan(
+    before: Snapshot, older_than: float | None, max_bytes: int | None, rewrite: bool
+) -> _Plan:
+    excess = 0 if max_bytes is None else total_bytes(before.shards) - max_bytes
+    stripped = rows_to_drop(before, older_than, excess)
+    bare = {shard.name("games"): shard.without_moves() for shard in stripped}
+    groups = plan_merges(bare.get(shard.name("games"), shard) for shard in before.shards)
+    return _Plan(stripped, [g for g in groups if len(g) > 1 or (rewrite and _outdated(g))])
+
+
+def _outdated(shards: Iterable[Shard]) -> int:
+    return sum(shard.format < FORMAT for shard in shards)
+
+
+def _result(before: Snapshot, plan: _Plan) -> PruneResult:
+    size, shards = total_bytes(before.shards), len(before.shards)
     return PruneResult(
         games=sum(shard.kept_games for shard in plan.stripped),
         shards_before=shards,
         shards_after=shards - sum(len(group) - 1 for group in plan.merges),
         bytes_before=size,
         bytes_after=size - sum(shard.sizes["moves"] for shard in plan.stripped),
+        rewritten=sum(map(_outdated, plan.merges)),
     )
 
 
 def _prune(
-    folder: Folder, age: float | None, size: int | None, wait: float, reporter: Reporter
+    folder: Folder, planner: Callable[[Snapshot], _Plan], wait: float, reporter: Reporter
 ) -> PruneResult:
-    with open_writer(folder, "prune") as writer:
-        plan = plan_prune(writer.before, age, size)
-        games = sum(shard.games for group in plan.merges for shard in group)
-        with reporter.counting(f"Pruning {folder}.", games) as advance:
-            apply_prune(writer, plan, wait, advance)
-        after = store_bytes(Snapshot.take(folder).shards)
-    return replace(_result(writer.before, plan), bytes_after=after)
+    with locked(folder, "prune"):
+        reporter.say(f"Pruning {folder}.")
+        if folder.free_bytes() < _ROOM_FOR_RECORDS + 3 * len(folder.read(INDEX) or b""):
+            # There is no room to record the change first. These rows were to go anyway.
+            for shard in planner(Snapshot.take(folder)).stripped:
+                shard.path(folder, "moves").unlink(missing_ok=True)
+        writer = Writer(folder)
+        plan = planner(before := writer.before)
+        drop_rows(writer, plan.stripped, wait)
+        merge_shards(writer, plan.merges, wait, reporter)
+        merge_postmortems(writer, wait)
+        after = Snapshot.take(folder).shards
+    return replace(
+        _result(before, plan),
+        shards_after=len(after),
+        bytes_after=total_bytes(after),
+        rewritten=_outdated(before.shards) - _outdated(after),
+    )
 
 
 def _rebuild(
@@ -107,17 +160,17 @@ def _rebuild(
     reporter: Reporter,
 ) -> PruneResult:
     with open_writer(folder, "prune --rebuild") as writer, open_pool(workers) as pool:
-        before, there = writer.before, set(writer.before.files("moves"))
+        before, there = writer.before, set(writer.before.names("moves"))
         label = None if strategy is None else before.catalog.label_of(strategy)
         lacking = [
             replace(shard, keeps=max(keeps, shard.keeps))
             for (played, player), shards in before.by_pairing().items()
             if rules in (None, played) and label in (None, player.label)
             for shard in shards
-            if shard.keeps < keeps or (shard.keeps and shard.file(folder, "moves") not in there)
+            if shard.keeps < keeps or (shard.keeps and shard.name("moves") not in there)
         ]
         games = sum(shard.games for shard in lacking)
         with reporter.counting(f"Rebuilding move rows in {folder}.", games) as advance:
             rebuild_move_rows(writer, lacking, pool, advance)
-        sizes = store_bytes(before.shards), store_bytes(Snapshot.take(folder).shards)
+        sizes = total_bytes(before.shards), total_bytes(Snapshot.take(folder).shards)
     return PruneResult(games, len(before.shards), len(before.shards), *sizes)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from pipeline._store import Shard, Writer, read_games
+from pipeline._store import Shard, Writer, read_rows
 from pipeline._workers import Job, Pool
 
-_SHARDS_AT_ONCE = 50  # how many are rebuilt for each rewrite of the manifest
+_SHARDS_AT_ONCE = 50  # how many are rebuilt for each rewrite of the index
 
 
 def rebuild_move_rows(
@@ -16,11 +16,12 @@ def rebuild_move_rows(
     rule_sets = writer.before.catalog.rules_by_key
 
     def job(shard: Shard) -> Job:
-        rules, lines = rule_sets[shard.rules_key], read_games(folder, shard, ["line"])["line"]
+        rules = rule_sets[shard.rules_key]
+        lines = read_rows(folder, shard, "games", ["line"])["line"].to_pylist()
         return Job(
             f"rebuilding the moves of seeds {shard.seeds[0]} to {shard.seeds[-1]} of {rules}",
             "pipeline._tasks.running.shard_jobs:rebuild_moves",
-            (rules, shard, lines.to_pylist(), folder.staging),
+            (rules, shard, lines, writer.catalog.identity(shard.keys), folder.staging),
         )
 
     for start in range(0, len(shards), _SHARDS_AT_ONCE):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from math import inf
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Snapshot, Where
+from pipeline._store import Folder, Snapshot, Where, last_refusal, total_bytes
 from pipeline._study import read_seconds
 
 
@@ -13,7 +13,8 @@ from pipeline._study import read_seconds
 class Status:
     """The last run, with the columns of the view `runs`, and the size of the store."""
 
-    ok: bool  # whether that run finished or is still going, and started within `max_age`
+    #: Whether that run finished or is still going, started within `max_age`, and is the last tried.
+    ok: bool
     run: int | None = None
     study: str | None = None
     status: str = "never run"
@@ -31,23 +32,35 @@ class Status:
     lost_games: int = 0  # games whose files have disappeared
     stored_games: int = 0
     stored_bytes: int = 0
+    ended_by: str | None = None
+    files_checked: int | None = None
+    files_damaged: int | None = None
+    refused: str | None = None  # why a later run could not start
+    warning: str | None = None  # about the store's faults
 
 
 def status(*, max_age: float | str | timedelta | None = None, data: Where = None) -> Status:
     """How the last run ended, as `thieves status` says. It is not `ok` if older than `max_age`."""
     allowed = inf if max_age is None else read_seconds(max_age, argument("max_age"))
-    snapshot = Snapshot.take(Folder(data))
+    return status_of(Snapshot.take(Folder(data)), allowed)
+
+
+def status_of(snapshot: Snapshot, max_age: float = inf) -> Status:
+    refusal = last_refusal(snapshot.folder)
     store = Status(
         ok=False,
         lost_games=snapshot.lost_games,
         stored_games=sum(shard.games for shard in snapshot.shards),
-        stored_bytes=sum(sum(shard.sizes.values()) for shard in snapshot.shards),
+        stored_bytes=total_bytes(snapshot.shards),
+        refused=refusal and str(refusal),
+        warning=snapshot.warning,
     )
     if not snapshot.runs:
         return store
-    last = snapshot.runs[-1]
-    ok = last.status in ("finished", "running") and seconds_since(last.started) <= allowed
-    return replace(store, ok=ok, **{k: v for k, v in vars(last).items() if k in vars(store)})
+    last = max(snapshot.runs, key=lambda run: (run.started, run.run))
+    ok = last.status in ("finished", "running") and seconds_since(last.started) <= max_age
+    columns = {name: value for name, value in vars(last).items() if name in vars(store)}
+    return replace(store, ok=ok and not refusal, **columns)
 
 
 def seconds_since(moment: str) -> float:

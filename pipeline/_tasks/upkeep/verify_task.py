@@ -34,15 +34,19 @@ def verify(
 ) -> VerifyResult:
     """Check every file of the store and replay a `sample` of its games, as `thieves verify` does.
 
-    With `repair`, faulty files are set aside and made again.
+    With `repair`, the index and other records are rebuilt from the Parquet files, and faulty files
+    are set aside and made again.
     """
     games, repair = read_number(sample, "sample", 0, _MAX_SAMPLE), read_flag(repair, "repair")
     folder, workers, reporter = existing_store(data), read_workers(workers), Reporter(progress)
     files, replayed, faults = check_store(folder, games, reporter)
-    named = [(str(fault.path.relative_to(folder.root)), fault.problem) for fault in faults]
+    named = [(fault.name, fault.problem) for fault in faults]
     if not (faults and repair):
         return VerifyResult(not faults, files, replayed, named, [])
     with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
         notes = repair_store(writer, faults, pool)
-    reporter.say(f"What was left of the faulty files is in {folder.given / folder.set_aside.name}.")
+    if folder.set_aside.exists():
+        reporter.say(
+            f"What was left of the faulty files is in {folder.given / folder.set_aside.name}."
+        )
     return VerifyResult(not notes, files, replayed, named, notes)

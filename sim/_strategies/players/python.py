@@ -17,7 +17,7 @@ from sim._errors import InputError, StrategyError
 from sim._parsing import quoted
 from sim._position import Position
 from sim._rules import Rules
-from sim._strategies.crash_position import clear_crash_position, note_crash_position
+from sim._strategies.crash_position import LOADING, clear_crash_position, note_crash_position
 from sim._strategies.functions import unpickle_function
 from sim._strategies.players.script import play_scripts
 from sim._strategies.python_files import load_function, what_raised
@@ -34,10 +34,18 @@ class UserFunction(NamedTuple):
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> UserFunction:
+    note_crash_position(LOADING, 0)
+    try:
+        return UserFunction(rules, parameters["label"], _function_of(parameters))
+    finally:
+        clear_crash_position()
+
+
+def _function_of(parameters: Mapping[str, Any]) -> Callable[..., Any]:
     if "pickled" in parameters:
-        return UserFunction(rules, parameters["label"], unpickle_function(parameters["pickled"]))
+        return unpickle_function(parameters["pickled"])
     if "source" not in parameters:
-        return UserFunction(rules, parameters["label"], parameters["function"])
+        return parameters["function"]
     label, arguments = parameters["label"], parameters["arguments"]
     choose = load_function(parameters["source"])
     try:
@@ -47,7 +55,7 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> UserFunction:
         raise InputError(
             f"{label} cannot be called: it {error}. Check the names after +."
         ) from None
-    return UserFunction(rules, label, partial(choose, **arguments))
+    return partial(choose, **arguments)
 
 
 def play(player: UserFunction, table: Table, first_seed: int, lines: Lines) -> int:

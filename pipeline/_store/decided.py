@@ -1,26 +1,15 @@
-"""Reading a shard's games without DuckDB, after verifying the file's checksum."""
+"""Finding stored games of the solver that a run with other settings can reuse."""
 
 from collections.abc import Iterable, Mapping
 from math import inf
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from pipeline._errors import StoreError
 from pipeline._store.folder import Folder
-from pipeline._store.manifest import Shard, damaged_file
 from pipeline._store.schema import unpack_line
+from pipeline._store.shard_files import read_rows, sound_content
+from pipeline._store.shards import Shard
 from sim import Strategy
 from sim._codes import VERDICTS
-
-
-def read_games(folder: Folder, shard: Shard, columns: list[str]) -> pa.Table:
-    path = shard.path(folder, "games")
-    if not path.exists() or not shard.is_sound(folder, "games"):
-        raise StoreError(damaged_file(path))
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)
 
 
 def decided_games(
@@ -29,9 +18,9 @@ def decided_games(
     """Find games that solvers with other settings decided, and `solver` would play identically."""
     decided = {}
     for player, shard in shards:
-        if shard.overlaps(seeds) and shard.is_sound(folder, "games"):
+        if shard.overlaps(seeds) and sound_content(folder, shard, "games"):
             limit = _shared_positions(player.parameters, solver.parameters)
-            rows = read_games(folder, shard, ["seed", "verdict", "positions", "line"])
+            rows = read_rows(folder, shard, "games", ["seed", "verdict", "positions", "line"])
             for row in rows.slice(max(seeds.start - shard.first_seed, 0), len(seeds)).to_pylist():
                 verdict = VERDICTS[row["verdict"]]
                 if row["seed"] in seeds and verdict != "unknown" and row["positions"] < limit:

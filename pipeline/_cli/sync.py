@@ -1,0 +1,40 @@
+"""`thieves sync`."""
+
+from typing import Annotated
+
+import typer
+from rich.filesize import decimal
+
+import pipeline
+from pipeline._cli.options import Format, OutputFormat
+from pipeline._cli.output import print_record
+from pipeline._errors import StoreError
+from pipeline._plurals import counted
+
+_FILES_NAMED = 5
+
+
+def sync(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A store's folder, or s3://BUCKET/FOLDER.")
+    ],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="The same. It may be new.")],
+    form: OutputFormat = Format.table,
+) -> None:
+    """Copy the games that TARGET lacks, to merge two stores or to make a backup."""
+    result = pipeline.sync(source, target)
+    if form != Format.table:
+        print_record(vars(result), form)
+    elif result.games or result.postmortems or not result.ok:
+        print(
+            f"Copied {counted(result.games, 'game')} ({decimal(result.bytes)}) and "
+            f"{counted(result.postmortems, 'post-mortem')} to {target}."
+        )
+    else:
+        print(f"Nothing to copy: {target} has all that {source} has.")
+    if not result.ok:
+        raise StoreError(
+            f"Some of the source's files are damaged or missing ({len(result.skipped):,} in all):\n"
+            + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
+            + "If it was being pruned, just sync again. Else run thieves verify --repair on it."
+        )

@@ -1,0 +1,40 @@
+"""The note of a run that could not start, so that `status` and `report` show that failure too."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from pipeline._errors import StoreError
+from pipeline._store.folder import Folder, Where
+from pipeline._store.marker import is_store
+from pipeline._store.records import json_content, parsed_json
+from pipeline._store.runs import now
+from sim import InputError
+
+_NOTE = ".refused.json"
+
+
+class Refusal(NamedTuple):
+    time: str
+    error: str
+
+    def __str__(self) -> str:
+        return f"A run could not start at {self.time[:19]} UTC: {self.error}"
+
+
+def note_refusal(data: Where, error: str) -> None:
+    """Nothing is written unless `data` is a store already. This needs no lock, and never fails."""
+    with suppress(InputError, StoreError, OSError):
+        (folder := Folder(data)).check()
+        if is_store(folder):
+            folder.write(_NOTE, json_content(Refusal(now(), error)._asdict()))
+
+
+def last_refusal(folder: Folder) -> Refusal | None:
+    """None if a run has started since."""
+    with suppress(TypeError):
+        return Refusal(**parsed_json(folder.read(_NOTE)))
+    return None
+
+
+def forget_refusal(folder: Folder) -> None:
+    (folder.root / _NOTE).unlink(missing_ok=True)

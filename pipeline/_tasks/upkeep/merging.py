@@ -1,0 +1,103 @@
+"""Merging small files into larger ones, since a query pays for each file that it opens."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+
+from pipeline._plurals import counted
+from pipeline._store import (
+    Shard,
+    Writer,
+    by_keys,
+    combined,
+    joined_postmortems,
+    postmortem_files,
+    read_postmortems,
+    total_bytes,
+)
+from pipeline._tasks.progress import Reporter
+
+# A replay reads its shard's whole `games` file, so merged shards stay modest.
+_MERGED_GAMES = 50_000
+_MERGED_BYTES = 20 * 10**6
+_SMALL = 1 / 4  # of those limits
+#: Merged files are written before the old ones go, so this much room is needed meanwhile.
+_BYTES_AT_ONCE = 200 * 10**6
+#: A run merges only when that saves this many files, so that a short run does not wait for it.
+WORTH_MERGING = 200
+
+
+def plan_merges(shards: Iterable[Shard]) -> list[list[Shard]]:
+    """Groups of shards that follow one another, and can each become one. A group may be of one."""
+    return [group for pairing in by_keys(shards).values() for group in _neighbours(pairing)]
+
+
+def small_merges(shards: Iterable[Shard]) -> list[list[Shard]]:
+    """The merges that a run does by itself. A shard of a fair size is never rewritten by them."""
+    small = (
+        shard
+        for shard in shards
+        if shard.games <= _SMALL * _MERGED_GAMES and total_bytes([shard]) <= _SMALL * _MERGED_BYTES
+    )
+    groups = [group for group in plan_merges(small) if len(group) > 1]
+    return groups if sum(len(group) - 1 for group in groups) >= WORTH_MERGING else []
+
+
+def _neighbours(shards: Sequence[Shard]) -> Iterator[list[Shard]]:
+    group: list[Shard] = []
+    games = size = 0
+    for shard in shards:
+        games, size = games + shard.games, size + total_bytes([shard])
+        if group and not (
+            (group[-1].seeds.stop, group[-1].keeps) == (shard.first_seed, shard.keeps)
+            and games <= _MERGED_GAMES
+            and size <= _MERGED_BYTES
+        ):
+            yield group
+            group, games, size = [], shard.games, total_bytes([shard])
+        group.append(shard)
+    yield group
+
+
+def merge_shards(
+    writer: Writer,
+    groups: Sequence[Sequence[Shard]],
+    wait: float,
+    reporter: Reporter,
+    room: float = inf,
+) -> None:
+    """Each step leaves a consistent store, and gives running queries `wait` seconds to finish.
+
+    The new files take at most `room` bytes beside the old, and a larger group is left as it is.
+    """
+    room = min(room, writer.folder.free_bytes() / 2, _BYTES_AT_ONCE)
+    if not (groups := [group for group in groups if total_bytes(group) <= room]):
+        return
+    old: list[Shard] = []
+    new: list[Shard] = []
+    size, heading = 0, f"Rewriting {counted(sum(map(len, groups)), 'shard')} as {len(groups):,}."
+    with reporter.counting(heading, len(groups), unit="shards") as advance:
+        for group in groups:
+            if (size := size + total_bytes(group)) > room:
+                writer.exchange(old, new, wait)
+                old, new, size = [], [], total_bytes(group)
+            blank = group[0].blank(range(group[0].first_seed, group[-1].seeds.stop))
+            identity = writer.catalog.identity(blank.keys)
+            old += group
+            new.append(writer.stage(combined(writer.folder, group, blank, identity)))
+            advance(1)
+        writer.exchange(old, new, wait)
+
+
+def merge_postmortems(writer: Writer, wait: float, least: int = 1) -> None:
+    """Merge each pairing's sound files into one, if that saves at least so many files in all."""
+    folder, groups = writer.folder, postmortem_files(writer.folder)
+    retired: list[str] = []
+    if sum(len(names) - 1 for names in groups.values()) < least:
+        return
+    for keys, names in groups.items():
+        parts = {name: rows for name in names if (rows := read_postmortems(folder, name))}
+        if len(parts) > 1:
+            merged, content = joined_postmortems(keys, parts.values())
+            folder.write(merged, content)
+            retired += (name for name in parts if name != merged)
+    writer.exchange([], [], wait, retired)

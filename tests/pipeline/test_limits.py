@@ -1,0 +1,134 @@
+"""What ends a run: a precision, a disk budget, or a strategy that never returns."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+from pipeline import connect, run, win_rates
+from pipeline._statistics.intervals import share_columns
+from pipeline._statistics.sample_sizes import next_sample
+from pipeline._store.folder import Folder
+from pipeline._store.snapshot import Snapshot
+from pipeline._study.loading import load_study
+from pipeline._tasks.running.plan import Rounds, missing_games, shards_of, wanted_games
+from sim import Position
+from tests.commands import thieves
+from tests.stores import TINY, assert_whole, contents, runs
+
+GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
+HANG = """
+import time
+
+def choose(view, moves):
+    while str(view.tableau[0][0]).startswith("K"):
+        time.sleep(1)
+    return "draw" if "draw" in moves else None
+"""
+
+
+@pytest.mark.parametrize("rate", [0.0005, 0.02, 0.23, 0.5, 0.97])
+@pytest.mark.parametrize("margin", [0.001, 0.01])
+def test_stopping_at_a_precision_keeps_the_coverage_and_adds_no_bias(rate, margin):
+    rng, samples = np.random.default_rng(14), []
+    for _ in range(4000):
+        wins = games = 0
+        while (more := next_sample(wins, games, margin) - games) > 0:
+            wins, games = wins + int(rng.binomial(more, rate)), games + more
+        samples.append({"wins": wins, "games": games})
+    found = pl.DataFrame(samples).with_columns(**share_columns("rate", "wins", "games"))
+    assert max(*(found["high"] - found["rate"]), *(found["rate"] - found["low"])) <= margin
+    assert ((found["low"] <= rate) & (rate <= found["high"])).mean() > 0.935
+    assert abs(found["rate"].mean() - rate) < margin / 20
+
+
+def test_a_run_plays_until_each_interval_is_narrow_enough_and_then_says_so():
+    command = *GREEDY, "--strategy=random", "--until=1"
+    assert "as precise as was asked for" in thieves(*command).err
+    for row in win_rates(connect()).to_dicts():
+        assert max(row["high"] - row["win_rate"], row["win_rate"] - row["low"]) <= 0.01
+        assert row["games"] <= max(1.3 * 38_416 * row["win_rate"] * (1 - row["win_rate"]), 2500)
+    assert "nothing more to play" in thieves(*command, "--for=50s").err
+    assert runs("ended_by, games_played > 0") == [("precise", True), ("precise", False)]
+    assert "precise enough" in thieves("status").out
+
+
+def test_time_goes_first_to_the_least_precise_estimate():
+    thieves(*GREEDY, "--deals=25k", "--keep-moves=0")
+    thieves(*GREEDY[:2], "--strategy=tips", "--deals=50k", "--keep-moves=0")
+    widths = win_rates(connect()).sort(pl.col("low") - pl.col("high"))
+    snapshot, study = (
+        Snapshot.take(Folder()),
+        load_study(None, TINY, ["greedy", "tips"], until=0.05),
+    )
+    missing = missing_games(wanted_games(study.requests, Rounds.FIRST, snapshot), snapshot)
+    order = [shard.strategy.label for shard in shards_of(missing)]
+    assert order[:2] == [widths["strategy"][0]] * 2
+    assert set(order[-4:]) == {"greedy", "tips"}
+
+
+def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):
+    def size():
+        return sum(path.stat().st_size for path in Path("data").rglob("*") if path.is_file())
+
+    monkeypatch.setattr("pipeline._tasks.running.disk_budget.READERS_SECONDS", 0)
+    night = *GREEDY, "--deals=2000", "--next"
+    thieves(*night)
+    budget = size() * 5 // 2
+    for _ in range(2):
+        thieves(*night, f"--max-size={budget}B")
+        assert size() <= budget
+    [(games, first, last)] = (
+        connect()
+        .sql("select (select count(*) from games), min(seed), max(seed) from moves")
+        .fetchall()
+    )
+    assert (games, first >= 2000, last) == (6000, True, 5999)
+
+    while "allows no more games" not in thieves(*night, f"--max-size={budget}B").err:
+        assert size() <= budget
+    assert budget * 0.7 < size() <= budget
+    assert connect().execute("select count(*) from moves").fetchone() == (0,)
+    assert runs("status, ended_by")[-1] == ("finished", "size")
+    assert "disk budget" in thieves("status").out
+    assert [a["kind"] for a in thieves("report", "--format=json").json["alerts"]] == ["budget"]
+    assert_whole()
+    thieves("verify")
+
+
+@pytest.mark.parametrize("timed", [[], ["--for=50s"]], ids=["untimed", "timed"])
+def test_a_strategy_that_never_returns_is_stopped_and_named_and_the_others_go_on(timed):
+    Path("hang.py").write_text(HANG)
+    first_card = (Position.deal("forty-thieves", s).to_dict()["tableau"][0][0] for s in range(99))
+    seed = next(seed for seed, card in enumerate(first_card) if card[0] == "K")
+    command = "run", "--strategy=hang.py", "--strategy=greedy", "--deals=200", "--workers=1"
+    error = thieves(*command, "--game-limit=2s", *timed, code=1).err
+    assert "hang.py:choose" in error
+    assert f"did not finish seed {seed} of forty-thieves within 2 s" in error
+    assert sorted(win_rates(connect())["games"]) == [seed, 200]
+    assert f"seed {seed} " in thieves("status", code=1).out
+
+
+def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy():
+    Path("lib").mkdir()
+    Path("mine.py").write_text(
+        "import sys, pathlib\n"
+        "sys.path.insert(0, str(pathlib.Path(__file__).parent / 'lib'))\n"
+        "import far_helper\n"
+        "def choose(view, moves): return far_helper.pick(view)"
+    )
+    for draws in (1, 2):
+        Path("lib/far_helper.py").write_text(
+            f"def pick(view): return 'draw' * (view.ply < {draws}) or None"
+        )
+        assert run(strategies="mine.py", deals=3, workers=1, progress=False).moves == 3 * draws
+    before = contents()
+
+    Path("x/y").mkdir(parents=True)
+    shutil.move("lib", "x/y/lib")
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("'lib'", "'x/y/lib'"))
+    error = thieves("run", "--strategy=mine.py", "--deals=3", "--workers=1", code=2).err
+    assert "far_helper.py, whose edits would go unnoticed" in error
+    assert contents() == before
