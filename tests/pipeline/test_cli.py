@@ -198,7 +198,8 @@ def test_ctrl_c_ends_a_long_query_and_leaves_no_spill_files(tmp_path):
 def test_ctrl_c_during_a_report_s_query_is_no_traceback(store, monkeypatch):
     def slow(connection, *_):
         threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
-        connection.execute("select sum(hash(i)) from range(1e13::bigint) t(i)")
+        while True:
+            connection.execute("select sum(hash(i)) from range(1e8::bigint) t(i)")
 
     monkeypatch.setattr("pipeline._presentation.night.movements", slow)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
