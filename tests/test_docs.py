@@ -1,7 +1,6 @@
 """The manual's examples run, and its tables name what the code has."""
 
 import configparser
-import os
 import re
 import shlex
 import subprocess
@@ -69,20 +68,27 @@ def test_every_name_is_documented():
         assert set(names) - set(re.findall(r"[\w-]+", text_of(page))) == set()
 
 
-def test_the_cron_line_and_the_systemd_units_run(tmp_path):
+def test_the_cron_line_and_the_systemd_units_run_with_an_empty_environment(tmp_path):
     """As written, but for a short night."""
-    (tmp_path / "solitaire").mkdir()
-    environment = os.environ | {"HOME": str(tmp_path), "THIEVES_CACHE": str(cache_folder().parent)}
-    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    (project := tmp_path / "thieves-lab").mkdir()
+    (project / ".venv").symlink_to(sys.prefix)
+    environment = {"HOME": str(tmp_path), "THIEVES_CACHE": str(cache_folder().parent)}
     *times, line = blocks("docs/nightly.md", "crontab")[0].split(maxsplit=5)
     assert all(re.fullmatch(r"\d+|\*", field) for field in times)
     assert "%" not in line  # which cron would take for a new line
     units = configparser.ConfigParser(interpolation=None)
-    units.read_string("".join(blocks("docs/nightly.md", r"ini \S+")))
+    units.read_string("".join(blocks("docs/nightly.md", r"ini \S+")).replace("%h", str(tmp_path)))
     service = units["Service"]
-    folder = service["WorkingDirectory"].replace("%h", "~")
-    for script in (line, f"cd {folder} && {service['ExecStart']} && {service['ExecStopPost']}"):
-        (tmp_path / "solitaire/report.html").unlink(missing_ok=True)
-        subprocess.run(["sh", "-c", script.replace("6h", "1s")], env=environment, check=True)
-        assert thieves("status", "--format=json", data=tmp_path / "solitaire/data").json["ok"]
-        assert "nightly" in (tmp_path / "solitaire/report.html").read_text()
+
+    def night(script, study):
+        (project / "report.html").unlink(missing_ok=True)
+        command = ["/bin/sh", "-c", script.replace("run nightly", f"run {study} --for 1s")]
+        code = subprocess.run(command, env=environment, check=False).returncode
+        thieves("status", data=project / "data", code=min(code, 1))
+        return code, study in (project / "report.html").read_text()
+
+    assert night(f"cd {service['WorkingDirectory']} && {service['ExecStart']}", "nightly") == (
+        0,
+        True,
+    )
+    assert night(line, "nihgtly") == (2, True)
