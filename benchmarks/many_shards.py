@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline import run
+from pipeline import run, sync
 from pipeline._store.folder import Folder
 from pipeline._store.index import index_content
 from pipeline._store.place import CATALOG, INDEX, MARKER
@@ -31,6 +31,7 @@ _COMMANDS = (
     ["replay", "7", "--strategy=tips"],
     ["verify"],
     ["prune", "--dry-run"],
+    ["sync", "{scratch}/many", "{scratch}/copy"],
     ["run", "--strategy=greedy", "--deals=1", "--workers=1"],
 )
 
@@ -40,11 +41,12 @@ def many_shard_figures(count: int, scratch: Path) -> Iterator[Figure]:
     shards = fill_store(data, count)
     for words in _COMMANDS:
         command = [word.format(scratch=scratch) for word in words]
-        cost = cost_of([*THIEVES, *command, f"--data={data}"])
+        cost = cost_of([*THIEVES, *command], THIEVES_DATA=str(data))
         name = f"{' '.join(words[:2])[:28]} at {shards:,} shards"
         yield Figure(name, cost.seconds, "s", f"{cost.peak_bytes / 1e6:,.0f} MB")
     yield Figure("shards left after that run", len(Snapshot.take(Folder(data)).shards), "shards")
     shutil.rmtree(data)
+    shutil.rmtree(scratch / "copy")
 
 
 def fill_store(data: Path, count: int) -> int:
@@ -81,4 +83,13 @@ def fill_store(data: Path, count: int) -> int:
     for name in (CATALOG, MARKER):
         shutil.copy(whole / name, data / name)
     shutil.rmtree(whole)
+    add_verdicts(data)
     return len(shards)
+
+
+def add_verdicts(data: Path) -> None:
+    """A few under every rule set, which makes the view `verdicts` look through all the games."""
+    solved, rule_sets = data.with_name("solved"), Snapshot.take(Folder(data)).catalog.rule_sets
+    run(rules=list(rule_sets), strategies="solver+budget=1k", deals=20, data=solved, progress=False)
+    sync(solved, data, progress=False)
+    shutil.rmtree(solved)

@@ -32,7 +32,12 @@ from .options.effects import (
 )
 from .options.finder import find_rules as find_rules
 from .options.levels import option_levels as option_levels
-from .options.variants import changes as changes, families as families, spec_from as spec_from
+from .options.variants import (
+    Family as Family,
+    changes as changes,
+    families as families,
+    spec_from as spec_from,
+)
 from .paired import paired_counts as paired_counts, with_differences as with_differences
 from .pairings import (
     MAIN_GAMES as MAIN_GAMES,

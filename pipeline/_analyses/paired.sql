@@ -3,16 +3,15 @@
 -- needs no join.
 with first as (
     select rules, strategy, seed, won, home::smallint as home
-    from _store.games
-    where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
-        and not (rules = $rules and strategy = $strategy)
+    from _store.games_of($rule_sets, $strategies)
+    where not (rules = $rules and strategy = $strategy)
         and seed between $low and $high
 ),
 
 second as (
     select seed, won, home::smallint as home
-    from _store.games
-    where rules = $rules and strategy = $strategy and seed between $low and $high
+    from _store.games_of([$rules], [$strategy])
+    where seed between $low and $high
 ),
 
 cells as (

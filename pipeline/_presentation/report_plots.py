@@ -4,7 +4,15 @@ import re
 
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses import causes, loss_timing, option_effects, win_rates, winnability
+from pipeline._analyses import (
+    Family,
+    causes,
+    families,
+    loss_timing,
+    option_effects,
+    win_rates,
+    winnability,
+)
 from pipeline._presentation.charts.parts import Plot
 from pipeline._presentation.charts.rates import ladder_plot
 from pipeline._presentation.findings import fair_ladder, leading_games
@@ -30,13 +38,15 @@ def _ladder(connection: DuckDBPyConnection, rules: str) -> list[Plot]:
 
 def _options(connection: DuckDBPyConnection, rules: str) -> list[Plot]:
     """For the best fair player of those that have played most variants."""
-    effects = option_effects(connection, rules)
-    chosen = max(
-        effects.partition_by("strategy"),
-        key=lambda part: (len(part), not part["peeks"][0], part["base_rate"][0]),
-        default=effects,
-    )
-    return ANALYSES["option_effects"].plots(chosen)
+    rates = {row["strategy"]: row for row in win_rates(connection, rules).to_dicts()}
+
+    def merit(family: Family) -> tuple[int, bool, float]:
+        base = rates[family.base.strategy]
+        return len(family.variants), not base["peeks"], base["win_rate"]
+
+    best = sorted(families(connection, rules, None), key=merit)[-1:]
+    effects = (option_effects(connection, *family.base) for family in best)
+    return [plot for rows in effects for plot in ANALYSES["option_effects"].plots(rows)]
 
 
 def _causes(connection: DuckDBPyConnection, rules: str) -> list[Plot]:

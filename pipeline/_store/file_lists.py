@@ -6,6 +6,7 @@ those, the lists switch to the new files that hold the same games.
 
 import glob
 import threading
+from dataclasses import replace
 
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.shards import Coverage, Shard
@@ -14,23 +15,44 @@ from pipeline._store.snapshot import Snapshot
 
 class FileLists:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._lock = snapshot, threading.Lock()
-        self._edition = snapshot.edition
-        self.lists = _lists(snapshot)
+        self._first, self._lock = snapshot, threading.Lock()
+        self._current, self.lists = snapshot, _lists(snapshot)
 
-    def __call__(self, table: str) -> list[str]:
-        folder = self._snapshot.folder
+    def of_table(self, table: str) -> list[str]:
+        self._refresh()
+        return self.lists[table] or [glob.escape(str(self._first.folder.no_rows(table)))]
+
+    def of_games(self, rule_sets: list[str], strategies: list[str], first_run: int) -> list[str]:
+        """The `games` files with these labels that hold any game of `first_run` or a later run."""
+        self._refresh()
+        snapshot, catalog = self._current, self._current.catalog
+        rules_keys = {key for rules, key in catalog.rule_sets.items() if rules.label in rule_sets}
+        strategy_keys = {key for one, key in catalog.strategies.items() if one.label in strategies}
+        chosen = [
+            shard
+            for shard in snapshot.shards
+            if shard.rules_key in rules_keys
+            and shard.strategy_key in strategy_keys
+            and shard.run >= first_run
+        ]
+        return _paths(replace(snapshot, shards=chosen), "games")
+
+    def _refresh(self) -> None:
+        folder = self._first.folder
         with self._lock:
-            if folder.edition() != self._edition:
+            if folder.edition() != self._current.edition:
                 now = Snapshot.take(folder)
-                now.shards = _successors(self._snapshot.shards, now.shards)
-                self._edition, self.lists = now.edition, _lists(now)
-            return self.lists[table] or [glob.escape(str(folder.no_rows(table)))]
+                now.shards = _successors(self._first.shards, now.shards)
+                self._current, self.lists = now, _lists(now)
 
 
 def _lists(snapshot: Snapshot) -> dict[str, list[str]]:
+    return {table: _paths(snapshot, table) for table in SCHEMAS}
+
+
+def _paths(snapshot: Snapshot, table: str) -> list[str]:
     root = glob.escape(str(snapshot.folder.root))
-    return {table: sorted(f"{root}/{name}" for name in snapshot.names(table)) for table in SCHEMAS}
+    return sorted(f"{root}/{name}" for name in snapshot.names(table))
 
 
 def _successors(before: list[Shard], now: list[Shard]) -> list[Shard]:

@@ -11,7 +11,8 @@ from pipeline._store.schema import SCHEMAS, WANTED
 UNREADABLE = (OSError, ValueError, TypeError, pa.ArrowException)
 _DELTA, _PLAIN = "DELTA_BINARY_PACKED", "PLAIN"
 #: Encoding is half of a run's time, so the large columns each have the encoding and compression
-#: that was quickest for its size. Any other column is plain, with Zstandard.
+#: that was quickest for its size. Any other column has a dictionary, which DuckDB reads quickest.
+#: Fastparquet fails on nulls in a delta column, and on an empty dictionary that is not compressed.
 _ENCODINGS = {
     "moves": {
         "seed": (_PLAIN, "lz4"),
@@ -25,9 +26,11 @@ _ENCODINGS = {
         "spaces": (_PLAIN, "lz4"),
     },
     "games": {
+        "seed": (_DELTA, "none"),
         "line": (_PLAIN, "zstd"),
         **{f"wanted.list.element.{field.name}": (_DELTA, "lz4") for field in WANTED},
     },
+    "postmortems": {"winning_line": (_PLAIN, "zstd")},
 }
 
 
@@ -37,14 +40,15 @@ def parquet_file(
     footer: Mapping[str, str] | None = None,
 ) -> bytes:
     schema, sink = SCHEMAS[table], pa.BufferOutputStream()
-    flat = (field.name for field in schema if not pa.types.is_nested(field.type))
-    columns = dict.fromkeys(flat, (_PLAIN, "zstd")) | _ENCODINGS.get(table, {})
+    columns = _ENCODINGS[table]
+    others = [f.name for f in schema if not pa.types.is_nested(f.type) and f.name not in columns]
+    codecs = {name: codec for name, (_, codec) in columns.items()}
     with pq.ParquetWriter(
         sink,
         schema,
         column_encoding={name: encoding for name, (encoding, _) in columns.items()},
-        compression={name: codec for name, (_, codec) in columns.items()},
-        use_dictionary=False,
+        compression=dict.fromkeys(others, "lz4") | codecs,
+        use_dictionary=others,
         write_statistics=["seed"],
         write_page_checksum=True,
         write_batch_size=1 << 14,

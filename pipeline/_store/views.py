@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 
 from pipeline._errors import StoreError
-from pipeline._store.file_lists import FileLists
+from pipeline._store.file_views import add_file_views
 from pipeline._store.folder import Folder, Where
-from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS
+from pipeline._store.literals import list_literal, literal
 from pipeline._store.shard_files import damaged_file
 from pipeline._store.snapshot import Snapshot
 from sim import Rules
@@ -100,19 +99,19 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
         connection.execute("set enable_progress_bar = false")
     # With this optimiser, DuckDB 2.0.1 gives wrong totals for a window over a grouped view.
     connection.execute("set global disabled_optimizers = 'window_self_join'")
-    connection.execute("set global parquet_metadata_cache = true; create schema _store")
+    # DuckDB's caches of files gain little here, and would take 60 kB of memory for each shard.
+    connection.execute("set global enable_external_file_cache = false; create schema _store")
     for what, names in _NAMES.items():
-        connection.execute(f"create macro _store.{what}_name(code) as {_list(names)}[code + 1]")
-    files = FileLists(snapshot)
-    connection.create_function("_store_files", lambda table: files(table), ["varchar"], "varchar[]")
-    for table in SCHEMAS:
-        _add_files(connection, snapshot, table, bool(files.lists[table]))
+        connection.execute(
+            f"create macro _store.{what}_name(code) as {list_literal(names)}[code + 1]"
+        )
+    add_file_views(connection, snapshot)
     for path in sorted(_SQL.glob("*.sql")):
         connection.execute(f"create view {path.stem} as\n{path.read_text(encoding='utf-8')}")
     _add_rule_sets(connection, snapshot.catalog.rule_sets)
     _add_strategies(connection, snapshot)
     _add_shards(connection, snapshot)
-    connection.execute(f"create macro _store.folder() as {_literal(str(snapshot.folder))}")
+    connection.execute(f"create macro _store.folder() as {literal(str(snapshot.folder))}")
     runs = (vars(r) | {"started_at": r.started, "finished_at": r.finished} for r in snapshot.runs)
     _add_rows(connection, "runs", _RUN_COLUMNS, runs)
     return connection
@@ -142,64 +141,6 @@ def explaining_damage() -> Iterator[None]:
         if shard := _SHARD_FILE.search(str(error).split("\nLINE ")[0]):
             raise StoreError(f"{damaged_file(shard[0])}\n{hint}".strip()) from None
         raise
-
-
-def _add_files(
-    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, table: str, has_files: bool
-) -> None:
-    """Create the private view `_store.<table>`, with the files' own columns and the labels."""
-    if has_files:
-        # Not hive_partitioning, which would also obey a `seed=1` in the folders above the store.
-        options = "filename = true, hive_partitioning = false"
-        if table in ADDED_COLUMNS:
-            options += f", schema = {_schema(table)}"
-        source = f"read_parquet(_store_files('{table}'), {options})"
-    else:
-        nulls = (f"null::{_sql_type(field.type)} as {field.name}" for field in SCHEMAS[table])
-        source = f"(select {', '.join(nulls)}, '' as filename limit 0)"
-    rules = {key: rules.label for rules, key in snapshot.catalog.rule_sets.items()}
-    strategies = {key: strategy.label for strategy, key in snapshot.catalog.strategies.items()}
-    connection.execute(
-        f"""create view _store.{table} as
-        select
-            {_label("rules_key", rules, depth=3)} as rules,
-            {_label("strategy_key", strategies, depth=2)} as strategy,
-            * exclude (filename)
-        from {source}"""
-    )
-
-
-def _schema(table: str) -> str:
-    """SQL for `read_parquet`'s `schema` option, so that a column that a file lacks is null."""
-    entries = (
-        f"'{f.name}': {{name: '{f.name}', type: '{_sql_type(f.type)}', default_value: null}}"
-        for f in SCHEMAS[table]
-    )
-    return f"map {{{', '.join(entries)}}}"
-
-
-def _sql_type(kind: pa.DataType) -> str:
-    """Handing DuckDB an Arrow table to find this out would load pandas, which takes a second."""
-    if pa.types.is_list(kind):
-        return f"{_sql_type(kind.value_type)}[]"
-    if pa.types.is_struct(kind):
-        return f"struct({', '.join(f'{field.name} {_sql_type(field.type)}' for field in kind)})"
-    return str(kind)  # DuckDB knows the names of the simple types, such as uint8
-
-
-def _label(partition: str, labels: dict[str, str], depth: int) -> str:
-    """SQL for a label. It depends only on the file name, so a filter on it skips whole files."""
-    folders = _list(f"{partition}={key}" for key in labels)
-    folder = f"parse_path(filename)[-{depth}]"
-    return f"{_list(labels.values())}[list_position({folders}, {folder})]"
-
-
-def _list(texts: Iterable[str | None]) -> str:
-    return f"([{', '.join(map(_literal, texts))}]::varchar[])"
-
-
-def _literal(text: str | None) -> str:
-    return "null" if text is None else "'" + text.replace("'", "''") + "'"
 
 
 def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Rules]) -> None:
@@ -254,7 +195,7 @@ def _add_rows(
     rows: Iterable[dict[str, Any]],
 ) -> None:
     """Create a view over a private table. A registered frame would be invisible to cursors."""
-    content, shape = _literal(json.dumps(list(rows))), _literal(json.dumps([columns]))
+    content, shape = literal(json.dumps(list(rows))), literal(json.dumps([columns]))
     connection.execute(
         f"""create table _store.{view} as
         select unnest(entry) from (select unnest(from_json({content}, {shape})) as entry);

@@ -6,4 +6,4 @@ select
     count(*) filter (verdict != 'unwinnable' and not won) as possibly,
     coalesce(min(seed, $examples) filter (verdict = 'winnable' and not won), []) as seeds
 from (select seed, verdict from verdicts where rules = $rules and sampled)
-join (select seed, won from games where rules = $rules and strategy = $strategy) using (seed)
+join (select seed, won from _store.games_of([$rules], [$strategy])) using (seed)

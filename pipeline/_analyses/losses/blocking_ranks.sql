@@ -2,11 +2,11 @@
 select
     rules,
     strategy,
-    key_rank as rank,
+    (key_card % 16)::integer as rank,
     count(*) as losses,
     avg(key_depth) as mean_depth,
     min(seed, $examples) as seeds
-from games
-where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and key_rank is not null
+from _store.games_of($rule_sets, $strategies)
+where key_card is not null
 group by all
 order by rank

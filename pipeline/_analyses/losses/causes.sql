@@ -8,8 +8,8 @@ with tallies as (
         avg(home) as mean_home,
         avg(key_depth) as mean_depth,
         min(seed, $examples) as seeds
-    from _store.games
-    where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and cause is not null
+    from _store.games_of($rule_sets, $strategies)
+    where cause is not null
     group by all
 )
 

@@ -14,6 +14,6 @@ select
     avg(last_space_stock) as mean_last_space_stock,
     count(*) - count(last_space_ply) as never_a_space,
     min(seed, $examples) as seeds
-from _store.games
-where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and not won
+from _store.games_of($rule_sets, $strategies)
+where not won
 group by all

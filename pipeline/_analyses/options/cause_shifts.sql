@@ -2,15 +2,14 @@
 -- A null cause is a win. Key: rules, cause, base_cause.
 with variants as (
     select rules, seed, cause
-    from _store.games
-    where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
-        and seed between $low and $high
+    from _store.games_of($rule_sets, $strategies)
+    where seed between $low and $high
 ),
 
 base as (
     select seed, cause
-    from _store.games
-    where rules = $rules and strategy = $strategy and seed between $low and $high
+    from _store.games_of([$rules], [$strategy])
+    where seed between $low and $high
 ),
 
 tallies as (

@@ -3,7 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses.pairings import with_peeks
+from pipeline._analyses.pairings import as_lists, stored_pairings, with_peeks
 from pipeline._analyses.queries import run_query
 
 
@@ -14,7 +14,8 @@ def movements(connection: DuckDBPyConnection, first_run: int) -> pl.DataFrame:
     `moved` is true if that is below 5% divided by the number of pairings tested (Bonferroni). A
     strategy's win rate should not change on fresh deals, so a change is a reason to look for a bug.
     """
-    counts = run_query(connection, "movements", run=first_run)
+    labels = as_lists(stored_pairings(connection))
+    counts = run_query(connection, "movements", run=first_run, **labels)
     p_values = [
         _p_value(wins, games, old_wins, old) if old else None
         for old, old_wins, games, wins in counts.drop("rules", "strategy").iter_rows()
