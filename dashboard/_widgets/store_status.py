@@ -20,7 +20,7 @@ def show_store_status() -> None:
     with st.container(key="store-status"):
         for warning in filter(None, (snapshot.warning, last_refusal(snapshot.folder))):
             st.warning(plain(str(warning)), icon=":material/warning:")
-        for run in snapshot.runs[-1:]:
+        for run in snapshot.last_runs(1):
             played = counted(run.games_played, "game")
             if run.status == "running":
                 planned = f" of {run.games_planned:,}" if run.games_planned else ""

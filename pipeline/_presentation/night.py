@@ -39,8 +39,9 @@ class Night(NamedTuple):
 
 
 def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int) -> Night:
-    runs, status = snapshot.runs[-last_runs:], status_of(snapshot)
-    moved = movements(connection, runs[0].run)
+    runs, status = snapshot.last_runs(last_runs), status_of(snapshot)
+    numbers = [run.run for run in runs]
+    moved = movements(connection, min(numbers))
     alerts = [*_about_runs(runs)]
     alerts += [Alert("refused", status.refused)] if status.refused else []
     alerts += [Alert("store", status.warning)] if status.warning else []
@@ -48,7 +49,8 @@ def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: in
         alerts.append(
             Alert("moved", f"{counted(int(count), 'win rate')} moved by more than chance.")
         )
-    return Night(run_history(connection).head(last_runs), moved, alerts, status)
+    history = run_history(connection).filter(pl.col("run").is_in(numbers))
+    return Night(history, moved, alerts, status)
 
 
 def _about_runs(runs: Sequence[Run]) -> Iterator[Alert]:

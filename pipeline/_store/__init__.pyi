@@ -55,6 +55,7 @@ from .survey import (
     UNIDENTIFIED as UNIDENTIFIED,
     UNLISTED as UNLISTED,
     Fault as Fault,
+    Survey as Survey,
     survey_store as survey_store,
 )
 from .user_sql.limits import (

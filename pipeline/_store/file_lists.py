@@ -1,7 +1,8 @@
 """The lists of files behind a connection's views. DuckDB asks for them at each query.
 
 At first they are the files of the connection's snapshot. If a prune or a repair replaces some of
-those, the lists switch to the new files that hold the same games.
+those, the lists switch to the new files that hold the same games. A merged file may also
+hold games that are newer than the snapshot, and the views leave those out.
 """
 
 import glob
@@ -9,7 +10,7 @@ import threading
 from dataclasses import replace
 
 from pipeline._store.schema import SCHEMAS
-from pipeline._store.shards import Coverage, Shard
+from pipeline._store.shards import Coverage
 from pipeline._store.snapshot import Snapshot
 
 
@@ -17,6 +18,7 @@ class FileLists:
     def __init__(self, snapshot: Snapshot) -> None:
         self._first, self._lock = snapshot, threading.Lock()
         self._current, self.lists = snapshot, _lists(snapshot)
+        self._newer: list[dict[str, str | int]] = []
 
     def of_table(self, table: str) -> list[str]:
         self._refresh()
@@ -37,12 +39,22 @@ class FileLists:
         ]
         return _paths(replace(snapshot, shards=chosen), "games")
 
+    def newer_seeds(self) -> list[dict[str, str | int]]:
+        """The ranges of seeds to leave out, each with the end of its files' path."""
+        return self._newer
+
     def _refresh(self) -> None:
         folder = self._first.folder
         with self._lock:
             if folder.edition() != self._current.edition:
                 now = Snapshot.take(folder)
-                now.shards = _successors(self._first.shards, now.shards)
+                coverage = Coverage(self._first.shards)
+                now.shards = [s for s in now.shards if coverage.lacking(s) != [s.seeds]]
+                self._newer = [
+                    {"file": shard.name(""), "low": seeds[0], "high": seeds[-1]}
+                    for shard in now.shards
+                    for seeds in coverage.lacking(shard)
+                ]
                 self._current, self.lists = now, _lists(now)
 
 
@@ -53,8 +65,3 @@ def _lists(snapshot: Snapshot) -> dict[str, list[str]]:
 def _paths(snapshot: Snapshot, table: str) -> list[str]:
     root = glob.escape(str(snapshot.folder.root))
     return sorted(f"{root}/{name}" for name in snapshot.names(table))
-
-
-def _successors(before: list[Shard], now: list[Shard]) -> list[Shard]:
-    coverage = Coverage(before)
-    return [shard for shard in now if coverage.lacking(shard) != [shard.seeds]]

@@ -14,11 +14,19 @@ from pipeline._store.literals import list_literal
 from pipeline._store.schema import ADDED_COLUMNS, SCHEMAS
 from pipeline._store.snapshot import Snapshot
 
+_RANGES = "struct(file varchar, low bigint, high bigint)[]"
+# There are seldom any such ranges, and DuckDB then drops the whole condition before it reads a row.
+_NOT_NEWER = """if(len(_store_newer_seeds()) = 0, true, len([
+    1 for newer in _store_newer_seeds()
+    if ends_with(filename, newer.file) and seed between newer.low and newer.high
+]) = 0)"""
+
 
 def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
     files, texts = FileLists(snapshot), "varchar[]"
     connection.create_function("_store_files", files.of_table, ["varchar"], texts)
     connection.create_function("_store_games_files", files.of_games, [texts, texts, "int"], texts)
+    connection.create_function("_store_newer_seeds", files.newer_seeds, [], _RANGES)
     rules = {key: rules.label for rules, key in snapshot.catalog.rule_sets.items()}
     strategies = {key: strategy.label for strategy, key in snapshot.catalog.strategies.items()}
 
@@ -27,7 +35,8 @@ def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) ->
             {_label("rules_key", rules, depth=3)} as rules,
             {_label("strategy_key", strategies, depth=2)} as strategy,
             * exclude (filename)
-        from {_reading(table, paths) if files.lists[table] else _no_rows(table)}"""
+        from {_reading(table, paths) if files.lists[table] else _no_rows(table)}
+        where {_NOT_NEWER}"""
 
     for table in SCHEMAS:
         every_file = f"_store_files('{table}')"
@@ -37,7 +46,7 @@ def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) ->
     paths = f"coalesce(nullif({chosen}, []), _store_files('games')[:1])"
     connection.execute(
         f"""create macro _store.games_of(rule_sets, strategies, first_run := 0) as table
-        {rows("games", paths)} where len({chosen}) > 0"""
+        {rows("games", paths)} and len({chosen}) > 0"""
     )
 
 

@@ -1,9 +1,11 @@
 """The note of a run that could not start, so that `status` and `report` show that failure too."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from pipeline._errors import StoreError
+from pipeline._store.disk import write_file
 from pipeline._store.folder import Folder, Where
 from pipeline._store.marker import is_store
 from pipeline._store.records import json_content, parsed_json
@@ -22,17 +24,23 @@ class Refusal(NamedTuple):
 
 
 def note_refusal(data: Where, error: str) -> None:
-    """Nothing is written unless `data` is a store already. This needs no lock, and never fails."""
+    """Nothing is written unless `data` is a store already. This needs no lock, and never fails.
+
+    The note is written in place, so that on a full disk at least an empty one is left.
+    """
     with suppress(InputError, StoreError, OSError):
         (folder := Folder(data)).check()
         if is_store(folder):
-            folder.write(_NOTE, json_content(Refusal(now(), error)._asdict()))
+            write_file(folder.root / _NOTE, json_content(Refusal(now(), error)._asdict()))
 
 
 def last_refusal(folder: Folder) -> Refusal | None:
     """None if a run has started since."""
     with suppress(TypeError):
         return Refusal(**parsed_json(folder.read(_NOTE)))
+    with suppress(OSError):
+        noted = datetime.fromtimestamp(folder.modified(_NOTE), UTC).isoformat()
+        return Refusal(noted, "The reason could not be written down. The disk may be full.")
     return None
 
 

@@ -41,6 +41,7 @@ class Run:
     ended_by: str | None = None
     files_checked: int | None = None  # None unless it checked a share of the store
     files_damaged: int = 0  # found by that check
+    copied: bool = False  # whether `sync` brought it from another store
 
     @classmethod
     def begin(

@@ -71,8 +71,11 @@ def _numbers(column: pa.ChunkedArray) -> Any:
 
 
 def sound_content(place: Place, shard: Shard, table: str) -> bytes | None:
-    """A file's content, or None if it is missing or no longer has its checksum."""
-    content = place.read(shard.name(table))
+    """A file's content, or None if it cannot be read or no longer has its checksum."""
+    try:
+        content = place.read(shard.name(table))
+    except OSError:
+        return None
     return content if content and zlib.crc32(content) == shard.checksums[table] else None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pipeline._store.folder import Folder
 from pipeline._store.place import CATALOG, INDEX, STAGING, TABLES
 from pipeline._store.postmortems import postmortem_files
-from pipeline._store.runs import read_run, run_numbers
+from pipeline._store.runs import Run, read_run, run_numbers
 from pipeline._store.shards import Coverage, Shard, by_keys
 from pipeline._store.survey import Survey, survey_store
 from sim import Rules, Strategy
@@ -20,6 +20,11 @@ class Snapshot(Survey):
     @classmethod
     def take(cls, folder: Folder) -> "Snapshot":
         return cls(folder=folder, **vars(survey_store(folder)))
+
+    def last_runs(self, count: int) -> list[Run]:
+        """The latest runs, oldest first. Copied runs count only in a store that has no others."""
+        own = [run for run in self.runs if not run.copied]
+        return (own or sorted(self.runs, key=lambda run: run.started))[-count:]
 
     @property
     def lost_games(self) -> int:

@@ -69,6 +69,7 @@ _RUN_COLUMNS = {
     "ended_by": "varchar",
     "files_checked": "bigint",
     "files_damaged": "bigint",
+    "copied": "boolean",
 }
 
 

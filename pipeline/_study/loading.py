@@ -168,9 +168,15 @@ def _expand(
 
 
 def _requests(pairing: Request, ranges: Sequence[range], until: float | None) -> list[Request]:
-    """A pairing that is played to a precision has one request, which starts at its lowest seed."""
+    """A pairing that is played to a precision needs one range, since it may grow into another."""
     apart = merged(ranges)
-    return [pairing._replace(seeds=seeds, until=until) for seeds in apart[: 1 if until else None]]
+    if until and len(apart) > 1:
+        raise InputError(
+            f"{pairing.rules} by {pairing.strategy} is played to a precision from seed "
+            f"{apart[0].start}, and is also asked for from seed {apart[1].start}. Give those parts "
+            "the same first_seed, or put them in two studies."
+        )
+    return [pairing._replace(seeds=seeds, until=until) for seeds in apart]
 
 
 def _largest_postmortem_request(

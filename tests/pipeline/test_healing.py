@@ -1,5 +1,6 @@
 """The Parquet files are the truth, so the store's other files can be lost and made again."""
 
+import resource
 import shutil
 import warnings
 from pathlib import Path
@@ -9,7 +10,8 @@ import pytest
 
 from pipeline import connect
 from pipeline._tasks.running.housekeeping import NIGHTS_TO_CHECK_ALL
-from tests.commands import thieves
+from sim import Rules
+from tests.commands import running, thieves
 from tests.stores import FORMAT_1, TINY, contents, files, flip_a_bit, runs
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*thieves verify --repair")
@@ -153,3 +155,48 @@ def test_a_timed_run_fails_if_it_finds_damaged_games_that_it_does_not_play(data,
     assert "1 damaged" in thieves("status", code=1).out
     alerts = thieves("report", "--format=json").json["alerts"]
     assert {alert["kind"] for alert in alerts} == {"run", "store"}
+
+
+def test_games_that_a_repair_cannot_restore_stay_missed_until_they_are_given_up(data):
+    next(Path("data/games").glob("*/*mine*/*")).unlink()
+    assert "delete data/lost.jsonl" in thieves("verify", "--repair", code=1).err
+    thieves("verify", code=1)
+    with pytest.warns(UserWarning, match="40 games are left out"):
+        connect()
+    Path("data/lost.jsonl").unlink()
+    assert_sound()
+
+
+def test_a_run_mends_the_merged_shard_that_holds_its_control_games():
+    for _ in range(2):
+        thieves(*GREEDY, "--deals=20", "--next")
+    thieves("prune", "--wait=0")
+    [merged], expected = files("games"), contents()
+    flip_a_bit(merged)
+    assert "is damaged" in thieves(*GREEDY, "--deals=50").err
+    assert_sound()
+    assert contents(views=["select * exclude run from games where seed < 40"]) == expected[:1]
+
+
+def test_an_open_connection_sees_no_newer_games_after_they_are_merged_with_its_own():
+    thieves(*GREEDY, "--deals=20")
+    connection = connect()
+    thieves(*GREEDY, "--deals=50")
+    thieves("prune", "--wait=0")
+    assert len(files("games")) == 1
+    counts = [
+        "count(*) from games",
+        "count(distinct seed) from moves",
+        "sum(games) from shards",
+        f"count(*) from _store.games_of(['{Rules.parse(TINY)}'], ['greedy'])",
+    ]
+    assert [connection.execute(f"select {count}").fetchone() for count in counts] == [(20,)] * 4
+
+
+def test_a_run_that_cannot_write_a_byte_still_shows_in_the_status(data):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    with running(*GREEDY, "--deals=90", preexec_fn=fill_the_disk) as process:
+        assert process.wait() == 1
+    assert "The disk may be full" in thieves("status", code=1).out

@@ -132,3 +132,8 @@ def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy():
     error = thieves("run", "--strategy=mine.py", "--deals=3", "--workers=1", code=2).err
     assert "far_helper.py, whose edits would go unnoticed" in error
     assert contents() == before
+
+
+def test_a_precision_and_a_separate_range_of_seeds_for_one_pairing_are_refused():
+    Path("study.toml").write_text("[[part]]\nuntil = 5\n[[part]]\nfirst_seed = 900\ndeals = 10")
+    assert "also asked for from seed 900" in thieves("run", "study.toml", code=2).err

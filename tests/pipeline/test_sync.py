@@ -63,7 +63,7 @@ def test_two_stores_merge_and_no_game_is_doubled_where_they_overlap():
 def test_a_backup_is_the_same_store_and_a_released_one_is_copied_whole(many):
     for source in (many, FORMAT_1):
         sync(source, target := f"copy of {source.name}", progress=False)
-        views = "from games", "from moves", "from postmortems", "from runs"
+        views = "from games", "from moves", "from postmortems", "select * exclude copied from runs"
         assert contents(target, views) == contents(source, views)
         assert "none faulty" in thieves("verify", data=target).out
 
@@ -90,6 +90,37 @@ def test_damaged_files_are_named_and_not_copied(many):
     assert thieves("sync", "backup", "data", "--format=json").json["games"] == 0
     thieves("verify", "--repair")
     assert contents() == contents("backup") == contents(many)
+
+
+def test_a_file_that_cannot_be_read_is_skipped_like_a_damaged_one():
+    thieves("run", *GREEDY, "--strategy=tap", "--deals=5")
+    (unreadable := files("games")[0]).unlink()
+    unreadable.mkdir()
+    result = sync("data", "backup", progress=False)
+    assert (result.games, result.skipped) == (5, [str(unreadable.relative_to("data"))])
+
+
+def test_copied_runs_neither_hide_a_failed_night_nor_take_a_turn_at_checking(monkeypatch):
+    monkeypatch.setattr("pipeline._tasks.running.housekeeping.NIGHTS_TO_CHECK_ALL", 2)
+    night = "run", *GREEDY, "--strategy=tap", "--strategy=random", "--deals=5"
+    thieves(*night)
+    night += ("--for=50s",)
+    for _ in range(2):
+        thieves(*night)
+        thieves(*night, data="other")
+        thieves("sync", "other", "data")
+    checked = runs("copied, files_checked")[1:]
+    assert [copied for copied, _ in checked] == [False, True, False, True]
+    assert (
+        checked[0][1] + checked[2][1] == len(files("games") + files("moves")) != 2 * checked[0][1]
+    )
+    Path("mine.py").write_text("def choose(view, moves):\n    raise ValueError")
+    thieves("run", "--strategy=mine.py", "--deals=1", code=1)
+    thieves(*night, data="other")
+    thieves("sync", "other", "data")
+    assert thieves("status", "--format=json", code=1).json["run"] == 6
+    summary = thieves("report", "--format=json").json
+    assert (summary["ok"], [run["run"] for run in summary["runs"]]) == (False, [6])
 
 
 @pytest.mark.parametrize(

@@ -1,44 +1,50 @@
 """Control games: stored games that a run plays again, to check that play has not changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from pipeline._store import Snapshot, read_rows
+from pipeline._store import Folder, Shard, Snapshot, read_rows
 from pipeline._study import Request
 from pipeline._workers import Job
-from sim import Strategy
+from sim import Rules, Strategy
 from sim._solver import DEFAULT_BUDGET
 
 _RULE_SETS = 3
 _MOST_GAMES = 10
 
 
-def control_jobs(requests: Sequence[Request], snapshot: Snapshot, run: int) -> Iterator[Job]:
-    """Jobs that replay a few games of each strategy. The rule sets rotate from run to run."""
+def control_shards(
+    requests: Sequence[Request], snapshot: Snapshot, run: int
+) -> dict[tuple[Rules, Strategy], Shard]:
+    """A few shards of each strategy. The rule sets rotate from run to run."""
     stored = snapshot.by_pairing()
-    players: dict[Strategy, list[Request]] = {}
-    for request in requests:
-        if (request.rules, request.strategy) in stored:
-            players.setdefault(request.strategy, []).append(request)
-    for strategy, played in players.items():
-        turns = range(_RULE_SETS * run, _RULE_SETS * (run + 1))
-        for rules in dict.fromkeys(played[turn % len(played)].rules for turn in turns):
-            rows = read_rows(
-                snapshot.folder, stored[rules, strategy][0], "games", ["seed", "positions", "line"]
-            )
-            count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
-            lines = {
-                row["seed"]: row["line"]
-                for row in rows.slice(0, count).to_pylist()
-                if (row["positions"] or 0) < _most_positions(strategy)
-            }
-            description = f"playing control games of {rules} with {strategy}"
-            yield Job(
-                description,
-                "pipeline._tasks.running.shard_jobs:first_change",
-                (rules, strategy, lines),
-                strategy,
-                rules,
-            )
+    players: dict[Strategy, list[Rules]] = {}
+    for rules, strategy, *_ in requests:
+        if (rules, strategy) in stored:
+            players.setdefault(strategy, []).append(rules)
+    return {
+        (rules, strategy): stored[rules, strategy][0]
+        for strategy, played in players.items()
+        for turn in range(_RULE_SETS * run, _RULE_SETS * (run + 1))
+        for rules in [played[turn % len(played)]]
+    }
+
+
+def control_job(folder: Folder, rules: Rules, strategy: Strategy, shard: Shard) -> Job:
+    """A job that plays the shard's first few games again."""
+    rows = read_rows(folder, shard, "games", ["seed", "positions", "line"])
+    count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
+    lines = {
+        row["seed"]: row["line"]
+        for row in rows.slice(0, count).to_pylist()
+        if (row["positions"] or 0) < _most_positions(strategy)
+    }
+    return Job(
+        f"playing control games of {rules} with {strategy}",
+        "pipeline._tasks.running.shard_jobs:first_change",
+        (rules, strategy, lines),
+        strategy,
+        rules,
+    )
 
 
 def _most_positions(strategy: Strategy) -> int:

@@ -23,7 +23,8 @@ NIGHTS_TO_CHECK_ALL = 30
 def check_share(writer: Writer, run: Run, pool: Pool, reporter: Reporter) -> Run:
     """Verify the checksums of the next share of the files. Returns the run with the counts."""
     before = writer.before
-    turn = sum(earlier.files_checked is not None for earlier in before.runs) % NIGHTS_TO_CHECK_ALL
+    checks = [r for r in before.runs if r.files_checked is not None and not r.copied]
+    turn = len(checks) % NIGHTS_TO_CHECK_ALL
 
     def is_due(name: str) -> bool:
         return zlib.crc32(name.encode()) % NIGHTS_TO_CHECK_ALL == turn
@@ -36,13 +37,21 @@ def check_share(writer: Writer, run: Run, pool: Pool, reporter: Reporter) -> Run
     return _after_setting_aside(writer, checked, faults, pool, reporter)
 
 
+def check_shards(
+    writer: Writer, run: Run, shards: Sequence[Shard], pool: Pool, reporter: Reporter
+) -> Run:
+    """Set aside any damaged file of these shards, before the run relies on them."""
+    faults = list(damaged_shard_files(writer.folder, shards))
+    return _after_setting_aside(writer, run, faults, pool, reporter)
+
+
 def merge_small_files(
     writer: Writer, run: Run, shards: Sequence[Shard], pool: Pool, reporter: Reporter, room: float
 ) -> Run:
     """Merge those of these shards that are small, and the files of post-mortems."""
     small = [shard for group in small_merges(shards) for shard in group]
-    if faults := list(damaged_shard_files(writer.folder, small)):
-        return _after_setting_aside(writer, run, faults, pool, reporter)
+    if (checked := check_shards(writer, run, small, pool, reporter)) != run:
+        return checked
     merge_shards(writer, small_merges(shards), READERS_SECONDS, reporter, room)
     merge_postmortems(writer, READERS_SECONDS, WORTH_MERGING)
     return run

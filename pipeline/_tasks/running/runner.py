@@ -23,9 +23,9 @@ from pipeline._store import (
 )
 from pipeline._study import MAX_POSTMORTEMS, PostmortemRequest, Request, Study
 from pipeline._tasks.progress import Reporter
-from pipeline._tasks.running.control_games import control_jobs
+from pipeline._tasks.running.control_games import control_job, control_shards
 from pipeline._tasks.running.disk_budget import DiskBudget
-from pipeline._tasks.running.housekeeping import check_share, merge_small_files
+from pipeline._tasks.running.housekeeping import check_shards, check_share, merge_small_files
 from pipeline._tasks.running.plan import (
     Rounds,
     missing_games,
@@ -256,7 +256,14 @@ class _Runner:
     def _check_controls(self, deadline: float) -> None:
         stuck = {stuck.job.strategy for stuck in self._pool.stuck}
         asked = [request for request in self._study.requests if request.strategy not in stuck]
-        jobs = control_jobs(asked, self._writer.before, self.run.run)
+        writer, folder = self._writer, self._writer.folder
+        chosen = control_shards(asked, writer.before, self.run.run)
+        self.run = check_shards(writer, self.run, [*chosen.values()], self._pool, self._reporter)
+        jobs = (
+            control_job(folder, *pairing, shard)
+            for pairing, shard in chosen.items()
+            if folder.has(shard.name("games"))
+        )
         if change := next(filter(None, list(self._pool.results(jobs, deadline))), None):
             raise RunError(
                 f"CONTROL GAME CHANGED: {change}, yet its version is the same. New games would not "

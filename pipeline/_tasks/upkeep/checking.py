@@ -57,12 +57,15 @@ def check_store(folder: Folder, sample: int, reporter: Reporter) -> Findings:
 def damaged_shard_files(folder: Folder, shards: Iterable[Shard]) -> Iterator[Fault]:
     for shard in shards:
         for table in shard.sizes:
-            name = shard.name(table)
-            try:
-                if sound_content(folder, shard, table) is None:
-                    yield Fault(name, "damaged" if folder.has(name) else "missing", shard)
-            except OSError:
-                yield Fault(name, "unreadable", shard)
+            if sound_content(folder, shard, table) is None:
+                yield Fault(shard.name(table), _problem(folder, shard.name(table)), shard)
+
+
+def _problem(folder: Folder, name: str) -> str:
+    try:
+        return "missing" if folder.read(name) is None else "damaged"
+    except OSError:
+        return "unreadable"
 
 
 def damaged_postmortems(folder: Folder, names: Iterable[str]) -> Iterator[Fault]:

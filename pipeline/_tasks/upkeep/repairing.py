@@ -38,9 +38,8 @@ def repair_store(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[st
         notes += [
             "Some post-mortems were set aside. Run thieves postmortem to examine those again."
         ]
-    writer.folder.write(LOST, b"")
-    writer.refresh()
-    _clear_spare_files(writer)  # the move rows of games that could not be played again
+    if writer.refresh().lost:
+        notes.append(f"To give up the games that are gone, delete {writer.folder.given / LOST}.")
     writer.folder.next_edition()
     return notes
 
@@ -52,6 +51,8 @@ def set_damage_aside(writer: Writer, faults: Sequence[Fault], pool: Pool) -> Non
     for name in names:
         if name in stored or name.startswith("postmortems/"):
             writer.set_aside(name)
+        if name in stored and name.startswith("games/"):  # its move rows would belong to no game
+            writer.set_aside(stored[name].name("moves"))
     writer.folder.next_edition()
     lacking = [s for s in writer.refresh().shards if s.name("moves") in names & set(s.names())]
     rebuild_move_rows(writer, lacking, pool, lambda games: None)
@@ -89,11 +90,11 @@ def _play_lost_games(writer: Writer, pool: Pool) -> list[str]:
     rule_sets, strategies = catalog.rules_by_key, catalog.strategies_by_key
     coverage, jobs, players, notes = Coverage(before.shards), [], [], []
     for lost in before.lost:
+        writer.set_aside(lost.name("moves"))
         rules, strategy = rule_sets.get(lost.rules_key), strategies.get(lost.strategy_key)
         if rules is None or strategy is None:
             notes.append(f"{lost.name('games')} is gone, and so is the record of what played it.")
             continue
-        writer.set_aside(lost.name("moves"))
         for seeds in coverage.lacking(lost):
             coverage.add(lost.blank(seeds))
             if not _can_play(strategy):

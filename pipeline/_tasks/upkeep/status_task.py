@@ -57,7 +57,7 @@ def status_of(snapshot: Snapshot, max_age: float = inf) -> Status:
     )
     if not snapshot.runs:
         return store
-    last = max(snapshot.runs, key=lambda run: (run.started, run.run))
+    [last] = snapshot.last_runs(1)
     ok = last.status in ("finished", "running") and seconds_since(last.started) <= max_age
     columns = {name: value for name, value in vars(last).items() if name in vars(store)}
     return replace(store, ok=ok and not refusal, **columns)

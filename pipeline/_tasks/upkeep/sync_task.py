@@ -21,6 +21,7 @@ from pipeline._store import (
     Run,
     Shard,
     ShardFiles,
+    Survey,
     Writer,
     combined,
     is_address,
@@ -68,8 +69,9 @@ def sync(
     if _real_name(origin) == _real_name(destination):
         raise InputError(f"The source and the target are both {origin}. Change one.")
     try:
+        theirs = survey_store(origin)
         with _writing(destination, reporter) as writer:
-            copier = _Copier(origin, destination, writer)
+            copier = _Copier(origin, theirs, destination, writer)
             games, size = copier.copy_games(reporter)
             postmortems = copier.copy_postmortems()
     except KeyboardInterrupt as interrupt:
@@ -107,9 +109,11 @@ def _writing(place: Folder | Bucket, reporter: Reporter) -> Iterator[Writer | Bu
 class _Copier:
     """The catalog and the runs are written first, since every shard refers to them."""
 
-    def __init__(self, source: Place, target: Place, writer: Writer | BucketWriter) -> None:
+    def __init__(
+        self, source: Place, theirs: Survey, target: Place, writer: Writer | BucketWriter
+    ) -> None:
         self._source, self._target, self._writer = source, target, writer
-        self._theirs, self._ours = survey_store(source), writer.before
+        self._theirs, self._ours = theirs, writer.before
         catalog = self._ours.catalog
         self._keys = {
             key: catalog.learn(key, definition) or key
@@ -197,7 +201,7 @@ def _copy_runs(theirs: Sequence[Run], ours: Sequence[Run], target: Place) -> Map
         if run.status == "running":
             run = replace(run, status="interrupted", error="It was still going on when copied.")
         if not copy or (not copy.finished and (run.finished or run.status == "crashed")):
-            replace(run, run=number).write(target)
+            replace(run, run=number, copied=copy.copied if copy else True).write(target)
         if number != run.run:
             numbers[run.run] = number
     return numbers
