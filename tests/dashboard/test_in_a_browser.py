@@ -51,7 +51,7 @@ def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serv
 
     Path("my store/shards.jsonl").write_text("<b>\n")
     visit(page, site)
-    expect(page.get_by_text("shards.jsonl is damaged")).to_be_visible()
+    expect(page.get_by_text("(shards.jsonl: damaged)")).to_be_visible()
     server.terminate()
     assert server.wait(60) == 0
 

@@ -94,7 +94,7 @@ def test_prune_makes_room_on_a_disk_with_no_free_byte(small_disk):
     games = contents(data, ["from games"])
     with pytest.raises(OSError, match="No space"):
         (small_disk / "filler").write_bytes(bytes(61 * 2**20))
-    advice = thieves(*GREEDY, "--deals=9000", data=data, code=1).err.split("rows: thieves ")[1]
+    advice = thieves(*GREEDY, "--deals=9000", data=data, code=2).err.split("rows: thieves ")[1]
     thieves(*advice.split(), "--wait=0")
     assert contents(data, ["from games"]) == games
     assert "none faulty" in thieves("verify", data=data).out

@@ -131,7 +131,8 @@ def test_every_page_has_a_checksum_that_a_flipped_bit_breaks(data):
     for path in (files(table)[0] for table in ("games", "moves", "postmortems")):
         sound_content, group = path.read_bytes(), pq.read_metadata(path).row_group(0)
         for column in map(group.column, range(group.num_columns)):
-            flip_a_bit(path, column.data_page_offset + column.total_compressed_size - 1)
+            start = column.dictionary_page_offset or column.data_page_offset
+            flip_a_bit(path, start + column.total_compressed_size - 1)
             with pytest.raises(OSError, match="checksum"):
                 pq.ParquetFile(path, page_checksum_verification=True).read()
             path.write_bytes(sound_content)

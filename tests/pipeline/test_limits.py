@@ -13,7 +13,13 @@ from pipeline._statistics.sample_sizes import next_sample
 from pipeline._store.folder import Folder
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.loading import load_study
-from pipeline._tasks.running.plan import Rounds, missing_games, shards_of, wanted_games
+from pipeline._tasks.running.plan import (
+    Rounds,
+    before_next_look,
+    missing_games,
+    shards_of,
+    wanted_games,
+)
 from sim import Position
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, contents, runs
@@ -55,18 +61,19 @@ def test_a_run_plays_until_each_interval_is_narrow_enough_and_then_says_so():
     assert "precise enough" in thieves("status").out
 
 
-def test_time_goes_first_to_the_least_precise_estimate():
-    thieves(*GREEDY, "--deals=25k", "--keep-moves=0")
+@pytest.mark.parametrize("stored", [25_000, 50_000], ids=["in its first stage", "after it"])
+def test_time_goes_first_to_the_least_precise_estimate(stored):
+    thieves(*GREEDY, f"--deals={stored}", "--keep-moves=0")
     thieves(*GREEDY[:2], "--strategy=tips", "--deals=50k", "--keep-moves=0")
-    widths = win_rates(connect()).sort(pl.col("low") - pl.col("high"))
+    widest = win_rates(connect()).sort(pl.col("low") - pl.col("high"))["strategy"][0]
     snapshot, study = (
         Snapshot.take(Folder()),
-        load_study(None, TINY, ["greedy", "tips"], until=0.05),
+        load_study(None, TINY, ["tips", "greedy"], until=0.05),
     )
     missing = missing_games(wanted_games(study.requests, Rounds.FIRST, snapshot), snapshot)
-    order = [shard.strategy.label for shard in shards_of(missing)]
-    assert order[:2] == [widths["strategy"][0]] * 2
-    assert set(order[-4:]) == {"greedy", "tips"}
+    order = [shard.strategy.label for shard in shards_of(before_next_look(missing))]
+    assert order[:2] == [widest] * 2
+    assert set(order[-4:]) == ({widest} if stored == 25_000 else {"greedy", "tips"})
 
 
 def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):

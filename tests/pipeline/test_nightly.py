@@ -13,7 +13,7 @@ from pipeline._analyses.rates.movements import movements
 from pipeline._presentation.numbers import percent
 from pipeline._study.loading import load_study
 from tests.commands import thieves
-from tests.stores import TINY, assert_whole, runs
+from tests.stores import TINY, assert_whole, files, runs
 
 GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
 SLOW = "import time\n\ndef choose(view, moves):\n    time.sleep({})\n"
@@ -131,12 +131,13 @@ def test_the_report_stands_alone_and_says_what_moved():
         [row[f"{when}wins"], row[f"{when}games"] - row[f"{when}wins"]] for when in ("", "earlier_")
     ]
     assert row["p_value"] == pytest.approx(stats.fisher_exact(table).pvalue)
-    games = connection.sql("from games").pl()
-    faulty = games.with_columns(
-        won=pl.col("won") & ((pl.col("run") == 1) | (pl.col("seed") % 2 == 0))
-    )
-    connection.register("faulty", faulty).execute("create or replace view games as from faulty")
-    assert movements(connection, 2)["moved"].all()
+    assert movements(connection, 3).is_empty()
+    for path in files("games"):  # as if a bug had lost half the wins of the second run
+        still_won = (pl.col("run") == 1) | (pl.col("seed") % 2 == 0)
+        pl.read_parquet(path).with_columns(won=pl.col("won") & still_won).write_parquet(path)
+    Path("data/shards.jsonl").unlink()
+    thieves("verify", "--repair", "--sample=0")
+    assert movements(connect(), 2)["moved"].to_list() == [True] * 3
 
 
 def test_the_packaged_night_has_every_strategy_and_post_mortems():

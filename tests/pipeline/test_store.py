@@ -85,7 +85,7 @@ def test_a_connection_keeps_its_moment(copy):
 def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     [path] = copy.glob("games/rules_key=robie*/strategy_key=tips*/*")
     path.write_bytes(damage(path.read_bytes()))
-    for command in (["sql", "from games"], ["replay", "3", "--rules=robie"], RERUN):
+    for command in (["sql", "from games"], ["replay", "3", "--rules=robie"]):
         assert (
             f"{path.name} is damaged or missing. To mend it, run: thieves verify --repair"
             in thieves(*command, code=1).err

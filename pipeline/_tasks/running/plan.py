@@ -9,6 +9,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from fractions import Fraction
+from math import ceil
 
 from pipeline._statistics import games_needed, next_sample
 from pipeline._store import Shard, Snapshot, gaps
@@ -55,6 +56,28 @@ def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Reque
         for request in requests
         for gap in gaps(request.seeds, stored.get((request.rules, request.strategy), []))
     ]
+
+
+def before_next_look(missing: Sequence[Request]) -> list[Request]:
+    """The missing games to play before planning again.
+
+    A pairing at the end of its first stage needs a new plan. The others stop when they are as far
+    along, or they would take the time while it is the least precise.
+    """
+    stages = [
+        Fraction(request.seeds.stop - request.round.start, len(request.round))
+        for request in missing
+        if request.until and request.round and request.seeds.stop < request.round.stop
+    ]
+    if not stages:
+        return list(missing)
+    share, kept = min(stages), []
+    for request in missing:
+        whole, size = request.round or request.seeds, shard_size(request.rules, request.strategy)
+        games = whole.start + share * len(whole) - request.seeds.start
+        if games > 0:
+            kept.append(request._replace(seeds=request.seeds[: ceil(games / size) * size]))
+    return kept
 
 
 def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:

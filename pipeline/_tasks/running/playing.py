@@ -61,7 +61,8 @@ def too_large(found: Estimate, folder: Folder) -> str:
     return (
         f"This run would fill the disk: it needs about {decimal(found.bytes)}, and {folder} has "
         f"{decimal(found.free_bytes)} free. Ask for fewer deals, keep fewer moves "
-        f"({argument('keep_moves')} 1%), set {argument('max_size')}, or make room (thieves prune)."
+        f"({argument('keep_moves')} 1%), or set {argument('max_size')}. To make room, drop move "
+        f"rows: {folder.command('prune', '--older-than', '0')}"
     )
 
 
@@ -83,7 +84,7 @@ def _check_room(
         return
     if study.seconds == inf:
         raise InputError(too_large(found, folder))
-    reporter.say(f"Warning: {too_large(found, folder)} It will stop when little is left.")
+    reporter.say(f"Warning: {too_large(found, folder)}\nThe run will stop when little is left.")
 
 
 def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> Iterator[str]:

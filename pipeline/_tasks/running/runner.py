@@ -28,6 +28,7 @@ from pipeline._tasks.running.disk_budget import DiskBudget
 from pipeline._tasks.running.housekeeping import check_shards, check_share, merge_small_files
 from pipeline._tasks.running.plan import (
     Rounds,
+    before_next_look,
     missing_games,
     rounds_played,
     shards_of,
@@ -134,7 +135,8 @@ class _Runner:
     def _play(self, deadline: float, deep: bool) -> None:
         """Plan and play until nothing is missing. Results can show that more games are needed."""
         while time.monotonic() < deadline and not self._budget.spent:
-            if not (missing := [r for r in self._missing() if _waits_its_turn(r) == deep]):
+            missing = before_next_look([r for r in self._missing() if _waits_its_turn(r) == deep])
+            if not missing:
                 return
             jobs = self._play_jobs(missing, deadline)
             with self._reporter.counting(
