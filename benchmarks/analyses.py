@@ -5,8 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from inspect import signature
 from pathlib import Path
+from statistics import median
+
+from duckdb import DuckDBPyConnection
 
 import pipeline
+from benchmarks.engine import REPEATS
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline._presentation.registry import ANALYSES
 
@@ -38,24 +42,27 @@ def large_store(games: int, scratch: Path) -> Path:
 
 
 def analysis_figures(games: int, scratch: Path) -> Iterator[Figure]:
-    """Of the largest pairing, each on a new connection, so with no cache. Imports are not timed."""
+    """Each is the median of a few calls. Every call has a new connection, and so no cache."""
     data = large_store(games, scratch)
+
+    def seconds(work: Callable[..., object], *arguments: object) -> float:
+        calls = (partial(work, pipeline.connect(data), *arguments) for _ in range(REPEATS))
+        return median(map(_seconds, calls))
+
     [(stored,)] = pipeline.connect(data).sql("select count(*) from games").fetchall()
-    pipeline.compare(pipeline.connect(data), ("robie", "tips"), ("robie", "greedy"))
-    pipeline.load_game(0, "robie", "tips", data)
-    yield Figure("connect", _seconds(partial(pipeline.connect, data)), "s", f"{stored:,} games")
-    scan = partial(pipeline.connect(data).execute, "select sum(home) from games")
-    yield Figure("DuckDB alone, one column of every game", _seconds(scan), "s")
+    yield Figure("connect", seconds(lambda _: pipeline.connect(data)), "s", f"{stored:,} games")
+    scan = seconds(DuckDBPyConnection.execute, "select sum(home) from games")
+    yield Figure("DuckDB alone, one column of every game", scan, "s")
     for name in ANALYSES:
         analysis = getattr(pipeline, name)
-        everything = _seconds(partial(analysis, pipeline.connect(data)))
+        everything = seconds(analysis)
         if list(signature(analysis).parameters)[2:3] == ["strategy"]:
-            one = _seconds(partial(analysis, pipeline.connect(data), "forty-thieves", "tips"))
+            one = seconds(analysis, "forty-thieves", "tips")
             yield Figure(name, one, "s", f"{everything:.2f} with no rules or strategy given")
         else:
             yield Figure(name, everything, "s")
-    fetch = partial(pipeline.load_game, games // 5, "forty-thieves", "tips", data)
-    yield Figure("load_game", _seconds(fetch), "s")
+    fetch = seconds(lambda _: pipeline.load_game(games // 5, "forty-thieves", "tips", data))
+    yield Figure("load_game", fetch, "s")
 
 
 def _seconds(work: Callable[[], object]) -> float:
