@@ -15,6 +15,7 @@ from dashboard._widgets import (
     choose_pairing,
     figure,
     load,
+    page_snapshot,
     pairing_of,
     pairings_or_stop,
     plain,
@@ -47,7 +48,11 @@ def games_so_far(row: Row) -> Selection:
 
 
 def draw_runs(runs: pl.DataFrame) -> None:
-    last, (games, size) = runs.row(0, named=True), load(stored_size)
+    own = [run.run for run in page_snapshot().last_runs(len(runs))]
+    last, (games, size) = (
+        runs.filter(pl.col("run").is_in(own)).row(0, named=True),
+        load(stored_size),
+    )
     speed = last["games_per_second"]
     totals = {
         "Last run": last["status"],
