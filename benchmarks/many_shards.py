@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline import run, sync
+from pipeline import run
 from pipeline._store.folder import Folder
 from pipeline._store.index import index_content
 from pipeline._store.place import CATALOG, INDEX, MARKER
@@ -64,14 +64,19 @@ def fill_store(data: Path, count: int) -> int:
             data=whole,
             progress=False,
         )
+    # A few verdicts under every rule set make the view `verdicts` look through all the games.
+    rule_sets = list(dict.fromkeys(rules for rules, _ in pairings))
+    solver = "solver+budget=1k"
+    run(rules=rule_sets, strategies=solver, deals=_SHARD_GAMES, data=whole, progress=False)
     source, target = Snapshot.take(Folder(whole)), Folder(data)
     for night in range(1, _NIGHTS + 1):
         replace(source.runs[0], run=night).write(target)
     shards = []
     for parts in by_keys(source.shards).values():
-        for number in range(each):
+        for number in range(sum(part.games for part in parts) // _SHARD_GAMES):
             blank = parts[0].blank(range(number * _SHARD_GAMES, (number + 1) * _SHARD_GAMES))
-            runs = dict.fromkeys(range(_NIGHTS), _NIGHTS - (each - 1 - number) * _NIGHTS // each)
+            night = _NIGHTS - (each - 1 - number) * _NIGHTS // each
+            runs = {earlier.run: night for earlier in source.runs}
             overlapping = [part for part in parts if part.overlaps(blank.seeds)]
             identity = source.catalog.identity(blank.keys)
             shard, contents = combined(source.folder, overlapping, blank, identity, runs)
@@ -83,13 +88,4 @@ def fill_store(data: Path, count: int) -> int:
     for name in (CATALOG, MARKER):
         shutil.copy(whole / name, data / name)
     shutil.rmtree(whole)
-    add_verdicts(data)
-    return len(shards)
-
-
-def add_verdicts(data: Path) -> None:
-    """A few under every rule set, which makes the view `verdicts` look through all the games."""
-    solved, rule_sets = data.with_name("solved"), Snapshot.take(Folder(data)).catalog.rule_sets
-    run(rules=list(rule_sets), strategies="solver+budget=1k", deals=20, data=solved, progress=False)
-    sync(solved, data, progress=False)
-    shutil.rmtree(solved)
+    return len(Snapshot.take(target).shards)
