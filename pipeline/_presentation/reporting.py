@@ -69,7 +69,7 @@ def report(
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
     with explaining_damage(), open_views(snapshot) as connection:
         night = read_night(connection, snapshot, last_runs)
-        if page or pictures:  # They need the verdicts many times, and that view opens most files.
+        if page or pictures:  # They need the verdicts many times, and that view is slow.
             connection.execute("create temp table verdicts as from verdicts")
         plots = report_plots(connection) if page or pictures else {}
         drawn = {name: _svg(plot) for name, plot in plots.items()}

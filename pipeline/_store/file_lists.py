@@ -9,6 +9,7 @@ import glob
 import threading
 from dataclasses import replace
 
+from pipeline._store.postmortems import postmortem_files
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.shards import Coverage
 from pipeline._store.snapshot import Snapshot
@@ -36,6 +37,28 @@ class FileLists:
             if shard.rules_key in rules_keys
             and shard.strategy_key in strategy_keys
             and shard.run >= first_run
+        ]
+        return _paths(replace(snapshot, shards=chosen), "games")
+
+    def of_verdicts(self) -> list[str]:
+        """The solver's `games` files, and others that may hold a win of a deal with a verdict."""
+        self._refresh()
+        snapshot = self._current
+        strategies = snapshot.catalog.strategies.items()
+        solvers = {key for strategy, key in strategies if strategy.name == "solver"}
+        spans: dict[str, range] = {}
+        for shard in snapshot.shards:
+            if shard.strategy_key in solvers:
+                span = spans.get(shard.rules_key, shard.seeds)
+                spans[shard.rules_key] = range(
+                    min(span.start, shard.seeds.start), max(span.stop, shard.seeds.stop)
+                )
+        examined = {rules_key for rules_key, _ in postmortem_files(snapshot.folder)}
+        chosen = [
+            shard
+            for shard in snapshot.shards
+            if shard.wins or shard.strategy_key in solvers
+            if shard.rules_key in examined or shard.overlaps(spans.get(shard.rules_key, range(0)))
         ]
         return _paths(replace(snapshot, shards=chosen), "games")
 

@@ -4,6 +4,7 @@
 on a label skips files, but DuckDB tests them one by one, which is slow when there are thousands.
 So analyses that scan much or often use `_store.games_of(rule_sets, strategies)`, whose files are
 chosen from the index. With `first_run := N`, it also skips files that hold only earlier runs.
+`_store.games_for_verdicts()` likewise reads only the files that can bear on a verdict.
 """
 
 import duckdb
@@ -26,6 +27,7 @@ def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) ->
     files, texts = FileLists(snapshot), "varchar[]"
     connection.create_function("_store_files", files.of_table, ["varchar"], texts)
     connection.create_function("_store_games_files", files.of_games, [texts, texts, "int"], texts)
+    connection.create_function("_store_verdict_files", files.of_verdicts, [], texts)
     connection.create_function("_store_newer_seeds", files.newer_seeds, [], _RANGES)
     rules = {key: rules.label for rules, key in snapshot.catalog.rule_sets.items()}
     strategies = {key: strategy.label for strategy, key in snapshot.catalog.strategies.items()}
@@ -38,16 +40,20 @@ def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) ->
         from {_reading(table, paths) if files.lists[table] else _no_rows(table)}
         where {_NOT_NEWER}"""
 
+    def games_in(chosen: str) -> str:
+        # read_parquet refuses an empty list, so it then gets any one file, and no row is kept.
+        paths = f"coalesce(nullif({chosen}, []), _store_files('games')[:1])"
+        return f"{rows('games', paths)} and len({chosen}) > 0"
+
     for table in SCHEMAS:
         every_file = f"_store_files('{table}')"
         connection.execute(f"create view _store.{table} as {rows(table, every_file)}")
-    chosen = "_store_games_files(rule_sets, strategies, first_run)"
-    # read_parquet refuses an empty list, so it then gets any one file, and no row is kept.
-    paths = f"coalesce(nullif({chosen}, []), _store_files('games')[:1])"
-    connection.execute(
-        f"""create macro _store.games_of(rule_sets, strategies, first_run := 0) as table
-        {rows("games", paths)} and len({chosen}) > 0"""
-    )
+    of_labels = games_in("_store_games_files(rule_sets, strategies, first_run)")
+    for name, query in {
+        "games_of(rule_sets, strategies, first_run := 0)": of_labels,
+        "games_for_verdicts()": games_in("_store_verdict_files()"),
+    }.items():
+        connection.execute(f"create macro _store.{name} as table {query}")
 
 
 def _reading(table: str, paths: str) -> str:

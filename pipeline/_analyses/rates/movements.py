@@ -34,6 +34,5 @@ def _p_value(wins: int, games: int, earlier_wins: int, earlier_games: int) -> fl
     """Fisher's exact test: twice the smaller tail probability of the new games' count of wins."""
     from scipy.stats import hypergeom  # slow to import, and most commands do not need it
 
-    all_games, all_wins = games + earlier_games, wins + earlier_wins
-    chance = hypergeom(all_games, all_wins, games)
-    return min(2 * float(min(chance.cdf(wins), chance.sf(wins - 1))), 1)
+    draw = games + earlier_games, wins + earlier_wins, games
+    return min(2 * float(min(hypergeom.cdf(wins, *draw), hypergeom.sf(wins - 1, *draw))), 1)

@@ -2,7 +2,7 @@
 -- Post-mortems look only at lost games, so only the `sampled` deals are a fair sample.
 with played as (
     select rules, seed, _store.verdict_name(verdict) as verdict, positions, true as sampled
-    from _store.games
+    from _store.games_for_verdicts()
     where strategy like 'solver%' and verdict is not null
 ),
 
@@ -35,7 +35,7 @@ deals as (
 
 wins as (
     select distinct rules, seed, true as won
-    from _store.games
+    from _store.games_for_verdicts()
     semi join deals using (rules, seed)
     where won
 )
