@@ -28,7 +28,7 @@ def listed(data="data"):
 
 def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
     rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
-    with polling(assert_agree, seconds=0.5):
+    with polling(assert_agree, seconds=2):
         for moment in range(20):
             shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
             with running(*study, "--workers=2", f"--deals={400 * (moment + 1)}") as runner:

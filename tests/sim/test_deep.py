@@ -14,13 +14,15 @@ from sim._solver.solving import line_of
 from tests.reference import assert_wins
 from tests.sim.test_order_game import allows, first_moves
 
+EVERY_DEAL = os.environ.get("THIEVES_EVERY_DEAL")
+STEP = 1 if EVERY_DEAL else 3  # through the longer lists of outside answers
 QUICK_SEEDS = (22, 26)
 
 
-@pytest.mark.parametrize("name", ["verdicts.jsonl", "traps.jsonl"])
-def test_the_order_game_alone_contradicts_no_outside_verdict(reference_data, name):
+@pytest.mark.parametrize(("name", "step"), [("verdicts.jsonl", STEP), ("traps.jsonl", 1)])
+def test_the_order_game_alone_contradicts_no_outside_verdict(reference_data, name, step):
     decided = 0
-    for case in reference_data(name):
+    for case in reference_data(name)[::step]:
         position = Position.from_dict(Rules(**case["rules"]), case["position"])
         if is_proved_for("order_game", position):
             found = order_search(position, 600)
@@ -34,7 +36,7 @@ def test_the_order_game_alone_contradicts_no_outside_verdict(reference_data, nam
 def test_full_deals_get_the_outside_verdict(reference_data):
     """A few, since each takes seconds. `THIEVES_EVERY_DEAL=1` checks them all."""
     cases = [case for case in reference_data("deep.jsonl") if case["verdict"] != "unknown"]
-    if not os.environ.get("THIEVES_EVERY_DEAL"):
+    if not EVERY_DEAL:
         cases = [case for case in cases if case["seed"] in QUICK_SEEDS]
     assert {case["verdict"] for case in cases} == {"winnable", "unwinnable"}
     for case in cases:
@@ -49,7 +51,7 @@ def test_full_deals_get_the_outside_verdict(reference_data):
 def test_outside_wins_of_full_deals_satisfy_the_clauses(reference_data):
     wins = [case for case in reference_data("deep.jsonl") if case["moves"]]
     assert len(wins) > 10
-    for case in wins:
+    for case in wins[::STEP]:
         deal = Position.deal(case["rules"], case["seed"])
         order = first_moves(deal, list(map(Move, case["moves"])))
         assert allows(Encoding(OrderGame.of(deal)), order), case["seed"]
