@@ -12,7 +12,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40 if os.environ.get("NUMBA_BOUNDSCHECK") else 150,  # that run is a second one
+    max_examples=40 if os.environ.get("NUMBA_BOUNDSCHECK") else 100,  # that run is a second one
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

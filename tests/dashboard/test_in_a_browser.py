@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 import psutil
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from pipeline import causes, compare, connect, example_games, load_game, run_history, win_rates
 from pipeline._analyses.rates.compare import parting_ply
@@ -203,7 +204,8 @@ def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled,
     press(page, "Play")
     expect(page.locator(".table")).not_to_have_attribute("data-ply", "41")
     press(page, "Pause")
-    assert sent == []
+    requests = [BackMsg.FromString(frame).rerun_script for frame in sent]
+    assert [r for r in requests if not r.is_auto_rerun] == []  # the page does watch for new games
     page.goto(link)
     expect_board(page, positions[41], 41)
 
@@ -387,10 +389,15 @@ def test_a_claim_lists_both_sides_and_a_player_is_not_compared_with_itself(site,
 def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
     visit(page, site, "sql")
     editor, cells = page.get_by_label("DuckDB SQL"), page.locator(".data-table td")
-    editor.fill("select 1\nfrom form games x")
+
+    def write(text):
+        settle(page)  # or the end of the last run could put its own text back
+        editor.fill(text)
+
+    write("select 1\nfrom form games x")
     editor.press("Control+Enter")
     expect(page.get_by_test_id("stCode").first).to_contain_text("Line 2: from form games x")
-    editor.fill("select random()")
+    write("select random()")
     drawn = set()
     for _ in range(2):
         page.get_by_role("button", name="Run").click()
@@ -399,12 +406,12 @@ def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
     press(page, "The shortest wins")
     expect(editor).to_have_value(re.compile("order by moves"))
     expect(page.locator(".data-table a").first).to_be_visible()
-    editor.fill("select 'not run yet'")
+    write("select 'not run yet'")
     for name in ("Runs", "SQL"):
         page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
         expect(page).to_have_title(re.compile(name))
     expect(editor).to_have_value("select 'not run yet'")
-    editor.fill("select " + "1, " * 14_000)
+    write("select " + "1, " * 14_000)
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_text("It is too long for this page")).to_be_visible()
     press(page, "The shortest wins")

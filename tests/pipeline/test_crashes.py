@@ -31,7 +31,8 @@ def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
     with polling(assert_agree, seconds=2):
         for moment in range(20):
             shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
-            with running(*study, "--workers=2", f"--deals={400 * (moment + 1)}") as runner:
+            size = f"--workers={1 + (moment % 3 == 0)}", f"--deals={400 * (moment + 1)}"
+            with running(*study, *size) as runner:
                 [victim, *_] = wait_until(lambda: workers_of(runner))
                 while listed() < shards and runner.poll() is None:
                     time.sleep(0.001)
