@@ -407,6 +407,9 @@ def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
     expect(editor).to_have_value(re.compile("order by moves"))
     expect(page.locator(".data-table a").first).to_be_visible()
     write("select 'not run yet'")
+    editor.blur()  # which sends the text, unless the page changes in the same instant
+    page.wait_for_timeout(1000)
+    settle(page)
     for name in ("Runs", "SQL"):
         page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
         expect(page).to_have_title(re.compile(name))
