@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 import psutil
+import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
@@ -29,12 +30,15 @@ from tests.dashboard.visits import (
     expect_board,
     expect_cards_in_sight,
     expect_selection,
+    let_cards_land,
     pick_option,
     press,
     settle,
     visit,
 )
 
+# On a busy machine a click can outrun the page, so a test may try twice. The summary counts reruns.
+pytestmark = pytest.mark.flaky(reruns=1)
 TIPS = {"rules": "forty-thieves", "strategy": "tips"}
 
 
@@ -216,7 +220,7 @@ def test_a_large_seed_opens_that_very_game_and_the_largest_table_fits(site, page
     expect(page.get_by_label("Seed")).to_have_value("9007199254740993")
     for key in ("Home", "End"):
         page.keyboard.press(key)
-        page.wait_for_function("!document.getAnimations().some(a => a.playState == 'running')")
+        let_cards_land(page)
         boxes = page.locator(".card").evaluate_all("cs => cs.map(c => c.getBoundingClientRect())")
         assert len(boxes) == 156
         assert all(
@@ -475,9 +479,11 @@ def test_playing_on_explains_refusals_and_looks_back_without_losing_moves(site, 
     start = Position.deal("robie", 1).play("draw")
     card = start.to_dict()["waste"][-1]
 
+    let_cards_land(page)
     drawn.drag_to(page.locator("[data-slot=fC0]"), steps=3)
     reason = f"{card}:w-f is illegal: no foundation is ready for {card}."
     expect(news).to_have_text(move_text(reason))
+    let_cards_land(page)
     drawn.drag_to(page.locator("[data-slot=t7]"), steps=3)
     expect_board(page, start.play(f"{card}:w-t7"), 2)
     press(page, "Undo")

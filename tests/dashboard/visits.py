@@ -70,6 +70,12 @@ _HIGHLIGHTED = """marks => [...new Set(marks
     .filter(mark => mark.__data__.datum?.selected && +getComputedStyle(mark).opacity > 0.1)
     .map(mark => mark.__data__.datum.row))]"""
 
+_CARDS_AT_REST = """() => {
+    const roots = [...document.querySelectorAll("*")].map(each => each.shadowRoot).filter(Boolean);
+    const animations = [document, ...roots].flatMap(root => root.getAnimations());
+    return !animations.some(each => each.effect.target.matches(".card"));
+}"""
+
 
 def address(page):
     return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
@@ -77,6 +83,11 @@ def address(page):
 
 def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def let_cards_land(page):
+    settle(page)
+    page.wait_for_function(_CARDS_AT_REST)
 
 
 def press(page, name):
