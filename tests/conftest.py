@@ -18,7 +18,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-LONGEST_FILES = ["test_compiling.py", "test_in_a_browser.py", "test_crashes.py", "test_deep.py"]
+LONGEST_FILES = [
+    "test_compiling.py",
+    "test_pages.py",
+    "test_replay.py",
+    "test_crashes.py",
+    "test_deep.py",
+]
 
 
 def pytest_collection_modifyitems(items):

@@ -1,45 +1,36 @@
-"""The pages and the card table, in Chromium."""
+"""The pages with their charts, tables and links, in Chromium."""
 
-import random
 import re
 from pathlib import Path
 
 import polars as pl
 import psutil
-import pytest
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from pipeline import causes, compare, connect, example_games, load_game, run_history, win_rates
-from pipeline._analyses.rates.compare import parting_ply
-from pipeline._presentation.names import move_text
 from pipeline._presentation.numbers import percent
-from sim import Position, Rules, play
+from sim import Rules
 from tests import expected_log
 from tests.commands import running, thieves
 from tests.dashboard.visits import (
     LARGE_SEED,
-    LARGEST,
     MARKUP,
+    MAY_TRY_TWICE,
     PAGES,
     SHORT,
+    TIPS,
     USERS_FILE,
-    address,
     click_on,
     eventually,
     expect_board,
-    expect_cards_in_sight,
     expect_selection,
-    let_cards_land,
     pick_option,
     press,
     settle,
     visit,
 )
 
-# On a busy machine a click can outrun the page, so a test may try twice. The summary counts reruns.
-pytestmark = pytest.mark.flaky(reruns=1)
-TIPS = {"rules": "forty-thieves", "strategy": "tips"}
+pytestmark = MAY_TRY_TWICE
 
 
 def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serve, page):
@@ -186,145 +177,6 @@ def test_several_viewers_at_once_each_get_their_own_answers(site, filled, browse
         viewer.close()
 
 
-def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled, page):
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    rules = "emperor+redeals=1+groups=true"
-    visit(page, site, "replay", rules=rules, strategy="tips", seed=LARGE_SEED, ply=5)
-    positions = load_game(LARGE_SEED, rules, "tips", filled).positions()
-    expect_board(page, positions[5], 5)
-    sent.clear()
-    for key, ply in [("ArrowRight", 6), ("ArrowDown", 16), ("ArrowLeft", 15), ("Home", 0)]:
-        page.keyboard.press(key)
-        expect_board(page, positions[ply], ply)
-    last = len(positions) - 2
-    page.get_by_role("slider").fill(str(last))
-    expect_board(page, positions[last], last)
-    page.locator(".moves button").nth(40).click()
-    press(page, "Forward")
-    expect_board(page, positions[41], 41)
-    eventually(lambda: address(page)["ply"], "41")
-    link = page.evaluate("location.href")
-    press(page, "Play")
-    expect(page.locator(".table")).not_to_have_attribute("data-ply", "41")
-    press(page, "Pause")
-    requests = [BackMsg.FromString(frame).rerun_script for frame in sent]
-    assert [r for r in requests if not r.is_auto_rerun] == []  # the page does watch for new games
-    page.goto(link)
-    expect_board(page, positions[41], 41)
-
-
-def test_a_large_seed_opens_that_very_game_and_the_largest_table_fits(site, page):
-    page.goto(f"{site}/replay?rules={LARGEST}&strategy=tips&seed=9007199254740993")
-    expect_board(page, Position.deal(LARGEST, 9007199254740993), 0)
-    expect(page.get_by_label("Seed")).to_have_value("9007199254740993")
-    for key in ("Home", "End"):
-        page.keyboard.press(key)
-        let_cards_land(page)
-        boxes = page.locator(".card").evaluate_all("cs => cs.map(c => c.getBoundingClientRect())")
-        assert len(boxes) == 156
-        assert all(
-            box["right"] < 1366 and box["bottom"] < 768 and box["width"] > 44 for box in boxes
-        )
-
-
-def test_games_are_found_by_filter_and_shown_side_by_side(site, filled, page):
-    games = connect(filled).sql("from games where rules = 'robie' and strategy = 'tips'").pl()
-    seed = games.filter("won").sort("moves", "seed")["seed"][0]
-    visit(page, site, "replay", rules="robie", strategy="tips", find="shortest-win", versus="tap")
-    expect(page.get_by_label("Seed")).to_have_value(str(seed))
-    pair = [load_game(seed, "robie", strategy, filled) for strategy in ("tips", "tap")]
-    parting = parting_ply(pair[0].moves, pair[1].moves)
-    expect_board(page, pair[0].positions()[parting - 1], parting - 1)
-    expect(page.locator(".moves .parting small")).to_have_text(str(parting))
-    expect(page.locator(".progress .parting")).to_have_count(1)
-    page.keyboard.press("ArrowRight")
-    for side, game in enumerate(pair):
-        expect_board(page, game.positions()[parting], parting, side)
-
-
-def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, filled, page):
-    fatal = (
-        "select seed, first_lost_ply, winning_line from postmortems where fatal_move is not null"
-    )
-    seed, ply, line = connect(filled).execute(f"{fatal} order by seed").fetchone()
-    positions = load_game(seed, SHORT, "greedy", filled).positions()
-    visit(page, site, "replay", rules=SHORT, seed=seed)
-    press(page, "Where was it lost?")
-    expect(page.locator(".news")).to_contain_text(f"{move_text(line[0])} would have won")
-    expect_board(page, positions[ply], ply)
-    expect(page.locator(".moves .fatal small")).to_have_text(str(ply))
-    expect(page.locator(".progress .fatal")).to_have_count(1)
-    press(page, "Show what would have won")
-    expect(page.locator(".caption")).to_contain_text("The winning line")
-    page.keyboard.press("End")
-    expect(page.locator(".caption")).to_contain_text("Won.")
-    expect(page.locator(".card[data-pile^=f]")).to_have_count(56)
-
-    examined = "select seed from games anti join postmortems using (rules, strategy, seed)"
-    [seed] = connect(filled).execute(f"{examined} where rules = ? and not won", [SHORT]).fetchone()
-    visit(page, site, "replay", rules=SHORT, seed=seed, postmortem=1)
-    expect(page.locator(".news")).to_contain_text(re.compile("fatal|lost|won"))
-
-
-def test_a_deep_search_can_be_cancelled_and_holds_up_no_other_viewer(site, page, browser):
-    game = {"rules": "forty-thieves", "strategy": "tips"}
-    news, progress = page.locator(".news"), page.get_by_text("Searching deeper")
-    visit(page, site, "replay", **game, seed=2, play="deal")  # a deal that takes half a minute
-    press(page, "Still winnable?")
-    expect(news).to_contain_text("The quick search could not tell")
-    press(page, "Search deeper")
-    expect(progress).to_contain_text("SAT conflicts")
-    with browser.new_page() as other:
-        visit(other, site, "replay", **game, seed=3, ply=4)
-        expect(other.locator(".table")).to_have_attribute("data-ply", "4")
-    press(page, "Cancel")
-    expect(progress).to_have_count(0)
-    expect(news).to_have_text("")
-
-    visit(page, site, "replay", **game, seed=22, postmortem=1)
-    expect(news).to_contain_text("quick search")
-    expect(page.locator(".progress rect.bracket")).to_be_visible()
-    expect(page.locator(".moves .bracket").first).to_be_visible()
-    press(page, "Search deeper")
-    expect(news).to_contain_text("lost from the start")
-    expect(page.get_by_role("button", name="Search deeper")).to_have_count(0)
-    page.reload()
-    expect(news).to_contain_text("lost from the start")
-
-
-def test_back_returns_to_the_game_and_ply_that_were_shown(site, page):
-    def shown():
-        return page.locator(".caption").inner_text(), page.get_by_label("Seed").input_value()
-
-    visit(page, site, "replay", **TIPS, find="random")
-    page.keyboard.press("ArrowDown")
-    eventually(lambda: address(page).get("ply"), "10")
-    seen, entries = [shown()], page.evaluate("history.length")
-    for menu, option in [("Find", "The nearest miss"), ("Rule set", "Robie"), ("Strategy", "tap")]:
-        pick_option(page, menu, option)
-        eventually(lambda: shown() != seen[-1], True)
-        settle(page)
-        seen.append(shown())
-    assert page.evaluate("history.length") == entries + 3
-    for earlier in seen[-2::-1]:
-        page.go_back()
-        eventually(shown, earlier)
-    page.reload()
-    eventually(shown, seen[0])
-
-
-def test_find_offers_only_games_that_exist_and_that_the_rival_has_played_too(site, page):
-    visit(page, site, "replay", rules="robie", strategy="tips", seed=200, versus="solver+budget=5k")
-    expect(page.locator(".news")).to_contain_text("has not played this deal")
-    page.get_by_role("combobox", name="Find").click()
-    expect(page.get_by_role("option", name="A game at random")).to_be_visible()
-    expect(page.get_by_role("option", name="face down")).to_have_count(0)
-    page.get_by_role("option", name="A game at random").click()
-    expect(page.locator(".felt")).to_have_count(2)
-    assert int(address(page)["seed"]) < 4
-
-
 def test_the_address_the_highlight_and_the_list_agree_after_each_step_back(site, filled, page):
     visit(page, site, "dead-ends", **TIPS)
     king, twin = ("causes|under-king", "under a king"), ("causes|under-twin", "under its twin")
@@ -440,98 +292,3 @@ def test_pages_follow_a_run_and_say_when_it_dies_fails_or_loses_files(serve, pag
     expect(page.get_by_text("Run 2 stopped without warning")).to_be_visible()
     next(Path("data/games").rglob("*.parquet")).unlink()
     expect(page.get_by_text("500 games are left out")).to_be_visible()
-
-
-def test_no_card_is_hidden_after_a_jump_and_the_keys_work_after_a_click(site, filled, table_page):
-    page = table_page
-    visit(page, site, "replay", **TIPS, seed=6)
-    page.get_by_label("Seed").click()
-    for key in ("End", "Backspace", "7", "Enter"):
-        page.keyboard.press(key)
-    eventually(lambda: address(page)["seed"], "7")
-    positions = load_game(7, *TIPS.values(), filled).positions()
-    expect(page.locator(".caption")).to_contain_text(f"of {len(positions) - 1}.")
-    for key, ply in [("End", len(positions) - 1), ("Home", 0)]:
-        page.keyboard.press(key)
-        expect_board(page, positions[ply], ply)
-        expect_cards_in_sight(page)
-    for ply in random.Random(0).sample(range(len(positions)), 8):
-        page.get_by_role("slider").fill(str(ply))
-        expect_board(page, positions[ply], ply)
-        expect_cards_in_sight(page)
-
-    for target in (".felt", "input[type=range]", "[aria-label=First]"):
-        page.locator(target).click()
-        for button in ("Pause", "Play"):
-            page.keyboard.press(" ")
-            expect(page.locator(f".step[aria-label={button}]")).to_be_visible()
-    page.keyboard.press("Home")
-    page.locator(".moves button").nth(12).dblclick(delay=50)
-    expect_board(page, positions[12], 12)
-
-
-def test_playing_on_explains_refusals_and_looks_back_without_losing_moves(site, table_page):
-    page, news = table_page, table_page.locator(".news")
-    drawn = page.locator(".card[data-pile=w]")
-    visit(page, site, "replay", rules="robie", strategy="tips", seed=1, ply=1)
-    press(page, "Play from here")
-    expect(page.locator(".playing")).to_be_visible()
-    start = Position.deal("robie", 1).play("draw")
-    card = start.to_dict()["waste"][-1]
-
-    let_cards_land(page)
-    drawn.drag_to(page.locator("[data-slot=fC0]"), steps=3)
-    reason = f"{card}:w-f is illegal: no foundation is ready for {card}."
-    expect(news).to_have_text(move_text(reason))
-    let_cards_land(page)
-    drawn.drag_to(page.locator("[data-slot=t7]"), steps=3)
-    expect_board(page, start.play(f"{card}:w-t7"), 2)
-    press(page, "Undo")
-    expect_board(page, start, 1)
-    drawn.click()
-    expect_board(page, tapped := start.play(play(start, "tap").moves[0]), 2)
-
-    position = tapped
-    for _ in range(3):  # quicker than the server answers
-        page.locator(".count").click(force=True)
-        position = position.play("draw")
-    expect_board(page, position, 5)
-    expect_cards_in_sight(page)
-    page.locator(".card[data-pile=w][data-index='0']").click(position={"x": 5, "y": 5})
-    expect(news).to_contain_text("it is covered")
-    page.locator(".moves button").nth(2).click()
-    expect_board(page, tapped, 2)
-    eventually(lambda: address(page)["ply"], "2")
-    page.reload()
-    expect_board(page, tapped, 2)
-    for _ in range(3):
-        press(page, "Redo")
-    expect_board(page, position, 5)
-    press(page, "Hint")
-    expect(news).to_contain_text(move_text(play(position, "planner").moves[0]))
-    expect(page.locator(".ring").first).to_be_visible()
-    press(page, "Still winnable?")
-    expect(news).to_contain_text("Yes")
-
-
-def test_a_finger_takes_back_the_very_card_that_it_drags(site, filled, page):
-    seed = example_games(connect(filled), "robie", "tips", won=True)["seed"][0]
-    game = load_game(seed, "robie", "tips", filled)
-    ply, move = next(
-        (ply, move)
-        for ply, position in enumerate(game.positions())
-        for move in position.legal_moves()
-        if move.source == "f" and position.to_dict()["foundations"].count(move.card) == 2
-    )
-    line = ",".join(["deal", *game.moves[:ply]])
-    visit(page, site, "replay", rules="robie", strategy="tips", seed=seed, play=line)
-    twin = page.locator(f".card[data-card='{move.card}'][data-pile=f{move.card[1]}1]")
-    twin.hover()  # which waits for the cards to come to rest
-    number = twin.get_attribute("data-number")
-    ends = twin.bounding_box(), page.locator(f"[data-slot={move.target}]").bounding_box()
-    touch = page.context.new_cdp_session(page)
-    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
-    for kind, box in [("touchStart", ends[0]), ("touchMove", ends[1]), ("touchEnd", None)]:
-        points = [{"x": box["x"] + 20, "y": box["y"] + 20}] if box else []
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    expect(page.locator(f"[data-number='{number}']")).to_have_attribute("data-pile", move.target)
