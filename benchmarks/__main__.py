@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +22,7 @@ from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.many_shards import many_shard_figures
 from benchmarks.measure import Figure
 from benchmarks.pages import page_figures
-from benchmarks.players import player_figures
+from benchmarks.players import player_figures, stopping_figures
 from benchmarks.runs import growth_figures, help_figures, run_figures, starter_figures
 from benchmarks.scale import scale_figures
 from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
@@ -79,7 +80,9 @@ def main(
         games = 100_000 if quick else 10_000_000
         parts = {
             Part.runs: _run_figures(quick, yardstick, Path(folder)),
-            Part.players: player_figures(quick, Path(folder)),
+            Part.players: chain(
+                player_figures(quick, Path(folder)), stopping_figures(quick, Path(folder))
+            ),
             Part.analyses: analysis_figures(games, Path(folder)),
             Part.pages: page_figures(games, quick, Path(folder)),
             Part.scale: scale_figures(quick, Path(folder)),

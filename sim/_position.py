@@ -1,13 +1,22 @@
 """One position of a game, for Python code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sim._codes import MAX_LEGAL_MOVES, Move, move_from_code
-from sim._engine import Board, Hidden, apply_to_board, deal_board, list_moves, new_board, new_dealer
+from sim._engine import (
+    Board,
+    Hidden,
+    apply_to_board,
+    deal_board,
+    follow_line,
+    list_moves,
+    new_board,
+    new_dealer,
+)
 from sim._errors import IllegalMoveError
 from sim._formats import (
     Layout,
@@ -102,6 +111,14 @@ class Position:
             raise IllegalMoveError(f"{move} is illegal: {reason}.")
         board = Board.copy_of(self._board)
         apply_to_board(board, self._hidden, move._code)
+        return Position(self.rules, board, self._hidden)
+
+    def _after(self, codes: Sequence[int]) -> "Position":
+        """The position after a whole line of moves. It is much quicker than playing each."""
+        board, scratch = Board.copy_of(self._board), np.empty(MAX_LEGAL_MOVES, np.uint16)
+        played = follow_line(board, self._hidden, np.array(codes, np.uint16), scratch)
+        if played < len(codes):
+            raise IllegalMoveError(f"Move {played + 1} is illegal.")
         return Position(self.rules, board, self._hidden)
 
     @cached_property

@@ -23,7 +23,7 @@ from dashboard._widgets import (
     wins_and_losses,
 )
 from pipeline._analyses import SOME_FORTY_CARDS, claims, rival_filters
-from pipeline._presentation import Row, claim_effect, counted, game_name
+from pipeline._presentation import Row, claim_finding, counted, game_name
 from sim._strategies import BUILT_INS
 
 _TIPS = list(BUILT_INS["tips"].parameters)
@@ -38,13 +38,10 @@ def both_sides(row: Row) -> Selection:
     """The games that speak for a claim, and those that speak against it."""
     pairing, topic = pairing_of(row), row["topic"]
     examined, fewest = {"postmortem": "1"}, SOME_FORTY_CARDS[0]
-    if topic in _TIPS:
-        without = pairing._replace(strategy=f"tips+{topic}=false")
-        headings = "For it: won only with the tip", "Against it: won only without"
-        listings = only_one_won(pairing, without, headings)
-    elif topic == "tapping":
-        headings = "For it: won only by choosing places", "Against it: won only by tapping"
-        listings = only_one_won(pairing._replace(strategy="tips"), pairing, headings)
+    if row["unit"] == "difference":
+        better, worse = (pairing._replace(strategy=name) for name in row["compared"])
+        headings = f"For it: only {better.strategy} won", f"Against it: only {worse.strategy} won"
+        listings = only_one_won(better, worse, headings)
     elif topic == "robie_skill":
         greedy, beside = pairing._replace(strategy="greedy"), {"versus": "greedy"}
         listings = [
@@ -64,12 +61,6 @@ def both_sides(row: Row) -> Selection:
             ),
             Listing("Lost later than that", pairing, {"lost_less_than": fewest}, examined),
         ]
-    elif topic == "knowing":
-        listings = [
-            Listing("For it: winnable, but lost", pairing, {"won": False, "verdict": "winnable"}),
-            Listing("Against it: won anyway", pairing, {"won": True, "verdict": "winnable"}),
-            Listing("Against it: never winnable", pairing, {"verdict": "unwinnable"}),
-        ]
     else:
         listings = list(wins_and_losses(row).listings)
     return Selection(
@@ -79,8 +70,8 @@ def both_sides(row: Row) -> Selection:
 
 def draw_test(row: Row) -> None:
     key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
-    effect = f"{claim_effect(row)}, from {counted(row['count'], 'deal')}."
-    subject = row["strategy"] if row["topic"] == "robie_half" else game_name(row["rules"])
+    effect = f"{claim_finding(row)}, from {counted(row['count'], 'deal')}."
+    subject = f"{row['strategy']} in {game_name(row['rules'])}"
     selected = query_param("pick") == key and row["count"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
@@ -124,12 +115,17 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     )
     download("claims", table.columns, table.iter_rows)
 tips = table.filter(pl.col("topic").is_in(_TIPS))
-tested = tips.filter(pl.col("count") > 0).partition_by("rules")
-for column, part in zip(st.columns(2), tested, strict=False):
-    with column:
-        analysis_figure(f"tips-{part['rules'][0]}", "claims", part, RowGames(["topic"], both_sides))
+for player in tips.filter(pl.col("count") > 0).partition_by("strategy"):
+    for column, part in zip(st.columns(2), player.partition_by("rules"), strict=False):
+        with column:
+            name = "-".join(["tips", *part.select("strategy", "rules").row(0)])
+            analysis_figure(name, "claims", part, RowGames(["topic"], both_sides))
 st.subheader("Sayings", anchor=False)
-st.caption(about_strategies(["tap", *table["strategy"]]))
+st.caption(about_strategies(table["strategy"]))
 draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
 st.subheader("Tips", anchor=False)
+st.caption(
+    "Each tip is tested twice: as one of the habits of tips, a weak player, and as a rule that "
+    "planner, a strong player, is made to follow."
+)
 draw_cards(tips)

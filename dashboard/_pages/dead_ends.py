@@ -20,7 +20,9 @@ from dashboard._widgets import (
     pairing_of,
     pairings_or_stop,
     plain,
+    row_game_name,
     what_to_run,
+    written_link,
 )
 from pipeline._analyses import (
     Pairing,
@@ -34,6 +36,7 @@ from pipeline._analyses import (
     loss_timing,
     postmortem_outcomes,
     trajectories,
+    true_dead_ends,
     wanted_places,
 )
 from pipeline._presentation import (
@@ -43,6 +46,7 @@ from pipeline._presentation import (
     OUTCOMES,
     PLACE_NAMES,
     RANK_NAMES,
+    WAY_OUT_TITLES,
     Needs,
     Row,
     counted,
@@ -86,6 +90,34 @@ def draw_causes(pairing: Pairing) -> None:
             what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
         else:
             cause_mix_figure(pairing)
+
+
+def by_way_out(row: Row) -> Selection:
+    link = AT_THE_END | written_link(row)
+    listings = [
+        Listing(title, pairing_of(row), {"seeds": row[f"{name}_seeds"]}, link)
+        for name, title in WAY_OUT_TITLES.items()
+        if row["way_out"] in (name, None)
+    ]
+    part = WAY_OUT_TITLES.get(row["way_out"], "The losses examined").lower()
+    return Selection(f"{row_game_name(row)}: {part}", listings)
+
+
+def draw_ways_out(pairing: Pairing) -> None:
+    left, right = st.columns([2, 3])
+    games = RowGames(["rules", "way_out"], by_way_out)
+    with left, st.spinner("Asking the solver. The first time, it must compile..."):
+        own = load(true_dead_ends, *pairing, variants=False)
+    with left:
+        analysis_figure("way-out", "true_dead_ends", own, games)
+    with right, st.spinner("Asking the solver about each rule option..."):
+        every = load(true_dead_ends, *pairing)
+    with right:
+        if len(every) > 1:
+            analysis_figure("ways-out", "true_dead_ends", every, games)
+        else:
+            lack = f"{pairing.strategy} has lost no game under a variant of this game."
+            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
 
 
 def draw_blocks(pairing: Pairing) -> None:
@@ -177,6 +209,7 @@ st.markdown(
 )
 parts = {
     "causes": ("Causes", draw_causes),
+    "ways-out": ("Really no way out?", draw_ways_out),
     "blocks": ("What blocks them, and when", draw_blocks),
     "paths": ("Won against lost", draw_trajectories),
     "postmortems": ("Bad luck or bad play?", draw_postmortems),

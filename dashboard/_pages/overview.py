@@ -49,7 +49,9 @@ def draw_headline(headline: Headline) -> None:
 
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
     rules = rates["rules"][0]
-    solvers = rates.filter("peeks").sort("games", "wins")["strategy"]
+    solvers = rates.filter(pl.col("strategy").str.starts_with("solver")).sort("games", "wins")[
+        "strategy"
+    ]
 
     def games(row: Row) -> Selection:
         if "strategy" in row:
@@ -91,7 +93,7 @@ names = dict.fromkeys(label.partition("+")[0] for label in rates.sort("win_rate"
 order = sorted(names, key=lambda name: [*BUILT_INS, name].index(name))
 st.caption(about_strategies(order))
 st.caption(
-    "A name like planner+effort=1 is that player with one setting changed. In the charts, the line "
+    "A name like planner+effort=3 is that player with one setting changed. In the charts, the line "
     "through a dot is its 95% interval: the range in which the true rate very probably lies."
 )
 players = dict(rates.group_by("rules").len().iter_rows())

@@ -46,15 +46,18 @@ from pipeline._presentation import (
     Needs,
     Row,
     describe_option,
+    has_level,
     rate_of,
+    strategy_name,
     suggested_command,
     variant_label,
 )
 from sim._rules import OPTIONS
+from sim._strategies import LEVELS
 
 _PARTS = {
     "options": "Each option",
-    "levels": "Weak, strong and perfect play",
+    "levels": "Beginner to perfect",
     "grid": "Two at once",
     "finder": "Find rules",
 }
@@ -75,9 +78,9 @@ def changed_results(row: Row) -> Selection:
 def games_by_level(row: Row) -> Selection:
     link = written_link(row)
     listings = [
-        Listing(f"Won by {player}", Pairing(row["rules"], player), {"won": True}, link)
-        for player in (row["weak_strategy"], row["strong_strategy"])
-        if player
+        Listing(f"Won by {name} play", Pairing(row["rules"], level.strategy), {"won": True}, link)
+        for name, level in LEVELS.items()
+        if name != "perfect" and has_level(name, row)
     ]
     solvers = (p for p in pairings if p.rules == row["rules"] and p.strategy.startswith("solver"))
     listings += [
@@ -116,17 +119,19 @@ def draw_effects(pairing: Pairing, order: str) -> None:
 
 def draw_levels(base: str, order: str) -> None:
     levels = load(option_levels, base)
-    if levels["strong_games"].count() < 2:
-        lack = "No player has played a variant of this game."
-        what_to_run(lack, load(suggested_command, Needs.VARIANTS, base, "tips"))
-        return
     if order == "effect":
         levels = levels.sort(
             "strong_win_rate", descending=True, nulls_last=True, maintain_order=True
         )
-    levels = levels.filter(pl.any_horizontal(pl.col("^.*_low$").is_not_null()))
+    played = [[has_level(name, row) for name in LEVELS] for row in levels.to_dicts()]
+    levels = levels.filter(pl.Series(list(map(any, played)), dtype=pl.Boolean))
     games = RowGames(["rules"], games_by_level)
     analysis_figure("levels", "option_levels", levels, games)
+    if not (played and all(all(row[:-1]) for row in played)):
+        lack = "Not every level has played every variant of this game."
+        what_to_run(lack, load(suggested_command, Needs.LEVELS, base))
+    if levels.is_empty():
+        return
     if levels["perfect_deals"].null_count() or levels["perfect_unknown"].sum():
         lack = "The solver has not decided every option's deals."
         what_to_run(lack, load(suggested_command, Needs.VARIANT_VERDICTS, base))
@@ -176,8 +181,13 @@ def draw_finder(pairing: Pairing) -> None:
         lack = f"None of these rule sets gives {player} a win rate from {low}% to {high}%."
         what_to_run(lack, load(suggested_command, Needs.VARIANTS, base, player))
         return
-    columns = {"rules": Column(row_game_name), "strategy": None, "meaning": Column(meaning_of)}
-    title = f"Which rule sets give {player} a win rate from {low}% to {high}%?"
+    columns = {
+        "rules": Column(row_game_name),
+        "strategy": None,
+        "level": None,
+        "meaning": Column(meaning_of),
+    }
+    title = f"Which rule sets give {strategy_name(player)} a win rate from {low}% to {high}%?"
     analysis_table("find_rules", found, RowGames(["rules"], wins_and_losses), columns, title)
 
 

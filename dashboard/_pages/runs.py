@@ -48,8 +48,8 @@ def games_so_far(row: Row) -> Selection:
 
 
 def draw_runs(runs: pl.DataFrame) -> None:
-    own = [run.run for run in page_snapshot().last_runs(len(runs))]
-    last = runs.filter(pl.col("run").is_in(own)).row(0, named=True)
+    [latest] = page_snapshot().last_runs(1)
+    last = runs.filter(run=latest.run).row(0, named=True)
     games, size = load(stored_size)
     speed = last["games_per_second"]
     totals = {

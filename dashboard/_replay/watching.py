@@ -13,6 +13,7 @@ from dashboard._replay.table.frames import Frames
 from dashboard._widgets import about_strategies, chosen_name, load, plain, query_param
 from pipeline._analyses import Pairing, game_row, parting_ply
 from pipeline._presentation import (
+    WAY_OUT_SENTENCES,
     counted,
     describe_rules,
     game_name,
@@ -22,6 +23,7 @@ from pipeline._presentation import (
 )
 from pipeline._store import Folder
 from sim import Game, Move
+from sim._solver import way_out
 
 _PLAY = {"play": "Play from here"}
 _KEYS = (
@@ -68,9 +70,12 @@ def _content(pairing: Pairing, seed: int, game: Game) -> dict[str, Any]:
         return content
     summary = "It wins." if game.won else f"It loses, with {counted(row['home'], 'card')} home."
     legend = " That card is purple, and the other cards that could go home next are gold."
+    ending = how_it_ended(row)
+    if not game.won:
+        ending += f"{legend} {WAY_OUT_SENTENCES[_way_out(str(Folder()), *pairing, seed)]}"
     return content | {
         "summary": summary,
-        "ending": how_it_ended(row) + legend * (not game.won),
+        "ending": ending,
         "wanted": row["wanted"],
         "keyCard": row["key_card"],
     }
@@ -80,6 +85,13 @@ def _content(pairing: Pairing, seed: int, game: Game) -> dict[str, Any]:
 def _frames(data: str, rules: str, strategy: str, seed: int) -> dict[str, Any]:
     game = logged_game(data, rules, strategy, seed)
     return Frames(game.start, game.moves).content()
+
+
+@st.cache_data(
+    max_entries=500, show_spinner="Asking the solver. The first time, it must compile..."
+)
+def _way_out(data: str, rules: str, strategy: str, seed: int) -> str:
+    return way_out(logged_game(data, rules, strategy, seed).positions()[-1])
 
 
 def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any]) -> None:

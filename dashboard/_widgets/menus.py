@@ -20,8 +20,9 @@ from pipeline._analyses import MAIN_GAMES, Pairing, stored_pairings
 from pipeline._presentation import describe_rules, game_name, strategy_name
 from sim import InputError
 from sim._parsing import quoted
+from sim._strategies import LEVELS
 
-_FAVOURITES = ("planner", "tips", "expert", "greedy", "tap", "random")
+_FAVOURITES = ("planner", LEVELS["average"].strategy, "tips", "expert", "greedy", "tap", "random")
 
 
 def choose(

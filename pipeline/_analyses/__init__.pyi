@@ -24,6 +24,7 @@ from .losses.sampled import (
     trajectories as trajectories,
     wanted_places as wanted_places,
 )
+from .losses.true_dead_ends import true_dead_ends as true_dead_ends
 from .options.cause_shifts import cause_shifts as cause_shifts
 from .options.effects import (
     option_effects as option_effects,

@@ -132,7 +132,10 @@ def option_grid(
 
 def find_rules(
     rates: Annotated[str, typer.Argument(metavar="RANGE", help="In percent.")] = "30-40",
-    strategy: AnyStrategy = None,
+    strategy: Annotated[
+        str | None,
+        typer.Option(metavar="S", help="A strategy, or a level such as average. Default: all."),
+    ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
@@ -179,7 +182,25 @@ def example_games(
     _answer("example_games", data, form, rules=rules, strategy=strategy, **filters)
 
 
-_OWN_COMMANDS = {own.__name__: own for own in (option_grid, find_rules, claims, example_games)}
+def true_dead_ends(
+    rules: RuleSet = "forty-thieves",
+    strategy: AnyStrategy = None,
+    games: Annotated[
+        str, typer.Option(metavar="N", help="How many losses to examine in each row.")
+    ] = "100",
+    variants: Annotated[
+        bool, typer.Option(help="Add the rule sets that differ in one option.")
+    ] = True,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    arguments = {"base": rules, "strategy": strategy, "games": games, "variants": variants}
+    _answer("true_dead_ends", data, form, **arguments)
+
+
+_OWN_COMMANDS = {
+    own.__name__: own for own in (option_grid, find_rules, claims, example_games, true_dead_ends)
+}
 _COMMAND_MAKERS: dict[Filters, Callable[[str], Any]] = {
     Filters.NONE: _over_the_store,
     Filters.RULES: _over_rules,

@@ -9,7 +9,7 @@ from pipeline._cli.output import print_object, print_records, print_table
 from sim import Rules
 from sim._parsing import format_value
 from sim._rules import OPTIONS, aliases, presets
-from sim._strategies import BUILT_INS
+from sim._strategies import BUILT_INS, LEVELS, STAND_INS
 
 
 def rules(
@@ -59,7 +59,7 @@ def _summary(preset: str) -> list[str]:
 
 
 def strategies(data: Data = None, form: OutputFormat = Format.table) -> None:
-    """List the strategies and their parameters."""
+    """List the strategies, their parameters, and the levels of play."""
     records = [
         {
             "strategy": name,
@@ -86,3 +86,9 @@ def strategies(data: Data = None, form: OutputFormat = Format.table) -> None:
             for key, parameter in built_in.parameters.items()
         ),
     )
+    print()
+    print_table(
+        ["level", "is played by", "which"],
+        ([name, level.strategy, level.meaning] for name, level in LEVELS.items()),
+    )
+    print(f"\nA level can be given wherever a strategy can. {STAND_INS}")

@@ -26,7 +26,7 @@ def replay(
     number, rule_set = read_seed(seed), Rules.parse(rules)
 
     from pipeline._cli.board import print_board
-    from pipeline._cli.viewer import caption, step_through
+    from pipeline._cli.viewer import caption, closing_words, step_through
     from pipeline._store import Folder, Snapshot, player_label, stored_game
 
     snapshot = Snapshot.take(Folder(data))
@@ -55,4 +55,5 @@ def replay(
     else:
         shown = len(game.moves) if chosen is None else chosen
         last = game.moves[shown - 1] if shown else None
-        print_board(game.positions()[shown], f"{title}\n{caption(game, shown)}", last)
+        heading = f"{title}\n{caption(game, shown)}\n{closing_words(game, shown)}".strip()
+        print_board(game.positions()[shown], heading, last)

@@ -9,9 +9,11 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from rich.console import Console
 from rich.text import Text
 
+from pipeline._presentation import WAY_OUT_SENTENCES
 from sim import Game
 from sim._codes import MAX_PLIES
 from sim._formats import draw_board
+from sim._solver import way_out
 
 _STEPS = {
     1: ("right", "l", "space"),
@@ -22,7 +24,7 @@ _STEPS = {
     -MAX_PLIES: ("home", "g"),
 }
 _HELP = "q: quit   Left, Right: one move   Up, Down: ten   Home, End: first, last"
-_FRAME_LINES = 4  # the title, the caption, a gap and the help
+_FRAME_LINES = 4  # the title, the caption, the closing words and the help
 _ENDINGS = {
     "won": "Won.",
     "blocked": "Blocked: no legal move is left.",
@@ -33,8 +35,16 @@ _ENDINGS = {
 
 def caption(game: Game, ply: int) -> str:
     text = f"Ply {ply} of {len(game.moves)}: {game.moves[ply - 1] if ply else 'the deal'}."
-    following = _ENDINGS[game.ending] if ply == len(game.moves) else f"Next: {game.moves[ply]}."
-    return f"{text} {following}"
+    if ply < len(game.moves):
+        return f"{text} Next: {game.moves[ply]}."
+    return f"{text} {_ENDINGS[game.ending]}"
+
+
+def closing_words(game: Game, ply: int) -> str:
+    """At the end of a lost game, whether it was a real dead end."""
+    if game.won or ply < len(game.moves):
+        return ""
+    return WAY_OUT_SENTENCES[way_out(game.positions()[-1])]
 
 
 def step_through(game: Game, title: str, ply: int) -> None:
@@ -62,7 +72,12 @@ def step_through(game: Game, title: str, ply: int) -> None:
             game.start.rules, piles, console.width, last, console.height - _FRAME_LINES
         )
         with console.capture() as captured:
-            for part in (Text(title, "bold"), Text(caption(game, ply)), Text(), board):
+            for part in (
+                Text(title, "bold"),
+                Text(caption(game, ply)),
+                Text(closing_words(game, ply)),
+                board,
+            ):
                 console.print(part, no_wrap=True, overflow="ellipsis")
         return ANSI(captured.get())
 

@@ -3,8 +3,10 @@ from .cells import (
     Column as Column,
     Row as Row,
     claim_effect as claim_effect,
+    claim_finding as claim_finding,
     mean_column as mean_column,
 )
+from .charts.levels import has_level as has_level
 from .charts.losses import (
     FATAL_KINDS as FATAL_KINDS,
     OUTCOMES as OUTCOMES,
@@ -14,13 +16,18 @@ from .charts.losses import (
 from .charts.options import cause_mix_plots as cause_mix_plots, variant_label as variant_label
 from .charts.parts import Plot as Plot
 from .charts.rates import duel_plot as duel_plot, ladder_plot as ladder_plot
+from .charts.ways_out import WAY_OUT_TITLES as WAY_OUT_TITLES
 from .comparisons import verdict_in_words as verdict_in_words
 from .findings import (
     Headline as Headline,
     headlines as headlines,
     winnable_headlines as winnable_headlines,
 )
-from .game_summaries import how_it_ended as how_it_ended, where_it_was_lost as where_it_was_lost
+from .game_summaries import (
+    WAY_OUT_SENTENCES as WAY_OUT_SENTENCES,
+    how_it_ended as how_it_ended,
+    where_it_was_lost as where_it_was_lost,
+)
 from .names import (
     describe_option as describe_option,
     describe_rules as describe_rules,

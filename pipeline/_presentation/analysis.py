@@ -20,6 +20,7 @@ class Needs(Enum):
     GAMES = auto()
     MOVE_ROWS = auto()
     VARIANTS = auto()  # a base game, and rule sets that differ from it in one option
+    LEVELS = auto()  # those, played at each level
     GRID = auto()  # rule sets that differ in two options
     VERDICTS = auto()
     VARIANT_VERDICTS = auto()

@@ -111,3 +111,12 @@ def claim_effect(row: Row) -> str:
         texts, unit = [f"{value:g}" for value in values], " cards"
     seen = texts[0] if values[0] == values[1] else f"{texts[0]} to {texts[1]}"
     return f"{seen}{unit} ({texts[2]} to {texts[3]})"
+
+
+def claim_finding(row: Row) -> str:
+    """A claim's effect, and how seldom a small difference shows."""
+    if not row["count"] or row["unit"] != "difference":
+        return claim_effect(row)
+    size = abs(row["effect"])
+    seldom = f", or about 1 deal in {float(f'{1 / size:.1g}'):,.0f}" if 0 < size < 0.005 else ""
+    return f"{claim_effect(row)}{seldom}"

@@ -12,6 +12,11 @@ _ENDINGS = {
     "stalled": "The player has no move that it wants",
     "limit": "The game reached the limit of moves",
 }
+WAY_OUT_SENTENCES = {
+    "no_way_out": "The solver proves that there is no way out from here.",
+    "win_still_there": "The player stopped with a win still there, which the solver finds.",
+    "not_known": "Whether there is a way out from here is not known after a short search.",
+}
 
 
 def how_it_ended(game: Row) -> str:

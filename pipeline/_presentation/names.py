@@ -7,7 +7,7 @@ from sim import Rules
 from sim._codes import card_symbol
 from sim._parsing import format_value
 from sim._rules import OPTIONS
-from sim._strategies import BUILT_INS
+from sim._strategies import BUILT_INS, level_of
 
 
 def game_name(rules: str) -> str:
@@ -50,9 +50,28 @@ def move_text(text: str) -> str:
 
 
 def strategy_name(label: str) -> str:
-    """A strategy's label, saying so if it sees hidden cards."""
-    built_in = BUILT_INS.get(re.split("[+@]", label)[0])
-    return label + " (sees hidden cards)" * bool(built_in and built_in.peeks)
+    """A strategy's label, with its level if it stands for one, and whether it sees hidden cards.
+
+    >>> strategy_name("tips"), strategy_name("planner+peek=3")
+    ('tips (beginner)', 'planner+peek=3 (sees hidden cards)')
+    """
+    notes = [level] if (level := level_of(label)) else []
+    notes += ["sees hidden cards"] * _peeks(label)
+    return f"{label} ({', '.join(notes)})" if notes else label
+
+
+def _peeks(label: str) -> bool:
+    """A Python function may have a parameter called peek, but is never shown a hidden card."""
+    name = re.split("[+@]", label)[0]
+    if name in BUILT_INS and BUILT_INS[name].peeks:
+        return True
+    is_planner = name == "planner" or name.lower().endswith(".toml")
+    return is_planner and bool(re.search(r"\+peek=(?!0\b)", label))
+
+
+def tests_advice(label: str) -> bool:
+    """Whether a built-in strategy has a tip, or tapping, switched on or off."""
+    return bool(re.match(r"(tips|planner)\b[^.:]*=(true|false)", label))
 
 
 def describe_strategy(label: str) -> str:
@@ -72,9 +91,15 @@ def describe_strategy(label: str) -> str:
     if name == "tips" and meanings and not version:
         dropped = " or ".join(f'"{meanings[key]}"' for key in sorted(meanings))
         return f"{label} is tips without the tip {dropped}."
+    if name == "planner" and len(changes) == 1 and tests_advice(label) and not version:
+        [(key, value)] = changes.items()
+        how = "made to follow the rule" if value == "true" else "forbidden to"
+        return f'{label} is planner, {how} "{meanings[key]}".'
     details = "".join(
         f" Its {key} ({meaning}) is {changes[key]}, "
         f"not the usual {format_value(built_in.parameters[key].default)}."
         for key, meaning in sorted(meanings.items())
     )
+    if level := level_of(label):
+        details += f' It stands for the level "{level}".'
     return f"{label} {built_in.summary}.{details}" + " This is an earlier version." * bool(version)

@@ -26,9 +26,10 @@ from pipeline._presentation.cells import (
     whole_percents,
     winnable_text,
 )
-from pipeline._presentation.charts import losses, options, rates, runs
+from pipeline._presentation.charts import levels, losses, options, rates, runs, ways_out
 from pipeline._presentation.names import describe_option
 from sim._codes import CAUSES
+from sim._strategies import LEVELS, STAND_INS
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
 
@@ -111,20 +112,19 @@ _ANALYSES = [
     ),
     Analysis(
         "options.levels:option_levels",
-        "How do weak, strong and perfect play fare under each option?",
+        "How does each level of play fare under each option?",
         Filters.BASE,
-        Needs.VARIANTS,
+        Needs.LEVELS,
         {
             "game": text_column("base"),
             "with": Column(options.variant_label),
             "meaning": Column(lambda row: describe_option(row) if row["option"] else ""),
-            "weak play": Column(partial(options.level_text, "weak"), "weak_win_rate"),
-            "strong play": Column(partial(options.level_text, "strong"), "strong_win_rate"),
-            "perfect play": Column(options.perfect_text, "perfect_at_least"),
-        },
-        options.level_plots,
+        }
+        | {name: Column(partial(levels.level_text, name), f"{name}_low") for name in LEVELS},
+        levels.level_plots,
         chart_each=("base",),
-        note="Perfect play knows every card. It is a range where the solver left deals undecided.",
+        note=f"{STAND_INS} Perfect play knows every card, and is a range where the solver left "
+        "deals undecided. A level is blank until it has played that rule set.",
     ),
     Analysis(
         "options.effects:option_grid",
@@ -149,11 +149,12 @@ _ANALYSES = [
         "Which rule sets give a win rate such as 30-40%?",
         Filters.OWN,
         Needs.VARIANTS,
-        _PAIRING | _GAMES | _RATE | {"fit": text_column("fit")},
+        _PAIRING | {"level": text_column("level")} | _GAMES | _RATE | {"fit": text_column("fit")},
         rates.finder_plots,
         chart_each=("strategy",),
         note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
-        'rate is, and "possible" if only part of the interval is.',
+        'rate is, and "possible" if only part of the interval is. '
+        f"{STAND_INS}",
     ),
     Analysis(
         "losses.dead_ends:dead_ends",
@@ -175,6 +176,23 @@ _ANALYSES = [
         chart_each=("rules",),
         note="A blocked game has no legal move left; in a stalled one the player wants none of "
         "them. Cards home and move numbers are means over the lost games.",
+    ),
+    Analysis(
+        "losses.true_dead_ends:true_dead_ends",
+        "Was there really no way out of lost games?",
+        Filters.OWN,
+        Needs.GAMES,
+        _BASE
+        | {"with": Column(options.variant_label)}
+        | _LOSSES
+        | {
+            title.lower(): Column(partial(ways_out.way_out_text, name), f"{name}_share")
+            for name, title in ways_out.WAY_OUT_TITLES.items()
+        }
+        | {"seeds with a win": seeds_column("win_still_there_seeds")},
+        ways_out.way_out_plots,
+        chart_each=("base", "strategy"),
+        note=f"{ways_out.WAY_OUT_NOTE} The 95% intervals are in brackets.",
     ),
     Analysis(
         "losses.dead_ends:causes",
@@ -320,7 +338,6 @@ _ANALYSES = [
             "more needed": number_column("more_needed"),
         },
         rates.tip_plots,
-        chart_each=("rules",),
         note="The intervals are widened so that all hold at once 95% of the time.",
     ),
     Analysis(

@@ -7,11 +7,10 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses import MAIN_GAMES, store_command, stored_pairings
 from pipeline._presentation.analysis import Needs
 from pipeline._store import without_version
-from sim import Rules
+from sim import Rules, Strategy
 from sim._parsing import match_name
 from sim._rules import OPTIONS
-
-_SLOW_STRATEGIES = ("expert", "solver")
+from sim._strategies import LEVELS, PYTHON, file_spec
 
 
 def suggested_command(
@@ -23,8 +22,7 @@ def suggested_command(
 ) -> str:
     game = ["--rules", Rules.parse(rules).label] if rules else []
     player = ["--strategy", without_version(strategy)] if strategy else []
-    is_slow = strategy is not None and strategy.lower().startswith(_SLOW_STRATEGIES)
-    deals = ["--deals", "100" if is_slow else "2k"]
+    deals = ["--deals", "100" if strategy and _is_slow(strategy) else "2k"]
     match needs:
         case Needs.POSTMORTEMS:
             words = ["postmortem", *game, *player]
@@ -39,6 +37,9 @@ def suggested_command(
             named = [match_name(name, OPTIONS, "option") for name in grid if name]
             first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
             words = ["run", *game, *player, "--grid", first, "--grid", second, *deals]
+        case Needs.LEVELS:
+            levels = (word for level in list(LEVELS)[:-1] for word in ("--strategy", level))
+            words = ["run", *game, *levels, "--vary", "all", "--deals", "500"]
         case Needs.VARIANTS if game:
             words = ["run", *game, *player, "--vary", "all", *deals]
         case Needs.VARIANTS:
@@ -46,3 +47,12 @@ def suggested_command(
         case _:
             words = ["run", *game, *player, *(deals if game or player else [])]
     return store_command(connection, *words)
+
+
+def _is_slow(label: str) -> bool:
+    """Of a built-in strategy only, since a link to a page must never make it read a file."""
+    return (
+        not file_spec(label)
+        and not label.startswith(f"{PYTHON}:")
+        and Strategy.parse(without_version(label))._is_slow
+    )

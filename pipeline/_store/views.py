@@ -163,6 +163,7 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
     columns |= {"origin": "varchar", "parameters": "json"}
     for built_in in BUILT_INS.values():
         columns |= {name: _TYPES[type(p.default)] for name, p in built_in.parameters.items()}
+    columns["peek"] = "varchar"  # a number, or all
     rows = (
         # The parameters of a user's function may have any type, so they do not fill these columns.
         ({} if strategy.name == PYTHON else record["parameters"])

@@ -28,7 +28,7 @@ from sim._parsing import (
 )
 from sim._rules import OPTIONS, presets
 from sim._solver import SearchLimits
-from sim._strategies import BUILT_INS
+from sim._strategies import BUILT_INS, LEVELS
 
 MAX_PAIRINGS = 10_000
 _PACKAGED = Path(__file__).with_name("packaged")
@@ -124,7 +124,7 @@ def _find(source: str, local: bool) -> Path:
         return path
     if local and Path(f"{source}.toml").is_file():
         return Path(f"{source}.toml")
-    for flag, names in (("rules", presets()), ("strategies", BUILT_INS)):
+    for flag, names in (("rules", presets()), ("strategies", [*BUILT_INS, *LEVELS])):
         if source.lower().partition("+")[0] in names:
             raise InputError(f"{quoted(source)} is not a study. Give it as {argument(flag)}.")
     packaged = {file.stem: file for file in sorted(_PACKAGED.glob("*.toml"))}

@@ -83,10 +83,8 @@ def compile_jobs(strategies: Iterable[Strategy]) -> Iterator[Job]:
     This compiles each kernel once, for the other workers to load, and tries out each user's file.
     """
     deep_last = sorted(strategies, key=lambda strategy: strategy._is_deep)
-    players = {
-        strategy.label if strategy.origin else strategy.name: strategy for strategy in deep_last
-    }
-    for name, strategy in reversed(players.items()):  # studies tend to end with the slowest
+    players = {(s.label if s.origin else s.name, s.peeks): s for s in deep_last}
+    for (name, _), strategy in reversed(players.items()):  # studies tend to end with the slowest
         yield Job(
             f"loading {name}", "sim._strategies.batches:compile_strategy", (strategy,), strategy
         )

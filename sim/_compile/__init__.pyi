@@ -15,3 +15,9 @@ from .notice import (
 )
 from .record import Array as Array, Record as Record, copy_into as copy_into, field as field
 from .rng import advance as advance, mix as mix, random_below as random_below
+from .vectors import (
+    ROW_LENGTH as ROW_LENGTH,
+    add_rows as add_rows,
+    add_to_rows as add_to_rows,
+    dot as dot,
+)

@@ -1,5 +1,6 @@
 from .apply import apply_move as apply_move, pop as pop, uncover as uncover
 from .board import (
+    PIECES as PIECES,
     Board as Board,
     Hidden as Hidden,
     build_targets as build_targets,
@@ -8,6 +9,7 @@ from .board import (
     columns_showing as columns_showing,
     empty_columns as empty_columns,
     first_foundation as first_foundation,
+    foundation_in_play as foundation_in_play,
     foundation_tops as foundation_tops,
     goes_home as goes_home,
     height as height,
@@ -29,6 +31,8 @@ from .cards import (
     ONE_SUIT as ONE_SUIT,
     card_of as card_of,
     face as face,
+    higher_in_suit as higher_in_suit,
+    lower_in_suit as lower_in_suit,
     make_move as make_move,
     rank_of as rank_of,
     source_of as source_of,
@@ -44,6 +48,7 @@ from .facts import NEVER as NEVER
 from .legal import legal_moves as legal_moves, stock_move as stock_move
 from .log import Rows as Rows
 from .loop import (
+    MAX_PLAN as MAX_PLAN,
     NO_DEAL as NO_DEAL,
     Lines as Lines,
     Table as Table,
@@ -56,6 +61,7 @@ from .single import (
     apply_to_board as apply_to_board,
     arrange as arrange,
     deal_board as deal_board,
+    follow_line as follow_line,
     list_moves as list_moves,
     list_single_moves as list_single_moves,
 )
@@ -67,4 +73,10 @@ from .tables import (
     new_lines as new_lines,
     new_table as new_table,
 )
-from .talon import place_in_pass as place_in_pass, refills as refills, talon_size as talon_size
+from .talon import (
+    has_seen_cycle as has_seen_cycle,
+    place_in_pass as place_in_pass,
+    refills as refills,
+    talon_size as talon_size,
+)
+from .taps import tap_to_column as tap_to_column

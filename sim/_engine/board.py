@@ -107,6 +107,11 @@ def first_foundation(suit: int) -> int:
 
 
 @inline
+def foundation_in_play(board: Board, foundation: int) -> bool:
+    return (foundation - HOME) % MAX_DECKS < board.decks
+
+
+@inline
 def foundation_tops(board: Board) -> int:
     cards = 0
     for suit in range(SUITS):

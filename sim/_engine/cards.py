@@ -40,6 +40,16 @@ def suit_of(card: int) -> int:
 
 
 @inline
+def higher_in_suit(card: int) -> int:
+    return -(2 << card) & ONE_SUIT << suit_of(card) * SUIT_STRIDE
+
+
+@inline
+def lower_in_suit(card: int) -> int:
+    return (1 << card) - (1 << suit_of(card) * SUIT_STRIDE)
+
+
+@inline
 def _swap_suits(cards: int, lower_suits: int, distance: int) -> int:
     return (cards & lower_suits) << distance | cards >> distance & lower_suits
 

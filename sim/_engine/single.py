@@ -39,3 +39,16 @@ def apply_to_board(board: Board, hidden: Hidden, move: int) -> None:
 @kernel
 def list_single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
     return single_moves(board, move, moves, tasks)
+
+
+@kernel
+def follow_line(board: Board, hidden: Hidden, line: Array, moves: Array) -> int:
+    """Make a line's moves up to the first that is illegal, and count them. `moves` is scratch."""
+    for ply in range(len(line)):
+        is_legal = False
+        for index in range(legal_moves(board, moves)):
+            is_legal |= moves[index] == line[ply]
+        if not is_legal:
+            return ply
+        apply_move(board, hidden, line[ply])
+    return len(line)

@@ -17,6 +17,12 @@ def refills(board: Board) -> bool:
 
 
 @inline
+def has_seen_cycle(board: Board) -> bool:
+    """Whether the stock has been seen and may go round without limit."""
+    return board.redeals == UNLIMITED and (board.redeals_used > 0 or height(board, STOCK) == 0)
+
+
+@inline
 def place_in_pass(board: Board) -> int:
     """How far the pass through the stock has got, or 0 where that makes no difference.
 

@@ -1,4 +1,4 @@
-"""How promising a position looks: its features, their weights, and the score."""
+"""How promising a position looks: a quick score from weighted features, and a small network."""
 
 import lazy_loader
 

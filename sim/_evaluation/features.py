@@ -58,6 +58,9 @@ class Weights(Record):
     fits_near_top: int = field(np.int32)
     fits_in_stock: int = field(np.int32)
 
+    # For fair players: what the network's judgement counts for, in 256ths.
+    network: int = field(np.int32)
+
     # A card's need is ONE if a foundation wants it now. Otherwise that is multiplied by one of the
     # next two fractions for each card that must go home before it.
     need_passed_on: int = field(np.int32)

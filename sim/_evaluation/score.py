@@ -20,12 +20,12 @@ from sim._engine import (
     face,
     first_foundation,
     height,
+    higher_in_suit,
     may_redeal,
     piece_under,
     place_in_pass,
     rank_of,
     space_count,
-    suit_of,
     top_card,
     top_piece,
 )
@@ -161,11 +161,6 @@ def score_table(
     )
 
 
-@inline
-def _higher_in_suit(card: int) -> int:
-    return -only(card + 1) & ONE_SUIT << suit_of(card) * SUIT_STRIDE
-
-
 @routine
 def score_column(
     board: Board, hidden: Hidden, weights: Weights, card_values: CardValues, column: int
@@ -197,7 +192,7 @@ def score_column(
         buried |= only(card) * (breaks > 0)
         heads |= only(last) * broken
         above |= only(last)
-        blocking |= above & _higher_in_suit(card)
+        blocking |= above & higher_in_suit(card)
         passed = heads & ~(EVERY_SUIT * (only(rank_of(card) + 1) - 1))
         heads_over_lower += count(passed)
         heads ^= passed
@@ -226,7 +221,7 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
         return _score_redealable_talon(board, hidden, score)
     for depth in range(height(board, WASTE)):
         card = face(piece)
-        blocking |= above & _higher_in_suit(card)
+        blocking |= above & higher_in_suit(card)
         score += weights.waste_rank * rank_of(card)
         score += weights.waste_on_child * (last == card + 1)
         score += weights.waste_on_parent * (last == card - 1)

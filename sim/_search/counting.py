@@ -1,6 +1,6 @@
 """Counting cards: what a player can know of those not in sight."""
 
-from sim._codes import CARD_CODES, MAX_DECKS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim._codes import CARD_CODES, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
 from sim._compile import Array, count, has, inline, mix, only, random_below, routine
 from sim._engine import (
     Board,
@@ -8,6 +8,7 @@ from sim._engine import (
     children,
     face,
     first_foundation,
+    foundation_in_play,
     height,
     may_redeal,
     piece_under,
@@ -68,7 +69,7 @@ def list_unseen(board: Board, pieces: Array) -> int:
     seen = 0, 0, 0  # by deck
     for pile in range(len(board.top)):
         piece = top_piece(board, pile)
-        while has(board.pack, face(piece)) and (pile <= STOCK or _in_play(board, pile)):
+        while has(board.pack, face(piece)) and (pile <= STOCK or foundation_in_play(board, pile)):
             card, deck = only(face(piece)), piece // CARD_CODES
             seen = (
                 seen[0] | card * (deck == 0),
@@ -83,11 +84,6 @@ def list_unseen(board: Board, pieces: Array) -> int:
                 pieces[found] = deck * CARD_CODES + card
                 found += 1
     return found
-
-
-@inline
-def _in_play(board: Board, foundation: int) -> bool:
-    return (foundation - first_foundation(0)) % MAX_DECKS < board.decks
 
 
 @routine

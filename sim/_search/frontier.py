@@ -34,7 +34,7 @@ from sim._evaluation import (
     score_table,
 )
 from sim._search.heuristic_steps import list_heuristic_steps
-from sim._search.steps import MAX_STEPS, Pruning, apply_step
+from sim._search.steps import MAX_STEPS, Pruning, apply_step, move_of, turn_stock, turns_of
 
 ROOT = 0  # the node that a search starts from
 _INDEX_BITS = 28
@@ -59,6 +59,7 @@ class Frontier(NamedTuple):
     bare: PileScores  # the scores of a table with no cards
     steps: Array
     spare: Board
+    turned: Board  # another spare, for turning the stock
     boards: Array  # the expanded positions, by node modulo its length
     pile_scores: Array  # the pile scores of those positions, from `first_node` on
     trail: Array  # by node, its parent and the step from there
@@ -87,6 +88,7 @@ def new_frontier(width: int, carried: int = 0, nodes: int = 0) -> Frontier:
         CardValues.new(),
         PileScores.new(),
         np.empty(MAX_STEPS, np.int32),
+        Board.new(),
         Board.new(),
         np.empty(carried + width + 1, Board.dtype),
         np.empty(width + 1, PileScores.dtype),
@@ -134,24 +136,42 @@ def enqueue_position(
 
 @routine
 def expand(hidden: Hidden, frontier: Frontier, node: int) -> None:
-    board, child = frontier.boards[node % len(frontier.boards)], frontier.spare
+    board, cycles = frontier.boards[node % len(frontier.boards)], frontier.search.stock_cycles
     found = list_heuristic_steps(
-        board, hidden, frontier.switches, frontier.search.stock_cycles, child, frontier.steps
+        board, hidden, frontier.switches, cycles, False, frontier.spare, frontier.steps
     )
+    enqueue_steps(hidden, frontier, node, found)
+
+
+@routine
+def enqueue_steps(hidden: Hidden, frontier: Frontier, node: int, found: int) -> None:
+    """Queue the positions that a node leads to by the first `found` of `frontier.steps`.
+
+    Steps that turn the stock must come last, in order of their number of turns.
+    """
     if not found:
         return
+    board, child = frontier.boards[node % len(frontier.boards)], frontier.spare
     pile_scores = _score_node(board, hidden, frontier, node)
     # Steps that touch no foundation go first, because the others force needs to be recomputed.
     for local in (True, False):
+        turned, turns = board, 0
         for step in frontier.steps[:found]:
-            if local == (max(source_of(step), target_of(step)) < HOME and not refills(board)):
-                copy_into(child, board)
-                apply_move(child, hidden, step)
-                piles = changed_piles(board, pile_scores, step)
-                sums = add_up(
-                    child, hidden, frontier.weights, frontier.card_values, pile_scores, piles, False
-                )
-                _enqueue(frontier, child, node, step, sums)
+            if local != (max(source_of(step), target_of(step)) < HOME and not refills(board)):
+                continue
+            if turns == 0 and turns_of(step):
+                turned = frontier.turned
+                copy_into(turned, board)
+            while turns < turns_of(step):
+                turn_stock(turned, hidden)
+                turns += 1
+            copy_into(child, turned)
+            apply_move(child, hidden, move_of(step))
+            piles = changed_piles(board, pile_scores, step)
+            sums = add_up(
+                child, hidden, frontier.weights, frontier.card_values, pile_scores, piles, False
+            )
+            _enqueue(frontier, child, node, step, sums)
 
 
 @inline

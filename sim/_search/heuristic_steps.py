@@ -26,11 +26,18 @@ from sim._search.steps import Pruning, add_turning_steps, add_waste_steps, list_
 
 @routine
 def list_heuristic_steps(
-    board: Board, hidden: Hidden, pruning: Pruning, stock_cycles: bool, spare: Board, steps: Array
+    board: Board,
+    hidden: Hidden,
+    pruning: Pruning,
+    stock_cycles: bool,
+    thorough: bool,
+    spare: Board,
+    steps: Array,
 ) -> int:
     """Fill `steps` with those from `list_steps` that have a purpose, and count them.
 
-    A run that could be moved card by card through the spaces is moved in one step.
+    If `thorough`, those that seem to have none are listed too. A run that could be moved card
+    by card through the spaces is moved in one step.
 
     Turns of the stock are left to the caller, and so are plays from the waste if `stock_cycles`.
     """
@@ -51,17 +58,17 @@ def list_heuristic_steps(
         spare_spaces = space_count(board) - has(empty_columns(board), target_of(step))
         carries = groups or cards_moved(board, step) <= 1 << spare_spaces
         in_layer = card_of(step) != NO_CARD and not (stock_cycles and source_of(step) == WASTE)
-        if in_layer and carries and _has_purpose(board, step, needing_a_parent):
+        if in_layer and carries and (thorough or _has_purpose(board, step, needing_a_parent)):
             steps[found] = step
             found += 1
     return found
 
 
 @routine
-def list_waste_plays(board: Board, hidden: Hidden, spare: Board, steps: Array) -> int:
-    """Each play of a card that is on top of the waste or can be brought there."""
+def add_waste_plays(board: Board, hidden: Hidden, spare: Board, steps: Array, found: int) -> int:
+    """Add each play of a card that is on top of the waste or can be brought there."""
     copy_into(spare, board)
-    return add_turning_steps(spare, hidden, steps, add_waste_steps(board, 0, steps, 0))
+    return add_turning_steps(spare, hidden, steps, add_waste_steps(board, 0, steps, found))
 
 
 @inline

@@ -10,50 +10,30 @@ import numpy as np
 
 from sim._codes import MAX_CARDS, NO_MOVE, STOCK
 from sim._compile import Array, Record, copy_into, field, inline, routine, signed
-from sim._engine import (
-    Board,
-    Hidden,
-    apply_move,
-    height,
-    is_won,
-    may_redeal,
-    stock_move,
-    talon_size,
-)
-from sim._evaluation import WeightTable, game_kind
+from sim._engine import Board, Hidden, height, is_won
+from sim._evaluation import WeightTable, final_worth, log_odds, win_chance
 from sim._rules import Rules
 from sim._search.counting import lay_out, list_unseen, seed_from_board, shuffle
 from sim._search.frontier import ROOT
-from sim._search.lookahead import (
-    Planner,
-    make_plan,
-    new_planner,
-    next_step,
-    search_ahead,
-    turned_up,
-)
+from sim._search.lookahead import Planner, new_planner, search_ahead
+from sim._search.planning import adopt_plan, needs_plan, next_step, take_over
+from sim._search.shortlist import shortlist
 from sim._search.steps import apply_step
 
 _MOST_PLANS = 6
-_MARGIN = 400  # a plan is tried only if its score is within this much of the best
-_HORIZON = 12  # turns of the stock
-_ROLLOUT_PATIENCE = 8
+_MARGIN = 4000  # a plan is tried only if its merit is within this much of the best
+_HORIZON = 2  # searches; the network judges the rest of the game
+_ROLLOUT_PATIENCE = 15
 _STRIDE = 5  # one shuffle gives several guesses, each starting this many cards further on
 # A game's rollouts may search this many positions for each sample, which bounds the cost of a game
 # under any rules.
-_POSITIONS_A_SAMPLE = 14_000
-# Each rollout's result also gets the plan's own score divided by this, which steadies the choice.
-_OWN_SCORE_DIVISOR = 8
-#: Open games have a choice at every turn, so each choice gets too few guesses to be decided by them
-#: alone.
-_OWN_SCORE_WEIGHTS = {"open": 4}
-_CARD_HOME = 50  # the value of a card home when a rollout ends the game; a win doubles it
+_POSITIONS_A_SAMPLE = 25_000
+# Each rollout's result also gets the plan's own merit divided by this, which steadies the choice.
+_OWN_MERIT_DIVISOR = 32
 
 
 class RolloutLimits(Record):
     samples: int = field(np.int64)
-    # Before any rollout, a plan's own score counts as the result of this many guesses.
-    own_score_weight: int = field(np.int64)
     last_position: int = field(np.int64)  # the position count at which this game's budget ends
 
 
@@ -69,10 +49,8 @@ class Rollouts(NamedTuple):
 
 def new_rollouts(rules: Rules, weight_table: WeightTable, samples: int) -> Rollouts:
     return Rollouts(
-        RolloutLimits.new(
-            samples=samples, own_score_weight=_OWN_SCORE_WEIGHTS.get(game_kind(rules), 0)
-        ),
-        new_planner(rules, weight_table, _ROLLOUT_PATIENCE),
+        RolloutLimits.new(samples=samples),
+        new_planner(rules, weight_table, _ROLLOUT_PATIENCE, quick=True),
         Board.new(),
         Hidden.new(),
         np.empty(MAX_CARDS, np.uint8),
@@ -91,11 +69,15 @@ def renew_budget(rollouts: Rollouts) -> None:
 def best_in_rollouts(planner: Planner, best: int, rollouts: Rollouts) -> int:
     """The best of the nodes that `planner` has just reached, found by successive halving."""
     start, search = planner.frontier.boards[ROOT], rollouts.rollout_planner.frontier.search
-    plans = _shortlist(planner, best, rollouts)
+    plans = shortlist(planner, best, _MARGIN, rollouts.nodes)
+    if plans == 1:
+        return best
+    for plan in range(plans):
+        rollouts.totals[plan] = 0
     unseen = rollouts.unseen[: list_unseen(start, rollouts.unseen)]
     rng_state, first = seed_from_board(start), len(unseen)
-    turns = 2 + height(start, STOCK) + talon_size(start) * may_redeal(start)
-    share = (rollouts.limits.last_position - search.positions) // (2 * turns)
+    choices_to_come = 2 + max(len(unseen), height(start, STOCK))
+    share = (rollouts.limits.last_position - search.positions) // (2 * choices_to_come)
     while plans > 1 and share > 0:
         # Each round costs about the same, since half as many plans get twice the guesses.
         guesses = max(2 * rollouts.limits.samples // plans, 1) if len(unseen) else 1
@@ -106,42 +88,12 @@ def best_in_rollouts(planner: Planner, best: int, rollouts: Rollouts) -> int:
             lay_out(start, unseen, first, rollouts.guess)
             for plan in range(plans):
                 node = rollouts.nodes[plan]
-                copy_into(rollouts.board, planner.frontier.boards[node])
-                rollouts.totals[plan] += (
-                    _play_on(rollouts) + planner.merits[node] // _OWN_SCORE_DIVISOR
-                )
+                result = _roll_out(planner, node, rollouts)
+                rollouts.totals[plan] += result + planner.merits[node] // _OWN_MERIT_DIVISOR
             guesses, first = guesses - 1, first + _STRIDE
         _rank(rollouts, plans)
         plans = (plans + 1) // 2 if len(unseen) else 1
     return signed(rollouts.nodes[0])
-
-
-@routine
-def _shortlist(planner: Planner, best: int, rollouts: Rollouts) -> int:
-    """Note the best plans that differ in more than the arrangement of their runs. Count them."""
-    merits, plans, node = planner.merits, 0, best
-    while node >= 0:
-        rollouts.nodes[plans], rollouts.totals[plans] = (
-            node,
-            rollouts.limits.own_score_weight * merits[node],
-        )
-        plans, node = plans + 1, -1
-        floor = merits[best] - _MARGIN
-        for other in range(planner.state.nodes if plans < _MOST_PLANS else 0):
-            if merits[other] > floor and _is_another_plan(planner, other, rollouts.nodes[:plans]):
-                node, floor = other, merits[other]
-    return plans
-
-
-@inline
-def _is_another_plan(planner: Planner, node: int, listed: Array) -> bool:
-    boards, merits = planner.frontier.boards, planner.merits
-    for other in listed:
-        if planner.cores[other] == planner.cores[node]:
-            return False
-    # While the stock goes round, only a rising merit keeps play from looping.
-    idle = may_redeal(boards[ROOT]) and node != ROOT and merits[node] <= merits[ROOT]
-    return not (idle or turned_up(boards[node]))
 
 
 @inline
@@ -155,19 +107,23 @@ def _rank(rollouts: Rollouts, plans: int) -> None:
 
 
 @routine
-def _play_on(rollouts: Rollouts) -> int:
-    """The score after some turns of the stock, or what the end of the game is worth."""
-    board, rollout_planner, score = rollouts.board, rollouts.rollout_planner, 0
-    for _ in range(_HORIZON):
-        if stock_move(board) != NO_MOVE:
-            apply_move(board, rollouts.guess, stock_move(board))
-        rollout_planner.state.complete = False
-        while not (rollout_planner.state.complete or is_won(board)):
-            node = search_ahead(board, rollout_planner, stock_move(board) == NO_MOVE)
-            make_plan(rollout_planner, node)
-            score = rollout_planner.merits[node]
-            while rollout_planner.state.steps:
-                apply_step(board, rollouts.guess, next_step(rollout_planner))
-        if stock_move(board) == NO_MOVE:
-            return _CARD_HOME * (board.home + board.cards * is_won(board))
-    return score
+def _roll_out(planner: Planner, node: int, rollouts: Rollouts) -> int:
+    """Play to a node and for some turns more, and return the chance of winning from there."""
+    board, quick, searches = rollouts.board, rollouts.rollout_planner, 0
+    copy_into(board, planner.frontier.boards[ROOT])
+    adopt_plan(planner, node)
+    while planner.state.steps:
+        apply_step(board, rollouts.guess, next_step(board, planner))
+    take_over(quick, planner)
+    while not is_won(board):
+        while needs_plan(board, quick):
+            node, searches = search_ahead(board, quick), searches + 1
+            chosen = quick.frontier.boards[node]
+            if searches >= _HORIZON and not (quick.state.stuck or is_won(chosen)):
+                return win_chance(log_odds(chosen, quick.network, quick.workspace))
+            adopt_plan(quick, node)
+        step = next_step(board, quick)
+        if step == NO_MOVE:
+            break
+        apply_step(board, rollouts.guess, step)
+    return final_worth(board)

@@ -88,6 +88,11 @@ def apply_step(board: Board, hidden: Hidden, step: int) -> None:
 
 
 @routine
+def turn_stock(board: Board, hidden: Hidden) -> None:
+    apply_move(board, hidden, stock_move(board))
+
+
+@routine
 def settled_cards(board: Board) -> int:
     """The cards that are never of use in a column again.
 
@@ -207,7 +212,7 @@ def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) ->
     """
     turns, last_pass = 0, board.redeals_used + 1
     while stock_move(board) == DRAW or (stock_move(board) and board.redeals_used < last_pass):
-        apply_move(board, hidden, stock_move(board))
+        turn_stock(board, hidden)
         turns += 1
         found = add_waste_steps(board, turns, steps, found)
     return found

@@ -1,3 +1,8 @@
+from .final_positions import (
+    WAY_OUT_BUDGET as WAY_OUT_BUDGET,
+    WAYS_OUT as WAYS_OUT,
+    way_out as way_out,
+)
 from .limits import (
     DEFAULT_BUDGET as DEFAULT_BUDGET,
     DEFAULT_CONFLICTS as DEFAULT_CONFLICTS,

@@ -15,11 +15,11 @@ from sim._evaluation import read_stock
 from sim._search import (
     ROOT,
     Frontier,
+    add_waste_plays,
     apply_step,
     empty_queue,
     enqueue_position,
     expand,
-    list_waste_plays,
     make_node,
     next_candidate,
 )
@@ -95,7 +95,7 @@ def _open_layer(
         board, turns = frontier.boards[node % len(frontier.boards)], 1
         frontier.steps[0] = stock_move(board) if layer else NO_MOVE
         if layer and search.stock_cycles:
-            turns = list_waste_plays(board, hidden, child, frontier.steps)
+            turns = add_waste_plays(board, hidden, child, frontier.steps, 0)
         for step in frontier.steps[:turns]:
             copy_into(child, board)
             if step != NO_MOVE:

@@ -4,6 +4,7 @@ from .batches import (
     compile_strategy as compile_strategy,
     play_batches as play_batches,
     replay_batches as replay_batches,
+    shard_size as shard_size,
 )
 from .crash_position import (
     LOADING as LOADING,
@@ -13,6 +14,7 @@ from .crash_position import (
     overdue_seed as overdue_seed,
     share_crash_position as share_crash_position,
 )
+from .levels import LEVELS as LEVELS, STAND_INS as STAND_INS, level_of as level_of
 from .playing import play as play
 from .registry import BUILT_INS as BUILT_INS
 from .strategy import (

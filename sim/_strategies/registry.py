@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sim._parsing import MAX_COUNT, read_count, read_flag
+from sim._codes import MAX_CARDS
+from sim._parsing import MAX_COUNT, read_count, read_flag, read_number
 from sim._solver import DEFAULT_BUDGET, DEFAULT_CONFLICTS
 
+ALL = "all"
+_MOST_SLOWDOWN = 20  # from peeking
 _EFFORT = "how many positions it tries without finding a better one before it stops"
 
 
@@ -15,10 +18,27 @@ class Parameter(NamedTuple):
     meaning: str
     most: int = MAX_COUNT
 
-    def read(self, value: object, name: str) -> bool | int:
+    def read(self, value: object, name: str) -> bool | int | str:
         if isinstance(self.default, bool):
             return read_flag(value, name)
         return read_count(value, name, self.most)
+
+    def fewer_games(self, games: int, value: Any) -> int:
+        """How many games take as long with this value as `games` do with the default."""
+        is_slower = not isinstance(value, bool) and value > self.default
+        return games * self.default // value if is_slower else games
+
+
+class CardCount(Parameter):
+    """A number of cards from 0 up, or `all`."""
+
+    def read(self, value: object, name: str) -> int | str:
+        if str(value).strip().lower() == ALL:
+            return ALL
+        return read_number(value, name, 0, MAX_CARDS, f", or {ALL}")
+
+    def fewer_games(self, games: int, value: Any) -> int:
+        return games // (_MOST_SLOWDOWN if value == ALL else min(2 * value + 1, _MOST_SLOWDOWN))
 
 
 @dataclass(frozen=True)
@@ -31,33 +51,51 @@ class BuiltIn:
     peeks: bool = False
     tunable: bool = False  # whether a strategy file may give it weights
     shard_games: int = 20_000  # so that a shard takes seconds at most, at the default parameters
+    #: How many times slower it is where several packs build across suits, which gives many moves.
+    mixed_suit_slowdown: int = 1
 
+
+_TIPS = {
+    "free_twins": Parameter(True, "free a card buried under its twin early"),
+    "move_first": Parameter(True, "make every useful move before drawing"),
+    "hold_space": Parameter(True, "keep an empty column for a card that earns it"),
+    "leave_long": Parameter(True, "don't clear a long column with a high card showing"),
+    "low_home": Parameter(True, "send aces and twos home at once"),
+    "hold_middle": Parameter(True, "hold middle ranks back from the foundations"),
+    "borrow_back": Parameter(True, "take a card back from a foundation when that helps"),
+    "feed_one": Parameter(True, "feed one foundation of a suit and hold the other back"),
+}
 
 BUILT_INS = {
     "random": BuiltIn("picks at random among the moves that make progress"),
     "tap": BuiltIn("only taps cards, so each one goes where an app would send it"),
     "greedy": BuiltIn("makes the first useful move that it sees, and never looks ahead"),
     "tips": BuiltIn(
-        "follows eight common tips as fixed habits, and never looks ahead",
-        parameters={
-            "free_twins": Parameter(True, "free a card buried under its twin early"),
-            "move_first": Parameter(True, "make every useful move before drawing"),
-            "hold_space": Parameter(True, "keep an empty column for a card that earns it"),
-            "leave_long": Parameter(True, "don't clear a long column with a high card showing"),
-            "low_home": Parameter(True, "send aces and twos home at once"),
-            "hold_middle": Parameter(True, "hold middle ranks back from the foundations"),
-            "borrow_back": Parameter(True, "take a card back from a foundation when that helps"),
-            "feed_one": Parameter(True, "feed one foundation of a suit and hold the other back"),
-        },
+        "follows eight common tips as fixed habits, and looks ahead only before it gives up",
+        version=2,
+        parameters=_TIPS,
+        mixed_suit_slowdown=20,
     ),
     "planner": BuiltIn(
         "looks ahead through the cards on show before each draw",
-        parameters={"effort": Parameter(100, _EFFORT, most=10_000)},
+        version=2,
+        parameters={
+            "effort": Parameter(100, _EFFORT, most=10_000),
+            "peek": CardCount(0, "how many of the stock's next cards it sees, as Undo allows"),
+            "taps": Parameter(False, "send a card only where a tap would send it"),
+            **{
+                name: Parameter(name == "borrow_back", tip.meaning)
+                for name, tip in _TIPS.items()
+                if name != "free_twins"
+            },
+        },
         tunable=True,
         shard_games=500,
+        mixed_suit_slowdown=4,
     ),
     "expert": BuiltIn(
         "looks ahead, and tries its best plans against guesses at the unseen cards",
+        version=2,
         parameters={
             "effort": Parameter(1000, _EFFORT, most=10_000),
             "samples": Parameter(64, "the most guesses on which a plan is tried", 10_000),
@@ -67,7 +105,7 @@ BUILT_INS = {
     ),
     "solver": BuiltIn(
         "sees every card, and searches for a win or for a proof that there is none",
-        version=2,
+        version=3,
         parameters={
             "budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal"),
             "deep": Parameter(False, "go on with slower methods when that gives no verdict"),

@@ -16,6 +16,7 @@ from sim._parsing import (
     read_path,
     split_spec,
 )
+from sim._strategies.levels import LEVELS
 from sim._strategies.python_files import read_source
 from sim._strategies.registry import BUILT_INS, BuiltIn
 from sim._strategies.toml_files import fingerprint, read_strategy_file
@@ -23,6 +24,7 @@ from sim._strategies.toml_files import fingerprint, read_strategy_file
 #: The `name` of every strategy that is a user's function.
 PYTHON = "python"
 _USERS_FUNCTION = BuiltIn("a user's function", shard_games=100)
+_FEW_GAMES = 25
 _PIN = r"(?:@(?P<pin>[0-9a-f]+))?"
 _OVERRIDES = r"(?P<overrides>\s*\+.*)?"
 _PYTHON_SPEC = re.compile(
@@ -53,8 +55,9 @@ class Strategy:
     def parse(cls, spec: "StrategySpec", folder: str | Path = "") -> "Strategy":
         """Read `tips+hold_space=false`, `tuned.toml`, `mine.py:choose+depth=3` or a function.
 
-        A file's path is relative to `folder`. The file is read now, but its code is run only when
-        the strategy plays.
+        A level of play, such as `average`, is read as the strategy that stands for it. A file's
+        path is relative to `folder`. The file is read now, but its code is run only when the
+        strategy plays.
         """
         folder = read_path(folder, "folder")
         if isinstance(spec, Strategy):
@@ -88,13 +91,14 @@ class Strategy:
     @property
     def peeks(self) -> bool:
         """Whether it sees hidden cards."""
-        return self._kind.peeks
+        return self._kind.peeks or (self.name == "planner" and bool(self.parameters["peek"]))
 
     @property
     def label(self) -> str:
         """Its name and overrides. A version other than today's is marked, as in `tips@1`."""
-        if self.origin:  # with every parameter, since the file may give them other defaults
-            return join_spec(self.origin, self.parameters)
+        if self.origin:  # with the limits on its search, as the file may give them other defaults
+            limits = {k: v for k, v in self.parameters.items() if k in ("effort", "samples")}
+            return join_spec(self.origin, limits | dict(self.overrides))
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
         return join_spec(name, dict(self.overrides))
@@ -102,6 +106,19 @@ class Strategy:
     @property
     def _is_deep(self) -> bool:
         return self.name == "solver" and self.parameters["deep"]
+
+    @property
+    def _shard_games(self) -> int:
+        """How many of its games take seconds at most."""
+        games = self._kind.shard_games
+        for name, parameter in self._kind.parameters.items():
+            games = parameter.fewer_games(games, self.parameters[name])
+        return max(games // (2 if self._is_deep else 1), 1)
+
+    @property
+    def _is_slow(self) -> bool:
+        """Whether a game takes about a tenth of a second, or more."""
+        return self._shard_games <= _FEW_GAMES
 
     @property
     def _kind(self) -> BuiltIn:
@@ -129,7 +146,11 @@ def _built_in(written: str, overrides: Iterable[tuple[str, Any]]) -> Strategy:
         raise InputError(
             "A strategy's file must end in .py or .toml, as in mine.py:choose or tuned.toml."
         )
-    name = match_name(written, BUILT_INS, "strategy")
+    name = match_name(written, [*BUILT_INS, *LEVELS], "strategy")
+    if name in LEVELS:
+        if pinned:
+            raise InputError(f"The level {name} has no versions. Drop the '@'.")
+        return _with_overrides(Strategy.parse(LEVELS[name].strategy), overrides)
     if pinned and version.strip() != str(BUILT_INS[name].version):
         raise InputError(
             f"Only version {BUILT_INS[name].version} of {name} can play. Drop the '@'."

@@ -68,12 +68,13 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     visit(page, site, "rules", part="grid")
     expect(page.locator(".st-key-figure-grid .mark-text.role-mark text")).to_have_count(4)
-    page.get_by_text("Weak, strong and perfect").click()
-    expect(page.locator(".st-key-figure-levels")).to_contain_text("strong (tips)")
+    page.get_by_text("Beginner to perfect").click()
+    expect(page.locator(".st-key-figure-levels")).to_contain_text("beginner (tips)")
     page.get_by_text("Find rules").click()
     expect(page.get_by_text("Target win rate")).to_be_visible()
     visit(page, site, "dead-ends", rules=SHORT)
     for part, last in [
+        ("Really no way out", "way-out"),
         ("What blocks them", "places"),
         ("Won against lost", "path-home"),
         ("Bad luck", "timing"),
@@ -102,6 +103,7 @@ def test_a_chart_leads_to_its_games_and_they_to_their_replays(site, filled, page
     game = load_game(seed, "robie", "greedy", filled)
     expect_board(page, game.positions()[-1], len(game.moves))
     expect(page.locator(".caption")).to_contain_text("lies deep in the waste")
+    expect(page.locator(".caption")).to_contain_text("there is no way out from here")
     wanted = expected_log.of(game.start.rules.to_dict(), seed, game.moves).wanted
     marked = page.locator(".wanted").evaluate_all("cards => cards.map(card => card.dataset.card)")
     assert sorted(marked) == [card for card, _, _ in wanted]

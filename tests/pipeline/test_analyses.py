@@ -11,7 +11,7 @@ import pipeline
 from pipeline import connect
 from pipeline._presentation.registry import ANALYSES
 from pipeline._study.loading import load_study
-from sim import Rules
+from sim import Rules, solve
 from sim._rules.options import OPTIONS
 from tests.commands import thieves
 
@@ -212,3 +212,41 @@ def test_option_levels_take_the_weakest_and_the_strongest_player_and_the_solver(
         "11",
         3,
     )
+
+
+def test_levels_are_named_in_the_option_analysis_and_the_finder():
+    levels = "--strategy=beginner", "--strategy=average"
+    thieves("run", "--rules=robie", "--vary=columns=11", *levels, "--deals=40")
+    _, wide = pipeline.option_levels(connection := connect(), "robie").to_dicts()
+    for level in ("beginner", "average"):
+        [rate] = pipeline.win_rates(connection, "robie+columns=11", level).to_dicts()
+        assert wide[f"{level}_wins"] == rate["wins"]
+        found = pipeline.find_rules(connection, 0, 1, level)
+        assert found.select("strategy", "level").unique().rows() == [(rate["strategy"], level)]
+    table = ANALYSES["option_levels"].table(pipeline.option_levels(connection, "robie"))
+    assert table["strong"] == ["", ""]  # the best player that is stored does not stand in for it
+    assert "not measurements of people" in thieves("analyse", "find-rules", "0-100").out
+
+
+def test_true_dead_ends_are_the_solvers_verdicts_on_the_first_losses():
+    thieves("run", "--vary=redeals=1", "--strategy=greedy", "--deals=60")
+    frame = pipeline.true_dead_ends(connection := connect(), games=25)
+    assert frame.select("option", "value", "losses").rows() == [
+        (None, None, 25),
+        ("redeals", "1", 25),
+    ]
+    names = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "not_known"}
+    for row in frame.to_dicts():
+        lost = pipeline.example_games(connection, row["rules"], "greedy", won=False, games=25)
+        ends = {
+            s: pipeline.load_game(s, row["rules"], "greedy").positions()[-1] for s in lost["seed"]
+        }
+        verdicts = {seed: solve(end, 20_000).verdict for seed, end in ends.items()}
+        for verdict, name in names.items():
+            assert row[f"{name}_seeds"] == [s for s in verdicts if verdicts[s] == verdict]
+            interval = stats.binomtest(row[name], 25).proportion_ci(method="wilson")
+            assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(tuple(interval))
+    assert row["no_way_out"] > 0 < row["win_still_there"]
+    for name, words in [("no_way_out", "no way out"), ("win_still_there", "a win still there")]:
+        game = str(row[f"{name}_seeds"][0]), f"--rules={row['rules']}", "--strategy=greedy"
+        assert words in thieves("replay", *game).out

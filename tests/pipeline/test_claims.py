@@ -14,6 +14,7 @@ from pipeline._analyses.pairings import Pairing
 from pipeline._statistics.evidence import Difference, Median, Share
 from pipeline._statistics.intervals import critical_z
 from pipeline._statistics.sample_sizes import Z_95
+from sim import Strategy
 from sim._strategies.registry import BUILT_INS
 from tests.commands import thieves
 
@@ -21,12 +22,12 @@ STUDY = """
 rules = "robie"
 [strategies]
 greedy = 3000
-tap = 3000
 tips = 3000
 "tips+free_twins=false" = 100
 "tips+hold_space=false" = 3000
 planner = 60
-"solver+budget=20k" = 60
+"planner+hold_space=true" = 60
+"planner+peek=1" = 20
 """
 
 
@@ -50,17 +51,17 @@ def test_verdicts_come_from_the_store():
     assert "--strategy tips+free_twins=false" in idle["command"]
     unsettled = table.filter(verdict="not settled")
     assert (unsettled["command"].is_null() != unsettled["obstacle"].is_null()).all()
-    assert "solver+deep=true" in rows["knowing", "planner"]["command"]
-    assert rows["tapping", "tap"]["verdict"] == "supported"
+    assert "--strategy planner+peek=all" in rows["knowing", "planner"]["command"]
+    assert rows["tapping", "planner"]["compared"] == ["planner", "planner+taps=true"]
     assert rows["robie_half", "greedy"]["verdict"] == "contradicted"
 
     won = "select seed from games where won and strategy = ?"
     wins = {s: set(connection.execute(won, [s]).fetchall()) for s in ("planner", "greedy")}
     assert rows["robie_skill", "planner"]["effect"] == len(wins["planner"] - wins["greedy"]) / 60
-    verdicts = dict(connection.sql("select verdict, count(*) from verdicts group by 1").fetchall())
-    knowing = rows["knowing", "planner"]
-    assert knowing["effect"] == (verdicts["winnable"] - len(wins["planner"])) / 60
-    assert knowing["effect_at_most"] == pytest.approx(knowing["effect"] + verdicts["unknown"] / 60)
+    for topic, better in [("hold_space", "planner+hold_space=true"), ("peek_1", "planner+peek=1")]:
+        [alone] = compare(connection, ("robie", better), ("robie", "planner")).to_dicts()
+        assert rows[topic, "planner"]["effect"] == alone["difference"]
+        assert rows[topic, "planner"]["count"] == alone["deals"]
     assert "The tests:" in thieves("analyse", "claims").out
 
 
@@ -76,6 +77,13 @@ def test_verdicts_come_from_the_store():
 )
 def test_a_verdict_needs_the_whole_interval(interval, target, expected):
     assert verdict(interval, target) == expected
+
+
+def test_each_comparison_of_wins_is_of_one_player_changed_in_one_thing():
+    for pair in claims(connect()).filter(unit="difference")["compared"]:
+        first, second = map(Strategy.parse, pair)
+        assert first.name == second.name
+        assert len(first.parameters.items() - second.parameters.items()) == 1
 
 
 def test_a_median_has_the_interval_of_scipy_and_bounds_only_widen_it():
@@ -100,10 +108,11 @@ def test_the_command_of_an_unsettled_claim_settles_it_or_else_an_obstacle_is_nam
     def claim(topic):
         return claims(connect()).filter(rules="robie", topic=topic).row(0, named=True)
 
-    thieves("run", "--rules=robie", "--strategy=tips", "--strategy=tap", "--deals=300")
-    assert claim("tapping")["verdict"] == "not settled"
-    thieves(*shlex.split(claim("tapping")["command"])[1:])
-    assert (claim("tapping")["verdict"], claim("tapping")["command"]) == ("supported", None)
+    players = "--strategy=tips", "--strategy=tips+move_first=false"
+    thieves("run", "--rules=robie", *players, "--deals=200")
+    assert claim("move_first")["verdict"] == "not settled"
+    thieves(*shlex.split(claim("move_first")["command"])[1:])
+    assert (claim("move_first")["verdict"], claim("move_first")["command"]) == ("supported", None)
 
     pairing, strategies = Pairing("robie", "tips"), ("tips", "tap")
     for evidence, more_needed, words in [

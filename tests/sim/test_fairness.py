@@ -5,7 +5,7 @@ import random
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from sim import Position, View, play
+from sim import Position, Strategy, View, play
 from sim._strategies.registry import BUILT_INS
 from tests.generators import QUICK, SEARCHING, starts
 
@@ -40,11 +40,12 @@ def rearranged(position, rng, keep):
     return Position.from_dict(position.rules, layout)
 
 
-def plays_blind(start, other, strategy):
-    """Whether two games agree for as long as their player has seen the same cards."""
+def plays_blind(start, other, strategy, cards=0):
+    """Whether two games agree while they look alike, as do the next `cards` of their stocks."""
     moves = [[*play(position, strategy).moves, None] for position in (start, other)]
     for ours, theirs in zip(*moves, strict=False):
-        if seen(start) != seen(other):
+        coming = [position.to_dict()["stock"][:cards] for position in (start, other)]
+        if seen(start) != seen(other) or coming[0] != coming[1]:
             break
         if ours != theirs:
             return False
@@ -78,6 +79,29 @@ def test_just_the_strategies_marked_as_peeking_are_caught(name):
     rng, deals = random.Random(0), [Position.deal(rules, n) for rules in HIDING for n in range(2)]
     blind = (plays_blind(d, rearranged(d, rng, keep), strategy) for d in deals for keep in (0, 20))
     assert all(blind) != BUILT_INS[name].peeks
+
+
+@settings(max_examples=40)
+@given(starts(), st.sampled_from([1, 2, 5]), st.randoms(use_true_random=True))
+def test_a_peek_shows_no_more_than_its_cards(start, cards, rng):
+    other = rearranged(start, rng, keep=cards + rng.randrange(20))
+    assert plays_blind(start, other, f"planner+effort=4+peek={cards}", cards)
+
+
+@pytest.mark.parametrize("cards", [1, 3, 10])
+def test_a_peek_depends_on_exactly_its_cards(cards):
+    strategy, rng = Strategy.parse(f"planner+effort=8+peek={cards}"), random.Random(cards)
+    deals = [Position.deal("forty-thieves", seed) for seed in range(12)]
+    pairs = [(deal, rearranged(deal, rng, keep)) for deal in deals for keep in range(12, 60, 6)]
+    assert strategy.peeks
+    assert all(plays_blind(*pair, strategy, cards) for pair in pairs[:6])
+    assert not all(plays_blind(*pair, strategy, cards - 1) for pair in pairs)
+
+
+def test_seeing_the_whole_stock_shows_no_face_down_card():
+    rng, strategy = random.Random(0), "planner+effort=4+peek=all"
+    for deal in (Position.deal("forty-thieves+face_down=2", seed) for seed in range(4)):
+        assert plays_blind(deal, rearranged(deal, rng, keep=64), strategy, 64)
 
 
 @given(starts(), st.randoms(use_true_random=True))

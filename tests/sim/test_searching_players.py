@@ -17,6 +17,7 @@ from sim._evaluation.score import CardValues
 from sim._evaluation.weight_tables import fair_weights
 from sim._search.counting import count_ahead, lay_out, list_unseen
 from sim._strategies.batches import play_batches
+from sim._strategies.taps import tapped_moves
 from tests.generators import arranged, starts
 
 
@@ -45,10 +46,90 @@ def wins(strategy, deals, rules="forty-thieves"):
 
 
 def test_more_effort_wins_more():
-    assert wins("tips", 600) < wins("planner+effort=1", 600) < 0.8 * wins("planner+effort=30", 600)
+    assert wins("beginner", 400) < wins("average", 400) < 0.7 * wins("strong", 400)
 
 
-@pytest.mark.parametrize("strategy", ["planner+effort=5", "expert+effort=10+samples=4"])
+def test_seeing_the_stock_wins_more():
+    assert wins("planner+effort=10", 40) < wins("planner+effort=10+peek=all", 40)
+
+
+def test_it_plans_through_a_stock_that_goes_round():
+    assert wins("planner+effort=20", 150, "klondike+draw=3") > 0.25 * 150
+
+
+def played(strategy, rules="forty-thieves"):
+    """Each move of some games, with the position before it."""
+    games = [play(Position.deal(rules, seed), f"planner+effort=10{strategy}") for seed in range(6)]
+    return [pair for game in games for pair in zip(game.positions(), game.moves, strict=False)]
+
+
+@pytest.mark.parametrize("rules", ["forty-thieves", "streets", "klondike+draw=3"])
+def test_with_taps_every_move_is_one_that_a_tap_makes(rules):
+    assert all(move in tapped_moves(position) for position, move in played("+taps=true", rules))
+    assert not all(move in tapped_moves(position) for position, move in played("", rules))
+
+
+def could_go_home(position):
+    return {move.card for move in position.legal_moves() if move.target == "f"}
+
+
+def builds_a_loose_card(position, move):
+    if not (move.source.startswith("t") and move.target.startswith("t")):
+        return False
+    source, target = (
+        position.to_dict()["tableau"][int(p[1:]) - 1] for p in (move.source, move.target)
+    )
+    return bool(target) and source[-2:-1] != target[-1:]
+
+
+BREACHES = {
+    "low_home=true": lambda position, move: (
+        move == "draw" and any(card[0] in "A2" for card in could_go_home(position))
+    ),
+    "move_first=true": lambda position, move: (
+        move == "draw" and any(builds_a_loose_card(position, m) for m in position.legal_moves())
+    ),
+    "borrow_back=false": lambda position, move: move.source == "f",
+}
+
+
+@pytest.mark.parametrize("setting", BREACHES)
+def test_a_tip_that_planner_must_follow_is_never_broken(setting):
+    assert not any(BREACHES[setting](*pair) for pair in played(f"+{setting}"))
+    assert any(BREACHES[setting](*pair) for pair in played(""))
+
+
+def test_a_planner_that_holds_a_space_never_draws_without_it():
+    def gives_it_up(strategy):
+        turns = [
+            (len(p.to_dict()["stock"]), View.of(p).spaces)
+            for p, move in played(strategy, "robie")
+            if move == "draw"
+        ]
+        return any(a[0] > b[0] and a[1] and not b[1] for a, b in pairwise(turns))
+
+    assert gives_it_up("")
+    assert not gives_it_up("+hold_space=true")
+
+
+@pytest.mark.parametrize("tip", ["leave_long", "hold_middle", "feed_one"])
+def test_the_tips_that_hold_cards_back_change_play(tip):
+    deals = (Position.deal("forty-thieves", seed) for seed in range(200))
+    assert any(play(d, f"average+{tip}=true").moves != play(d, "average").moves for d in deals)
+
+
+@pytest.mark.parametrize("peek", ["-1", "157", "some"])
+def test_a_peek_is_a_number_of_cards_or_all(peek):
+    assert Strategy.parse("planner+peek=ALL").label == "planner+peek=all"
+    assert Strategy.parse("planner+peek=0") == Strategy.parse("planner")
+    with pytest.raises(InputError, match="peek must be a whole number from 0 to 156, or all"):
+        Strategy.parse(f"planner+peek={peek}")
+
+
+@pytest.mark.parametrize(
+    "strategy",
+    ["tips", "planner+effort=5", "planner+effort=2+peek=3", "expert+effort=10+samples=4"],
+)
 def test_a_game_is_the_same_whatever_was_played_before(strategy):
     rules = Rules.parse("emperor+redeals=1")
     lines = [

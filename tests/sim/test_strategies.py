@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 from collections import Counter
+from itertools import islice
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -11,7 +12,9 @@ from hypothesis import given, settings, strategies as st
 from sim import Position, Rules, Strategy, play
 from sim._codes.numbers import LIMIT
 from sim._rules.rule_sets import presets
+from sim._solver import way_out
 from sim._strategies.batches import play_batches
+from sim._strategies.levels import LEVELS
 from sim._strategies.registry import BUILT_INS
 from tests import reference
 from tests.generators import QUICK, SEARCHING, arranged, rule_sets, starts
@@ -32,6 +35,10 @@ FINGERPRINTS = {
     ("expert", 1): "e9015878d923cd47",
     ("solver", 1): "b47a9b1f827005d4",
     ("solver", 2): "136a577de71866d6",
+    ("tips", 2): "498c921314104684",
+    ("planner", 2): "9b7fc8efd3c1769c",
+    ("expert", 2): "c414310ed05e9ff4",
+    ("solver", 3): "d157d43b9b7e1fcc",
 }
 SMALLER = {
     "planner": ("planner+effort=10", 5),
@@ -54,11 +61,12 @@ def test_fingerprint(name):
 @given(starts(), quick)
 def test_quick_games_are_sound_and_never_repeat(start, strategy):
     line = sound_line(start, strategy)
-    assert len({json.dumps(position) for position in line}) == len(line)
+    # The search with which tips ends may go back through earlier positions.
+    assert strategy.startswith("tips") or len(set(map(json.dumps, line))) == len(line)
 
 
 @settings(max_examples=100)
-@given(starts(), st.sampled_from(SEARCHING))
+@given(starts(), st.sampled_from([*SEARCHING, "planner+effort=2+peek=2"]))
 def test_searched_games_are_sound(start, strategy):
     sound_line(start, strategy)
 
@@ -79,7 +87,7 @@ def sound_line(start, strategy):
 
 @given(rule_sets(), quick | st.just("planner+effort=1"))
 def test_no_game_reaches_the_limit(rules, strategy):
-    deals = 5 if strategy.startswith("planner") else 100
+    deals = 5 if strategy.startswith(("planner", "tips")) else 100
     for batch in play_batches(rules, Strategy.parse(strategy), range(deals)):
         assert LIMIT not in batch.lines.endings
 
@@ -157,3 +165,28 @@ def test_random_picks_evenly_among_the_moves_that_make_progress():
         picks[play(arranged("forty-thieves+columns=8", tableau), "random").moves[0]] += 1
     assert set(picks) == {"5D:t1-t2", "AH:t3-f", "draw"}
     assert min(picks.values()) > 160
+
+
+def test_tips_uses_the_space_that_it_held_rather_than_stop_with_a_redeal_left():
+    rules = "forty-thieves+decks=1+ranks=4+columns=2+depth=1+redeals=unlimited"
+    start = arranged(rules, ["AC 2C"], foundations=["4D", "4H"], stock=["3S", "4C", "2S", "AS"])
+    assert play(start, "tips").won
+
+
+@pytest.mark.parametrize("strategy", ["tips", "planner+effort=10"])
+@pytest.mark.parametrize(
+    "option", ["columns=8+redeals=1", "columns=6+redeals=unlimited", "ranks=11", "columns=12"]
+)
+def test_players_seldom_stop_with_a_win_still_there(strategy, option):
+    rules = Rules.parse(f"forty-thieves+{option}")
+    games = (play(Position.deal(rules, seed), strategy) for seed in range(400))
+    losses = islice((game for game in games if not game.won), 20)
+    ends = [way_out(game.start._after([move._code for move in game.moves])) for game in losses]
+    assert len(ends) == 20
+    assert ends.count("win_still_there") <= 2
+
+
+def test_a_level_is_read_as_the_strategy_that_stands_for_it():
+    assert [Strategy.parse(name).label for name in LEVELS] == [x.strategy for x in LEVELS.values()]
+    assert Strategy.parse("Average + taps=yes").label == f"{LEVELS['average'].strategy}+taps=true"
+    assert [Strategy.parse(name).peeks for name in LEVELS] == [False, False, False, True]

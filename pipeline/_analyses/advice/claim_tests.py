@@ -7,19 +7,20 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.paired import paired_counts
-from pipeline._analyses.pairings import MAIN_GAMES, Pairing, stored_pairings
+from pipeline._analyses.pairings import MAIN_GAMES, Pairing
 from pipeline._analyses.queries import EXAMPLES, run_query
 from pipeline._analyses.rates.win_rates import win_rates
 from pipeline._statistics import Difference, Evidence, Interval, Median, Share
-from sim import Rules
-from sim._strategies import BUILT_INS
+from sim import Rules, Strategy
+from sim._strategies import BUILT_INS, LEVELS
 
 _POSITIVE = (0, inf)
 _ABOUT_HALF = (0.4, 0.6)
 _MOST = (0.5, inf)
 SOME_FORTY_CARDS = (30, 50)
 _A_GREAT_DEAL = (0.1, inf)
-_LADDER = ("greedy", "tips", "planner+effort=1", "planner", "expert")
+_LADDER = ("greedy", "tips", LEVELS["average"].strategy, "planner", "expert")
+_PEEKS = {"1": "the next card", "3": "the next 3 cards", "10": "the next 10 cards"}
 
 
 class ClaimTest(NamedTuple):
@@ -31,39 +32,106 @@ class ClaimTest(NamedTuple):
     target: Interval  # the claim holds if the true effect lies inside
     evidence: Evidence
     seeds: list[int]
-    strategies: Sequence[str]  # whose games it needs
+    strategies: Sequence[str]  # whose games it needs; of two, the first should win more
     first_deals: int  # how many to ask for when there are none
-    solver: str | None = None  # `verdicts` or `postmortems`, if it needs those too
+    needs_postmortems: bool = False
 
 
 def all_claim_tests(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
     for rules in MAIN_GAMES:
-        yield from _tips(connection, rules)
+        yield from _tips(connection, rules, "tips", 200_000)
+        yield from _tips(connection, rules, "planner", 5000)
     yield from _robie_half(connection)
     yield _skill(connection)
     yield _lost_early(connection)
     for rules in MAIN_GAMES:
-        yield _tapping(connection, rules)
-    for rules in MAIN_GAMES:
-        yield _knowing(connection, rules)
+        yield from _changes_to_planner(connection, rules)
 
 
-def _tips(connection: DuckDBPyConnection, rules: str) -> Iterator[ClaimTest]:
-    tips, heeding = BUILT_INS["tips"].parameters, Pairing(rules, "tips")
-    ignoring = [Pairing(rules, f"tips+{name}=false") for name in tips]
-    rows = paired_counts(connection, ignoring, heeding).iter_rows(named=True)
-    for (name, tip), row in zip(tips.items(), rows, strict=True):
-        yield ClaimTest(
+class Change(NamedTuple):
+    """A claim that a player wins more one way than another, which differs in just one thing."""
+
+    topic: str
+    claim: str
+    test: str
+    better: str  # the strategy that should win more
+    worse: str
+    first_deals: int
+    target: Interval = _POSITIVE
+
+
+def _tips(
+    connection: DuckDBPyConnection, rules: str, player: str, first_deals: int
+) -> Iterator[ClaimTest]:
+    changes = [
+        Change(
             name,
             f"It pays to {tip.meaning}".replace("to don't", "not to"),
-            heeding,
-            "We played the same deals with and without this tip, and compared the wins of tips.",
+            "We played the same deals with and without this tip, and compared the wins.",
+            Strategy.parse(f"{player}+{name}=true").label,
+            Strategy.parse(f"{player}+{name}=false").label,
+            first_deals,
+        )
+        for name, tip in BUILT_INS["tips"].parameters.items()
+        if name in BUILT_INS[player].parameters
+    ]
+    return _compared(connection, Pairing(rules, player), changes)
+
+
+def _changes_to_planner(connection: DuckDBPyConnection, rules: str) -> Iterator[ClaimTest]:
+    tapping = Change(
+        "tapping",
+        "Tapping cards costs wins against choosing their places",
+        "We played the same deals with planner as it is, and with planner sending each card only "
+        "where a tap would. The claim holds if it wins more when it may choose.",
+        "planner",
+        "planner+taps=true",
+        2000,
+    )
+    peeks = (
+        Change(
+            f"peek_{cards}",
+            f"It pays to look at {words} and press Undo",
+            f"We played the same deals with planner as it is, and with planner seeing {words}.",
+            f"planner+peek={cards}",
+            "planner",
+            2000,
+        )
+        for cards, words in _PEEKS.items()
+    )
+    knowing = Change(
+        "knowing",
+        "Knowing the stock, as endless undo allows, is worth a great deal",
+        "We played the same deals with planner as it is, and with planner seeing the whole stock. "
+        "The claim holds if that adds more than 10 points to its win rate.",
+        "planner+peek=all",
+        "planner",
+        500,
+        _A_GREAT_DEAL,
+    )
+    return _compared(connection, Pairing(rules, "planner"), [tapping, *peeks, knowing])
+
+
+def _compared(
+    connection: DuckDBPyConnection, plain: Pairing, changes: Sequence[Change]
+) -> Iterator[ClaimTest]:
+    """One side of each change must be the `plain` player."""
+    changed = [c.worse if c.better == plain.strategy else c.better for c in changes]
+    counts = paired_counts(connection, [plain._replace(strategy=name) for name in changed], plain)
+    for change, row in zip(changes, counts.iter_rows(named=True), strict=True):
+        is_plain_better = change.better == plain.strategy
+        better, worse = ("second", "first") if is_plain_better else ("first", "second")
+        yield ClaimTest(
+            change.topic,
+            change.claim,
+            plain,
+            change.test,
             "difference",
-            _POSITIVE,
-            Difference(row["deals"], row["second_only"], row["first_only"]),
-            row["second_seeds"],
-            ("tips", row["strategy"]),
-            200_000,
+            change.target,
+            Difference(row["deals"], row[f"{better}_only"], row[f"{worse}_only"]),
+            row[f"{better}_seeds"],
+            (change.better, change.worse),
+            change.first_deals,
         )
 
 
@@ -120,44 +188,5 @@ def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
         ].to_list(),
         (pairing.strategy,),
         300,
-        "postmortems",
-    )
-
-
-def _tapping(connection: DuckDBPyConnection, rules: str) -> ClaimTest:
-    tapping = Pairing(rules, "tap")
-    [row] = paired_counts(connection, [Pairing(rules, "tips")], tapping).to_dicts()
-    return ClaimTest(
-        "tapping",
-        "Tapping cards costs wins against choosing their places",
-        tapping,
-        "We played the same deals with tap and with tips, which chooses where cards go. The claim "
-        "holds if tips wins more.",
-        "difference",
-        _POSITIVE,
-        Difference(row["deals"], row["first_only"], row["second_only"]),
-        row["first_seeds"],
-        ("tips", "tap"),
-        20_000,
-    )
-
-
-def _knowing(connection: DuckDBPyConnection, rules: str) -> ClaimTest:
-    pairing = Pairing(
-        rules, "expert" if stored_pairings(connection, rules, "expert") else "planner"
-    )
-    [row] = run_query(connection, "knowing", examples=EXAMPLES, **pairing._asdict()).to_dicts()
-    return ClaimTest(
-        "knowing",
-        "Knowing the stock, as endless undo allows, is worth a great deal",
-        pairing,
-        "The claim holds if our best fair player loses more than 10% of all deals although they "
-        "can be won with every card known.",
-        "share",
-        _A_GREAT_DEAL,
-        Share(row["deals"], row["surely"], row["possibly"]),
-        row["seeds"],
-        (pairing.strategy,),
-        300,
-        "verdicts",
+        needs_postmortems=True,
     )

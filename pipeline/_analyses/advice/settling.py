@@ -7,36 +7,39 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses.advice.claim_tests import ClaimTest
 from pipeline._analyses.losses.dead_ends import dead_ends
 from pipeline._analyses.queries import run_query, store_command
-from pipeline._analyses.rates.win_rates import win_rates
+from sim import Strategy
 
 #: An effect that is not settled is measured only roughly, and may well be half as large as it
 #: looks. That takes four times the deals, which is asked for wherever games are cheap.
 _MARGIN, _MARGIN_IF_SLOW = 4, 1.5
-_SLOW_STRATEGIES = ("expert", "solver")
 
-_MOST_DEALS, _MOST_SLOW_DEALS = 50_000_000, 20_000  # each about a night's work on two cores
+_SHARDS_A_NIGHT, _MOST_POSTMORTEMS = 2500, 20_000  # each about a night's work on two cores
 _MANY_DEALS = 100_000  # from which a command keeps few move rows
-_DEEP_SOLVER = "solver+deep=true"
 
 
 def how_to_settle(
     connection: DuckDBPyConnection, test: ClaimTest, more_needed: int | None
 ) -> dict[str, str]:
     """A `command`, or an `obstacle`."""
-    count = test.evidence.count
-    is_slow = bool(test.solver) or any(name in _SLOW_STRATEGIES for name in test.strategies)
+    count, players = test.evidence.count, list(map(Strategy.parse, test.strategies))
+    is_slow = test.needs_postmortems or any(player._is_slow for player in players)
     if not count:
         return _command(connection, test, test.first_deals)
     if more_needed is not None:
         deals = (count + more_needed) * (_MARGIN_IF_SLOW if is_slow else _MARGIN)
-        if deals <= (_MOST_SLOW_DEALS if is_slow else _MOST_DEALS):
+        if deals <= _SHARDS_A_NIGHT * min(player._shard_games for player in players) and not (
+            test.needs_postmortems and deals > _MOST_POSTMORTEMS
+        ):
             return _command(connection, test, _rounded_up(deals))
         return {
             "obstacle": "No run of a practical length can settle this. The result is so near the "
             f"limit that it would take about {_rounded_up(count + more_needed):,} deals."
         }
     least, most = test.evidence.effect
-    if least != most and _searched_deeply(connection, test) < count:
+    if (
+        least != most
+        and run_query(connection, "unfinished_postmortems", **test.pairing._asdict()).item()
+    ):
         return _command(connection, test, max(count, test.first_deals))
     if count < test.first_deals:
         return _command(connection, test, test.first_deals)
@@ -53,9 +56,8 @@ def how_to_settle(
 
 def _command(connection: DuckDBPyConnection, test: ClaimTest, deals: int) -> dict[str, str]:
     game = "--rules", test.pairing.rules
-    players = [*test.strategies, *[_DEEP_SOLVER] * (test.solver == "verdicts")]
-    flags = [word for name in players for word in ("--strategy", name)]
-    if test.solver == "postmortems":
+    flags = [word for name in test.strategies for word in ("--strategy", name)]
+    if test.needs_postmortems:
         examine = store_command(
             connection, "postmortem", *game, *flags, "--games", str(deals), "--deep"
         )
@@ -64,14 +66,6 @@ def _command(connection: DuckDBPyConnection, test: ClaimTest, deals: int) -> dic
         return {"command": examine if losses >= deals else f"{play} && {examine}"}
     flags += ["--deals", str(deals), *["--keep-moves", "0.1%"] * (deals >= _MANY_DEALS)]
     return {"command": store_command(connection, "run", *game, *flags)}
-
-
-def _searched_deeply(connection: DuckDBPyConnection, test: ClaimTest) -> int:
-    """How many of the claim's deals or games a deep search could add nothing to."""
-    if test.solver == "postmortems":
-        left = run_query(connection, "unfinished_postmortems", **test.pairing._asdict()).item()
-        return test.evidence.count - left
-    return int(win_rates(connection, test.pairing.rules, _DEEP_SOLVER)["games"].sum())
 
 
 def _rounded_up(number: float) -> int:

@@ -17,13 +17,15 @@ _SCHEMA: dict[str, Any] = {
     "seeds": pl.List(pl.Int64),
     "command": pl.String,
     "obstacle": pl.String,
+    "compared": pl.List(pl.String),
 }
 
 
 def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
     """One row for each `claim` and `test`: `supported`, `contradicted` or `not settled`.
 
-    Claims of one `topic` stand together.
+    `strategy` is the player that was tested. `compared` lists the one or two strategies whose
+    games were used. Of two, the claim says that the first wins more.
 
     The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
     undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
@@ -36,6 +38,7 @@ def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
     rows = []
     for test in tests:
         row = test._asdict() | test.pairing._asdict() | _judged(test, z)
+        row["compared"] = list(test.strategies)
         if row["verdict"] == "not settled":
             row |= how_to_settle(connection, test, row.get("more_needed"))
         rows.append([row.get(name) for name in _SCHEMA])

@@ -18,6 +18,7 @@ _CONDITIONS = {
     "cause": "cause = $cause",
     "rank": "key_rank = $rank",
     "run": "run = $run",
+    "seeds": "list_contains($seeds::bigint[], seed)",
     "last_home_stock": "last_home_stock = $last_home_stock",
     "last_space_stock": "last_space_stock = $last_space_stock",
     "outcome": "outcome = $outcome",

@@ -9,6 +9,7 @@ from pipeline._analyses.pairings import SomeStrategy
 from pipeline._analyses.rates.win_rates import win_rates
 from sim import InputError
 from sim._parsing import require_type
+from sim._strategies import LEVELS
 
 
 def find_rules(
@@ -20,7 +21,8 @@ def find_rules(
     """The rows of `win_rates` whose interval reaches into a range of rates, the surest first.
 
     `fit` is `sure` if the whole interval lies in the range, `likely` if the rate does, else
-    `possible`.
+    `possible`. `strategy` may be a level of play, such as `average`, and the column `level` names
+    the level that a row's strategy stands for.
     """
     require_type(low, Real, "low", "a number from 0 to 1")
     require_type(high, Real, "high", "a number from 0 to 1")
@@ -29,9 +31,11 @@ def find_rules(
     sure = (pl.col("low") >= low) & (pl.col("high") <= high)
     likely = pl.col("win_rate").is_between(low, high)
     fit = pl.when(sure).then(pl.lit("sure")).when(likely).then(pl.lit("likely"))
+    names = {level.strategy: name for name, level in LEVELS.items()}
+    level = pl.col("strategy").replace_strict(names, default=None, return_dtype=pl.String)
     return (
         win_rates(connection, strategy=strategy)
         .filter(pl.col("low") <= high, pl.col("high") >= low)
-        .with_columns(fit=fit.otherwise(pl.lit("possible")))
+        .with_columns(fit=fit.otherwise(pl.lit("possible")), level=level)
         .sort(~sure, ~likely, (pl.col("win_rate") - (low + high) / 2).abs(), "rules", "strategy")
     )

@@ -70,7 +70,7 @@ def families(
     pairings = stored_pairings(connection, strategy=strategy)
     for label in [Rules.parse(base).label] if base else MAIN_GAMES:
         for pairing in (pairing for pairing in pairings if pairing.rules == label):
-            if variants := _one_step_away(pairing, pairings):
+            if variants := one_step_away(pairing, pairings):
                 yield Family(pairing, variants)
 
 
@@ -86,7 +86,7 @@ def spec_from(base: str, rules: str) -> str:
     return join_spec(preset, changes(preset, rules))
 
 
-def _one_step_away(base: Pairing, pairings: Sequence[Pairing]) -> list[Pairing]:
+def one_step_away(base: Pairing, pairings: Sequence[Pairing]) -> list[Pairing]:
     played = (pairing for pairing in pairings if pairing.strategy == base.strategy)
     near = [pairing for pairing in played if len(changes(base.rules, pairing.rules)) == 1]
     return sorted(near, key=lambda pairing: variant_order(base.rules, pairing.rules))

@@ -3,29 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pipeline._presentation.cells import (
-    Row,
-    change_text,
-    range_column,
-    whole_percents,
-    winnable_text,
-)
-from pipeline._presentation.charts.by_row import change_dots, rate_dots, stacked_rows
+from pipeline._presentation.cells import Row, change_text, range_column, winnable_text
+from pipeline._presentation.charts.by_row import change_dots, stacked_rows
 from pipeline._presentation.charts.colours import CAUSE_COLOURS, NEUTRAL, strategy_colour
 from pipeline._presentation.charts.losses import KEY_CARD
 from pipeline._presentation.charts.parts import Mark, Plot, Spec, category_axis, pairing_subject
 from pipeline._presentation.charts.two_axes import heat_map
-from pipeline._presentation.names import describe_option, describe_rules, game_name
-from pipeline._presentation.numbers import counted, rate_of, share_of
+from pipeline._presentation.names import describe_option, describe_rules
+from pipeline._presentation.numbers import counted, rate_of
 from sim._codes import CAUSES
 
 BASE_GAME = "the base game"
 
 #: A row that rests on fewer games than this is drawn faint.
 FEW_GAMES = 10
-
-
-_LEVELS = ("weak", "strong", "perfect")
 
 
 def variant_label(row: Row) -> str:
@@ -77,63 +68,6 @@ def _effect_mark(row: Row, colour: str) -> Mark:
         "tooltip": f"{describe_option(row)}\nThe win rate goes from {before} to {after}.\n"
         f"Of {counted(row['deals'], 'deal')}, {row['gained']:,} are won only with it and "
         f"{row['lost']:,} only without it.{winnable}",
-    }
-
-
-def level_text(level: str, row: Row) -> str:
-    games = row[f"{level}_games"]
-    if not games:
-        return ""
-    return f"{share_of(row[f'{level}_wins'], games)} by {row[f'{level}_strategy']}, of {games:,}"
-
-
-def perfect_text(row: Row) -> str:
-    share = whole_percents(row["perfect_at_least"], row["perfect_at_most"])
-    return share and f"{share}, of {row['perfect_deals']:,}"
-
-
-def level_plots(rows: Sequence[Row]) -> list[Plot]:
-    """Three marks in each row. The first of them carries the text of them all."""
-    marks: list[Mark] = []
-    for row in rows:
-        levels = [mark for level in _LEVELS if (mark := _level_mark(row, level))]
-        meaning = [describe_option(row) if row["option"] else describe_rules(row["base"])]
-        shared = {"tooltip": "\n".join(meaning + [mark["tooltip"] for mark in levels]), "text": ""}
-        figures = "  |  ".join(mark["text"] for mark in levels)
-        marks += [mark | shared | {"text": figures} for mark in levels[:1]]
-        marks += [mark | shared for mark in levels[1:]]
-    if not marks:
-        return []
-    colours = {mark["series"]: mark["colour"] for mark in sorted(marks, key=lambda m: m["order"])}
-    title = "How do weak, strong and perfect play fare under each option?"
-    note = (
-        "Lines are 95% intervals. Perfect play knows every card, and its bar spans the deals that "
-        f"the solver did not decide. A faint mark rests on fewer than {FEW_GAMES} deals."
-    )
-    return [Plot(title, game_name(rows[0]["base"]), rate_dots(marks, legend=colours), marks, note)]
-
-
-def _level_mark(row: Row, level: str) -> Mark | None:
-    if row[f"{level}_low"] is None:
-        return None
-    if level == "perfect":
-        least, most = row["perfect_at_least"], row["perfect_at_most"]
-        own = {"value": least, "most": most, "text": whole_percents(least, most)}
-        player, details = "solver", perfect_text(row)
-    else:
-        text = share_of(row[f"{level}_wins"], row[f"{level}_games"])
-        own = {"value": row[f"{level}_win_rate"], "text": text}
-        player, details = row[f"{level}_strategy"], level_text(level, row)
-    return own | {
-        "source": row,
-        "label": variant_label(row),
-        "series": f"{level} ({player})",
-        "order": _LEVELS.index(level),
-        "offset": 6 * (_LEVELS.index(level) - 1),
-        "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
-        "colour": strategy_colour(player),
-        "tooltip": f"{level.capitalize()} play wins {details}.",
-        **{end: row[f"{level}_{end}"] for end in ("low", "high")},
     }
 
 

@@ -14,8 +14,8 @@ from pipeline._presentation.charts.parts import (
     percent_axis,
 )
 from pipeline._presentation.charts.two_axes import lines_in_bands
-from pipeline._presentation.names import describe_strategy, game_name, strategy_name
-from pipeline._presentation.numbers import counted, percent, share_of
+from pipeline._presentation.names import describe_strategy, game_name, strategy_name, tests_advice
+from pipeline._presentation.numbers import counted, percent, points, share_of
 from sim._strategies import BUILT_INS
 
 _WINNABLE = "winnable, all cards known"
@@ -52,11 +52,14 @@ def winnability_plots(rows: Sequence[Row]) -> list[Plot]:
 def ladder_plot(rates: Sequence[Row], winnable: Sequence[Row]) -> Plot:
     """One game's rows of `win_rates`, under its row of `winnability` if it has one.
 
-    It leaves out the solver and the variants of `tips`, unless nothing else has played.
+    It leaves out players that peek or that test a piece of advice, unless nothing else has played.
     """
-    fair = [row for row in rates if not row["peeks"] and not row["strategy"].startswith("tips+")]
+    fair = [row for row in rates if not row["peeks"] and not tests_advice(row["strategy"])]
     marks = [_winnable_mark(row, _WINNABLE) for row in winnable]
-    marks += [_rate_mark(r, player_text(r)) for r in _best_first(fair if fair or marks else rates)]
+    marks += [
+        _rate_mark(r, strategy_name(r["strategy"]))
+        for r in _best_first(fair if fair or marks else rates)
+    ]
     title = f"{game_name(rates[0]['rules'])}: how much does skill matter?"
     return Plot(title, "", rate_dots(marks), marks, _range_note(winnable))
 
@@ -86,7 +89,7 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
             "label": _TIP_LABELS.get(row["topic"], row["topic"]),
             **{key: 100 * row[key] for key in ("low", "high")},
             "value": 100 * row["effect"],
-            "text": row["verdict"],
+            "text": f"{points(row['effect'], row['low'], row['high'])[0]}, {row['verdict']}",
             "colour": VERDICT_COLOURS[row["verdict"]],
         }
         for row in rows
@@ -95,7 +98,8 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     spec = change_dots(marks, "Change in win rate from following the tip, in points")
-    return [Plot(f"Which tips pay in {game_name(rows[0]['rules'])}?", "", spec, marks)]
+    title = f"Which tips pay for {rows[0]['strategy']} in {game_name(rows[0]['rules'])}?"
+    return [Plot(title, "", spec, marks)]
 
 
 def convergence_plots(rows: Sequence[Row]) -> list[Plot]:

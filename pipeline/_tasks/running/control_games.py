@@ -32,7 +32,7 @@ def control_shards(
 def control_job(folder: Folder, rules: Rules, strategy: Strategy, shard: Shard) -> Job:
     """A job that plays the shard's first few games again."""
     rows = read_rows(folder, shard, "games", ["seed", "positions", "line"])
-    count = min(max(strategy._kind.shard_games // 20, 2), _MOST_GAMES)
+    count = min(max(strategy._shard_games // 20, 2), _MOST_GAMES)
     lines = {
         row["seed"]: row["line"]
         for row in rows.slice(0, count).to_pylist()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from pipeline._statistics import games_needed
 from pipeline._store import EVERY_GAME, Shard, Snapshot, total_bytes
 from pipeline._study import Request, Study
-from pipeline._tasks.running.plan import shard_size
 from pipeline._tasks.upkeep.merging import WORTH_MERGING
 from pipeline._workers import Job, Pool, compile_jobs
 from sim import Rules, Strategy
+from sim._strategies import shard_size
 
 _RULE_SETS_SAMPLED = 6  # for each strategy
 _SAMPLE_SECONDS = 0.25

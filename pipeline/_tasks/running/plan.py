@@ -14,8 +14,8 @@ from math import ceil
 from pipeline._statistics import games_needed, next_sample
 from pipeline._store import Shard, Snapshot, gaps
 from pipeline._study import Request
-from sim import Rules, Strategy
 from sim._parsing import MAX_COUNT, MAX_SEED
+from sim._strategies import shard_size
 
 
 class Rounds(Enum):
@@ -119,19 +119,6 @@ def shards_of(requests: Sequence[Request]) -> Iterator[Request]:
         return (shard.seeds.start - first_round.start) / len(first_round)
 
     return heapq.merge(*map(_cut, requests), key=progress)
-
-
-def shard_size(rules: Rules, strategy: Strategy) -> int:
-    """How many games go in a shard, so that it takes no more than seconds to play.
-
-    A whole shard is held in memory, and redeals make games longer.
-    """
-    size = strategy._kind.shard_games // (2 if rules.redeals else 1)
-    for name, parameter in strategy._kind.parameters.items():
-        default, value = parameter.default, strategy.parameters[name]
-        if not isinstance(default, bool) and value > default:
-            size = size * default // value
-    return max(size // (2 if strategy._is_deep else 1), 1)
 
 
 def _cut(request: Request) -> Iterator[Request]:

@@ -8,13 +8,12 @@ import polars as pl
 
 from pipeline._argument_names import argument
 from pipeline._statistics import paired_columns
-from pipeline._tasks.running.plan import shard_size
 from pipeline._tasks.tuning.optimiser import Optimiser
 from pipeline._workers import Job, Pool
 from sim import InputError, Rules, Strategy
 from sim._evaluation import WeightTable, fair_weights, game_kind, weight_matters
 from sim._parsing import match_name
-from sim._strategies import BUILT_INS
+from sim._strategies import BUILT_INS, shard_size
 
 #: Tuning plays seeds from here up. The final comparison plays lower ones.
 FIRST_TUNING_SEED = 2**62

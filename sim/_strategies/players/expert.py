@@ -4,32 +4,34 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sim._compile import inline, kernel
-from sim._engine import Board, Lines, Table, Turn, is_won, play_games
+from sim._engine import Board, Lines, Table, Turn, play_games
 from sim._evaluation import fair_weights, game_kind
 from sim._rules import Rules
 from sim._search import (
     Planner,
     Rollouts,
+    adopt_plan,
     best_in_rollouts,
+    needs_plan,
     new_planner,
     new_rollouts,
+    next_step,
     renew_budget,
     search_ahead,
-    turned_up,
+    start_game,
 )
-from sim._strategies.players.planning import PassState, choose_by_plan
+from sim._strategies.players.runs import make_step
 
 
 class Expert(NamedTuple):
     planner: Planner
-    pass_state: PassState
     rollouts: Rollouts
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Expert:
     weight_table = fair_weights(game_kind(rules)) | parameters.get("weights", {})
     rollouts = new_rollouts(rules, weight_table, parameters["samples"])
-    return Expert(new_planner(rules, weight_table, parameters["effort"]), PassState.new(), rollouts)
+    return Expert(new_planner(rules, weight_table, parameters["effort"]), rollouts)
 
 
 @kernel
@@ -39,15 +41,10 @@ def play(player: Expert, table: Table, first_seed: int, lines: Lines) -> int:
 
 @inline
 def choose(board: Board, expert: Expert, turn: Turn) -> int:
+    planner, rollouts = expert
     if turn.ply == 0:
-        renew_budget(expert.rollouts)
-    return choose_by_plan(_decide, board, expert, expert.planner, expert.pass_state, turn)
-
-
-@inline
-def _decide(board: Board, expert: Expert, stuck: bool) -> int:
-    best = search_ahead(board, expert.planner, stuck)
-    reached = expert.planner.frontier.boards[best]
-    if stuck or is_won(reached) or turned_up(reached):
-        return best
-    return best_in_rollouts(expert.planner, best, expert.rollouts)
+        start_game(planner)
+        renew_budget(rollouts)
+    while needs_plan(board, planner):
+        adopt_plan(planner, best_in_rollouts(planner, search_ahead(board, planner), rollouts))
+    return make_step(board, turn, next_step(board, planner))

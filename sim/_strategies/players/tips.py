@@ -2,10 +2,15 @@
 
 Every move, or planned sequence of moves, makes progress as the module `progress` defines it. The
 tips that hold something back stop applying when there is nothing left to draw.
+
+The tips alone would often give up too soon. For example, they keep a space through a whole pass,
+and then see that the pass has changed nothing. So when they have no move, a search takes over, as a
+stuck `planner` would but without its network. It hands back as soon as a card is turned up, leaves
+the stock and waste, or brings the count of cards home to a new high. So play still cannot loop.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,13 +45,13 @@ from sim._engine import (
     top_card,
     top_piece,
 )
-from sim._rules import Rules
-from sim._strategies.players.progress import digging_targets, loose_piece
-from sim._strategies.players.runs import can_carry, carry_run
-from sim._strategies.players.tip_checks import (
+from sim._evaluation import (
+    HIGHEST_LOW_RANK,
     best_build,
     cards_above_wanted,
+    fair_weights,
     gains_by_going_home,
+    game_kind,
     is_lagging,
     is_long_and_high,
     is_middle,
@@ -54,8 +59,22 @@ from sim._strategies.players.tip_checks import (
     twin_depth,
     uncovers_a_play,
 )
+from sim._rules import Rules
+from sim._search import (
+    Planner,
+    adopt_plan,
+    become_stuck,
+    needs_plan,
+    new_planner,
+    new_restrictions,
+    next_step,
+    out_of_reach,
+    search_ahead,
+)
+from sim._strategies.players.progress import digging_targets, loose_piece
+from sim._strategies.players.runs import can_carry, carry_run, make_step
 
-_TWO = 2
+_RESCUE_PATIENCE = 2
 
 
 class Tips(Record):
@@ -69,17 +88,52 @@ class Tips(Record):
     feed_one: bool = field(np.bool_)
 
 
-def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Tips:
-    return Tips.new(**parameters)
+class Rescue(Record):
+    """The counts when the tips ran out of moves. The search plays until one of them improves."""
+
+    is_on: bool = field(np.bool_)
+    out_of_reach: int = field(np.int64)
+    home: int = field(np.int64)
+
+
+class TipsPlayer(NamedTuple):
+    tips: Tips
+    rescue: Rescue
+    planner: Planner
+
+
+def new_player(rules: Rules, parameters: Mapping[str, Any]) -> TipsPlayer:
+    weight_table = fair_weights(game_kind(rules)) | {"network": [0, 0]}
+    restrictions = new_restrictions({"borrow_back": parameters["borrow_back"]})
+    planner = new_planner(rules, weight_table, _RESCUE_PATIENCE, restrictions)
+    return TipsPlayer(Tips.new(**parameters), Rescue.new(), planner)
 
 
 @kernel
-def play(player: Tips, table: Table, first_seed: int, lines: Lines) -> int:
+def play(player: TipsPlayer, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(choose, player, table, first_seed, lines)
 
 
 @inline
-def choose(board: Board, tips: Tips, turn: Turn) -> int:
+def choose(board: Board, player: TipsPlayer, turn: Turn) -> int:
+    tips, rescue, planner = player
+    if turn.ply == 0:
+        rescue.is_on = False
+    if rescue.is_on and planner.state.steps == 0:
+        rescue.is_on = out_of_reach(board) == rescue.out_of_reach and board.home <= rescue.home
+    if not rescue.is_on:
+        move = _follow_tips(board, tips, turn)
+        if move != NO_MOVE:
+            return move
+        rescue.is_on, rescue.out_of_reach, rescue.home = True, out_of_reach(board), board.home
+        become_stuck(board, planner)
+    while needs_plan(board, planner):
+        adopt_plan(planner, search_ahead(board, planner))
+    return make_step(board, turn, next_step(board, planner))
+
+
+@inline
+def _follow_tips(board: Board, tips: Tips, turn: Turn) -> int:
     patient = turn.stock_move != NO_MOVE
     rearranges = tips.move_first or not patient
     move = _go_home(board, tips, patient)
@@ -118,7 +172,7 @@ def _would_come_back(board: Board, tips: Tips, piece: int) -> bool:
 
 @inline
 def _holds_back(board: Board, tips: Tips, card: int) -> bool:
-    if rank_of(card) <= _TWO:
+    if rank_of(card) <= HIGHEST_LOW_RANK:
         return not tips.low_home
     if is_lagging(board, card):
         return tips.feed_one

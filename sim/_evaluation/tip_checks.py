@@ -20,6 +20,7 @@ from sim._engine import (
     top_piece,
 )
 
+HIGHEST_LOW_RANK = 2  # the low cards are the aces and twos
 _LONG_COLUMN = 4
 _ENOUGH_SPACES = 2  # one to use and one to keep
 

@@ -1,0 +1,1 @@
+"""Training the networks that `planner` and `expert` use, on games that they play themselves."""

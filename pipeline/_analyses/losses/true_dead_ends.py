@@ -1,0 +1,82 @@
+"""Which losses are real dead ends. The solver is quick at this, so its answers are not stored."""
+
+from functools import lru_cache
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from pipeline._analyses.options.variants import Family, one_step_away
+from pipeline._analyses.pairings import SomeStrategy, stored_pairings, with_peeks
+from pipeline._analyses.queries import run_query
+from pipeline._errors import StoreError
+from pipeline._statistics import share_columns
+from pipeline._store import unpack_line
+from sim import IllegalMoveError, Position, Rules
+from sim._parsing import read_count, read_flag
+from sim._solver import WAYS_OUT, way_out
+
+LOSSES_EXAMINED = 100
+_MOST_LOSSES = 100_000
+
+
+def true_dead_ends(
+    connection: DuckDBPyConnection,
+    base: Rules | str = "forty-thieves",
+    strategy: SomeStrategy = None,
+    games: int = LOSSES_EXAMINED,
+    variants: bool = True,
+) -> pl.DataFrame:
+    """What the solver finds in the final positions of each strategy's first lost `games`.
+
+    There is a row for each strategy under a base game, and with `variants`, under each rule set
+    that differs from it in one `option`. Of the `losses` examined, `no_way_out` counts those proved
+    lost, `win_still_there` those that could still be won, and `not_known` the rest. Each of the
+    three also has a share with its 95% interval, and its seeds: `no_way_out_share`,
+    `no_way_out_low`, `no_way_out_high`, `no_way_out_seeds` and so on.
+    """
+    label, games = Rules.parse(base).label, read_count(games, "games", _MOST_LOSSES)
+    stored = stored_pairings(connection, strategy=strategy)
+    others = stored if read_flag(variants, "variants") else []
+    rows = []
+    for pairing in (pairing for pairing in stored if pairing.rules == label):
+        family = Family(pairing, one_step_away(pairing, others))
+        for row in [pairing._asdict() | {"base": label}, *family.described().to_dicts()]:
+            rows.append(row | _seeds_by_way_out(connection, row["rules"], pairing.strategy, games))
+    schema: dict[str, Any] = dict.fromkeys(
+        ("base", "strategy", "option", "value", "rules"), pl.String
+    )
+    frame = pl.DataFrame(rows, schema | dict.fromkeys(WAYS_OUT, pl.List(pl.Int64)))
+    counted = frame.select(
+        *schema,
+        losses=pl.sum_horizontal(pl.col(WAYS_OUT).list.len().cast(pl.Int64)),
+        **{name: pl.col(name).list.len().cast(pl.Int64) for name in WAYS_OUT},
+        **{f"{name}_seeds": name for name in WAYS_OUT},
+    )
+    shares = {
+        f"{name}_{part}": column
+        for name in WAYS_OUT
+        for part, column in share_columns("share", name, "losses").items()
+    }
+    return with_peeks(connection, counted.filter(pl.col("losses") > 0).with_columns(**shares))
+
+
+def _seeds_by_way_out(
+    connection: DuckDBPyConnection, rules: str, strategy: str, games: int
+) -> dict[str, list[int]]:
+    seeds: dict[str, list[int]] = {name: [] for name in WAYS_OUT}
+    losses = run_query(connection, "first_losses", rules=rules, strategy=strategy, games=games)
+    for seed, line in losses.iter_rows():
+        try:
+            seeds[_way_out_after(rules, seed, line)].append(seed)
+        except IllegalMoveError:
+            raise StoreError(
+                f"The stored moves of seed {seed} of {rules} by {strategy} are damaged. To mend "
+                "them, run: thieves verify --repair"
+            ) from None
+    return seeds
+
+
+@lru_cache(maxsize=20_000)
+def _way_out_after(rules: str, seed: int, line: bytes) -> str:
+    return way_out(Position.deal(rules, seed)._after(unpack_line(line)))

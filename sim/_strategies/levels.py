@@ -1,0 +1,22 @@
+"""Levels of play, and the strategy that stands for each. docs/strategies.md has the evidence."""
+
+from typing import NamedTuple
+
+
+class Level(NamedTuple):
+    strategy: str
+    meaning: str
+
+
+LEVELS = {
+    "beginner": Level("tips", "follows the usual advice, and plans nothing"),
+    "average": Level("planner+effort=3", "tries a few moves before drawing"),
+    "strong": Level("planner", "works out each turn before drawing"),
+    "perfect": Level("solver+deep=true", "knows every card"),
+}
+STAND_INS = "The levels are computer players that stand in for people, not measurements of people."
+
+
+def level_of(label: str) -> str | None:
+    """The level that a strategy stands for, if any."""
+    return next((name for name, level in LEVELS.items() if level.strategy == label), None)
