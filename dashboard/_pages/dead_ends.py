@@ -11,6 +11,7 @@ from dashboard._widgets import (
     RowGames,
     Selection,
     analysis_figure,
+    analysis_table,
     cause_mix_figure,
     choose_pairing,
     choose_part,
@@ -118,6 +119,10 @@ def draw_ways_out(pairing: Pairing) -> None:
         else:
             lack = f"{pairing.strategy} has lost no game under a variant of this game."
             what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+            return
+    whole_rows = RowGames(["rules"], lambda row: by_way_out({**row, "way_out": None}))
+    columns = dict.fromkeys(("game", "strategy", "seeds with a win"))
+    analysis_table("true_dead_ends", every, whole_rows, columns, "The same figures as a table")
 
 
 def draw_blocks(pairing: Pairing) -> None:

@@ -73,7 +73,7 @@ def test_time_goes_first_to_the_least_precise_estimate(stored):
     missing = missing_games(wanted_games(study.requests, Rounds.FIRST, snapshot), snapshot)
     order = [shard.strategy.label for shard in shards_of(before_next_look(missing))]
     assert order[:2] == [widest] * 2
-    assert set(order[-4:]) == ({widest} if stored == 25_000 else {"greedy", "tips"})
+    assert set(order[len(order) // 2 :]) == ({widest} if stored == 25_000 else {"greedy", "tips"})
 
 
 def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):

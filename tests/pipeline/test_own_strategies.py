@@ -184,7 +184,7 @@ def test_a_file_that_fails_to_load_says_where():
 def test_a_strategy_file_is_known_by_its_weights():
     write("my+own.toml", 'strategy = "planner"\neffort = 3\n[weights]\nhome = 900\nrun = [-9, 0]')
     own = Strategy.parse("my+own.toml")
-    assert (own.name, own.parameters) == ("planner", {"effort": 3})
+    assert (own.name, own.overrides) == ("planner", (("effort", 3),))
     assert own.label.startswith("my+own.toml@")
     for same in (own, Strategy.parse("my+own.toml+effort=100")):  # the built-in's default
         assert Strategy.parse(same.label) == same == Strategy.parse(without_version(same.label))

@@ -16,7 +16,7 @@ def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
     assert row["low"] > 0
     assert not Path("data").exists()
     tuned = Strategy.parse("tuned.toml")
-    assert tuned.parameters == {"effort": 2}
+    assert tuned.overrides == (("effort", 2),)
 
     Path("study.toml").write_text('rules = "robie"\nstrategies = ["tuned.toml", "poor.toml"]')
     rates = thieves("run", "study.toml", "--deals=200", "--format=json").json

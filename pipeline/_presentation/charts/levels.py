@@ -11,6 +11,8 @@ from pipeline._presentation.names import describe_option, describe_rules, game_n
 from pipeline._presentation.numbers import share_of
 from sim._strategies import LEVELS, STAND_INS
 
+_SPACING = 6  # pixels between the marks of a row
+
 
 def has_level(level: str, row: Row) -> bool:
     """Whether a row of `option_levels` has games of the strategy that stands for a level."""
@@ -53,6 +55,7 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
         f"the deals that the solver did not decide. A faint mark has fewer than {FEW_GAMES} deals."
     )
     spec = rate_dots(marks, legend={_series(level): LEVEL_COLOURS[level] for level in shown})
+    spec["height"] = {"step": _SPACING * (len(LEVELS) + 2)}
     title = "How does each level of play fare under each option?"
     return [Plot(title, game_name(rows[0]["base"]), spec, marks, note)]
 
@@ -70,7 +73,7 @@ def _mark(row: Row, level: str) -> Mark:
         "source": row,
         "label": variant_label(row),
         "series": _series(level),
-        "offset": 5 * list(LEVELS).index(level) - 7.5,
+        "offset": _SPACING * (list(LEVELS).index(level) - (len(LEVELS) - 1) / 2),
         "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
         "colour": LEVEL_COLOURS[level],
         **{end: row[f"{level}_{end}"] for end in ("low", "high")},

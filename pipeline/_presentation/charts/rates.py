@@ -98,7 +98,9 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     spec = change_dots(marks, "Change in win rate from following the tip, in points")
-    title = f"Which tips pay for {rows[0]['strategy']} in {game_name(rows[0]['rules'])}?"
+    title = (
+        f"Which advice helps {strategy_name(rows[0]['strategy'])} in {game_name(rows[0]['rules'])}?"
+    )
     return [Plot(title, "", spec, marks)]
 
 

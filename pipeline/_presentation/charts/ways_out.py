@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pipeline._presentation.cells import Row, range_column
+from pipeline._presentation.cells import Row, range_column, whole_percents
 from pipeline._presentation.charts.by_row import row_bars, stacked_rows
 from pipeline._presentation.charts.colours import WAY_OUT_COLOURS
 from pipeline._presentation.charts.options import FEW_GAMES, variant_label
@@ -22,8 +22,8 @@ WAY_OUT_NOTE = (
 
 def way_out_text(name: str, row: Row) -> str:
     """One of the three shares, with its 95% interval."""
-    low, high = (round(100 * row[f"{name}_{end}"]) for end in ("low", "high"))
-    return f"{share_of(row[name], row['losses'])} ({low} to {high})"
+    interval = whole_percents(row[f"{name}_low"], row[f"{name}_high"])
+    return f"{share_of(row[name], row['losses'])} ({interval})"
 
 
 def way_out_plots(rows: Sequence[Row]) -> list[Plot]:
@@ -48,7 +48,7 @@ def _each_option(rows: Sequence[Row]) -> Plot:
     marks = [mark for row in rows for mark in _divided_bar(row)]
     colours = {title: WAY_OUT_COLOURS[name] for name, title in WAY_OUT_TITLES.items()}
     spec = stacked_rows(list(map(variant_label, rows)), "Share of the losses examined", colours)
-    note = "The figures are the share with a win still there, and its 95% interval."
+    note = "The figures count the losses with a win still there. Point at a bar for its interval."
     if any(mark["faint"] for mark in marks):
         note += f" A faint row has fewer than {FEW_GAMES} losses."
     title = "Was there really no way out, under each option?"
@@ -57,7 +57,7 @@ def _each_option(rows: Sequence[Row]) -> Plot:
 
 def _divided_bar(row: Row) -> Iterator[Mark]:
     shared, start = {"label": variant_label(row), "faint": row["losses"] < FEW_GAMES}, 0.0
-    text = f"{way_out_text('win_still_there', row)} of {row['losses']:,}"
+    text = f"a win in {row['win_still_there']:,} of {row['losses']:,}"
     yield shared | {"source": {**row, "way_out": None}, "text": text}
     for name in (name for name in WAY_OUT_TITLES if row[name]):
         end = start + row[f"{name}_share"]
