@@ -65,9 +65,9 @@ class Position:
 
     @classmethod
     def from_text(cls, rules: Rules | str, text: str) -> "Position":
-        """A position written as our JSON, as Solvitaire's JSON, or as one pile a line."""
+        """A position written in any of the forms that `thieves solve --position` reads."""
         require_type(text, str, "The text", "a string, such as the result of to_text()")
-        return cls.from_dict(rules, read_any_format(Rules.parse(rules), text))
+        return cls.from_dict(rules, read_any_format(Rules.parse(rules), text, []))
 
     @classmethod
     def from_pysol(cls, rules: Rules | str, number: int | str) -> "Position":
@@ -76,11 +76,11 @@ class Position:
 
     def to_text(self) -> str:
         """One pile a line, with face-down cards in angle brackets."""
-        return to_plain_text(self._layout)
+        return to_plain_text(self.rules, self._layout)
 
     def to_solvitaire(self) -> dict[str, Any]:
         """The JSON that Solvitaire reads, which has no place for `redeals_used`."""
-        return to_solvitaire(self._layout)
+        return to_solvitaire(self.rules, self._layout)
 
     def to_dict(self) -> dict[str, Any]:
         """`tableau`, `face_down`, `foundations`, `waste`, `stock` and `redeals_used`."""
@@ -152,6 +152,12 @@ class Position:
 
     def __repr__(self) -> str:
         return f"<Position of {self.rules}, {self.home} of {self.rules.cards} cards home>"
+
+
+def position_with_notes(rules: Rules, text: str) -> tuple[Position, list[str]]:
+    """Like `Position.from_text`, with a sentence on each thing that had to be assumed."""
+    notes: list[str] = []
+    return Position.from_dict(rules, read_any_format(rules, text, notes)), notes
 
 
 def require_position(value: object) -> None:

@@ -47,13 +47,14 @@ from pipeline._presentation import (
     Row,
     describe_option,
     has_level,
+    lacks_levels,
     rate_of,
     strategy_name,
     suggested_command,
     variant_label,
 )
 from sim._rules import OPTIONS
-from sim._strategies import LEVELS
+from sim._strategies import FAIR_LEVELS, LEVELS
 
 _PARTS = {
     "options": "Each option",
@@ -78,9 +79,14 @@ def changed_results(row: Row) -> Selection:
 def games_by_level(row: Row) -> Selection:
     link = written_link(row)
     listings = [
-        Listing(f"Won by {name} play", Pairing(row["rules"], level.strategy), {"won": True}, link)
-        for name, level in LEVELS.items()
-        if name != "perfect" and has_level(name, row)
+        Listing(
+            f"Won by {name} play",
+            Pairing(row["rules"], row[f"{name}_strategy"]),
+            {"won": True},
+            link,
+        )
+        for name in FAIR_LEVELS
+        if has_level(name, row)
     ]
     solvers = (p for p in pairings if p.rules == row["rules"] and p.strategy.startswith("solver"))
     listings += [
@@ -123,11 +129,12 @@ def draw_levels(base: str, order: str) -> None:
         levels = levels.sort(
             "strong_win_rate", descending=True, nulls_last=True, maintain_order=True
         )
-    played = [[has_level(name, row) for name in LEVELS] for row in levels.to_dicts()]
-    levels = levels.filter(pl.Series(list(map(any, played)), dtype=pl.Boolean))
+    rows = levels.to_dicts()
+    shown = [any(has_level(name, row) for name in LEVELS) for row in rows]
+    levels = levels.filter(pl.Series(shown, dtype=pl.Boolean))
     games = RowGames(["rules"], games_by_level)
     analysis_figure("levels", "option_levels", levels, games)
-    if not (played and all(all(row[:-1]) for row in played)):
+    if lacks_levels(rows):
         lack = "Not every level has played every variant of this game."
         what_to_run(lack, load(suggested_command, Needs.LEVELS, base))
     if levels.is_empty():

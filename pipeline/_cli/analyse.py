@@ -8,7 +8,7 @@ import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.tables import print_analysis
-from pipeline._presentation import ANALYSES, Filters
+from pipeline._presentation import ANALYSES, Filters, Needs, lacks_levels
 from pipeline._store import Folder
 from pipeline._tasks import say
 from sim import InputError
@@ -44,6 +44,9 @@ def _answer(name: str, data: str | None, form: Format, **arguments: Any) -> Any:
             command = suggested_command(connection, needs, rules, strategy, grid)
             lack = "rule set is in that range" if name == "find_rules" else "games answer that"
             say(f"No stored {lack}. To get some: {command}")
+        elif ANALYSES[name].needs is Needs.LEVELS and lacks_levels(frame.to_dicts()):
+            command = suggested_command(connection, Needs.LEVELS, arguments["base"])
+            say(f"Not every level has played every variant. To fill the gaps: {command}")
     if form != Format.table or not frame.is_empty():
         print_analysis(name, frame, form)
     return frame

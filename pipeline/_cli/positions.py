@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipeline._tasks import say
 from sim import InputError, Rules
 from sim._parsing import read_seed, read_text
 
@@ -17,7 +18,7 @@ OptionalSeed = Annotated[
 PositionFile = Annotated[
     Path | None,
     typer.Option(
-        "--position", metavar="FILE", help="A position in our JSON, Solvitaire's JSON or text."
+        "--position", metavar="FILE", help="A position in JSON, or as text, or a pack in order."
     ),
 ]
 Pysol = Annotated[
@@ -39,13 +40,17 @@ def chosen_position(
     text = read_text(file) if file else ""
 
     from sim import Position
+    from sim._position import position_with_notes
 
     if number is not None:
         return Position.deal(rules, number), f"{rules}, seed {number}"
     if pysol is not None:
         return Position.from_pysol(rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
     try:
-        return Position.from_text(rules, text), f"{rules}, {file}"
+        position, notes = position_with_notes(rules, text)
     except InputError as error:
         hint = " If it is another game, name that with --rules." * (rules.label in str(error))
         raise InputError(f"{file}: {error}{hint}") from None
+    for note in notes:
+        say(f"{file}: {note}")
+    return position, f"{rules}, {file}"

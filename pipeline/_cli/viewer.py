@@ -49,6 +49,7 @@ def closing_words(game: Game, ply: int) -> str:
 
 def step_through(game: Game, title: str, ply: int) -> None:
     positions, keys = game.positions(), KeyBindings()
+    closing = closing_words(game, len(game.moves))  # now, since the solver may have to compile
 
     def bind(step: int, key: str) -> None:
         def move(event: KeyPressEvent) -> None:
@@ -75,7 +76,7 @@ def step_through(game: Game, title: str, ply: int) -> None:
             for part in (
                 Text(title, "bold"),
                 Text(caption(game, ply)),
-                Text(closing_words(game, ply)),
+                Text(closing * (ply == len(game.moves))),
                 board,
             ):
                 console.print(part, no_wrap=True, overflow="ellipsis")

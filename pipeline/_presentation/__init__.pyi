@@ -6,7 +6,7 @@ from .cells import (
     claim_finding as claim_finding,
     mean_column as mean_column,
 )
-from .charts.levels import has_level as has_level
+from .charts.levels import has_level as has_level, lacks_levels as lacks_levels
 from .charts.losses import (
     FATAL_KINDS as FATAL_KINDS,
     OUTCOMES as OUTCOMES,

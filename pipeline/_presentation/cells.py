@@ -114,7 +114,7 @@ def claim_effect(row: Row) -> str:
 
 
 def claim_finding(row: Row) -> str:
-    """A claim's effect, and how seldom a small difference shows."""
+    """A claim's effect. A small one is also given as 1 deal in so many."""
     if not row["count"] or row["unit"] != "difference":
         return claim_effect(row)
     size = abs(row["effect"])

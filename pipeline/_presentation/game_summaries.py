@@ -14,7 +14,7 @@ _ENDINGS = {
 }
 WAY_OUT_SENTENCES = {
     "no_way_out": "The solver proves that there is no way out from here.",
-    "win_still_there": "The player stopped with a win still there, which the solver finds.",
+    "win_still_there": "The solver, which sees every card, finds a win still there.",
     "not_known": "Whether there is a way out from here is not known after a short search.",
 }
 

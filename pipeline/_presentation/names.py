@@ -83,15 +83,17 @@ def describe_strategy(label: str) -> str:
     name, _, version = origin.partition("@")
     if name not in BUILT_INS:
         return f"{label} is a strategy of your own."
+    if version:
+        return f"{label} is an earlier version of {name}, which played differently."
     built_in = BUILT_INS[name]
     changes = dict(override.partition("=")[::2] for override in overrides)
     meanings = {
         key: built_in.parameters[key].meaning for key in changes.keys() & built_in.parameters
     }
-    if name == "tips" and meanings and not version:
+    if name == "tips" and meanings:
         dropped = " or ".join(f'"{meanings[key]}"' for key in sorted(meanings))
         return f"{label} is tips without the tip {dropped}."
-    if name == "planner" and len(changes) == 1 and tests_advice(label) and not version:
+    if name == "planner" and len(changes) == 1 and tests_advice(label):
         [(key, value)] = changes.items()
         how = "made to follow the rule" if value == "true" else "forbidden to"
         return f'{label} is planner, {how} "{meanings[key]}".'
@@ -102,4 +104,4 @@ def describe_strategy(label: str) -> str:
     )
     if level := level_of(label):
         details += f' It stands for the level "{level}".'
-    return f"{label} {built_in.summary}.{details}" + " This is an earlier version." * bool(version)
+    return f"{label} {built_in.summary}.{details}"

@@ -29,7 +29,7 @@ from pipeline._presentation.cells import (
 from pipeline._presentation.charts import levels, losses, options, rates, runs, ways_out
 from pipeline._presentation.names import describe_option
 from sim._codes import CAUSES
-from sim._strategies import LEVELS, STAND_INS
+from sim._strategies import LEVELS
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
 
@@ -123,8 +123,8 @@ _ANALYSES = [
         | {name: Column(partial(levels.level_text, name), f"{name}_low") for name in LEVELS},
         levels.level_plots,
         chart_each=("base",),
-        note=f"{STAND_INS} Perfect play knows every card, and is a range where the solver left "
-        "deals undecided. A level is blank until it has played that rule set.",
+        note=f"{levels.LEVEL_NOTE} Perfect play knows every card, and is a range where the solver "
+        "left deals undecided. A level is blank until it has played that rule set.",
     ),
     Analysis(
         "options.effects:option_grid",
@@ -154,7 +154,7 @@ _ANALYSES = [
         chart_each=("strategy",),
         note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
         'rate is, and "possible" if only part of the interval is. '
-        f"{STAND_INS}",
+        f"{levels.LEVEL_NOTE}",
     ),
     Analysis(
         "losses.dead_ends:dead_ends",

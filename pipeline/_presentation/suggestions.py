@@ -10,7 +10,7 @@ from pipeline._store import without_version
 from sim import Rules, Strategy
 from sim._parsing import match_name
 from sim._rules import OPTIONS
-from sim._strategies import LEVELS, PYTHON, file_spec
+from sim._strategies import FAIR_LEVELS, PYTHON, file_spec
 
 
 def suggested_command(
@@ -38,7 +38,7 @@ def suggested_command(
             first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
             words = ["run", *game, *player, "--grid", first, "--grid", second, *deals]
         case Needs.LEVELS:
-            levels = (word for level in list(LEVELS)[:-1] for word in ("--strategy", level))
+            levels = (word for level in FAIR_LEVELS for word in ("--strategy", level))
             words = ["run", *game, *levels, "--vary", "all", "--deals", "500"]
         case Needs.VARIANTS if game:
             words = ["run", *game, *player, "--vary", "all", *deals]

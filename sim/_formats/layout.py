@@ -10,6 +10,8 @@ from sim._parsing import match_keys, quoted, read_number
 from sim._rules import Rules
 
 Cards = tuple[int, ...]
+#: The names of cards that are being read. One that is face down starts with `<`.
+Pile = list[str]
 _MAX_REDEALS_USED = 10**9  # low enough that further play cannot overflow the board's counter
 _CARDS_NAMED = 12
 

@@ -2,21 +2,34 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from sim._errors import InputError
+from sim._formats.card_rows import card_rows_as_text
+from sim._formats.dealing import (
+    Notes,
+    deal_out,
+    face_down_if_fresh,
+    is_untouched,
+    row_lengths,
+    starting_aces,
+)
+from sim._formats.layout import Layout, read_list
 from sim._formats.solvitaire import from_solvitaire, is_solvitaire
-from sim._formats.text import from_plain_text
+from sim._formats.spellings import card_name
+from sim._formats.text import from_plain_text, read_pile
+from sim._parsing import match_keys, quoted
 from sim._rules import Rules
 
 
-def read_any_format(rules: Rules, text: str) -> Any:
-    """Our JSON, Solvitaire's JSON or plain text, told apart by their content."""
+def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
+    """Any form of text, told apart by its content. What it has to assume is added to `notes`."""
     text = text.lstrip("\ufeff")
     if not re.match(r"\s*(\{|\[\s*[\[{])", text):
-        return from_plain_text(rules, text)
+        return from_plain_text(rules, card_rows_as_text(text) or text, notes)
     try:
-        content = json.loads(text, object_pairs_hook=_without_repeats)
+        content = json.loads(text, object_pairs_hook=without_repeats)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
@@ -25,10 +38,45 @@ def read_any_format(rules: Rules, text: str) -> Any:
         ) from None
     if isinstance(content, dict) and "position" in content:  # as `replay` and `solve` print it
         content = content["position"]
-    return from_solvitaire(rules, content) if is_solvitaire(content) else content
+    elif isinstance(content, dict) and "cards" in content:
+        return read_pack(rules, content["cards"])
+    return read_json_position(rules, content, notes)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def read_pack(rules: Rules, cards: object) -> dict[str, Any]:
+    """The deal of a pack in dealing order, given as text or as a list."""
+    if not isinstance(cards, str | list):
+        raise InputError(f"cards must be text or a list of cards, not {quoted(cards)}.")
+    return deal_out(
+        rules, read_pile(cards if isinstance(cards, str) else " ".join(map(str, cards)))
+    )
+
+
+def read_json_position(rules: Rules, content: Any, notes: Notes) -> Any:
+    if is_solvitaire(content):
+        return from_solvitaire(rules, content, notes)
+    if not isinstance(content, Mapping):
+        return content
+    given = match_keys(content, Layout._fields, "position key")
+    columns = [read_list(c, "A column") for c in read_list(given.get("tableau", []), "tableau")]
+    home = read_list(given.get("foundations", []), "foundations")
+    untouched = is_untouched(rules, list(map(card_name, home)), given.get("waste"))
+    if (
+        untouched
+        and len(columns) != rules.columns
+        and list(map(len, columns)) == row_lengths(rules)
+    ):
+        notes.append(f"The tableau is read as rows, which is the one way that it fits {rules}.")
+        stock = read_list(given.get("stock", []), "stock")
+        return read_pack(rules, [card for pile in (*columns, stock) for card in pile])
+    if "face_down" not in given and len(columns) == rules.columns:
+        given["face_down"] = face_down_if_fresh(rules, columns, untouched, notes)
+    held = sum(map(len, columns)) + len(read_list(given.get("stock", []), "stock"))
+    return {"foundations": starting_aces(rules) * (untouched and held < rules.cards)} | given
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """For `json.loads`, which would otherwise let the last of two equal keys win."""
     content: dict[str, Any] = {}
     for key, value in pairs:
         if key in content:

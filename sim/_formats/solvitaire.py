@@ -1,16 +1,18 @@
 """Deals in the JSON of the Solvitaire solver.
 
 It writes tens as `10S` and face-down cards in lower case, lists the next stock card last, and lists
-every card on the foundations.
+every card on the foundations. Its reader puts all the listed cards of a suit on one foundation, so
+it cannot be told of a second. With no such list, it sets out every ace if its rules say to.
 """
 
-import re
 from collections import Counter
 from typing import Any
 
-from sim._codes import RANK_LETTERS, SUIT_LETTERS, read_card
+from sim._codes import read_card
 from sim._errors import InputError
+from sim._formats.dealing import Notes, face_down_if_fresh, is_untouched, starting_aces
 from sim._formats.layout import Layout, card_names, foundation_cards, read_list
+from sim._formats.spellings import card_name
 from sim._parsing import match_keys
 from sim._rules import Rules
 
@@ -21,40 +23,62 @@ def is_solvitaire(content: object) -> bool:
     return isinstance(content, dict) and any("piles" in key.lower() for key in content)
 
 
-def to_solvitaire(layout: Layout) -> dict[str, Any]:
+def to_solvitaire(rules: Rules, layout: Layout) -> dict[str, Any]:
     def spelled(cards: Any, face_down: int = 0) -> list[str]:
         tens = [name.replace("T", "10") for name in card_names(cards)]
         return [name.lower() for name in tens[:face_down]] + tens[face_down:]
 
     home = [card for top in layout.foundations for card in foundation_cards(top)]
-    return {
+    piles = {
         "tableau piles": list(map(spelled, layout.tableau, layout.face_down)),
         "stock": spelled(layout.stock[::-1]),
         "waste": spelled(layout.waste),
-        "foundations": spelled(home),
     }
+    return piles if _has_just_twin_aces(rules, layout) else piles | {"foundations": spelled(home)}
 
 
-def from_solvitaire(rules: Rules, content: dict[str, Any]) -> dict[str, Any]:
+def _has_just_twin_aces(rules: Rules, layout: Layout) -> bool:
+    aces = starting_aces(rules)
+    return rules.decks > 1 and bool(aces) and card_names(layout.foundations) == aces
+
+
+def lost_in_solvitaire(rules: Rules, layout: Layout) -> str | None:
+    """What that form cannot say about a position, if anything."""
+    suits = [name[1] for name in card_names(layout.foundations)]
+    if len(set(suits)) < len(suits) and not _has_just_twin_aces(rules, layout):
+        return "that a suit has begun more than one foundation"
+    if layout.redeals_used:
+        return "how many redeals have been used"
+    if any(layout.face_down) and not any(rules.column_face_down):
+        return "that cards are face down in a game that deals none so"
+    looks_fresh = sorted(map(len, layout.tableau)) == sorted(rules.column_depths)
+    if looks_fresh and any(rules.column_face_down) and not any(layout.face_down):
+        return "that every card is face up"
+    return None
+
+
+def from_solvitaire(rules: Rules, content: dict[str, Any], notes: Notes) -> dict[str, Any]:
     given = match_keys(content, _KEYS, "Solvitaire key")
     columns = [read_list(c, "A column") for c in read_list(given.get(_KEYS[0]), _KEYS[0])]
-    aces = [f"A{suit}" for suit in SUIT_LETTERS * rules.decks * rules.aces_out]
+    listed = read_list(given.get("foundations", starting_aces(rules)), "foundations")
+    # Other programs give one list for each foundation.
+    home = [card for entry in listed for card in (entry if isinstance(entry, list) else [entry])]
+    tops, waste = _tops(_cards(home, "foundations")), _cards(given.get("waste", []), "waste")
+    # As in Solvitaire, case means nothing in a game that has no face-down cards.
+    face_down = [_face_down(c) if any(rules.column_face_down) else 0 for c in columns]
+    if not any(face_down):
+        face_down = face_down_if_fresh(rules, columns, is_untouched(rules, tops, waste), notes)
     return {
         "tableau": [_cards(column, "A column") for column in columns],
-        # As in Solvitaire, case means nothing in a game that has no face-down cards.
-        "face_down": [_face_down(c) if any(rules.column_face_down) else 0 for c in columns],
-        "foundations": _tops(_cards(given.get("foundations", aces), "foundations")),
-        "waste": _cards(given.get("waste", []), "waste"),
+        "face_down": face_down,
+        "foundations": tops,
+        "waste": waste,
         "stock": _cards(given.get("stock", []), "stock")[::-1],
     }
 
 
 def _cards(value: object, name: str) -> list[str]:
-    def lettered(rank: re.Match[str]) -> str:
-        return RANK_LETTERS[int(rank[0]) - 1]
-
-    spelled = (re.sub(r"^1[0-3]?(?=\D)", lettered, str(card)) for card in read_list(value, name))
-    return card_names(map(read_card, spelled))
+    return list(map(card_name, read_list(value, name)))
 
 
 def _face_down(column: Any) -> int:

@@ -3,23 +3,38 @@
 import re
 from typing import Any
 
-from sim._codes import CARD_NAMES, SUIT_LETTERS, read_card
 from sim._errors import InputError
-from sim._formats.layout import Layout, card_names
+from sim._formats.dealing import (
+    Notes,
+    deal_out,
+    face_down_if_fresh,
+    is_untouched,
+    row_lengths,
+    starting_aces,
+)
+from sim._formats.layout import Layout, Pile, card_names
+from sim._formats.spellings import cards_in
 from sim._parsing import match_name
 from sim._rules import Rules
 
+#: A line that says that no card is face down unless it is marked so.
+AS_MARKED = "face_down: as marked"
+_FORMS = (
+    "The forms that can be read are our JSON, Solvitaire's JSON, a list of cards in dealing order, "
+    "and one pile a line, starting with t1:, t2:, ..., foundations:, waste: or stock:."
+)
 _LABELS = {"stock": "stock", "s": "stock", "talon": "stock", "waste": "waste", "w": "waste"}
 _LABELS |= {"foundations": "foundations", "foundation": "foundations", "f": "foundations"}
-_LABELS |= {"home": "foundations", "redeals_used": "redeals_used"}
-_COLUMN = re.compile(r"(?:t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
+_LABELS |= {"home": "foundations", "redeals_used": "redeals_used", "face_down": "face_down"}
+_COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
+_ROW = re.compile(r"(?:r|row)\s*\d{1,3}", re.IGNORECASE)
+_COLUMN_HEADINGS = re.compile(r"\s*t1(?:\s+t\d+)*\s*", re.IGNORECASE)
+_DRAWN_BOARD = re.compile(r"^\s*Home \d+ .*\n(?:.*\n)?\s*Stock \d+\b", re.MULTILINE)
 _SEPARATORS = re.compile(r"[\s,;\u200b\ufeff\"'\[\]]+")
 _NOTHING = re.compile(r"[-\u2013\u2014.]*|empty|none", re.IGNORECASE)
 
-Pile = list[str]
 
-
-def to_plain_text(layout: Layout) -> str:
+def to_plain_text(rules: Rules, layout: Layout) -> str:
     lines = [
         [
             f"t{number}:",
@@ -34,55 +49,99 @@ def to_plain_text(layout: Layout) -> str:
         [f"{key}:", *card_names(getattr(layout, key))] for key in ("foundations", "waste", "stock")
     ]
     lines += [["redeals_used:", str(layout.redeals_used)]] * (layout.redeals_used > 0)
+    lines += [[AS_MARKED]] * (any(rules.column_face_down) and not any(layout.face_down))
     return "".join(" ".join(line) + "\n" for line in lines)
 
 
-def from_plain_text(rules: Rules, text: str) -> dict[str, Any]:
-    named: dict[str | int, Pile] = {}
-    unnamed: list[Pile] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        content = line.partition("#")[0].replace("\uff1a", ":")
-        label, colon, rest = content.rpartition(":")
-        words = [word for word in _SEPARATORS.split(rest) if word]
-        try:
-            key = _read_label(label.strip(), rules) if colon else None
-            pile = words if key == "redeals_used" else _read_pile(words)
-            if key in named:
-                raise InputError(f"'{label.strip()}' is given twice. Keep each pile on one line.")
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from None
-        if key is not None:
-            named[key] = pile
-        elif words:
-            unnamed.append(pile)
+def from_plain_text(rules: Rules, text: str, notes: Notes) -> dict[str, Any]:
+    if _DRAWN_BOARD.search(text):
+        raise InputError(
+            "This is a drawing of the board, which leaves out the hidden cards. For a form that "
+            "has them all, add --format text to thieves deal."
+        )
+    named, unnamed, only_numbered = _read_lines(rules, text)
     if not named and not unnamed:
         raise InputError("It holds no cards. Write one pile a line, as `deal --format text` does.")
+    untouched = is_untouched(rules, named.get("foundations", []), named.get("waste"))
+    numbered = [named[key] for key in sorted(key for key in named if isinstance(key, int))]
+    # Lines that have no label, or just a number, may be the rows of a fresh deal.
+    lines = numbered if only_numbered and not unnamed else [] if numbered else unnamed
+    if lines and untouched and _are_rows(rules, lines, named.get("stock"), notes):
+        return deal_out(rules, [card for line in lines for card in line] + named.get("stock", []))
     _name_by_order(rules, named, unnamed)
-    return _position(rules, named)
+    return _position(rules, named, untouched, notes)
+
+
+def _read_lines(rules: Rules, text: str) -> tuple[dict[str | int, Pile], list[Pile], bool]:
+    """The piles with labels, those without, and whether each column's label is a bare number."""
+    named: dict[str | int, Pile] = {}
+    unnamed: list[Pile] = []
+    only_numbered, last_key = True, None
+    for number, line in enumerate(text.splitlines(), 1):
+        content = line.partition("#")[0].replace("\uff1a", ":")
+        label, colon, rest = (part.strip() for part in content.rpartition(":"))
+        if _COLUMN_HEADINGS.fullmatch(content):
+            continue
+        try:
+            key = _read_label(label, rules) if colon and not _ROW.fullmatch(label) else None
+            pile = rest.split() if key in ("redeals_used", "face_down") else read_pile(rest)
+            if key in named:
+                raise InputError(f"'{label}' is given twice. Keep each pile on one line.")
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
+        only_numbered &= label.isdigit() or not isinstance(key, int)
+        if key is not None:
+            named[key], last_key = pile, key
+        elif last_key == "stock" and unnamed and pile:  # a long stock may go on for several lines
+            named["stock"] += pile
+        elif _SEPARATORS.sub("", rest):
+            unnamed.append(pile)
+    return named, unnamed, only_numbered
 
 
 def _read_label(label: str, rules: Rules) -> str | int:
     column = _COLUMN.fullmatch(label)
     if not column:
         return _LABELS[match_name(label, _LABELS, "pile")]
-    if not 1 <= int(column[1]) <= rules.columns:
+    if 1 <= int(column[2]) <= rules.columns:
+        return int(column[2]) - 1
+    if column[1]:
         raise InputError(
             f"{rules} has columns 1 to {rules.columns}. Renumber, or change the rules."
         )
-    return int(column[1]) - 1
+    raise InputError(f"Piles that are numbered in this way cannot be read. {_FORMS}")
 
 
-def _read_pile(words: list[str]) -> Pile:
-    """Card names, with a face-down one still marked by a leading `<`."""
-    pile = [
-        "<" * word.startswith("<") + CARD_NAMES[read_card(word.strip("<>"))]
-        for word in words
+def read_pile(text: str) -> Pile:
+    return [
+        "<" * word.startswith("<") + card
+        for word in _SEPARATORS.split(text)
         if not _NOTHING.fullmatch(word)
+        for card in cards_in(word.strip("<>"))
     ]
-    down = [card.startswith("<") for card in pile]
-    if down != sorted(down, reverse=True):
-        raise InputError("A face-down card lies on a face-up one. List columns from the bottom up.")
-    return pile
+
+
+def _are_rows(rules: Rules, lines: list[Pile], stock: Pile | None, notes: Notes) -> bool:
+    """Whether the lines of a position with no waste are in dealing order, and not its columns."""
+    lengths, depths, rows = list(map(len, lines)), list(rules.column_depths), row_lengths(rules)
+    rest = [] if stock is not None else lengths[-1:]
+    as_columns = lengths in (depths + rest, [depth for depth in depths if depth] + rest)
+    as_rows = lengths[: len(rows)] == rows and (stock is None or lengths == rows)
+    if as_columns:
+        if as_rows and len(rows) > 1:
+            notes.append("Each line is read as a column. If they are rows, join them in one line.")
+        return False
+    is_one_list = stock is None and len(set(lengths[:-1])) <= 1 and lengths[-1] <= lengths[0]
+    if as_rows or is_one_list or (stock is not None and lengths == [sum(depths)]):
+        notes.append("The cards are read in dealing order: row by row, and then the stock.")
+        return True
+    if sum(lengths[: rules.columns]) != sum(depths) and any(depths):
+        raise InputError(
+            f"The lines have {', '.join(map(str, lengths[:20]))} cards, which fits neither the "
+            f"columns nor the rows of a fresh deal of {rules}. If this is a game under way, start "
+            "each line with t1:, t2:, ... or stock:."
+        )
+    return False
 
 
 def _name_by_order(rules: Rules, named: dict[str | int, Pile], unnamed: list[Pile]) -> None:
@@ -101,21 +160,33 @@ def _name_by_order(rules: Rules, named: dict[str | int, Pile], unnamed: list[Pil
     )
 
 
-def _position(rules: Rules, named: dict[str | int, Pile]) -> dict[str, Any]:
+def _position(
+    rules: Rules, named: dict[str | int, Pile], untouched: bool, notes: Notes
+) -> dict[str, Any]:
     def faces(pile: Pile) -> Pile:
         return [card.lstrip("<") for card in pile]
 
     columns = [named.get(column, []) for column in range(rules.columns)]
     position: dict[str, Any] = {
         "tableau": list(map(faces, columns)),
-        "face_down": [sum(card.startswith("<") for card in column) for column in columns],
+        "face_down": [_face_down(number, column) for number, column in enumerate(columns, 1)],
         **{key: faces(named.get(key, [])) for key in ("foundations", "waste", "stock")},
         "redeals_used": " ".join(named.get("redeals_used", ["0"])),
     }
-    # A fresh deal need not spell out what the rules already say of it.
-    if tuple(map(len, columns)) == rules.column_depths and not position["waste"]:
-        if not any(position["face_down"]):
-            position["face_down"] = rules.column_face_down
-        if rules.aces_out and "foundations" not in named:
-            position["foundations"] = [f"A{suit}" for suit in SUIT_LETTERS * rules.decks]
+    if "face_down" in named and f"face_down: {' '.join(named['face_down'])}".lower() != AS_MARKED:
+        raise InputError(f'Write a face-down card like <QD>. The only such line is "{AS_MARKED}".')
+    if not any(position["face_down"]) and "face_down" not in named:
+        position["face_down"] = face_down_if_fresh(rules, columns, untouched, notes)
+    held = sum(map(len, columns)) + len(position["stock"])
+    if untouched and "foundations" not in named and held < rules.cards:
+        position["foundations"] = starting_aces(rules)
     return position
+
+
+def _face_down(number: int, column: Pile) -> int:
+    down = [card.startswith("<") for card in column]
+    if down != sorted(down, reverse=True):
+        raise InputError(
+            f"In t{number}, a face-down card lies on a face-up one. List columns from the bottom up."
+        )
+    return sum(down)

@@ -20,4 +20,9 @@ from .numbers import (
     read_seed as read_seed,
 )
 from .specs import format_value as format_value, join_spec as join_spec, split_spec as split_spec
-from .text_files import read_text as read_text, read_toml as read_toml
+from .text_files import (
+    decode_text as decode_text,
+    encoding_of as encoding_of,
+    read_text as read_text,
+    read_toml as read_toml,
+)

@@ -27,21 +27,30 @@ _TOML_SLIPS = re.compile(
 
 def read_text(path: Path) -> str:
     """The text of a file of at most MAX_BYTES, with plain line ends and no byte-order mark."""
-    from charset_normalizer import from_bytes  # here, to keep `thieves --help` quick
-
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    return decode_text(content, str(path))
+
+
+def decode_text(content: bytes, name: str) -> str:
     if len(content) > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of 1 MB. Is it the right file?")
+        raise InputError(f"{name} is over the limit of 1 MB. Is it the right file?")
+    text = content.decode(encoding_of(content, name))
+    return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def encoding_of(content: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # here, to keep `thieves --help` quick
+
     decoded = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
     ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
-    return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(f"{name} is not a text file. Save it as plain text, in UTF-8.")
+    return decoded.encoding
 
 
 def read_toml(path: Path) -> dict[str, Any]:

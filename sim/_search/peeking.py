@@ -65,7 +65,9 @@ def search_with_peek(board: Board, hidden: Hidden, planner: Planner, peek: Peek)
     """Like `search_ahead`. This is the only place where a planner reads the hidden cards."""
     stock, beam = height(board, STOCK), peek.beam
     # Peeking shows nothing new in a stock that has been seen, or that can be gone through freely.
-    if stock == 0 or board.redeals_used or board.redeals == UNLIMITED:
+    # Nor is there any use in seeing only a part of the next draw.
+    is_useless = stock == 0 or peek.cards < board.draw
+    if is_useless or board.redeals_used or board.redeals == UNLIMITED:
         return search_ahead(board, planner)
     unknown = max(stock - peek.cards, 0)
     for row in range(unknown, min(stock + board.draw, MAX_CARDS)):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sim._codes import HOME, MAX_COLUMNS, MAX_LEGAL_MOVES, WASTE
+from sim._codes import HOME, MAX_COLUMNS, MAX_LEGAL_MOVES, SPACES_KING, WASTE
 from sim._compile import Array, Record, copy_into, field, has, inline, only, routine
 from sim._engine import (
     EVERY_SUIT,
@@ -137,7 +137,8 @@ def _is_a_tap(board: Board, move: int) -> bool:
 @inline
 def may_turn_stock(start: Board, board: Board, restrictions: Restrictions) -> bool:
     """Whether a player who has moved from `start` to `board` may turn the stock there."""
-    if restrictions.hold_space and empty_columns(start) and not empty_columns(board):
+    holds_space = restrictions.hold_space and board.spaces != SPACES_KING
+    if holds_space and empty_columns(start) and not empty_columns(board):
         return False
     showing = board.tops | only(top_card(board, WASTE))
     if restrictions.low_home and showing & board.wanted & _LOW_CARDS:

@@ -1,8 +1,4 @@
-from .final_positions import (
-    WAY_OUT_BUDGET as WAY_OUT_BUDGET,
-    WAYS_OUT as WAYS_OUT,
-    way_out as way_out,
-)
+from .final_positions import WAYS_OUT as WAYS_OUT, way_out as way_out
 from .limits import (
     DEFAULT_BUDGET as DEFAULT_BUDGET,
     DEFAULT_CONFLICTS as DEFAULT_CONFLICTS,

@@ -14,7 +14,12 @@ from .crash_position import (
     overdue_seed as overdue_seed,
     share_crash_position as share_crash_position,
 )
-from .levels import LEVELS as LEVELS, STAND_INS as STAND_INS, level_of as level_of
+from .levels import (
+    FAIR_LEVELS as FAIR_LEVELS,
+    LEVELS as LEVELS,
+    STAND_INS as STAND_INS,
+    level_of as level_of,
+)
 from .playing import play as play
 from .registry import BUILT_INS as BUILT_INS
 from .strategy import (

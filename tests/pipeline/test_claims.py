@@ -1,6 +1,8 @@
 import shlex
+from dataclasses import replace
 from math import inf
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -121,3 +123,16 @@ def test_the_command_of_an_unsettled_claim_settles_it_or_else_an_obstacle_is_nam
     ]:
         test = ClaimTest("", "", pairing, "", "difference", (0, inf), evidence, [], strategies, 100)
         assert words in how_to_settle(connect(), test, more_needed)["obstacle"]
+
+
+def test_games_of_an_earlier_version_keep_their_verdicts_and_their_level():
+    with mock.patch.dict(BUILT_INS, tips=replace(BUILT_INS["tips"], version=1)):
+        players = "--strategy=tips", "--strategy=tips+move_first=false"
+        thieves("run", "--rules=robie", "--vary=columns=11", *players, "--deals=2k")
+    [row] = (
+        claims(connect()).filter(rules="robie", topic="move_first", strategy="tips@1").to_dicts()
+    )
+    assert (row["verdict"], row["count"]) == ("supported", 2000)
+    levels = thieves("analyse", "option-levels", "--rules=robie")
+    assert "of 2,000 by tips@1" in levels.out
+    assert "--strategy average" in levels.err

@@ -61,19 +61,23 @@ def test_a_run_plays_until_each_interval_is_narrow_enough_and_then_says_so():
     assert "precise enough" in thieves("status").out
 
 
-@pytest.mark.parametrize("stored", [25_000, 50_000], ids=["in its first stage", "after it"])
-def test_time_goes_first_to_the_least_precise_estimate(stored):
+@pytest.mark.parametrize(
+    ("stored", "other"),
+    [(25_000, "tips"), (50_000, "random")],
+    ids=["in its first stage", "after it"],
+)
+def test_time_goes_first_to_the_least_precise_estimate(stored, other):
     thieves(*GREEDY, f"--deals={stored}", "--keep-moves=0")
-    thieves(*GREEDY[:2], "--strategy=tips", "--deals=50k", "--keep-moves=0")
+    thieves(*GREEDY[:2], f"--strategy={other}", "--deals=50k", "--keep-moves=0")
     widest = win_rates(connect()).sort(pl.col("low") - pl.col("high"))["strategy"][0]
     snapshot, study = (
         Snapshot.take(Folder()),
-        load_study(None, TINY, ["tips", "greedy"], until=0.05),
+        load_study(None, TINY, [other, "greedy"], until=0.05),
     )
     missing = missing_games(wanted_games(study.requests, Rounds.FIRST, snapshot), snapshot)
     order = [shard.strategy.label for shard in shards_of(before_next_look(missing))]
     assert order[:2] == [widest] * 2
-    assert set(order[len(order) // 2 :]) == ({widest} if stored == 25_000 else {"greedy", "tips"})
+    assert set(order[-4:]) == ({widest} if stored == 25_000 else {"greedy", other})
 
 
 def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):

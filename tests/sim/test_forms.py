@@ -1,11 +1,16 @@
+import csv
+import io
 import json
 import random
 import re
+from itertools import zip_longest
 
 import pytest
 from hypothesis import given
 
 from sim import InputError, Position, Rules
+from sim._formats import CARD_COLUMNS, lost_in_solvitaire, to_card_rows
+from sim._position import position_with_notes
 from tests.generators import positions, rule_sets, seeds
 
 KLONDIKE = Position.deal("klondike", 4)
@@ -36,10 +41,77 @@ def test_a_deal_round_trips_through_every_form(rules, seed):
 
 @given(positions())
 def test_any_position_round_trips_but_for_what_a_form_cannot_say(position):
-    for text in (json.dumps(position.to_solvitaire()), position.to_text()):
-        found, expected = Position.from_text(position.rules, text).to_dict(), position.to_dict()
-        for key in ("tableau", "foundations", "waste", "stock"):
-            assert found[key] == expected[key]
+    rules, rows = position.rules, io.StringIO()
+    csv.writer(rows).writerows([CARD_COLUMNS, *to_card_rows(position._layout)])
+    for text in (json.dumps(position.to_dict()), position.to_text(), rows.getvalue()):
+        assert Position.from_text(rules, text) == position
+    found = Position.from_text(rules, json.dumps(position.to_solvitaire()))
+    assert found == position or lost_in_solvitaire(rules, position._layout)
+    for key in ("tableau", "foundations", "waste", "stock"):
+        assert found.to_dict()[key] == position.to_dict()[key]
+
+
+def rows_and_stock(deal):
+    layout = deal.to_dict()
+    rows = [list(filter(None, row)) for row in zip_longest(*layout["tableau"])]
+    return rows, layout["stock"]
+
+
+def lines(piles, label=""):
+    return "".join(f"{label.format(n)} {' '.join(pile)}\n" for n, pile in enumerate(piles, 1))
+
+
+def wrapped(cards, width):
+    return lines(cards[start : start + width] for start in range(0, len(cards), width))
+
+
+def in_digits(card):
+    return f"{'A23456789TJQK'.index(card[0]) + 1:02}{'CDHS'.index(card[1]) + 1}"
+
+
+@pytest.mark.parametrize("rules", ["forty-thieves", "klondike", "lucas", "emperor", "robie"])
+def test_a_deal_in_rows_or_in_dealing_order_is_that_deal(rules):
+    deal = Position.deal(rules, 5)
+    rows, stock = rows_and_stock(deal)
+    pack = [card for pile in (*rows, stock) for card in pile]
+    for text in [
+        lines([*rows, stock]),
+        "t1 t2 t3\n" + lines(rows) + "Stock:" + wrapped(stock, 10 if rows else 200),
+        lines(rows, "{}:") + f"stock: {' '.join(stock)}",
+        lines(rows, "Row {}:") + f"stock: {' '.join(stock)}",
+        *(wrapped(pack, width) for width in (1, 10, 13, 200)),
+        "".join(pack).lower(),
+        " ".join(card[::-1] for card in pack),
+        "".join(map(in_digits, pack)),
+        json.dumps(pack),
+        json.dumps({"cards": pack}),
+    ]:
+        assert Position.from_text(rules, text) == deal, text
+    as_tableau = json.dumps({"tableau": rows, "stock": stock})
+    if rules == "klondike":
+        with pytest.raises(InputError, match="could be the rows of klondike, or its columns"):
+            Position.from_text(rules, as_tableau)
+    else:
+        assert Position.from_text(rules, as_tableau) == deal
+
+
+def test_a_deal_that_marks_no_card_as_face_down_is_turned_and_says_so():
+    ours = {key: value for key, value in KLONDIKE.to_dict().items() if key != "face_down"}
+    theirs = KLONDIKE.to_solvitaire() | {"foundations": [[], [], [], []]}
+    for text in (json.dumps(ours), json.dumps(theirs).upper()):
+        position, [note] = position_with_notes(KLONDIKE.rules, text)
+        assert position == KLONDIKE
+        assert "turned as in a fresh deal" in note
+
+
+def test_solvitaire_is_left_to_set_out_twin_aces():
+    assert "foundations" not in Position.deal("lucas", 1).to_solvitaire()
+    assert Position.deal("fortunes-favor", 1).to_solvitaire()["foundations"] == [
+        "AC",
+        "AD",
+        "AH",
+        "AS",
+    ]
 
 
 def test_solvitaires_conventions():
@@ -84,7 +156,13 @@ def test_text_as_people_type_it(retype):
         (THIEVES.to_text().replace("t3:", "t11:"), "has columns 1 to 10"),
         (THIEVES.to_text().replace("stock:", "stok:"), "Did you mean 'stock'"),
         ("t1: AS <2S>", "face-down card lies on a face-up one"),
-        ("AS 2S\n3S", "2 lines have no label"),
+        ("AS 2S\n3S", "There are 3 cards, but forty-thieves has 104"),
+        ("AS 2S\n3S\nwaste: 4S", "2 lines have no label"),
+        ("AS\n2S 3S 4S\n" * 5 + "5S", "fits neither the columns nor the rows"),
+        (" 0:\n 1: 2H\n 2: 3D -8H", "The forms that can be read are"),
+        (str(THIEVES), "drawing of the board"),
+        ("1" * 312, "must hold exactly"),
+        ("23" * 156, "not a pack in digits"),
         ('{"tableau": [[}', "not valid JSON"),
         ('{"stock": [], "stock": []}', "given twice"),
         ('{"stock": [' + "9" * 5000 + "]}", "not valid JSON"),
@@ -92,7 +170,7 @@ def test_text_as_people_type_it(retype):
         ("[" * 100_000, "not valid JSON"),
         ('{"tableau piles": [], "cells": []}', "Unknown Solvitaire key 'cells'"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_bad_text_says_what_to_mend(text, message):
     with pytest.raises(InputError, match=message):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.paired import paired_counts
-from pipeline._analyses.pairings import MAIN_GAMES, Pairing
+from pipeline._analyses.pairings import MAIN_GAMES, Pairing, find_pairing, strategy_label
 from pipeline._analyses.queries import EXAMPLES, run_query
 from pipeline._analyses.rates.win_rates import win_rates
 from pipeline._statistics import Difference, Evidence, Interval, Median, Share
@@ -91,7 +91,7 @@ def _changes_to_planner(connection: DuckDBPyConnection, rules: str) -> Iterator[
     peeks = (
         Change(
             f"peek_{cards}",
-            f"It pays to look at {words} and press Undo",
+            f"Peeking at {words}, by drawing and pressing Undo, wins more games",
             f"We played the same deals with planner as it is, and with planner seeing {words}.",
             f"planner+peek={cards}",
             "planner",
@@ -116,6 +116,13 @@ def _compared(
     connection: DuckDBPyConnection, plain: Pairing, changes: Sequence[Change]
 ) -> Iterator[ClaimTest]:
     """One side of each change must be the `plain` player."""
+    # The newest stored version of the player stands on both sides.
+    name, stored = plain.strategy, strategy_label(connection, plain.strategy)
+    plain = plain._replace(strategy=stored)
+    changes = [
+        c._replace(better=c.better.replace(name, stored, 1), worse=c.worse.replace(name, stored, 1))
+        for c in changes
+    ]
     changed = [c.worse if c.better == plain.strategy else c.better for c in changes]
     counts = paired_counts(connection, [plain._replace(strategy=name) for name in changed], plain)
     for change, row in zip(changes, counts.iter_rows(named=True), strict=True):
@@ -137,7 +144,7 @@ def _compared(
 
 def _robie_half(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
     rates = {row["strategy"]: row for row in win_rates(connection, "robie").iter_rows(named=True)}
-    for strategy in _LADDER:
+    for strategy in (strategy_label(connection, name) for name in _LADDER):
         row = rates.get(strategy, {"games": 0, "wins": 0, "won_seeds": []})
         yield ClaimTest(
             "robie_half",
@@ -149,12 +156,12 @@ def _robie_half(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
             Share(row["games"], row["wins"], row["wins"]),
             row["won_seeds"],
             (strategy,),
-            200 if strategy == "expert" else 2000,
+            200 if strategy.startswith("expert") else 2000,
         )
 
 
 def _skill(connection: DuckDBPyConnection) -> ClaimTest:
-    strong, weak = Pairing("robie", "planner"), Pairing("robie", "greedy")
+    strong, weak = (find_pairing(connection, "robie", name) for name in ("planner", "greedy"))
     [row] = paired_counts(connection, [strong], weak).to_dicts()
     return ClaimTest(
         "robie_skill",
@@ -165,13 +172,13 @@ def _skill(connection: DuckDBPyConnection) -> ClaimTest:
         _MOST,
         Share(row["deals"], row["first_only"], row["first_only"]),
         row["first_seeds"],
-        ("planner", "greedy"),
+        (strong.strategy, weak.strategy),
         2000,
     )
 
 
 def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
-    pairing, rules = Pairing("forty-thieves", "planner"), Rules()
+    pairing, rules = find_pairing(connection, "forty-thieves", "planner"), Rules()
     examined = run_query(connection, "drawn_after", **pairing._asdict())
     bounds = (examined[f"{end}_drawn_after"].to_list() for end in ("least", "most"))
     return ClaimTest(

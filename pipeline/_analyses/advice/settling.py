@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses.advice.claim_tests import ClaimTest
 from pipeline._analyses.losses.dead_ends import dead_ends
 from pipeline._analyses.queries import run_query, store_command
+from pipeline._store import without_version
 from sim import Strategy
 
 #: An effect that is not settled is measured only roughly, and may well be half as large as it
@@ -21,7 +22,10 @@ def how_to_settle(
     connection: DuckDBPyConnection, test: ClaimTest, more_needed: int | None
 ) -> dict[str, str]:
     """A `command`, or an `obstacle`."""
-    count, players = test.evidence.count, list(map(Strategy.parse, test.strategies))
+    count, players = (
+        test.evidence.count,
+        [Strategy.parse(without_version(n)) for n in test.strategies],
+    )
     is_slow = test.needs_postmortems or any(player._is_slow for player in players)
     if not count:
         return _command(connection, test, test.first_deals)
@@ -56,14 +60,15 @@ def how_to_settle(
 
 def _command(connection: DuckDBPyConnection, test: ClaimTest, deals: int) -> dict[str, str]:
     game = "--rules", test.pairing.rules
-    flags = [word for name in test.strategies for word in ("--strategy", name)]
+    flags = [word for name in test.strategies for word in ("--strategy", without_version(name))]
     if test.needs_postmortems:
         examine = store_command(
             connection, "postmortem", *game, *flags, "--games", str(deals), "--deep"
         )
         losses = dead_ends(connection, *test.pairing)["losses"].sum()
         play = store_command(connection, "run", *game, *flags, "--deals", str(2 * deals))
-        return {"command": examine if losses >= deals else f"{play} && {examine}"}
+        is_current = "@" not in test.pairing.strategy
+        return {"command": examine if is_current and losses >= deals else f"{play} && {examine}"}
     flags += ["--deals", str(deals), *["--keep-moves", "0.1%"] * (deals >= _MANY_DEALS)]
     return {"command": store_command(connection, "run", *game, *flags)}
 

@@ -9,7 +9,7 @@ from pipeline._analyses.pairings import SomeStrategy
 from pipeline._analyses.rates.win_rates import win_rates
 from sim import InputError
 from sim._parsing import require_type
-from sim._strategies import LEVELS
+from sim._strategies import level_of
 
 
 def find_rules(
@@ -31,8 +31,7 @@ def find_rules(
     sure = (pl.col("low") >= low) & (pl.col("high") <= high)
     likely = pl.col("win_rate").is_between(low, high)
     fit = pl.when(sure).then(pl.lit("sure")).when(likely).then(pl.lit("likely"))
-    names = {level.strategy: name for name, level in LEVELS.items()}
-    level = pl.col("strategy").replace_strict(names, default=None, return_dtype=pl.String)
+    level = pl.col("strategy").map_elements(level_of, pl.String)
     return (
         win_rates(connection, strategy=strategy)
         .filter(pl.col("low") <= high, pl.col("high") >= low)

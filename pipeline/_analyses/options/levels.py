@@ -4,10 +4,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.options.variants import NO_FAMILY, families, variant_order
+from pipeline._analyses.pairings import strategy_label
 from pipeline._analyses.rates.win_rates import win_rates
 from pipeline._analyses.rates.winnability import winnability
 from sim import Rules
-from sim._strategies import LEVELS
+from sim._strategies import FAIR_LEVELS
 
 _RATE_COLUMNS = ("strategy", "games", "wins", "win_rate", "low", "high")
 _SOLVER_COLUMNS = (
@@ -28,11 +29,12 @@ def option_levels(
     """One row for a base game and for each rule set that differs from it in one `option`.
 
     The columns that start `beginner_`, `average_` and `strong_` are those of `win_rates`, for the
-    strategies that stand for those levels. Those that start `perfect_` are of `winnability`. Each
-    is over all of its own stored games, so the samples differ, and is null if there are none.
+    newest stored versions of the strategies that stand for those levels. Those that start
+    `perfect_` are of `winnability`. Each is over all of its own stored games, so the samples
+    differ, and is null if there are none.
 
     Those that start `weak_` are for the worst at the base game of the fair strategies that have
-    played most of these rule sets. The best of them fills `strong_` if that level has not played.
+    played most of these rule sets. If `planner` has played none, `strong_` is the best of them.
     """
     rates = win_rates(connection).filter(~pl.col("peeks"))
     found = list(families(connection, base, None))
@@ -48,7 +50,8 @@ def option_levels(
     played = {family.base.strategy: len(family.variants) for family in found}
     most = max((played.get(name, 0) for name in at_base), default=0)
     players = [name for name in at_base if name in played and 2 * played[name] >= most]
-    strong = LEVELS["strong"].strategy
+    stored = {level: strategy_label(connection, level) for level in FAIR_LEVELS}
+    strong = stored["strong"]
     levels = {"weak": players[:-1][:1], "strong": [strong] if strong in played else players[-1:]}
     parts = {
         level: rates.filter(pl.col("strategy").is_in(names)).select("rules", *_RATE_COLUMNS)
@@ -56,7 +59,7 @@ def option_levels(
     }
     parts["perfect"] = winnability(connection).select("rules", *_SOLVER_COLUMNS)
     for level in ("beginner", "average"):
-        parts[level] = rates.filter(strategy=LEVELS[level].strategy).select("rules", *_RATE_COLUMNS)
+        parts[level] = rates.filter(strategy=stored[level]).select("rules", *_RATE_COLUMNS)
     for level, part in parts.items():
         prefixed = part.select("rules", pl.exclude("rules").name.prefix(f"{level}_"))
         rows = rows.join(prefixed, "rules", "left", maintain_order="left")

@@ -9,8 +9,12 @@ from pipeline._presentation.charts.options import FEW_GAMES, variant_label
 from pipeline._presentation.charts.parts import Mark, Plot
 from pipeline._presentation.names import describe_option, describe_rules, game_name
 from pipeline._presentation.numbers import share_of
-from sim._strategies import LEVELS, STAND_INS
+from sim._strategies import FAIR_LEVELS, LEVELS, STAND_INS, level_of
 
+LEVEL_NOTE = (
+    f"{STAND_INS} Where columns need not build in suit, the beginner's search before giving up "
+    "wins many games that a person would probably lose."
+)
 _SPACING = 6  # pixels between the marks of a row
 
 
@@ -18,14 +22,19 @@ def has_level(level: str, row: Row) -> bool:
     """Whether a row of `option_levels` has games of the strategy that stands for a level."""
     if level == "perfect":
         return bool(row["perfect_deals"])
-    return bool(row[f"{level}_strategy"] == LEVELS[level].strategy)
+    return level_of(row[f"{level}_strategy"] or "") == level
+
+
+def lacks_levels(rows: Sequence[Row]) -> bool:
+    return not rows or not all(has_level(level, row) for row in rows for level in FAIR_LEVELS)
 
 
 def level_text(level: str, row: Row) -> str:
     if not has_level(level, row):
         return ""
     games = row["perfect_deals" if level == "perfect" else f"{level}_games"]
-    return f"{_rate_text(level, row)} of {games:,}"
+    player = row.get(f"{level}_strategy") or ""
+    return f"{_rate_text(level, row)} of {games:,}" + f" by {player}" * ("@" in player)
 
 
 def _rate_text(level: str, row: Row) -> str:
@@ -51,17 +60,14 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     note = (
-        f"{STAND_INS} Lines are 95% intervals. Perfect play knows every card, and its bar spans "
+        f"{LEVEL_NOTE} Lines are 95% intervals. Perfect play knows every card, and its bar spans "
         f"the deals that the solver did not decide. A faint mark has fewer than {FEW_GAMES} deals."
     )
-    spec = rate_dots(marks, legend={_series(level): LEVEL_COLOURS[level] for level in shown})
+    ordered = sorted(marks, key=lambda mark: mark["offset"])
+    spec = rate_dots(marks, legend={mark["series"]: mark["colour"] for mark in ordered})
     spec["height"] = {"step": _SPACING * (len(LEVELS) + 2)}
     title = "How does each level of play fare under each option?"
     return [Plot(title, game_name(rows[0]["base"]), spec, marks, note)]
-
-
-def _series(level: str) -> str:
-    return f"{level} ({'solver' if level == 'perfect' else LEVELS[level].strategy})"
 
 
 def _mark(row: Row, level: str) -> Mark:
@@ -72,7 +78,7 @@ def _mark(row: Row, level: str) -> Mark:
     return own | {
         "source": row,
         "label": variant_label(row),
-        "series": _series(level),
+        "series": f"{level} ({row.get(f'{level}_strategy', 'solver')})",
         "offset": _SPACING * (list(LEVELS).index(level) - (len(LEVELS) - 1) / 2),
         "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
         "colour": LEVEL_COLOURS[level],
