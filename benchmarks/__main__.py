@@ -21,6 +21,7 @@ from benchmarks.deep import (
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.many_shards import many_shard_figures
 from benchmarks.measure import Figure
+from benchmarks.own_games import difficulty_figures, import_figures
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures, stopping_figures
 from benchmarks.runs import growth_figures, help_figures, run_figures, starter_figures
@@ -35,6 +36,7 @@ class Part(StrEnum):
     players = "players"
     analyses = "analyses"
     pages = "pages"
+    imports = "imports"
     scale = "scale"
     shards = "shards"
     solver = "solver"
@@ -85,6 +87,10 @@ def main(
             ),
             Part.analyses: analysis_figures(games, Path(folder)),
             Part.pages: page_figures(games, quick, Path(folder)),
+            Part.imports: chain(
+                import_figures([100] if quick else [100_000, 1_000_000], Path(folder)),
+                difficulty_figures(6 if quick else 400),
+            ),
             Part.scale: scale_figures(quick, Path(folder)),
             Part.shards: many_shard_figures(500 if quick else 20_000, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),

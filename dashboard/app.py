@@ -12,6 +12,7 @@ PAGES = {
     "strategies": ("Strategies", "strategies"),
     "dead_ends": ("Dead ends", "dead-ends"),
     "claims": ("Claims", "claims"),
+    "imported": ("Your games", "your-games"),
     "replay": ("Replay", "replay"),
     "runs": ("Runs", "runs"),
     "sql": ("SQL", "sql"),

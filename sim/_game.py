@@ -11,7 +11,10 @@ from sim._position import Position
 
 @dataclass(frozen=True)
 class Game:
-    """A line of play and how it ended: `won`, `blocked`, `stalled` or `limit`."""
+    """A line of play and how it ended: `won`, `blocked`, `stalled` or `limit`.
+
+    An imported game may also be `abandoned`.
+    """
 
     start: Position
     moves: list[Move]

@@ -1,14 +1,16 @@
 """Looking into a store, and at the processes that write to it."""
 
 import contextlib
+import json
 import threading
 from pathlib import Path
 
 import psutil
 import pytest
 
+from benchmarks.own_games import made_up_games
 from pipeline import connect
-from tests.commands import wait_until
+from tests.commands import thieves, wait_until
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 TINY = "forty-thieves+ranks=4+depth=2+columns=4"
@@ -87,6 +89,14 @@ def assert_gone(processes):
             return True
 
     wait_until(lambda: all(map(ended, processes)), seconds=30)
+
+
+def import_sample(data, rules, name="site"):
+    """A few games, with their post-mortems."""
+    file = Path(data).with_name("sample.jsonl")
+    file.write_text("\n".join(map(json.dumps, made_up_games(rules, ["greedy"], range(12)))))
+    thieves("import", file, f"--rules={rules}", f"--name={name}", data=data)
+    thieves("postmortem", f"--imported={name}", "--budget=30k", data=data)
 
 
 def files(table, data="data"):

@@ -35,6 +35,7 @@ def blocks(page, language):
 )
 def test_examples_run(page, capsys):
     thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
+    Path("docs").symlink_to(ROOT / "docs")
     for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", text_of(page), re.S | re.M):
         Path(name).write_text(text)
     for command in re.findall(

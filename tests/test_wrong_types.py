@@ -18,6 +18,10 @@ CONTEXT = {
     "export": {"rules": TINY, "deals": 1},
     "tune": {"rules": TINY, "games": 500, "deals": 1},
     "prune": {"wait": 0},
+    "import_games": {"file": "games.jsonl", "name": "site"},
+    "solve_deals": {"file": "games.jsonl"},
+    "postmortem_imported": {"name": "site"},
+    "remove_import": {"name": "site"},
     "sync": {"source": "data", "target": "copy"},
 }
 

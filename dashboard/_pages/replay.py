@@ -1,17 +1,64 @@
-"""Any logged game, on a card table."""
+"""Any game, on a card table: a logged one, an imported one, or one of a user's own deal."""
 
-from dashboard._replay import chosen_game
-from dashboard._widgets import explain, pairings_or_stop, query_param
+import streamlit as st
+
+from dashboard._replay import chosen_game, has_played, own_deal_form
+from dashboard._widgets import explain, load, query_param, say_store_is_empty
 from pipeline import StoreError
+from pipeline._analyses import stored_pairings
 from sim import InputError
 
-pairings = pairings_or_stop()
-try:
+
+def show_other_game(link_back: str, title: str) -> None:
+    from dashboard._replay import game_of_own_deal, imported_game, play_on, watch_other
+
+    left, right = st.columns([5, 1], vertical_alignment="center")
+    left.page_link(link_back, label=f"← {title}")
+    with right:
+        own_deal_form()
+    other = imported_game() if query_param("imported") else game_of_own_deal()
+    if query_param("play"):
+        play_on(other.game, other.address)
+    else:
+        watch_other(other)
+
+
+def show_game_of_a_seed() -> None:
+    pairings = load(stored_pairings)
+    if not pairings:
+        say_store_is_empty()
+        own_deal_form()
+        return
     choice = chosen_game(pairings)
 
     # These wait for Numba, which a wrong link need not.
-    from dashboard._replay import play_on, watch
+    from dashboard._replay import (
+        can_play_here,
+        play_on,
+        stored_game_of,
+        unlogged_game,
+        watch,
+        watch_other,
+    )
 
-    (play_on if query_param("play") else watch)(choice)
+    is_stored = has_played(choice.pairing, choice.seed) or not can_play_here(
+        choice.pairing.strategy
+    )
+    other = None if is_stored else unlogged_game(choice)
+    if query_param("play"):
+        play_on(other.game if other else stored_game_of(choice), choice.address())
+    elif other:
+        watch_other(other)
+    else:
+        watch(choice)
+
+
+try:
+    if query_param("imported"):
+        show_other_game("_pages/imported.py", "Your games")
+    elif query_param("deal") or query_param("pysol"):
+        show_other_game("_pages/replay.py", "The stored games")
+    else:
+        show_game_of_a_seed()
 except (InputError, StoreError) as error:
     explain("That game cannot be shown. Choose another above, or:", str(error))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dashboard._replay.own_deal import own_deal_form
 from dashboard._widgets import (
     choose,
     chosen_name,
@@ -25,6 +26,7 @@ from pipeline._presentation import describe_rules, game_name, strategy_name
 from sim import InputError
 from sim._codes import CAUSES
 from sim._parsing import match_name, read_seed
+from sim._strategies import BUILT_INS
 
 #: What the address says about one game, and so must forget when another is chosen.
 OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "play", "find"))
@@ -78,7 +80,8 @@ def chosen_game(pairings: Sequence[Pairing]) -> Choice:
         seed = _seed(pairing, rival)
     except InputError as error:
         fault = error
-    shown = pairing if pairing and pairing in pairings else _pairing(pairings, None, None)
+    is_known = pairing and (pairing in pairings or pairing.strategy.partition("+")[0] in BUILT_INS)
+    shown = pairing if pairing and is_known else _pairing(pairings, None, None)
     _menus(pairings, shown, seed, rival)
     if pairing is None or seed is None:
         raise fault or InputError("The link names no game.")
@@ -143,7 +146,8 @@ def _menus(
         navigate(**{**here, **OF_ONE_GAME, **changes})
 
     def open_pairing(new: Pairing, beside: Pairing | None) -> None:
-        kept = seed if seed is not None and has_played(new, seed) else _first_seed(new, beside)
+        keeps_seed = seed is not None and (has_played(new, seed) or new not in pairings)
+        kept = seed if keeps_seed else _first_seed(new, beside)
         rules = here.get("rules", new.rules) if new.rules == pairing.rules else new.rules
         open_game(rules=rules, strategy=new.strategy, seed=kept, **_beside(beside))
 
@@ -168,19 +172,22 @@ def _menus(
     partner = rival if rival and load(causes_met, pairing, rival_filters(rival)) else None
     endings = load(causes_met, pairing, rival_filters(partner))
     finds = {name: find.title for name, find in _FINDS.items() if endings & set(find.causes)}
-    columns = st.columns([4, 4, 3, 4, 4])
+    columns = st.columns([4, 4, 3, 4, 4, 3], vertical_alignment="bottom")
+    with columns[5]:
+        own_deal_form()
     with columns[0]:
         choose(
             "Rule set",
             "rules",
-            rule_sets_of(pairings),
+            list(dict.fromkeys([*rule_sets_of(pairings), pairing.rules])),
             pairing.rules,
             chosen_name,
             rules_changed,
             help=plain(describe_rules(pairing.rules)),
         )
     with columns[1]:
-        strategies = strategies_of(pairings, pairing.rules)
+        stored = strategies_of(pairings, pairing.rules)
+        strategies = list(dict.fromkeys([*stored, *BUILT_INS, pairing.strategy]))
         choose(
             "Strategy", "strategy", strategies, pairing.strategy, strategy_name, strategy_changed
         )

@@ -10,16 +10,14 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard._replay.finding import Choice
 from dashboard._replay.gestures import read_line, written_move
-from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table
+from dashboard._replay.scene import Action, go_to, ply_in_address, show_table
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
 from dashboard._replay.table.frames import Frames
 from dashboard._widgets import plain, query_param
 from pipeline._analyses import parting_ply
 from pipeline._presentation import describe_rules, move_text
-from pipeline._store import Folder
-from sim import InputError, Move, Position, play, solve
+from sim import Game, InputError, Move, Position, play, solve
 
 MAX_MOVES = 4000  # which an address can hold
 
@@ -33,14 +31,13 @@ _NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, withi
 _HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
 
 
-def play_on(choice: Choice) -> None:
-    game = logged_game(str(Folder()), *choice.pairing, choice.seed)
+def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     written = (query_param("play") or "").split(",")[1:]
     if len(written) > MAX_MOVES:
         raise InputError(f"A game here may have {MAX_MOVES:,} moves. Start from an earlier move.")
     line, foundations = read_line(written)
     frames, ply = Frames(game.start, line, foundations), ply_in_address(len(line), len(line))
-    address = choice.address() | {"play": ",".join(["deal", *written])}
+    address = {**game_address, "play": ",".join(["deal", *written])}
 
     action = st.session_state.pop("action", {})
     if action.get("address") == address:
@@ -54,10 +51,11 @@ def play_on(choice: Choice) -> None:
     ending = _HOW_TO_PLAY if legal[-1] else "You won." if end.won else "No move is left."
     summary = "You are looking back. A different move from here replaces the later ones."
     content = frames.content() | {"title": "You:", "summary": summary, "ending": ending, "own": own}
-    actions = _ACTIONS | answer.pop("actions", {})
+    back = {} if game.moves else {"watch": "Watch it solved"}
+    actions = _ACTIONS | back | answer.pop("actions", {})
     on_action = partial(_act, address, written, frames.positions, own)
     show_table([content], address, ply, actions, on_action, legal=legal, **answer)
-    st.caption(plain(describe_rules(choice.pairing.rules)))
+    st.caption(plain(describe_rules(game.start.rules.label)))
 
 
 def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:

@@ -7,22 +7,19 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard._replay.finding import Choice
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
-from dashboard._widgets import load
-from pipeline._analyses import already_proved, postmortem_row
 from pipeline._presentation import Row
-from pipeline._store import Folder
 from sim import Game, Move
 from sim._solver import POSTMORTEM_BUDGET, Known, Progress, SearchLimits, examine_line, shortened
 
 
-def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
+def examined(game: Game, known: Known, stored: Row | None) -> tuple[Row, dict[str, str]]:
     """The most that is known, and the button for a deep search if that could tell more."""
     question = game.start, *game.moves
-    known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
-    found = deep_answer(question) or _stored(choice, game)
-    found = found or _examine_quickly(game, known, str(Folder()), *choice.pairing, choice.seed)
+    found = deep_answer(question) or _with_short_line(stored, game)
+    found = found or _examine_quickly(
+        game, known, game.start.rules.label, game.start.to_text(), " ".join(game.moves)
+    )
     if st.session_state.pop("search-deeper", False):
         start_search(question, partial(_examine, game, _with_findings(known, found), True))
     searching = show_search(question)
@@ -31,9 +28,8 @@ def examined(choice: Choice, game: Game) -> tuple[Row, dict[str, str]]:
     return found, {} if finished or searching else SEARCH_DEEPER
 
 
-def _stored(choice: Choice, game: Game) -> Row | None:
-    """With its line shortened, since a store may hold long ones from an earlier release."""
-    found = load(postmortem_row, *choice.pairing, choice.seed)
+def _with_short_line(found: Row | None, game: Game) -> Row | None:
+    """A store may hold long winning lines from an earlier release."""
     if not found or not found["winning_line"]:
         return found
     position = game.positions()[found["last_winnable_ply"]]

@@ -1,19 +1,21 @@
-"""Watching a logged game, its post-mortem and saving line, or two games of one deal."""
+"""Watching a game, its post-mortem and saving line, or two games of one deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from dashboard._replay.finding import Choice, has_played
+from dashboard._replay.other_games import OtherGame
 from dashboard._replay.postmortems import examined
 from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table
 from dashboard._replay.table.frames import Frames
 from dashboard._widgets import about_strategies, chosen_name, load, plain, query_param
-from pipeline._analyses import Pairing, game_row, parting_ply
+from pipeline._analyses import Pairing, already_proved, game_row, parting_ply, postmortem_row
 from pipeline._presentation import (
     WAY_OUT_SENTENCES,
+    Row,
     counted,
     describe_rules,
     game_name,
@@ -23,31 +25,58 @@ from pipeline._presentation import (
 )
 from pipeline._store import Folder
 from sim import Game, Move
-from sim._solver import way_out
+from sim._solver import Known, way_out
+from sim._strategies import end_of
 
 _PLAY = {"play": "Play from here"}
+_OF_A_LOSS = _PLAY | {"postmortem": "Where was it lost?"}
+_LEGEND = "That card is purple, and the other cards that could go home next are gold."
 _KEYS = (
     "Keys: Left and Right step one move, Up and Down ten, Home and End jump, and Space plays or "
     "pauses. In a move, t1 is the first column, w the waste and f the foundations."
 )
 
 
+def stored_game_of(choice: Choice) -> Game:
+    return logged_game(str(Folder()), *choice.pairing, choice.seed)
+
+
 def watch(choice: Choice) -> None:
-    game = logged_game(str(Folder()), *choice.pairing, choice.seed)
+    game = stored_game_of(choice)
     shown, rival = _content(choice.pairing, choice.seed, game), choice.rival
     if rival and has_played(rival, choice.seed):
         _watch_both(choice, rival, game, shown)
     elif query_param("postmortem") and not game.won:
-        _watch_postmortem(choice, game, shown)
+        known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
+        stored = load(postmortem_row, *choice.pairing, choice.seed)
+        _watch_postmortem(game, shown, choice.address(), known, stored)
     else:
         news = rival and (
             f"{rival.strategy} has not played this deal of {game_name(rival.rules)}, so this game "
             "is shown alone. Find picks a deal that both have played."
         )
-        actions = _PLAY | ({} if game.won else {"postmortem": "Where was it lost?"})
-        _show(shown, game.moves, choice.address(), 0, actions, news=news)
+        _show(shown, game.moves, choice.address(), 0, _PLAY if game.won else _OF_A_LOSS, news=news)
     players = about_strategies(pairing.strategy for pairing in (choice.pairing, rival) if pairing)
     st.caption(f"{plain(describe_rules(choice.pairing.rules))}  \n{players}  \n{plain(_KEYS)}")
+
+
+def watch_other(other: OtherGame) -> None:
+    game, is_loss = other.game, other.is_played_out and not other.game.won
+    shown = Frames(game.start, game.moves).content() | {"title": other.title}
+    if other.is_played_out:
+        shown |= _result(end_of(game), lambda: way_out(game.positions()[-1]))
+    if query_param("postmortem") and is_loss:
+        _watch_postmortem(game, shown, other.address, other.known, other.postmortem)
+    else:
+        _show(
+            shown,
+            game.moves,
+            other.address,
+            0,
+            _OF_A_LOSS if is_loss else _PLAY,
+            news=other.news or None,
+        )
+    st.caption(f"{plain(describe_rules(game.start.rules.label))}  \n{plain(_KEYS)}")
 
 
 def _show(
@@ -68,16 +97,20 @@ def _content(pairing: Pairing, seed: int, game: Game) -> dict[str, Any]:
     content = _frames(str(Folder()), *pairing, seed) | {"title": title}
     if row is None:  # it arrived after this page took its view of the store
         return content
-    summary = "It wins." if game.won else f"It loses, with {counted(row['home'], 'card')} home."
-    legend = " That card is purple, and the other cards that could go home next are gold."
-    ending = how_it_ended(row)
-    if not game.won:
-        ending += f"{legend} {WAY_OUT_SENTENCES[_way_out(str(Folder()), *pairing, seed)]}"
-    return content | {
+    return content | _result(row, lambda: _way_out(str(Folder()), *pairing, seed))
+
+
+def _result(end: Row, find_way_out: Callable[[], str]) -> dict[str, Any]:
+    """What the table says and marks about how a game ended."""
+    summary = "It wins." if end["won"] else f"It loses, with {counted(end['home'], 'card')} home."
+    ending = how_it_ended(end)
+    if not end["won"]:
+        ending += f" {_LEGEND} {WAY_OUT_SENTENCES[find_way_out()]}"
+    return {
         "summary": summary,
         "ending": ending,
-        "wanted": row["wanted"],
-        "keyCard": row["key_card"],
+        "wanted": end["wanted"],
+        "keyCard": end["key_card"],
     }
 
 
@@ -106,9 +139,15 @@ def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any
     show_table(both, choice.address(), ply, {}, lambda action: None, news=news, parting=parting)
 
 
-def _watch_postmortem(choice: Choice, game: Game, shown: dict[str, Any]) -> None:
-    found, deeper = examined(choice, game)
-    address, news = choice.address() | {"postmortem": "1"}, where_it_was_lost(found)
+def _watch_postmortem(
+    game: Game,
+    shown: dict[str, Any],
+    game_address: Mapping[str, str],
+    known: Known,
+    stored: Row | None,
+) -> None:
+    found, deeper = examined(game, known, stored)
+    address, news = {**game_address, "postmortem": "1"}, where_it_was_lost(found)
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
     if query_param("line") == "saving" and won is not None:
         line = [*game.moves[:won], *map(Move, found["winning_line"])]

@@ -24,7 +24,7 @@ def begin_page() -> None:
 
 
 def load(
-    analysis: _Loader[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
+    analysis: _Loader[Arguments, Result], /, *arguments: Arguments.args, **named: Arguments.kwargs
 ) -> Result:
     """If the store cannot be read, this says why and ends the page."""
     with _explained():
@@ -35,7 +35,7 @@ def load(
 
 
 def load_uncached(
-    analysis: _Loader[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
+    analysis: _Loader[Arguments, Result], /, *arguments: Arguments.args, **named: Arguments.kwargs
 ) -> Result:
     with _explained(), explaining_damage():
         shared = _connection(str(Folder()), st.session_state["revision"])

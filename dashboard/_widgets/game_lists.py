@@ -11,15 +11,18 @@ from dashboard._widgets.address import change_filter, navigate, query_param
 from dashboard._widgets.data import load
 from dashboard._widgets.scripts import component
 from dashboard._widgets.text import plain
-from pipeline._analyses import GameList, Pairing, list_games
-from pipeline._presentation import counted, game_name
+from pipeline._analyses import GameList, Pairing, list_games, list_imported_games
+from pipeline._presentation import Row, counted, game_name
 
 _AT_A_TIME = 12
 _MOST_SHOWN = 600
 
 
 class Listing(NamedTuple):
-    """Games to list. `filters` and `order` are those of `list_games`."""
+    """Games to list. `filters` and `order` are those of `list_games`.
+
+    With the `name` of an import among them, the filters are those of `list_imported_games`.
+    """
 
     heading: str
     pairing: Pairing | None  # None for the games of every pairing
@@ -36,7 +39,7 @@ class Selection(NamedTuple):
 def show_games(selection: Selection) -> None:
     shown = query_param("shown") or ""
     limit = min(int(shown), _MOST_SHOWN) if re.fullmatch(r"[1-9][0-9]{0,5}", shown) else _AT_A_TIME
-    found = [load(list_games, x.pairing, x.filters, limit, x.order) for x in selection.listings]
+    found = [_load(listing, limit) for listing in selection.listings]
     with st.bottom, st.container(key="games", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{plain(selection.title)}**", width="stretch")
@@ -53,6 +56,20 @@ def show_games(selection: Selection) -> None:
         )
 
 
+def _load(listing: Listing, limit: int) -> GameList:
+    if "name" in listing.filters:
+        return load(list_imported_games, listing.filters, limit)
+    return load(list_games, listing.pairing, listing.filters, limit, listing.order)
+
+
+def _name_and_address(listing: Listing, game: Row) -> tuple[str, dict[str, str]]:
+    if "id" in game:
+        return f"Game {game['id']}", {"imported": game["name"], "id": game["id"]}
+    player = "" if listing.pairing else f"{game['strategy']}, {game_name(game['rules'])}: "
+    address = {key: str(game[key]) for key in ("rules", "strategy", "seed")}
+    return f"{player}Seed {game['seed']}", address
+
+
 def _show_listing(listing: Listing, games: GameList) -> None:
     count, rows = games.count_of_all, games.first_games.to_dicts()
     part = f", of which these are {len(rows)}" if count > len(rows) else ""
@@ -61,14 +78,13 @@ def _show_listing(listing: Listing, games: GameList) -> None:
     with st.container(horizontal=True, gap="xxsmall"):
         for game in rows:
             result = f"won in {game['moves']}" if game["won"] else f"{game['home']} home"
-            player = "" if listing.pairing else f"{game['strategy']}, {game_name(game['rules'])}: "
-            address = {key: str(game[key]) for key in ("rules", "strategy", "seed")}
+            name, address = _name_and_address(listing, game)
             # Where a fatal move is known, the game opens at it.
             examined = game["has_fatal_move"] and "versus" not in " ".join(listing.link)
             link = {k: v for k, v in listing.link.items() if not (examined and k == "ply")}
             st.page_link(
                 "_pages/replay.py",
-                label=plain(f"{player}Seed {game['seed']}, {result}"),
+                label=plain(f"{name}, {result}"),
                 icon=":material/flag:" if game["has_fatal_move"] else ":material/play_circle:",
                 query_params=address | link | ({"postmortem": "1"} if examined else {}),
             )

@@ -8,6 +8,19 @@ from .games.listing import (
 )
 from .games.one_game import game_row as game_row, postmortem_row as postmortem_row
 from .games.proved import already_proved as already_proved
+from .imported.games import (
+    game_of_row as game_of_row,
+    imported_row as imported_row,
+    known_of_row as known_of_row,
+    list_imported_games as list_imported_games,
+)
+from .imported.levels import imported_levels as imported_levels
+from .imported.results import (
+    imported_causes as imported_causes,
+    imported_fatal_moves as imported_fatal_moves,
+    imported_postmortem_outcomes as imported_postmortem_outcomes,
+    imported_win_rates as imported_win_rates,
+)
 from .losses.dead_ends import (
     blocking_ranks as blocking_ranks,
     causes as causes,

@@ -16,6 +16,7 @@ from pipeline._cli import (
     dashboard,
     deal,
     export,
+    importing,
     listings,
     postmortem,
     prune,
@@ -62,6 +63,7 @@ for command in (
     listings.strategies,
 ):
     app.command()(command)
+app.command("import")(importing.import_games)
 app.add_typer(analyse.app, name="analyse")
 app.add_typer(analyse.app, name="analyze", hidden=True)
 use_shared_behaviour(app)

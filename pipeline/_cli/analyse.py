@@ -26,12 +26,15 @@ BaseGame = Annotated[
 AnyStrategy = Annotated[
     str | None, typer.Option("--strategy", metavar="S", help="Only this strategy. Default: all.")
 ]
+AnyImport = Annotated[
+    str | None, typer.Option("--name", metavar="NAME", help="Only this import. Default: all.")
+]
 OneStrategy = Annotated[str, typer.Option("--strategy", metavar="S", help="Whose games.")]
 Axis = Annotated[str | None, typer.Option(metavar="OPTION", help="Default: the fullest grid's.")]
 _RANGE = re.compile(r"\s*(\d*\.?\d+)\s*%?\s*(?:-|\u2013|to|\.\.)\s*(\d*\.?\d+)\s*(%?)\s*")
 
 
-def _answer(name: str, data: str | None, form: Format, **arguments: Any) -> Any:
+def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> Any:
     from pipeline._presentation import suggested_command
     from pipeline._store import viewing
 
@@ -41,7 +44,9 @@ def _answer(name: str, data: str | None, form: Format, **arguments: Any) -> Any:
             rules = arguments.get("rules") or arguments.get("base")
             grid = arguments.get("rows"), arguments.get("columns")
             needs, strategy = ANALYSES[name].needs, arguments.get("strategy")
-            command = suggested_command(connection, needs, rules, strategy, grid)
+            command = suggested_command(
+                connection, needs, rules, strategy, grid, arguments.get("name")
+            )
             lack = "rule set is in that range" if name == "find_rules" else "games answer that"
             say(f"No stored {lack}. To get some: {command}")
         elif ANALYSES[name].needs is Needs.LEVELS and lacks_levels(frame.to_dicts()):
@@ -201,8 +206,44 @@ def true_dead_ends(
     _answer("true_dead_ends", data, form, **arguments)
 
 
+def _over_imports(analysis: str) -> Callable[..., None]:
+    def command(
+        name: AnyImport = None, data: Data = None, form: OutputFormat = Format.table
+    ) -> None:
+        _answer(analysis, data, form, name=name)
+
+    return command
+
+
+def imported_win_rates(
+    name: AnyImport = None,
+    by_player: Annotated[bool, typer.Option("--by-player", help="A row for each player.")] = False,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    _answer("imported_win_rates", data, form, name=name, by_player=by_player)
+
+
+def imported_levels(
+    name: AnyImport = None,
+    games: Annotated[str, typer.Option(metavar="N", help="How many deals to play.")] = "200",
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    _answer("imported_levels", data, form, name=name, games=games)
+
+
 _OWN_COMMANDS = {
-    own.__name__: own for own in (option_grid, find_rules, claims, example_games, true_dead_ends)
+    own.__name__: own
+    for own in (
+        option_grid,
+        find_rules,
+        claims,
+        example_games,
+        true_dead_ends,
+        imported_win_rates,
+        imported_levels,
+    )
 }
 _COMMAND_MAKERS: dict[Filters, Callable[[str], Any]] = {
     Filters.NONE: _over_the_store,
@@ -212,6 +253,7 @@ _COMMAND_MAKERS: dict[Filters, Callable[[str], Any]] = {
     Filters.BASE_AND_STRATEGY: _over_variants,
     Filters.ONE_PAIRING: _over_one,
     Filters.SAMPLE: _over_sample,
+    Filters.IMPORT: _over_imports,
     Filters.OWN: _OWN_COMMANDS.__getitem__,
 }
 

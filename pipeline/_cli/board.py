@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from sim import Position
 
 
-def print_board(position: "Position", title: str, last: Move | None = None) -> None:
-    console = Console(highlight=False)
+def print_board(
+    position: "Position", title: str, last: Move | None = None, to_stderr: bool = False
+) -> None:
+    console = Console(highlight=False, stderr=to_stderr)
     console.print(
         Text(title, "bold"),
         "",

@@ -22,6 +22,12 @@ def export(
         list[str] | None,
         typer.Option(metavar="G", help="Keep only easy, medium or hard. May be repeated."),
     ] = None,
+    difficulty: Annotated[
+        str, typer.Option(metavar="RANGE", help="Keep only these difficulties, such as 40-70.")
+    ] = "0-100",
+    sort: Annotated[
+        str, typer.Option(metavar="ORDER", help="seed, or difficulty for the easiest first.")
+    ] = "seed",
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A .csv, .json or .parquet file. Default: print them."),
@@ -50,6 +56,8 @@ def export(
         rules,
         deals=deals,
         grades=grade or (),
+        difficulty=difficulty,
+        sort=sort,
         out=out,
         format=kind if out else None,
         first_seed=first_seed,
@@ -68,9 +76,16 @@ def export(
 
 def _print_deals(records: list[dict[str, Any]]) -> None:
     print_table(
-        ["seed", "grade", "won by", "solver's positions", "moves"],
+        ["seed", "grade", "won by", "solver's positions", "moves", "difficulty"],
         (
-            [r["seed"], r["grade"], " ".join(r["won_by"]), r["solver_positions"], len(r["moves"])]
+            [
+                r["seed"],
+                r["grade"],
+                " ".join(r["won_by"]),
+                r["solver_positions"],
+                len(r["moves"]),
+                r["difficulty"],
+            ]
             for r in records
         ),
     )

@@ -1,6 +1,6 @@
 """`thieves postmortem`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,12 +18,17 @@ from pipeline._cli.options import (
 from pipeline._cli.tables import print_analysis
 from pipeline._store import Folder, without_version
 from pipeline._tasks import say
+from sim import InputError
 from sim._solver import POSTMORTEM_BUDGET
 
 
 def postmortem(
     rules: RuleSet = "forty-thieves",
     strategy: Annotated[str, typer.Option(metavar="S", help="Who played the games.")] = "planner",
+    imported: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Examine the games of this import, not a strategy's."),
+    ] = None,
     games: Annotated[
         str, typer.Option(metavar="N", help="How many lost games, from the lowest seed up.")
     ] = "50",
@@ -38,6 +43,15 @@ def postmortem(
     form: OutputFormat = Format.table,
 ) -> None:
     """Find where logged games were lost, with every card known. It goes on where it left off."""
+    if imported is not None:
+        if scheduler:
+            raise InputError("Imported games are examined on this machine. Leave out --scheduler.")
+        effort: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
+        found = pipeline.postmortem_imported(
+            imported, games=games, workers=workers, data=data, **effort
+        )
+        _print_findings(found, ["imported_postmortem_outcomes", "imported_fatal_moves"], form)
+        return
     result = pipeline.postmortem(
         rules,
         strategy,
@@ -49,11 +63,7 @@ def postmortem(
         scheduler=scheduler,
         data=data,
     )
-    names = ["postmortem_outcomes", "fatal_moves", "loss_timing"]
-    for number, name in enumerate(names if form == Format.table else names[:1]):
-        if not (frame := getattr(result, name)).is_empty():
-            print("\n" * bool(number), end="")
-            print_analysis(name, frame, form)
+    _print_findings(result, ["postmortem_outcomes", "fatal_moves", "loss_timing"], form)
     if result.unfinished and not deep and conflicts is None:
         pairing = "--rules", result.rules, "--strategy", without_version(result.strategy)
         further = Folder(data).command("postmortem", *pairing, "--games", games, "--deep")
@@ -61,3 +71,10 @@ def postmortem(
             f"\nThe losing move is still unknown in {result.unfinished:,} of them. "
             f"To search further: {further}"
         )
+
+
+def _print_findings(result: object, names: list[str], form: Format) -> None:
+    for number, name in enumerate(names if form == Format.table else names[:1]):
+        if not (frame := getattr(result, name)).is_empty():
+            print("\n" * bool(number), end="")
+            print_analysis(name, frame, form)

@@ -5,13 +5,24 @@ import shlex
 import sys
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pipeline._cli.options import Conflicts, Data, Deep, Format, OutputFormat, Overwrite, RuleSet
+import pipeline
+from pipeline._cli.options import (
+    Conflicts,
+    Data,
+    Deep,
+    Format,
+    OutputFormat,
+    Overwrite,
+    RuleSet,
+    WorkerCount,
+)
 from pipeline._cli.output import print_object, print_records
 from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+from pipeline._cli.solve_many import print_solved
 from pipeline._store import as_json
 from pipeline._tasks import check_writable, read_effort, say
 from sim import InputError
@@ -27,6 +38,10 @@ def solve(
     seed: OptionalSeed = None,
     position: PositionFile = None,
     pysol: Pysol = None,
+    deals: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Many deals, as JSON Lines, a JSON array or CSV."),
+    ] = None,
     rules: RuleSet = "forty-thieves",
     budget: Annotated[
         str, typer.Option(metavar="N", help="The most positions to look at, such as 50M.")
@@ -43,20 +58,34 @@ def solve(
     watch: Annotated[
         bool, typer.Option("--watch", help="Step through the win with the arrow keys.")
     ] = False,
+    workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
     effort = read_effort(budget, deep or cnf is not None, conflicts)
+    if deals:
+        if any(other is not None for other in (seed, position, pysol, cnf)) or watch:
+            raise InputError(
+                "--deals cannot go with a SEED, --position, --pysol, --cnf or --watch."
+            )
+        limits: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
+        print_solved(
+            pipeline.solve_deals(deals, rules, workers=workers, **limits), effort.deep, form
+        )
+        return
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("--watch needs a terminal. Leave it out to print the moves.")
     if cnf:
         check_writable(cnf, overwrite, "cnf")
     start, title = chosen_position(rules, seed, position, pysol)
 
+    from pipeline._cli.board import print_board
     from pipeline._cli.search_progress import show_search
     from sim._solver import decide, prove_in_clauses, solution_of
 
+    if form == Format.table and seed is None:  # so that a misread deal is seen
+        print_board(start, "This is the position that was read:", to_stderr=True)
     with show_search() as progress:
         finding = (prove_in_clauses if cnf else decide)(start, effort, progress)
     _print_solution(start, title, solution_of(start, finding), effort.deep, watch, form)

@@ -31,7 +31,7 @@ def sql(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Query the views: games, moves, verdicts, postmortems, rule_sets, strategies and more."""
+    """Query the views: games, moves, verdicts, postmortems, imported_games and more."""
     import duckdb
 
     from pipeline._store import Folder, Snapshot, explaining_damage, open_views, sql_error_message

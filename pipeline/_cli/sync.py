@@ -25,9 +25,12 @@ def sync(
     result = pipeline.sync(source, target)
     if form != Format.table:
         print_record(vars(result), form)
-    elif result.games or result.postmortems or not result.ok:
+    elif result.games or result.postmortems or result.imported_games or not result.ok:
+        imported = f", {counted(result.imported_games, 'imported game')}" * bool(
+            result.imported_games
+        )
         print(
-            f"Copied {counted(result.games, 'game')} ({decimal(result.bytes)}) and "
+            f"Copied {counted(result.games, 'game')} ({decimal(result.bytes)}){imported} and "
             f"{counted(result.postmortems, 'post-mortem')} to {target}."
         )
     else:

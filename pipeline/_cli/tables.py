@@ -9,7 +9,7 @@ from pipeline._presentation import ANALYSES
 if TYPE_CHECKING:
     import polars as pl
 
-_CONTEXT = ("rules", "game", "strategy")
+_CONTEXT = ("name", "rules", "game", "strategy")
 
 
 def print_analysis(name: str, frame: "pl.DataFrame", form: Format, bare: bool = False) -> None:

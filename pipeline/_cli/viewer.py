@@ -29,6 +29,7 @@ _ENDINGS = {
     "won": "Won.",
     "blocked": "Blocked: no legal move is left.",
     "stalled": "Stalled: legal moves remain, but the strategy wants none of them.",
+    "abandoned": "Abandoned.",
     "limit": "Stopped at the limit on moves.",
 }
 

@@ -25,6 +25,8 @@ class Needs(Enum):
     VERDICTS = auto()
     VARIANT_VERDICTS = auto()
     POSTMORTEMS = auto()
+    IMPORTS = auto()
+    IMPORTED_POSTMORTEMS = auto()
 
 
 class Filters(Enum):
@@ -37,6 +39,7 @@ class Filters(Enum):
     BASE_AND_STRATEGY = auto()  # both optional
     ONE_PAIRING = auto()  # a rule set and a strategy
     SAMPLE = auto()  # those, and a number of games
+    IMPORT = auto()  # the name of an import, which is optional
     OWN = auto()  # its command is written out in `pipeline._cli.analyse`
 
 

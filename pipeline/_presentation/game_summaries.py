@@ -10,6 +10,7 @@ _SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), stric
 _ENDINGS = {
     "blocked": "No move is left",
     "stalled": "The player has no move that it wants",
+    "abandoned": "The game was abandoned",
     "limit": "The game reached the limit of moves",
 }
 WAY_OUT_SENTENCES = {

@@ -27,6 +27,7 @@ from pipeline._presentation.cells import (
     winnable_text,
 )
 from pipeline._presentation.charts import levels, losses, options, rates, runs, ways_out
+from pipeline._presentation.imported_analyses import IMPORTED_ANALYSES
 from pipeline._presentation.names import describe_option
 from sim._codes import CAUSES
 from sim._strategies import LEVELS
@@ -378,4 +379,4 @@ _ANALYSES = [
     ),
 ]
 
-ANALYSES = {analysis.name: analysis for analysis in _ANALYSES}
+ANALYSES = {analysis.name: analysis for analysis in (*_ANALYSES, *IMPORTED_ANALYSES)}

@@ -19,11 +19,16 @@ def suggested_command(
     rules: str | None = None,
     strategy: str | None = None,
     grid: Sequence[str | None] = (),
+    name: str | None = None,
 ) -> str:
     game = ["--rules", Rules.parse(rules).label] if rules else []
     player = ["--strategy", without_version(strategy)] if strategy else []
     deals = ["--deals", "100" if strategy and _is_slow(strategy) else "2k"]
     match needs:
+        case Needs.IMPORTS:
+            words = ["import", "FILE", "--rules", "RULES", "--name", name or "NAME"]
+        case Needs.IMPORTED_POSTMORTEMS:
+            words = ["postmortem", "--imported", name or "NAME"]
         case Needs.POSTMORTEMS:
             words = ["postmortem", *game, *player]
         case Needs.MOVE_ROWS if stored_pairings(connection, rules or MAIN_GAMES[0], strategy):

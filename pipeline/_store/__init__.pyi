@@ -1,9 +1,18 @@
 from .bucket import Bucket as Bucket, BucketWriter as BucketWriter
 from .catalog import Catalog as Catalog
 from .decided import decided_games as decided_games
-from .disk import replace_file as replace_file
+from .disk import move_file as move_file, replace_file as replace_file, write_file as write_file
 from .folder import Folder as Folder, Where as Where, is_address as is_address
 from .games import load_game as load_game, player_label as player_label, stored_game as stored_game
+from .imports import (
+    CANNOT_REPLAY as CANNOT_REPLAY,
+    ImportBatch as ImportBatch,
+    damaged_imports as damaged_imports,
+    is_readable as is_readable,
+    name_folder as name_folder,
+    remove_name as remove_name,
+    stored_batches as stored_batches,
+)
 from .index import index_content as index_content
 from .labels import find_label as find_label, without_version as without_version
 from .locking import locked as locked
@@ -27,7 +36,11 @@ from .records import json_content as json_content
 from .refusals import last_refusal as last_refusal, note_refusal as note_refusal
 from .rows import game_rows as game_rows, move_rows as move_rows
 from .runs import Run as Run, run_numbers as run_numbers
-from .schema import SCHEMAS as SCHEMAS, unpack_line as unpack_line
+from .schema import (
+    IMPORTED_SCHEMAS as IMPORTED_SCHEMAS,
+    SCHEMAS as SCHEMAS,
+    unpack_line as unpack_line,
+)
 from .shard_files import (
     combined as combined,
     described as described,

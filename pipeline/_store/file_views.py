@@ -37,7 +37,7 @@ def add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) ->
             {_label("rules_key", rules, depth=3)} as rules,
             {_label("strategy_key", strategies, depth=2)} as strategy,
             * exclude (filename)
-        from {_reading(table, paths) if files.lists[table] else _no_rows(table)}
+        from {_reading(table, paths) if files.lists[table] else no_rows(SCHEMAS[table])}
         where {_NOT_NEWER}"""
 
     def games_in(chosen: str) -> str:
@@ -64,8 +64,8 @@ def _reading(table: str, paths: str) -> str:
     return f"read_parquet({paths}, {options})"
 
 
-def _no_rows(table: str) -> str:
-    nulls = (f"null::{_sql_type(field.type)} as {field.name}" for field in SCHEMAS[table])
+def no_rows(schema: pa.Schema) -> str:
+    nulls = (f"null::{_sql_type(field.type)} as {field.name}" for field in schema)
     return f"(select {', '.join(nulls)}, '' as filename limit 0)"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._store.schema import SCHEMAS, WANTED
+from pipeline._store.schema import IMPORTED_SCHEMAS, SCHEMAS, WANTED
 
 #: What PyArrow raises for content that is not a sound file with the expected columns.
 UNREADABLE = (OSError, ValueError, TypeError, pa.ArrowException)
@@ -31,7 +31,10 @@ _ENCODINGS = {
         **{f"wanted.list.element.{field.name}": (_DELTA, "lz4") for field in WANTED},
     },
     "postmortems": {"winning_line": (_PLAIN, "zstd")},
+    "imported_games": dict.fromkeys(("id", "position", "line"), (_PLAIN, "zstd")),
 }
+_ENCODINGS["imported_moves"] = {k: v for k, v in _ENCODINGS["moves"].items() if k != "seed"}
+_ENCODINGS["imported_postmortems"] = _ENCODINGS["postmortems"]
 
 
 def parquet_file(
@@ -39,7 +42,7 @@ def parquet_file(
     row_groups: Iterable[pa.Table | pa.RecordBatch],
     footer: Mapping[str, str] | None = None,
 ) -> bytes:
-    schema, sink = SCHEMAS[table], pa.BufferOutputStream()
+    schema, sink = (SCHEMAS | IMPORTED_SCHEMAS)[table], pa.BufferOutputStream()
     columns = _ENCODINGS[table]
     others = [f.name for f in schema if not pa.types.is_nested(f.type) and f.name not in columns]
     codecs = {name: codec for name, (_, codec) in columns.items()}
@@ -49,7 +52,7 @@ def parquet_file(
         column_encoding={name: encoding for name, (encoding, _) in columns.items()},
         compression=dict.fromkeys(others, "lz4") | codecs,
         use_dictionary=others,
-        write_statistics=["seed"],
+        write_statistics=["seed", "id"],
         write_page_checksum=True,
         write_batch_size=1 << 14,
         max_rows_per_page=1 << 17,

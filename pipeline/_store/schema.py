@@ -51,6 +51,26 @@ SCHEMAS = {
     ),
 }
 
+
+def _like(table: str, *dropped: str) -> list[pa.Field]:
+    return [*_required(id=pa.string()), *(f for f in SCHEMAS[table] if f.name not in dropped)]
+
+
+IMPORTED_SCHEMAS = {
+    "imported_games": pa.schema(
+        [
+            *_like("games", "seed", "run", "verdict", "positions", "wanted"),
+            pa.field("player", pa.string()),
+            pa.field("seed", pa.int64()),
+            pa.field("position", pa.string()),  # as text, if there is no seed
+            *_required(undos=pa.int32(), peeked=pa.bool_(), abandoned=pa.bool_()),
+            *_required(fingerprint=pa.int64()),  # tells a repeat from another game with its id
+        ]
+    ),
+    "imported_moves": pa.schema(_like("moves", "seed")),
+    "imported_postmortems": pa.schema(_like("postmortems", "seed", "run")),
+}
+
 #: By table, the columns that files of an earlier release may lack. They read as null there.
 ADDED_COLUMNS = {"postmortems": ("conflicts",)}
 

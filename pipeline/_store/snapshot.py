@@ -92,6 +92,7 @@ def store_revision(folder: Folder) -> object:
     # files leave it after the index has listed them.
     watched = [folder.root / name for name in (INDEX, CATALOG, STAGING, "runs")]
     watched += (path for table in TABLES for path in folder.root.glob(f"{table}/*/*"))
+    watched += [folder.root / "imported", *folder.root.glob("imported/*/*")]
     stats = []
     for path in watched:
         with suppress(OSError):

@@ -15,6 +15,8 @@ import duckdb
 from pipeline._errors import StoreError
 from pipeline._store.file_views import add_file_views
 from pipeline._store.folder import Folder, Where
+from pipeline._store.imported_views import add_imported_views
+from pipeline._store.imports import CANNOT_REPLAY
 from pipeline._store.literals import list_literal, literal
 from pipeline._store.shard_files import damaged_file
 from pipeline._store.snapshot import Snapshot
@@ -38,6 +40,15 @@ from sim._strategies import BUILT_INS, PYTHON
 
 _SQL = Path(__file__).with_name("sql")
 _SHARD_FILE = re.compile(r"(games|moves|postmortems)[/\\]rules_key=\S+\.parquet")
+_IMPORTED_FILE = re.compile(r"imported[/\\]\S+-\w+\.parquet")
+_KINDS_OF_GAME = {
+    "": {"game": "rules, strategy, seed", "run": "run,", "latest": "run"},
+    "imported_": {
+        "game": "name, id, rules",
+        "run": "",
+        "latest": "conflicts desc nulls last, budget",
+    },
+}
 _TYPES = {bool: "boolean", int: "bigint", float: "double", str: "varchar"}
 _MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so given as text
 _NAMES: dict[str, Sequence[str | None]] = {
@@ -107,8 +118,9 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
             f"create macro _store.{what}_name(code) as {list_literal(names)}[code + 1]"
         )
     add_file_views(connection, snapshot)
-    for path in sorted(_SQL.glob("*.sql")):
-        connection.execute(f"create view {path.stem} as\n{path.read_text(encoding='utf-8')}")
+    add_imported_views(connection, snapshot.folder)
+    for view, sql in _public_views():
+        connection.execute(f"create view {view} as\n{sql}")
     _add_rule_sets(connection, snapshot.catalog.rule_sets)
     _add_strategies(connection, snapshot)
     _add_shards(connection, snapshot)
@@ -116,6 +128,15 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     runs = (vars(r) | {"started_at": r.started, "finished_at": r.finished} for r in snapshot.runs)
     _add_rows(connection, "runs", _RUN_COLUMNS, runs)
     return connection
+
+
+def _public_views() -> Iterator[tuple[str, str]]:
+    """Each name and query. A file with `{source}` in it serves our own games and imported ones."""
+    for path in sorted(_SQL.glob("*.sql")):
+        sql = path.read_text(encoding="utf-8")
+        for prefix, fields in _KINDS_OF_GAME.items() if "{source}" in sql else [("", {})]:
+            view = prefix + path.stem
+            yield view, sql.format(source=f"_store.{view}", **fields) if fields else sql
 
 
 @contextmanager
@@ -141,6 +162,8 @@ def explaining_damage() -> Iterator[None]:
             hint = ""
         if shard := _SHARD_FILE.search(str(error).split("\nLINE ")[0]):
             raise StoreError(f"{damaged_file(shard[0])}\n{hint}".strip()) from None
+        if imported := _IMPORTED_FILE.search(str(error).split("\nLINE ")[0]):
+            raise StoreError(f"{imported[0]} is damaged or missing. {CANNOT_REPLAY}") from None
         raise
 
 

@@ -2,6 +2,16 @@ from .arguments import check_writable as check_writable, read_effort as read_eff
 from .durations import duration as duration
 from .exporting.files import DEAL_WRITERS as DEAL_WRITERS
 from .exporting.task import ExportResult as ExportResult, export as export
+from .importing.import_task import (
+    ImportResult as ImportResult,
+    import_games as import_games,
+    remove_import as remove_import,
+)
+from .importing.postmortem_task import (
+    ImportedPostmortemResult as ImportedPostmortemResult,
+    postmortem_imported as postmortem_imported,
+)
+from .importing.solving_task import SolvedDeals as SolvedDeals, solve_deals as solve_deals
 from .messages import printable as printable, say as say
 from .progress import new_bar as new_bar
 from .running.compare_task import (

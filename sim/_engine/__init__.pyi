@@ -80,3 +80,4 @@ from .talon import (
     talon_size as talon_size,
 )
 from .taps import tap_to_column as tap_to_column
+from .undoing import UNDO as UNDO, Followed as Followed, follow_actions as follow_actions

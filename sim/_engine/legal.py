@@ -50,6 +50,15 @@ def legal_moves(board: Board, moves: Array) -> int:
     return found
 
 
+@routine
+def is_legal(board: Board, move: int, moves: Array) -> bool:
+    """`moves` is scratch space for `legal_moves`."""
+    matches = 0
+    for index in range(legal_moves(board, moves)):
+        matches += moves[index] == move
+    return matches > 0
+
+
 @inline
 def _add_top_card(board: Board, source: int, moves: Array, found: int) -> int:
     card = top_card(board, source)

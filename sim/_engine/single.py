@@ -6,7 +6,7 @@ from sim._engine.apply import apply_move, push, reindex, send_home
 from sim._engine.board import Board, Hidden
 from sim._engine.carry import single_moves
 from sim._engine.deal import Dealer, clear, deal
-from sim._engine.legal import legal_moves
+from sim._engine.legal import is_legal, legal_moves
 
 
 @kernel
@@ -45,10 +45,7 @@ def list_single_moves(board: Board, move: int, moves: Array, tasks: Array) -> in
 def follow_line(board: Board, hidden: Hidden, line: Array, moves: Array) -> int:
     """Make a line's moves up to the first that is illegal, and count them. `moves` is scratch."""
     for ply in range(len(line)):
-        is_legal = False
-        for index in range(legal_moves(board, moves)):
-            is_legal |= moves[index] == line[ply]
-        if not is_legal:
+        if not is_legal(board, line[ply], moves):
             return ply
         apply_move(board, hidden, line[ply])
     return len(line)

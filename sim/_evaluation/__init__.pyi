@@ -42,6 +42,7 @@ from .weight_tables import (
     fair_weights as fair_weights,
     game_kind as game_kind,
     is_fraction_weight as is_fraction_weight,
+    shaken_weights as shaken_weights,
     solver_weights as solver_weights,
     weight_limits as weight_limits,
     weight_matters as weight_matters,

@@ -1,6 +1,7 @@
 """Tables of weights for the score. `features` says what each weight counts."""
 
 import tomllib
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,16 @@ def fair_weights(kind: str) -> WeightTable:
 def solver_weights(kind: str) -> WeightTable:
     """The shipped weights of the solver's beam search for a kind of game."""
     return _shipped(f"solver/{kind}")
+
+
+def shaken_weights(weight_table: WeightTable, number: int) -> WeightTable:
+    """The weights, each changed by up to 30%. The same `number` always gives the same changes."""
+
+    def shaken(key: str, weight: int) -> int:
+        percent = 70 + zlib.crc32(f"{number} {key}".encode()) % 61
+        return weight if is_fraction_weight(key) else weight * percent // 100
+
+    return {key: [shaken(key, weight) for weight in pair] for key, pair in weight_table.items()}
 
 
 @cache

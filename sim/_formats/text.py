@@ -187,6 +187,6 @@ def _face_down(number: int, column: Pile) -> int:
     down = [card.startswith("<") for card in column]
     if down != sorted(down, reverse=True):
         raise InputError(
-            f"In t{number}, a face-down card lies on a face-up one. List columns from the bottom up."
+            f"In t{number}, a face-down card lies on a face-up one. List it from the bottom up."
         )
     return sum(down)

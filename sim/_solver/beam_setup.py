@@ -1,19 +1,12 @@
 """Setting up a beam search for a win, and reading its line."""
 
-import zlib
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from sim._codes import STOCK, WASTE
-from sim._evaluation import (
-    WeightTable,
-    game_kind,
-    is_fraction_weight,
-    solver_weights,
-    weight_schedule,
-)
+from sim._evaluation import WeightTable, game_kind, shaken_weights, solver_weights, weight_schedule
 from sim._position import Position
 from sim._search import ROOT, new_frontier
 from sim._solver.beam_search import BeamLimits, beam_search
@@ -36,14 +29,7 @@ class BeamResult(NamedTuple):
 def weights_for(position: Position, attempt: int) -> WeightTable:
     """The weights tuned for this kind of game, perturbed a little after the first attempt."""
     weight_table = solver_weights(game_kind(position.rules))
-    if attempt == 0:
-        return weight_table
-
-    def shaken(key: str, weight: int) -> int:
-        percent = 70 + zlib.crc32(f"{attempt} {key}".encode()) % 61
-        return weight if is_fraction_weight(key) else weight * percent // 100
-
-    return {key: [shaken(key, weight) for weight in pair] for key, pair in weight_table.items()}
+    return shaken_weights(weight_table, attempt) if attempt else weight_table
 
 
 def stock_cycles(position: Position) -> bool:

@@ -14,6 +14,8 @@ from .crash_position import (
     overdue_seed as overdue_seed,
     share_crash_position as share_crash_position,
 )
+from .difficulties import difficulty as difficulty, shares_home as shares_home
+from .endings import end_of as end_of
 from .levels import (
     FAIR_LEVELS as FAIR_LEVELS,
     LEVELS as LEVELS,
@@ -21,6 +23,12 @@ from .levels import (
     level_of as level_of,
 )
 from .playing import play as play
+from .recorded import (
+    RecordedGame as RecordedGame,
+    checked_game as checked_game,
+    logged as logged,
+    read_actions as read_actions,
+)
 from .registry import BUILT_INS as BUILT_INS
 from .strategy import (
     PYTHON as PYTHON,

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.commands import running, thieves
-from tests.dashboard.visits import STUDY, USERS_FILE
+from tests.dashboard.visits import MARKUP, SHORT, STUDY, USERS_FILE
+from tests.stores import import_sample
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 QUIET.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
@@ -100,6 +101,7 @@ def filled(tmp_path_factory):
     (folder / USERS_FILE).write_text("def choose(view, moves):\n    return None\n")
     (folder / "study.toml").write_text(STUDY)
     thieves("run", folder / "study.toml", data=folder / "data")
+    import_sample(folder / "data", SHORT, MARKUP)
     return folder / "data"
 
 

@@ -39,7 +39,8 @@ def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serv
     assert listening == ["127.0.0.1"]
     for path in PAGES[::-1]:
         visit(page, site, path)
-        expect(page.get_by_text("thieves run --data 'my store'")).to_be_visible()
+        command = "import FILE --rules RULES --name NAME" if path == "your-games" else "run"
+        expect(page.get_by_text(f"thieves {command} --data 'my store'")).to_be_visible()
     thieves("run", "--strategy=tap", "--deals=7", data="my store")
     expect(page.get_by_text("have played 7 games")).to_be_visible()  # with no reload
     for path in PAGES:
@@ -60,6 +61,7 @@ def test_a_run_can_end_in_the_dashboard(serve, page):
 
 def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
     charts = {"": 6, "rules": 2, "strategies": 2, "dead-ends": 2, "claims": 2, "runs": 3}
+    charts["your-games"] = 2
     for path in PAGES:
         visit(page, site, path)
         drawn = page.get_by_test_id("stVegaLiteChart").locator("svg.marks")
@@ -117,7 +119,9 @@ def test_bad_links_get_a_friendly_page_and_never_a_strategy_file_loaded(site, fi
     trap = filled.parent / "trap.py"
     trap.write_text("open('sprung', 'w')\ndef choose(: pass")
     links = [
-        ({"seed": 10**6}, "thieves run --rules forty-thieves --strategy tips --first-seed 1000000"),
+        ({"strategy": "expert+samples=9999", "seed": 7}, "+samples=9999 --first-seed 7"),
+        ({"imported": "x", "id": "y"}, "No game with the id 'y' is imported as 'x'"),
+        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot play here"),
         ({"seed": "-1"}, "A seed must be a whole number"),
         ({"seed": 1, "ply": 9999}, "The ply must be"),
         ({"rules": "roby"}, "Did you mean 'robie'?"),

@@ -262,3 +262,31 @@ def test_a_finger_takes_back_the_very_card_that_it_drags(site, filled, page):
         points = [{"x": box["x"] + 20, "y": box["y"] + 20}] if box else []
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(page.locator(f"[data-number='{number}']")).to_have_attribute("data-pile", move.target)
+
+
+def test_an_imported_game_opens_at_its_fatal_move(site, filled, page):
+    query = "select id, first_lost_ply from imported_postmortems where fatal_move > '' order by id"
+    game_id, ply = connect(filled).sql(query).fetchone()
+    visit(page, site, "your-games", part="postmortems", pick="outcomes|thrown-away")
+    page.get_by_text(f"Game {game_id},").click()
+    game = play(Position.deal(SHORT, game_id.removeprefix("sample-")), "greedy")
+    expect_board(page, game.positions()[ply], ply)
+    expect(page.get_by_text("was fatal")).to_be_visible()
+    expect(page.locator("img[src=x], a[href=x]")).to_have_count(0)
+
+
+def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(site, page):
+    visit(page, site, "replay", **TIPS, seed=10**6, ply="end")
+    game = play(Position.deal("forty-thieves", 10**6), "tips")
+    expect_board(page, game.positions()[-1], len(game.moves))
+    expect(page.locator(".caption")).to_contain_text("not stored")
+
+    start = Position.deal("robie", 1)
+    press(page, "Your own deal")
+    page.get_by_label("Rules", exact=True).fill("robie")
+    page.get_by_label("Paste a deal").fill(" ".join(start.to_dict()["stock"]))
+    press(page, "Play it")
+    expect_board(page, start, 0)
+    page.keyboard.press("Escape")
+    press(page, "Watch it solved")
+    expect(page.locator(".caption")).to_contain_text("It wins.")

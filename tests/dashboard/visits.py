@@ -48,7 +48,7 @@ deals = 40
 postmortems = 10
 postmortem_budget = "30k"
 """
-PAGES = ["", "rules", "strategies", "dead-ends", "claims", "replay", "runs", "sql"]
+PAGES = ["", "rules", "strategies", "dead-ends", "claims", "your-games", "replay", "runs", "sql"]
 
 _PILES = """cards => {
     const piles = {};

@@ -150,7 +150,7 @@ def test_an_empty_store_gives_the_same_columns_and_names_a_command(name, connect
     assert getattr(pipeline, name)(connect()).schema == getattr(pipeline, name)(connection).schema
     result = thieves("analyse", name.replace("_", "-"), "--format=json")
     assert result.json == [] or name == "claims"
-    assert "thieves run" in result.err or "thieves postmortem" in result.err
+    assert any(f"thieves {command}" in result.err for command in ("run", "postmortem", "import"))
 
 
 def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
@@ -160,7 +160,7 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
     [row] = pipeline.option_effects(connect()).to_dicts()
     assert (row["win_rate"], row["change"], row["settled"], row["home_low"]) == (0, 0, False, None)
     assert row["change_low"] < -0.5 < 0.5 < row["change_high"]
-    for name in ANALYSES.keys() - {
+    for name in {name for name in ANALYSES if not name.startswith("imported")} - {
         "claims",
         "winnability",
         "fatal_moves",

@@ -10,6 +10,7 @@ from pipeline import chart, connect
 from pipeline._presentation.registry import ANALYSES
 from sim import InputError
 from tests.commands import thieves
+from tests.stores import import_sample
 
 SHORT = "forty-thieves+ranks=7+columns=5+depth=3"
 STUDY = f"""
@@ -33,6 +34,7 @@ def connection(tmp_path_factory):
     folder = tmp_path_factory.mktemp("charts")
     (folder / "study.toml").write_text(STUDY)
     thieves("run", folder / "study.toml", data=folder / "data")
+    import_sample(folder / "data", SHORT)
     return connect(folder / "data")
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 from pathlib import Path
+from statistics import mean
 
 import polars as pl
 import pytest
@@ -27,6 +28,13 @@ def test_deals_are_won_by_their_solutions_and_graded_as_documented():
         assert deal["won_by"] == winners
         assert (deal["grade"] == "easy") == bool(set(winners) - {"planner"})
         assert (deal["grade"] == "hard") == (not winners and deal["solver_positions"] > 10_000)
+    scores = {g: mean(d["difficulty"] for d in deals if d["grade"] == g) for g in search.GRADES}
+    assert scores["easy"] < scores["medium"] < scores["hard"] <= 100
+    chosen = thieves(
+        *EXPORT, "--deals=3", "--difficulty=10-90", "--sort=difficulty", "--format=json"
+    )
+    in_range = [deal for deal in deals if 10 <= deal["difficulty"] <= 90][:3]
+    assert chosen.json == sorted(in_range, key=lambda deal: deal["difficulty"])
     hard = thieves(*EXPORT, "--deals=1", "--grade=Hard", "--format=json", "--workers=1").json
     assert hard == [deal for deal in deals if deal["grade"] == "hard"][:1]
 
@@ -57,6 +65,7 @@ def test_a_hopeless_search_ends(monkeypatch):
         ("--grade=eazy", "Did you mean 'easy'?"),
         ("--out=deals.xlsx", "End its name in .csv"),
         ("--format=parquet", "Add --out"),
+        ("--difficulty=70-40", "like 40-70"),
         ("--deals=1M", "from 1 to 100,000"),
     ],
 )

@@ -94,3 +94,12 @@ def test_a_bad_file_is_refused(content, message):
     error = thieves("solve", "--position=deal.txt", code=2).err
     assert "deal.txt" in error
     assert message in error
+
+
+def test_solve_shows_the_board_that_it_read_and_what_it_assumed():
+    start = Position.deal("robie", 1)
+    Path("pack.txt").write_text(" ".join(start.to_dict()["stock"]).replace(" ", "\n"))
+    result = thieves("solve", "--position=pack.txt", "--rules=robie")
+    assert "winnable in" in result.out
+    assert "in dealing order" in result.err
+    assert str(start) in result.err

@@ -39,3 +39,4 @@ WAY_OUT_COLOURS = {"no_way_out": "#0072B2", "win_still_there": "#E69F00", "not_k
 #: Two levels are played by `planner`, so the weaker takes a lighter shade of its colour.
 LEVEL_COLOURS = {name: strategy_colour(level.strategy) for name, level in LEVELS.items()}
 LEVEL_COLOURS["average"] = "#7FB8D8"
+PEOPLE_COLOUR = _SPARE_COLOURS[0]

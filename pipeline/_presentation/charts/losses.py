@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from pipeline._presentation.cells import Row, player_text
 from pipeline._presentation.charts.by_row import row_bars
-from pipeline._presentation.charts.colours import CAUSE_COLOURS, NEUTRAL, strategy_colour
+from pipeline._presentation.charts.colours import (
+    CAUSE_COLOURS,
+    NEUTRAL,
+    PEOPLE_COLOUR,
+    strategy_colour,
+)
 from pipeline._presentation.charts.parts import (
     Mark,
     Plot,
@@ -166,7 +171,8 @@ def _share_plot(
     title: str, rows: Sequence[Row], key: str, labels: Mapping[str, str], count: str, axis: str
 ) -> Plot:
     """A bar for each value of the column `key`. The shares are of the column `count`."""
-    colour, first = strategy_colour(rows[0]["strategy"]), rows[0]
+    first = rows[0]
+    colour = strategy_colour(first["strategy"]) if "strategy" in first else PEOPLE_COLOUR
     total = round(first[count] / first["share"])
     marks = [
         interval_mark(

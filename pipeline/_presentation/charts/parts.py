@@ -29,6 +29,8 @@ class Plot(NamedTuple):
 
 
 def pairing_subject(row: Row) -> str:
+    if "name" in row:
+        return f"{game_name(row['rules'])}, imported as {row['name']}"
     return f"{strategy_name(row['strategy'])} playing {game_name(row.get('base') or row['rules'])}"
 
 

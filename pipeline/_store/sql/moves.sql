@@ -1,4 +1,4 @@
--- One row is a move. Key: rules, strategy, seed, ply.
+-- One row is a move. Key: the game, and ply.
 -- In the files, pile 18 is the foundations, and a target has 32 added if it was an empty column.
 with named as (
     select * replace (
@@ -7,13 +7,11 @@ with named as (
         _store.pile_name(target % 32) as target
     ),
     _store.kind_name((source = 18)::integer * 64 + target) as kind
-    from _store.moves
+    from {source}
 )
 
 select
-    rules,
-    strategy,
-    seed,
+    {game},
     ply::integer as ply,
     case target
         when 'w' then 'draw'

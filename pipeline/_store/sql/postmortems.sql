@@ -1,10 +1,8 @@
 -- One row is the post-mortem of a lost game that proved most. That is the latest, since each builds
--- on the earlier ones, unless it came from another machine. Key: rules, strategy, seed.
+-- on the earlier ones, unless it came from another machine. Key: the game.
 select
-    rules,
-    strategy,
-    seed,
-    run,
+    {game},
+    {run}
     case
         when first_lost_ply = 0 then 'dealt-lost'
         when last_winnable_ply is not null then 'thrown-away'
@@ -22,8 +20,8 @@ select
     positions,
     conflicts is not null as deep,
     conflicts
-from _store.postmortems
+from {source}
 qualify row_number() over (
-    partition by rules, strategy, seed
-    order by first_lost_ply nulls last, last_winnable_ply desc nulls last, run desc
+    partition by {game}
+    order by first_lost_ply nulls last, last_winnable_ply desc nulls last, {latest} desc
 ) = 1

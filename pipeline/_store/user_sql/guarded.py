@@ -9,13 +9,15 @@ import glob
 import json
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import duckdb
 
 from pipeline._errors import StoreError
 from pipeline._store.folder import Folder
+from pipeline._store.imported_views import imported_files
+from pipeline._store.imports import stored_batches
 from pipeline._store.schema import SCHEMAS
 from pipeline._store.snapshot import Snapshot
 from pipeline._store.user_sql.limits import MAX_BYTES, MAX_MEMORY, MAX_ROWS
@@ -35,6 +37,7 @@ def answer(folder: Folder, query: str) -> dict[str, Any]:
         # DuckDB checks each file twice: as the pattern that we give it, and as the path it finds.
         roots = {str(folder.root), glob.escape(str(folder.root))}
         names = [name for table in SCHEMAS for name in snapshot.names(table)]
+        names += chain(*imported_files(folder, stored_batches(folder)[0]).values())
         connection.execute("set allowed_paths = ?", [[f"{r}/{n}" for r in roots for n in names]])
         connection.execute(
             f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';

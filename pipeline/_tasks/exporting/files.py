@@ -9,7 +9,16 @@ from typing import Any
 import polars as pl
 
 Records = Sequence[dict[str, Any]]
-_COLUMNS = ("rules", "seed", "grade", "won_by", "solver_positions", "position", "moves")
+_COLUMNS = (
+    "rules",
+    "seed",
+    "grade",
+    "won_by",
+    "solver_positions",
+    "position",
+    "moves",
+    "difficulty",
+)
 #: From here up, a spreadsheet shows a number in scientific notation, and saves it that way.
 _SPREADSHEET_LIMIT = 10**11
 
@@ -37,7 +46,7 @@ def deals_frame(records: Records) -> pl.DataFrame:
     piles = {"tableau": pl.List(texts), "face_down": pl.List(pl.Int32)}
     piles |= dict.fromkeys(("foundations", "waste", "stock"), texts)
     position = pl.Struct({**piles, "redeals_used": pl.Int32})
-    kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts)
+    kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts, pl.Float64)
     return pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True)))
 
 

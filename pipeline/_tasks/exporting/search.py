@@ -1,7 +1,7 @@
 """Going through the seeds until enough deals are found."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline._workers import Job, Pool, compile_jobs
 from sim import Rules, Strategy
@@ -13,8 +13,13 @@ MAX_SEEDS_WITHOUT_A_DEAL = 5000
 _SEEDS_A_JOB = 10
 
 
+class Wanted(NamedTuple):
+    grades: Collection[str]
+    difficulties: tuple[float, float]  # the least and the most
+
+
 def find_deals(
-    rules: Rules, grades: Collection[str], first_seed: int, budget: int, pool: Pool
+    rules: Rules, wanted: Wanted, first_seed: int, budget: int, pool: Pool
 ) -> Iterator[dict[str, Any]]:
     """Yield the deals in the order of their seeds, whichever worker finishes first."""
     players = ("solver", "planner", "tap", "greedy", "tips")
@@ -23,7 +28,7 @@ def find_deals(
         Job(
             f"grading the deals from seed {start}",
             "pipeline._tasks.exporting.grading:graded_deals",
-            (rules, range(start, min(start + _SEEDS_A_JOB, MAX_SEED + 1)), grades, budget),
+            (rules, range(start, min(start + _SEEDS_A_JOB, MAX_SEED + 1)), wanted, budget),
         )
         for start in range(first_seed, MAX_SEED + 1, _SEEDS_A_JOB)
     )

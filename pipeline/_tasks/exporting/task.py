@@ -1,8 +1,9 @@
 """`pipeline.export`."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,13 +15,23 @@ from pipeline._argument_names import argument
 from pipeline._store import replace_file
 from pipeline._tasks.arguments import check_writable
 from pipeline._tasks.exporting.files import DEAL_WRITERS, deals_frame
-from pipeline._tasks.exporting.search import GRADES, MAX_SEEDS_WITHOUT_A_DEAL, find_deals
+from pipeline._tasks.exporting.search import GRADES, MAX_SEEDS_WITHOUT_A_DEAL, Wanted, find_deals
 from pipeline._tasks.progress import Reporter
 from pipeline._workers import open_pool
 from sim import InputError, Rules
-from sim._parsing import Count, match_name, one_or_many, read_count, read_flag, read_path, read_seed
+from sim._parsing import (
+    Count,
+    match_name,
+    one_or_many,
+    quoted,
+    read_count,
+    read_flag,
+    read_path,
+    read_seed,
+)
 
 MAX_DEALS = 100_000
+ORDERS = ("seed", "difficulty")
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,8 @@ def export(
     *,
     deals: Count = 20,
     grades: str | Iterable[str] = (),
+    difficulty: str | Sequence[float] = "0-100",
+    sort: str = "seed",
     out: str | os.PathLike[str] | None = None,
     format: str | None = None,
     first_seed: int | str = 0,
@@ -47,29 +60,34 @@ def export(
 ) -> ExportResult:
     """Find winnable deals, each with a grade and a solution, as `thieves export` does.
 
+    `difficulty` keeps the deals in a range, such as "40-70" or (40, 70), and `sort` is `seed` or
+    `difficulty`.
+
     `out` is a file to write them to. `format` is csv, json or parquet, and defaults to the file's
     extension. An interrupted search keeps the deals that it has found.
     """
     rule_set, wanted = Rules.parse(rules), read_count(deals, argument("deals"), MAX_DEALS)
     kept = [match_name(name, GRADES, "grade") for name in one_or_many(grades) or GRADES]
+    chosen, order = Wanted(kept, _read_range(difficulty)), match_name(sort, ORDERS, "order")
     start, limit = read_seed(first_seed), read_count(budget, argument("budget"))
     file, reporter = None if out is None else read_path(out, "out"), Reporter(progress)
     kind, overwrite = _file_format(file, format), read_flag(overwrite, "overwrite")
     if file:
         check_writable(file, overwrite)
     records: list[dict[str, Any]] = []
-    reason = f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave none. Try other grades or rules"
+    reason = f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave none. Ask for other deals or rules"
     heading = f"Looking for deals of {rule_set}."
     try:
         with (
             open_pool(workers) as pool,
             reporter.counting(heading, wanted, unit="deals") as advance,
         ):
-            for record in islice(find_deals(rule_set, kept, start, limit, pool), wanted):
+            for record in islice(find_deals(rule_set, chosen, start, limit, pool), wanted):
                 records.append(record)
                 advance(1)
     except KeyboardInterrupt:
         reason = "the search was interrupted"
+    records.sort(key=lambda record: record[order])
     if file and records:
         replace_file(file, DEAL_WRITERS[kind](records))
         counts = Counter(record["grade"] for record in records)
@@ -80,6 +98,15 @@ def export(
         file if records else None,
         shortfall if len(records) < wanted else None,
     )
+
+
+def _read_range(value: object) -> tuple[float, float]:
+    text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    ends = re.fullmatch(r"\s*(\d*\.?\d+)\s*(?:-|\u2013|to)\s*(\d*\.?\d+)\s*", text[:100])
+    if not ends or not float(ends[1]) <= float(ends[2]) <= 100:
+        name = argument("difficulty")
+        raise InputError(f"{name} must be a range within 0-100, like 40-70, not {quoted(value)}.")
+    return float(ends[1]), float(ends[2])
 
 
 def _file_format(file: Path | None, format: str | None) -> str:

@@ -38,6 +38,7 @@ from pipeline._store import (
 )
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.upkeep.merging import merge_shards, small_merges
+from pipeline._tasks.upkeep.sync_imports import copy_imports
 from sim import InputError
 from sim._parsing import require_type
 
@@ -51,12 +52,13 @@ class SyncResult:
     bytes: int
     postmortems: int
     skipped: list[str]  # the source's files that are damaged, missing or cannot be used
+    imported_games: int = 0
 
 
 def sync(
     source: str | os.PathLike[str], target: str | os.PathLike[str], *, progress: bool = True
 ) -> SyncResult:
-    """Copy the games and post-mortems that `target` lacks from `source`, as `thieves sync` does.
+    """Copy the games, imports and post-mortems that `target` lacks, as `thieves sync` does.
 
     Each is a folder or an address like `s3://bucket/folder`. Nothing is deleted, no game is
     doubled, and the source is not changed. After an interruption, call it again to go on.
@@ -74,10 +76,12 @@ def sync(
             copier = _Copier(origin, theirs, destination, writer)
             games, size = copier.copy_games(reporter)
             postmortems = copier.copy_postmortems()
+            imported, left = copy_imports(origin, destination)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("That was interrupted. What was copied is kept; run it again to go on.")
         raise
-    return SyncResult(not copier.skipped, games, size, postmortems, copier.skipped)
+    skipped = copier.skipped + left
+    return SyncResult(not skipped, games, size, postmortems, skipped, imported)
 
 
 def _place(where: str | os.PathLike[str], name: str) -> Folder | Bucket:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline._store import Where, open_writer
+from pipeline._store import CANNOT_REPLAY, Where, damaged_imports, open_writer
 from pipeline._tasks.arguments import existing_store
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.upkeep.checking import check_store
@@ -21,7 +21,7 @@ class VerifyResult:
     files: int
     replayed: int  # how many games were replayed
     faults: list[tuple[str, str]]  # pairs of a path within the store and its problem
-    unrepaired: list[str]  # after a repair, what could not be made again and how to get it back
+    unrepaired: list[str]  # what cannot be made again and how to get it back
 
 
 def verify(
@@ -40,11 +40,13 @@ def verify(
     games, repair = read_number(sample, "sample", 0, _MAX_SAMPLE), read_flag(repair, "repair")
     folder, workers, reporter = existing_store(data), read_workers(workers), Reporter(progress)
     files, replayed, faults = check_store(folder, games, reporter)
-    named = [(fault.name, fault.problem) for fault in faults]
+    imported_files, in_imports = damaged_imports(folder)
+    named = [(fault.name, fault.problem) for fault in (*faults, *in_imports)]
+    files, lasting = files + imported_files, [CANNOT_REPLAY] * bool(in_imports)
     if not (faults and repair):
-        return VerifyResult(not faults, files, replayed, named, [])
+        return VerifyResult(not named, files, replayed, named, lasting)
     with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
-        notes = repair_store(writer, faults, pool)
+        notes = repair_store(writer, faults, pool) + lasting
     if folder.set_aside.exists():
         reporter.say(
             f"What was left of the faulty files is in {folder.given / folder.set_aside.name}."

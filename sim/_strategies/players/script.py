@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sim._codes import MAX_PLIES, NO_MOVE
-from sim._compile import Array, Record, field, inline, kernel, signed
+from sim._compile import Array, Record, copy_into, field, inline, kernel, signed
 from sim._engine import NO_DEAL, Board, Lines, Table, Turn, play_games
 from sim._position import Position
 from sim._rules import Rules
@@ -50,6 +50,28 @@ def play_scripts(
 @kernel
 def _follow(script: Script, table: Table, first_seed: int, lines: Lines) -> int:
     return play_games(_next_move, script, table, first_seed, lines)
+
+
+@kernel
+def follow_each(
+    boards: Array,
+    hidden: Array,
+    moves: Array,
+    ends: Array,
+    script: Script,
+    table: Table,
+    lines: Lines,
+) -> None:
+    """Log many games. Game `g` starts from `boards[g]`, and is `moves[ends[g] : ends[g + 1]]`."""
+    for game in range(len(boards)):
+        copy_into(table.board, boards[game])
+        copy_into(table.hidden, hidden[game])
+        script.played, script.length = 0, ends[game + 1] - ends[game]
+        for ply in range(script.length):
+            script.moves[ply] = moves[ends[game] + ply]
+        endings, facts = lines.endings[game : game + 1], lines.facts[game : game + 1]
+        one = Lines(lines.moves, lines.offsets[game:], endings, lines.rows, facts)
+        play_games(_next_move, script, table, NO_DEAL, one)
 
 
 @inline

@@ -1,0 +1,61 @@
+"""`thieves import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pipeline
+from pipeline._cli.options import Data, Format, OutputFormat
+from pipeline._cli.output import print_record
+from pipeline._errors import RunError
+from pipeline._plurals import counted
+from pipeline._store import Folder
+from pipeline._tasks import printable, say
+from sim import InputError
+from sim._parsing import quoted
+
+
+def import_games(
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="What to call these games in the store.")
+    ],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="JSON Lines, a JSON array or CSV.")
+    ] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="R", help="The rule set that they were played under.")
+    ] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove every game that was imported as NAME.")
+    ] = False,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Check and store games that were played elsewhere. Exit 1 if any had to be skipped."""
+    if remove:
+        if file or rules:
+            raise InputError("--remove takes only --name. Leave out the file and --rules.")
+        removed = pipeline.remove_import(name, data=data)
+        if form == Format.table:
+            print(printable(f"Removed {counted(removed, 'game')} imported as {quoted(name)}."))
+        else:
+            print_record({"name": name, "removed": removed}, form)
+        return
+    if not (file and rules):
+        raise InputError("Give a FILE and its --rules, as in: games.jsonl --rules forty-thieves")
+    result = pipeline.import_games(file, rules, name, data=data)
+    for fault in result.faults:
+        say(str(fault))
+    if form == Format.table:
+        repeats = f" {result.already_there:,} were there already." * bool(result.already_there)
+        print(printable(f"Imported {counted(result.added, 'game')} as {quoted(name)}.{repeats}"))
+    else:
+        print_record(vars(result) | {"faults": [fault._asdict() for fault in result.faults]}, form)
+    if result.added:
+        say(f"To see them: {Folder(data).command('dashboard')}, and open the page Your games.")
+    if not result.ok:
+        listed = f" The first {len(result.faults):,} are listed." * (
+            result.skipped > len(result.faults)
+        )
+        raise RunError(f"{counted(result.skipped, 'game')} had to be skipped.{listed}")

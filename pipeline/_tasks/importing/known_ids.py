@@ -1,0 +1,34 @@
+"""The ids that an import already has. They are kept on disk, so that memory does not grow."""
+
+import hashlib
+import sqlite3
+
+from pipeline._store import Folder, ImportBatch
+from sim import InputError
+
+
+class KnownIds:
+    def __init__(self, folder: Folder, batches: list[ImportBatch]) -> None:
+        self._database = sqlite3.connect("")  # a temporary file, which goes when it is closed
+        self._database.execute("create table ids (id text primary key, content) without rowid")
+        for batch in batches:
+            for part in batch.games_in_parts(folder, ["id", "fingerprint"]):
+                rows = zip(part["id"].to_pylist(), part["fingerprint"].to_pylist(), strict=True)
+                self._database.executemany("insert or ignore into ids values (?, ?)", rows)
+
+    def add(self, game_id: str, content: int) -> bool:
+        """Note a game, and say whether it is new. Another game with the same id is an error."""
+        execute = self._database.execute
+        if execute("insert or ignore into ids values (?, ?)", (game_id, content)).rowcount:
+            return True
+        if execute("select content from ids where id = ?", (game_id,)).fetchone() != (content,):
+            raise InputError("A different game already has this id. Give each game its own.")
+        return False
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def fingerprint(*parts: object) -> int:
+    """A hash of what a game says, whichever form of file it came in."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7])
