@@ -118,7 +118,7 @@ tips = table.filter(pl.col("topic").is_in(_TIPS))
 for player in tips.filter(pl.col("count") > 0).partition_by("strategy"):
     for column, part in zip(st.columns(2), player.partition_by("rules"), strict=False):
         with column:
-            name = "-".join(["tips", *part.select("strategy", "rules").row(0)])
+            name = "-".join(part.select("strategy", "rules").row(0))
             analysis_figure(name, "claims", part, RowGames(["topic"], both_sides))
 st.subheader("Sayings", anchor=False)
 st.caption(about_strategies(table["strategy"]))

@@ -78,7 +78,7 @@ def draw_levels(name: str, rules: str) -> None:
     with right:
         mix = load(imported_causes, name).filter(rules=rules)
         analysis_figure("causes", "imported_causes", mix, RowGames(["cause"], by_cause))
-    with left, st.spinner("Our players are playing the same deals..."):
+    with left, st.spinner("The computer players are playing the same deals..."):
         levels = load(imported_levels, name).filter(rules=rules)
     with left:
         analysis_figure("levels", "imported_levels", levels, RowGames(["level"], by_level))
@@ -153,7 +153,7 @@ st.markdown(
     )
 )
 parts = {
-    "levels": ("Beside our players", draw_levels),
+    "levels": ("Beside the computer players", draw_levels),
     "players": ("Each player", draw_players),
     "postmortems": ("Bad luck or bad play?", draw_postmortems),
 }

@@ -1,18 +1,13 @@
 """Positions as plain text, one pile a line. docs/solver.md describes the form."""
 
 import re
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim._errors import InputError
-from sim._formats.dealing import (
-    Notes,
-    deal_out,
-    face_down_if_fresh,
-    is_untouched,
-    row_lengths,
-    starting_aces,
-)
+from sim._formats.dealing import Notes, deal_out, face_down_if_fresh, is_untouched, starting_aces
 from sim._formats.layout import Layout, Pile, card_names
+from sim._formats.rows import are_rows, marked_count, refuse_rows_as_columns
 from sim._formats.spellings import cards_in
 from sim._parsing import match_name
 from sim._rules import Rules
@@ -27,7 +22,7 @@ _LABELS = {"stock": "stock", "s": "stock", "talon": "stock", "waste": "waste", "
 _LABELS |= {"foundations": "foundations", "foundation": "foundations", "f": "foundations"}
 _LABELS |= {"home": "foundations", "redeals_used": "redeals_used", "face_down": "face_down"}
 _COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
-_ROW = re.compile(r"(?:r|row)\s*\d{1,3}", re.IGNORECASE)
+_ROW = re.compile(r"(?:r|row)\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN_HEADINGS = re.compile(r"\s*t1(?:\s+t\d+)*\s*", re.IGNORECASE)
 _DRAWN_BOARD = re.compile(r"^\s*Home \d+ .*\n(?:.*\n)?\s*Stock \d+\b", re.MULTILINE)
 _SEPARATORS = re.compile(r"[\s,;\u200b\ufeff\"'\[\]]+")
@@ -59,44 +54,62 @@ def from_plain_text(rules: Rules, text: str, notes: Notes) -> dict[str, Any]:
             "This is a drawing of the board, which leaves out the hidden cards. For a form that "
             "has them all, add --format text to thieves deal."
         )
-    named, unnamed, only_numbered = _read_lines(rules, text)
+    lines = _read_lines(rules, text)
+    named, unnamed = lines.named, lines.unnamed
     if not named and not unnamed:
         raise InputError("It holds no cards. Write one pile a line, as `deal --format text` does.")
     untouched = is_untouched(rules, named.get("foundations", []), named.get("waste"))
-    numbered = [named[key] for key in sorted(key for key in named if isinstance(key, int))]
+    columns = [named[key] for key in sorted(key for key in named if isinstance(key, int))]
+    piles, stock = columns or unnamed, named.get("stock")
     # Lines that have no label, or just a number, may be the rows of a fresh deal.
-    lines = numbered if only_numbered and not unnamed else [] if numbered else unnamed
-    if lines and untouched and _are_rows(rules, lines, named.get("stock"), notes):
-        return deal_out(rules, [card for line in lines for card in line] + named.get("stock", []))
+    may_be_rows = piles and untouched and lines.only_numbered and not (columns and unnamed)
+    if may_be_rows and (lines.says_rows or are_rows(rules, piles, stock, notes)):
+        notes.append("The cards are read in dealing order: row by row, and then the stock.")
+        deal = deal_out(rules, [card for pile in (*piles, stock or []) for card in pile])
+        is_all_up = "face_down" in named and not any(map(marked_count, piles))
+        return deal | {"face_down": [0] * rules.columns} if is_all_up else deal
+    if not may_be_rows and "face_down" not in named:
+        refuse_rows_as_columns(rules, piles, is_labelled=bool(columns))
     _name_by_order(rules, named, unnamed)
     return _position(rules, named, untouched, notes)
 
 
-def _read_lines(rules: Rules, text: str) -> tuple[dict[str | int, Pile], list[Pile], bool]:
-    """The piles with labels, those without, and whether each column's label is a bare number."""
-    named: dict[str | int, Pile] = {}
-    unnamed: list[Pile] = []
-    only_numbered, last_key = True, None
+@dataclass
+class _Lines:
+    named: dict[str | int, Pile] = field(default_factory=dict)  # a column's key is its index
+    unnamed: list[Pile] = field(default_factory=list)
+    only_numbered: bool = True  # whether each column's label is a bare number
+    says_rows: bool = False  # by labels like `row 1:`, or by a line of headings over the columns
+
+
+def _read_lines(rules: Rules, text: str) -> _Lines:
+    lines, stock_goes_on = _Lines(), False
     for number, line in enumerate(text.splitlines(), 1):
         content = line.partition("#")[0].replace("\uff1a", ":")
         label, colon, rest = (part.strip() for part in content.rpartition(":"))
-        if _COLUMN_HEADINGS.fullmatch(content):
+        row, is_headings = _ROW.fullmatch(label), _COLUMN_HEADINGS.fullmatch(content)
+        lines.says_rows |= bool(row or is_headings)
+        if is_headings:
             continue
         try:
-            key = _read_label(label, rules) if colon and not _ROW.fullmatch(label) else None
+            key = _read_label(label, rules) if colon and not row else None
             pile = rest.split() if key in ("redeals_used", "face_down") else read_pile(rest)
-            if key in named:
+            if key in lines.named:
                 raise InputError(f"'{label}' is given twice. Keep each pile on one line.")
+            if row and int(row[1]) != len(lines.unnamed) + 1:
+                raise InputError("List the rows in order, starting with row 1.")
         except InputError as error:
             raise InputError(f"Line {number}: {error}") from None
-        only_numbered &= label.isdigit() or not isinstance(key, int)
+        lines.only_numbered &= label.isdigit() or not isinstance(key, int)
         if key is not None:
-            named[key], last_key = pile, key
-        elif last_key == "stock" and unnamed and pile:  # a long stock may go on for several lines
-            named["stock"] += pile
+            # A stock that comes after the columns may go on for several lines.
+            has_columns = lines.unnamed or rules.columns - 1 in lines.named
+            lines.named[key], stock_goes_on = pile, key == "stock" and bool(has_columns)
+        elif stock_goes_on:
+            lines.named["stock"] += pile
         elif _SEPARATORS.sub("", rest):
-            unnamed.append(pile)
-    return named, unnamed, only_numbered
+            lines.unnamed.append(pile)
+    return lines
 
 
 def _read_label(label: str, rules: Rules) -> str | int:
@@ -119,29 +132,6 @@ def read_pile(text: str) -> Pile:
         if not _NOTHING.fullmatch(word)
         for card in cards_in(word.strip("<>"))
     ]
-
-
-def _are_rows(rules: Rules, lines: list[Pile], stock: Pile | None, notes: Notes) -> bool:
-    """Whether the lines of a position with no waste are in dealing order, and not its columns."""
-    lengths, depths, rows = list(map(len, lines)), list(rules.column_depths), row_lengths(rules)
-    rest = [] if stock is not None else lengths[-1:]
-    as_columns = lengths in (depths + rest, [depth for depth in depths if depth] + rest)
-    as_rows = lengths[: len(rows)] == rows and (stock is None or lengths == rows)
-    if as_columns:
-        if as_rows and len(rows) > 1:
-            notes.append("Each line is read as a column. If they are rows, join them in one line.")
-        return False
-    is_one_list = stock is None and len(set(lengths[:-1])) <= 1 and lengths[-1] <= lengths[0]
-    if as_rows or is_one_list or (stock is not None and lengths == [sum(depths)]):
-        notes.append("The cards are read in dealing order: row by row, and then the stock.")
-        return True
-    if sum(lengths[: rules.columns]) != sum(depths) and any(depths):
-        raise InputError(
-            f"The lines have {', '.join(map(str, lengths[:20]))} cards, which fits neither the "
-            f"columns nor the rows of a fresh deal of {rules}. If this is a game under way, start "
-            "each line with t1:, t2:, ... or stock:."
-        )
-    return False
 
 
 def _name_by_order(rules: Rules, named: dict[str | int, Pile], unnamed: list[Pile]) -> None:

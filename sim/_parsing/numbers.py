@@ -34,12 +34,16 @@ def read_number(value: object, name: str, low: int, high: int, also: str = "") -
         number = int(Decimal(value.replace("_", "")))
     elif isinstance(value, Integral) and not isinstance(value, bool):
         number = int(value)
-    elif isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+    elif isinstance(value, float | Decimal) and _is_small_and_whole(float(value)):
         number = int(value)  # a larger float may already have lost digits
     if number is None or not low <= number <= high:
         shown = quoted(value if number is None else number)
         raise InputError(f"{name} must be a whole number from {low} to {high}{also}, not {shown}.")
     return number
+
+
+def _is_small_and_whole(value: float) -> bool:
+    return value.is_integer() and abs(value) < 2**53
 
 
 def read_seed(value: object) -> int:

@@ -229,7 +229,7 @@ def test_a_table_sorts_by_value_and_its_selection_is_a_row_not_a_place(site, pag
     rates = [float(text[:-1]) for text in table.locator("td:nth-child(3)").all_inner_texts()]
     assert rates == sorted(rates, reverse=True) != sorted(rates, key=str, reverse=True)
     table.get_by_role("row").filter(has_text=name).press("Enter")
-    expect(page.locator(".st-key-games")).to_contain_text(f"tips playing {name}")
+    expect(page.locator(".st-key-games")).to_contain_text(f"tips (beginner) playing {name}")
     table.get_by_role("button", name="Win rate").click()
     expect(table.locator("[aria-selected=true]")).to_contain_text(name)
     page.get_by_role("slider").first.press("ArrowRight")
@@ -242,8 +242,8 @@ def test_a_claim_lists_both_sides_and_a_player_is_not_compared_with_itself(site,
     sides = ("forty-thieves", "tips"), ("forty-thieves", "tips+hold_middle=false")
     [row] = compare(connect(filled), *sides).to_dicts()
     games = page.locator(".st-key-games")
-    expect(games).to_contain_text(f"won only with the tip: {row['first_only']} game")
-    expect(games).to_contain_text(f"won only without: {row['second_only']} game")
+    expect(games).to_contain_text(f"For it: only tips won: {row['first_only']} game")
+    expect(games).to_contain_text(f"only tips+hold_middle=false won: {row['second_only']} game")
     visit(page, site, "strategies", first="tips", second="tips")
     expect(page.get_by_text("Both sides are the same strategy")).to_be_visible()
 

@@ -266,7 +266,7 @@ def test_a_finger_takes_back_the_very_card_that_it_drags(site, filled, page):
 
 def test_an_imported_game_opens_at_its_fatal_move(site, filled, page):
     query = "select id, first_lost_ply from imported_postmortems where fatal_move > '' order by id"
-    game_id, ply = connect(filled).sql(query).fetchone()
+    game_id, ply = connect(filled).execute(query).fetchone()
     visit(page, site, "your-games", part="postmortems", pick="outcomes|thrown-away")
     page.get_by_text(f"Game {game_id},").click()
     game = play(Position.deal(SHORT, game_id.removeprefix("sample-")), "greedy")

@@ -84,11 +84,13 @@ def test_bad_games_are_skipped_and_reported_and_a_repeat_adds_nothing(games):
         ({"id": "z", "seed": 1, "moves": ["draw", "hop"]}, 2, "'hop' is not a move"),
         ({"id": "w", "moves": ""}, None, "no deal"),
         ({"id": "v", "seed": 1, "rules": "robie", "moves": ""}, None, "Its rules are robie"),
+        ({"id": "t", "seed": 1.23457e24, "moves": ""}, None, "rounded by a spreadsheet"),
+        ({"id": "s", "seed": 1, "rules": {"self": 1}, "moves": ""}, None, "Unknown option 'self'"),
         (games[0] | {"moves": "draw"}, None, "A different game already has this id"),
         (games[1] | {"id": "u", "seed": 0}, None, "are different deals"),
     ]
     result = load(write([*games, *(game for game, _, _ in bad), games[2]]), code=1)
-    assert [result.json[key] for key in ("added", "already_there", "skipped")] == [12, 1, 7]
+    assert [result.json[key] for key in ("added", "already_there", "skipped")] == [12, 1, 9]
     for line, (fault, (game, move, reason)) in enumerate(
         zip(result.json["faults"], bad, strict=True), 13
     ):
@@ -98,6 +100,18 @@ def test_bad_games_are_skipped_and_reported_and_a_repeat_adds_nothing(games):
     stored = files("imported")
     assert load(write(games)).json["already_there"] == 12
     assert files("imported") == stored
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('[{"id": 1, "seed": 1, "seed": 2, "moves": ""}]', "a field twice"),
+        ("id,seed,moves,note\n1,1,draw,draw\n", "runs into the next cell"),
+    ],
+)
+def test_a_game_that_could_be_misread_is_skipped(content, message):
+    Path("file").write_text(content)
+    assert message in load("file", code=1).err
 
 
 def as_csv(games, delimiter=",", header=("id", "player", "seed", "position", "cards", "moves")):
@@ -115,7 +129,7 @@ def test_every_form_of_file_gives_the_same_games(games):
     games[0]["player"], games[1]["id"] = "Zoë; 'O''Neil', \"Z\"", "007"
     load(write(games))
     header, body = as_csv(games, ";").split("\r\n", 1)
-    saved = f"Games of May;;\r\n;;\r\n{header.upper()}\r\n;;;;;\r\n{body}\r\n\r\n"
+    saved = f"Games, cards, and players;;\r\n;;\r\n{header.upper()}\r\n;;;;;\r\n{body}\r\n\r\n"
     forms = [
         json.dumps(games, indent=2).encode(),
         as_csv(games).encode(),
@@ -152,10 +166,14 @@ def test_a_seed_that_a_spreadsheet_has_rounded_is_refused(seed):
             "Game 2 of the array is over",
         ),
         ('[{"id": 1, "seed": 1, "moves": ""}, {]', "not valid JSON after game 1"),
+        ("id,seed,moves\n", "has no games"),
+        ('id,seed,moves,note\n1,1,draw,"oops\n2,1,draw,\n', "Line 2 cannot be read"),
+        ('[{"seed": ' + "9" * 5000 + "}]", "too many digits"),
+        ('[{"id": ' + "[" * 3000 + "]" * 3000 + "}]", "nested too deeply"),
         ('{\n "id": 1\n}', "runs over several lines"),
         ("seed\n" + "x\n" * 2000, "first 1,000 games"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_trusted_imports_nothing(content, message):
     Path("file").write_text(content)

@@ -95,6 +95,25 @@ def test_a_deal_in_rows_or_in_dealing_order_is_that_deal(rules):
         assert Position.from_text(rules, as_tableau) == deal
 
 
+def test_lines_that_could_be_read_two_ways_follow_their_labels_or_are_refused():
+    square = Position.deal("forty-thieves+columns=8+depth=8", 5)
+    rows, stock = rows_and_stock(square)
+    assert Position.from_text(square.rules, lines(rows, "row {}:") + lines([stock])) == square
+    (rows, stock), columns = rows_and_stock(THIEVES), THIEVES.to_dict()["tableau"]
+    assert Position.from_text(THIEVES.rules, lines([stock], "stock:") + lines(columns)) == THIEVES
+    for text, message in [
+        (lines(columns) + wrapped(stock, 4), "could be the columns"),
+        (lines(rows, "pile {}:") + lines([stock], "stock:"), "look like the rows"),
+        (lines(rows) + lines([stock[1:]], "stock:") + f"waste: {stock[0]}", "look like the rows"),
+        (lines(rows[::-1], "row 4:"), "rows in order"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            Position.from_text("forty-thieves", text)
+    piles = [line.partition(":")[2] for line in KLONDIKE.to_text().splitlines()]
+    from_the_right = Position.from_text("klondike", "\n".join([*piles[6::-1], piles[-1]]))
+    assert from_the_right.to_dict()["tableau"] == KLONDIKE.to_dict()["tableau"][::-1]
+
+
 def test_a_deal_that_marks_no_card_as_face_down_is_turned_and_says_so():
     ours = {key: value for key, value in KLONDIKE.to_dict().items() if key != "face_down"}
     theirs = KLONDIKE.to_solvitaire() | {"foundations": [[], [], [], []]}

@@ -1,5 +1,7 @@
 """How imported games went. In each analysis, `name` picks one import, and None takes them all."""
 
+import unicodedata
+
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -56,4 +58,4 @@ def _with_shares(rows: pl.DataFrame, count: str) -> pl.DataFrame:
 
 def checked_name(name: str | None) -> str | None:
     require_type(name, str | None, "name", "the name of an import, or None")
-    return name
+    return name and unicodedata.normalize("NFC", name.strip())  # as it was when imported

@@ -5,7 +5,16 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Where, name_folder, open_writer, remove_name, stored_batches
+from pipeline._errors import StoreError
+from pipeline._store import (
+    CANNOT_REPLAY,
+    Folder,
+    Where,
+    name_folder,
+    open_writer,
+    remove_name,
+    stored_batches,
+)
 from pipeline._tasks.arguments import existing_store
 from pipeline._tasks.importing.batch_writer import BatchWriter, ImportedGame
 from pipeline._tasks.importing.known_ids import KnownIds, fingerprint
@@ -77,6 +86,8 @@ def import_games(
                 if (read := raw.tell() // 1000) > shown:
                     advance(read - shown)
                     shown, notes = read, list(dict.fromkeys(notes))
+            if not (writer.games or repeats or bad):
+                raise InputError(f"{path} has no games in it.")
             writer.commit()
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("That was interrupted, and nothing was imported.")
@@ -87,7 +98,10 @@ def import_games(
 
 
 def _known_ids(folder: Folder, name: str) -> KnownIds:
-    return KnownIds(folder, [batch for batch in stored_batches(folder)[0] if batch.name == name])
+    batches, faults = stored_batches(folder)
+    for fault in (fault for fault in faults if fault.name.startswith(f"{name_folder(name)}/")):
+        raise StoreError(f"{folder}/{fault.name} is {fault.problem}. {CANNOT_REPLAY}")
+    return KnownIds(folder, [batch for batch in batches if batch.name == name])
 
 
 def _read_game(rules: Rules, record: Record, notes: list[str]) -> ImportedGame:
@@ -98,9 +112,11 @@ def _read_game(rules: Rules, record: Record, notes: list[str]) -> ImportedGame:
             raise InputError(f"It has no {needed}.")
     game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])
     player = None if fields.get("player", "") == "" else read_label(fields["player"], "player")
-    text = None if seed is not None else start.to_text()
-    content = fingerprint(rules.to_dict(), player, seed, text, actions.tobytes())
-    return ImportedGame(game_id, player, seed, text, content, checked_game(start, actions))
+    text = start.to_text()
+    content = fingerprint(rules.to_dict(), player, text, actions.tobytes())
+    return ImportedGame(
+        game_id, player, seed, text if seed is None else None, content, checked_game(start, actions)
+    )
 
 
 def remove_import(name: str, *, data: Where = None) -> int:

@@ -1,13 +1,15 @@
 """What the fields of one record say: who played, and which deal."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
 from pipeline._tasks.importing.record_files import DEAL_FIELDS, Record
 from sim import InputError, Position, Rules
 from sim._formats import read_any_format, read_json_position, read_pack
-from sim._parsing import quoted, read_seed
+from sim._parsing import match_keys, quoted, read_seed
+from sim._rules import OPTIONS
 
 MAX_TEXT = 200  # characters in an id, a player's name or an import's name
 _SPREADSHEET_DIGITS = 15  # the most that a spreadsheet keeps of a number
@@ -38,9 +40,11 @@ def read_label(value: object, name: str) -> str:
     """An id or a name. It stays text, so that 007 is not 7."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         raise InputError(f"{name} must be text or a number, not {quoted(value)}.")
-    text = str(value).strip()
+    text = unicodedata.normalize("NFC", str(value).strip())
     if not 0 < len(text) <= MAX_TEXT:
         raise InputError(f"{name} must have from 1 to {MAX_TEXT} characters.")
+    if "\n" in text:
+        raise InputError(f"{name} has a line break in it. Is a quote left open?")
     if re.search("[\0\ud800-\udfff]", text):
         raise InputError(f"{name} has a character that cannot be read. Save the file as UTF-8.")
     return text
@@ -69,7 +73,11 @@ def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position,
 
 
 def _rules_of(value: object) -> Rules:
-    return Rules(**value) if isinstance(value, dict) else Rules.parse(str(value))
+    return (
+        Rules(**match_keys(value, OPTIONS, "option"))
+        if isinstance(value, dict)
+        else Rules.parse(str(value))
+    )
 
 
 def _seed_of(record: Record) -> int:
@@ -81,4 +89,4 @@ def _seed_of(record: Record) -> int:
             f"The seed {quoted(text)} seems to have been rounded by a spreadsheet. Write every "
             "digit, grouped like 9_007_199_254_740_993 so that it stays text."
         )
-    return read_seed(written if isinstance(written, bool | float) else text)
+    return read_seed(written if isinstance(written, bool | float | Decimal) else text)
