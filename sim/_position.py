@@ -61,7 +61,10 @@ class Position:
     def from_dict(cls, rules: Rules | str, position: Mapping[str, Any]) -> "Position":
         """Any arrangement of exactly the rule set's pack, in the form that `to_dict` gives."""
         rules = Rules.parse(rules)
-        return cls(rules, *to_board(rules, read_layout(rules, position)))
+        layout = read_layout(rules, position)
+        made = cls(rules, *to_board(rules, layout))
+        made._layout = layout  # which saves working it out again
+        return made
 
     @classmethod
     def from_text(cls, rules: Rules | str, text: str) -> "Position":

@@ -73,7 +73,7 @@ def positions(draw, rule_sets=rule_sets()):  # noqa: B008
         "redeals_used": rng.randint(0, 2 if rules.redeals == "unlimited" else rules.redeals),
     }
     position = Position.from_dict(rules, layout)
-    assert position.to_dict() == layout
+    assert Position(rules, position._board, position._hidden).to_dict() == layout
     return position
 
 

@@ -34,7 +34,10 @@ _CARD_MOVE = re.compile(rf"(.+?)\s*:\s*{_PILE}\s*-\s*{_PILE}")
 
 def read_card(text: object) -> int:
     """The code of a card such as `TS`, `10s` or `10♠`."""
-    card = _CARDS.get(str(text).strip().translate(_SYMBOLS).upper().replace("10", "T"))
+    written = str(text)
+    card = _CARDS.get(written) or _CARDS.get(
+        written.strip().translate(_SYMBOLS).upper().replace("10", "T")
+    )
     if card is None:
         raise InputError(
             f"{quoted(text)} is not a card. Write a rank (A23456789TJQK), then a suit (CDHS)."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sim._codes import ACE, CARD_NAMES, MAX_CARDS, SUIT_STRIDE, read_card
@@ -102,19 +103,14 @@ def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
 
 def _check_pack(rules: Rules, layout: Layout) -> None:
     piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
-    held = Counter(card for pile in (*piles, layout.waste, layout.stock) for card in pile)
-    faults = [
-        f"{fault}: {_listed(cards)}."
-        for fault, cards in (
-            ("Missing", full_pack(rules) - held),
-            ("Surplus", held - full_pack(rules)),
-        )
-        if cards
-    ]
-    if faults:
-        raise InputError(
-            f"The position must hold exactly the {rules.cards} cards of {rules}. {' '.join(faults)}"
-        )
+    held, pack = Counter(chain(*piles, layout.waste, layout.stock)), full_pack(rules)
+    if dict(held) == dict(pack):
+        return
+    differences = {"Missing": pack - held, "Surplus": held - pack}
+    faults = " ".join(
+        f"{fault}: {_listed(cards)}." for fault, cards in differences.items() if cards
+    )
+    raise InputError(f"The position must hold exactly the {rules.cards} cards of {rules}. {faults}")
 
 
 def _listed(cards: Counter[int]) -> str:

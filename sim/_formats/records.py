@@ -1,6 +1,5 @@
 """Converting between a `Layout` and the engine's records."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,7 +11,7 @@ from sim._rules import Rules
 
 
 def to_board(rules: Rules, layout: Layout) -> tuple[Board, Hidden]:
-    copies: Counter[int] = Counter()
+    copies = [0] * CARD_CODES
 
     def pieces(cards: Iterable[int]) -> list[int]:
         numbered = []
@@ -30,9 +29,10 @@ def to_board(rules: Rules, layout: Layout) -> tuple[Board, Hidden]:
     board, hidden = new_board(rules), Hidden.new()
     arrange(board, np.array(placings, np.int64).reshape(-1, 2))
     for column, (cards, down) in columns:
-        hidden.face_down[column, :down] = pieces(cards[:down])
-        board.face_down[column] = down
-        board.height[column] = len(cards)
+        if down:
+            hidden.face_down[column, :down] = pieces(cards[:down])
+    board.face_down[: rules.columns] = layout.face_down
+    board.height[: rules.columns] = list(map(len, layout.tableau))
     if not layout.redeals_used:
         hidden.stock[: len(layout.stock)] = pieces(layout.stock[::-1])
     board.height[STOCK] = len(layout.stock)
@@ -41,10 +41,12 @@ def to_board(rules: Rules, layout: Layout) -> tuple[Board, Hidden]:
 
 
 def to_layout(board: Board, hidden: Hidden) -> Layout:
-    top, under = board.top.tolist(), board.under.tolist()
+    # Reading a field of a record is slow, so each is read once.
+    top, under, decks = board.top.tolist(), board.under.tolist(), int(board.decks)
+    covered = hidden.face_down
 
     def faces(pieces: Iterable[int]) -> Cards:
-        return tuple(int(piece) % CARD_CODES for piece in pieces)
+        return tuple([piece % CARD_CODES for piece in pieces])
 
     def downwards(pile: int) -> Cards:
         chain = [top[pile]]
@@ -54,13 +56,13 @@ def to_layout(board: Board, hidden: Hidden) -> Layout:
 
     face_down = tuple(board.face_down[: board.columns].tolist())
     tableau = tuple(
-        faces(hidden.face_down[column, :down]) + downwards(column)[::-1]
+        faces(covered[column, :down].tolist()) + downwards(column)[::-1]
         for column, down in enumerate(face_down)
     )
     foundations = faces(
-        top[HOME + suit * MAX_DECKS + deck] for suit in range(SUITS) for deck in range(board.decks)
+        top[HOME + suit * MAX_DECKS + deck] for suit in range(SUITS) for deck in range(decks)
     )
-    unseen_stock = hidden.stock[: board.height[STOCK]][::-1]
+    unseen_stock = hidden.stock[: board.height[STOCK]][::-1].tolist()
     return Layout(
         tableau,
         face_down,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from sim._errors import InputError
@@ -11,6 +12,7 @@ from sim._parsing.arguments import quoted
 MAX_SPEC_LENGTH = 1000
 
 
+@lru_cache(maxsize=1000)
 def _folded(name: str) -> str:
     return re.sub(r"[\s_.'\u2010-\u2015\u2019-]", "", name).casefold()
 

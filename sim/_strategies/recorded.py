@@ -1,6 +1,5 @@
 """Games that were played elsewhere: checking their moves, and logging them as our own are."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,7 +24,7 @@ from sim._parsing import quoted
 from sim._position import Position
 from sim._strategies.players.script import Script, follow_each
 
-_BETWEEN_MOVES = re.compile(r"[\s,;|\"'\[\]]+")
+_BETWEEN_MOVES = str.maketrans(dict.fromkeys(",;|\"'[]", " "))
 
 
 class RecordedGame(NamedTuple):
@@ -46,13 +45,12 @@ def read_actions(moves: object) -> Array:
     """The codes of moves and undos, given as a list or in one text."""
     if not isinstance(moves, str | list):
         raise InputError(f"moves must be a list or text, not {quoted(moves)}.")
-    words = moves if isinstance(moves, list) else list(filter(None, _BETWEEN_MOVES.split(moves)))
+    words = moves if isinstance(moves, list) else moves.translate(_BETWEEN_MOVES).split()
     if len(words) > MAX_PLIES:
         raise InputError(f"It has {len(words):,} moves, and the limit is {MAX_PLIES:,}.")
     codes: list[int] = []
     try:
-        for word in words:
-            codes.append(_action(str(word)))
+        codes += map(_action, map(str, words))  # after an error, it has those before the bad one
     except InputError as error:
         raise BadMoveError(len(codes) + 1, error) from None
     return np.array(codes, np.uint16)
