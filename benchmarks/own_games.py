@@ -34,7 +34,8 @@ def made_up_games(rules: str, strategies: Sequence[str], seeds: range) -> Iterat
         rows = [
             card for row in range(depth) for pile in layout["tableau"] for card in pile[row:][:1]
         ]
-        deals = [{"seed": seed}, {"position": layout}, {"cards": " ".join(rows + layout["stock"])}]
+        pack = " ".join(rows + layout["stock"])
+        deals: list[dict[str, Any]] = [{"seed": seed}, {"position": layout}, {"cards": pack}]
         game = {"id": f"sample-{seed}", "player": f"computer: {strategy}"}
         yield game | deals[seed % 3] | {"moves": " ".join(moves)}
 

@@ -70,7 +70,13 @@ class Position:
     def from_text(cls, rules: Rules | str, text: str) -> "Position":
         """A position written in any of the forms that `thieves solve --position` reads."""
         require_type(text, str, "The text", "a string, such as the result of to_text()")
-        return cls.from_dict(rules, read_any_format(Rules.parse(rules), text, []))
+        return cls._with_notes(Rules.parse(rules), text)[0]
+
+    @classmethod
+    def _with_notes(cls, rules: Rules, text: str) -> tuple["Position", list[str]]:
+        """Like `from_text`, with a sentence on each thing that had to be assumed."""
+        notes: list[str] = []
+        return cls.from_dict(rules, read_any_format(rules, text, notes)), notes
 
     @classmethod
     def from_pysol(cls, rules: Rules | str, number: int | str) -> "Position":
@@ -155,12 +161,6 @@ class Position:
 
     def __repr__(self) -> str:
         return f"<Position of {self.rules}, {self.home} of {self.rules.cards} cards home>"
-
-
-def position_with_notes(rules: Rules, text: str) -> tuple[Position, list[str]]:
-    """Like `Position.from_text`, with a sentence on each thing that had to be assumed."""
-    notes: list[str] = []
-    return Position.from_dict(rules, read_any_format(rules, text, notes)), notes
 
 
 def require_position(value: object) -> None:

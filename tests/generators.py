@@ -10,7 +10,7 @@ SEARCHING = [
     "planner+effort=1",
     "planner+effort=8",
     "planner+effort=3+taps=true+low_home=true+hold_space=true+leave_long=true",
-    "planner+effort=3+move_first=true+hold_middle=true+feed_one=true+borrow_back=false",
+    "planner+effort=3+move_first=true+hold_middle=true+borrow_back=false",
     "expert+effort=4+samples=1",
 ]
 seeds = st.integers(0, 2**63 - 1)

@@ -125,7 +125,7 @@ st.caption(about_strategies(table["strategy"]))
 draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
 st.subheader("Tips", anchor=False)
 st.caption(
-    "Each tip is tested on a weak player, called tips. All but the first are also tested on a "
+    "Each tip is tested on a weak player, called tips. All but two are also tested on a "
     "strong one, planner, by making it follow the tip."
 )
 draw_cards(tips)

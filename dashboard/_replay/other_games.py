@@ -11,7 +11,6 @@ from pipeline._analyses import game_of_row, imported_row, known_of_row
 from pipeline._presentation import Row, counted, strategy_name
 from sim import Game, InputError, Position, Rules, Strategy, play, solve
 from sim._parsing import quoted
-from sim._position import position_with_notes
 from sim._solver import Known
 from sim._strategies import BUILT_INS
 
@@ -83,7 +82,7 @@ def game_of_own_deal() -> OtherGame:
     if key == "pysol":
         start = Position.from_pysol(rules, written)
     else:
-        start, notes = position_with_notes(rules, written)
+        start, notes = Position._with_notes(rules, written)
     if query_param("play"):
         return OtherGame(Game(start, [], "stalled"), address, "", is_played_out=False)
     if (label := strategy_label(player, [])) != "solver":

@@ -27,7 +27,6 @@ def own_deal_form() -> None:
 
 def _open(to_play: bool) -> None:
     from sim import Position  # which waits for Numba
-    from sim._position import position_with_notes
 
     state = st.session_state
     text, file, number = state["own-text"].strip(), state["own-file"], state["own-pysol"].strip()
@@ -39,7 +38,7 @@ def _open(to_play: bool) -> None:
             Position.from_pysol(rules, number)
             deal = {"pysol": number}
         else:
-            start, notes = position_with_notes(
+            start, notes = Position._with_notes(
                 rules, text or decode_text(file.getvalue(), file.name)
             )
             deal = {"deal": start.to_text()}

@@ -40,14 +40,13 @@ def chosen_position(
     text = read_text(file) if file else ""
 
     from sim import Position
-    from sim._position import position_with_notes
 
     if number is not None:
         return Position.deal(rules, number), f"{rules}, seed {number}"
     if pysol is not None:
         return Position.from_pysol(rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
     try:
-        position, notes = position_with_notes(rules, text)
+        position, notes = Position._with_notes(rules, text)
     except InputError as error:
         hint = " If it is another game, name that with --rules." * (rules.label in str(error))
         raise InputError(f"{file}: {error}{hint}") from None

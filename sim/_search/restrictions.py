@@ -56,7 +56,6 @@ class Restrictions(Record):
     low_home: bool = field(np.bool_)
     hold_middle: bool = field(np.bool_)
     borrow_back: bool = field(np.bool_)
-    feed_one: bool = field(np.bool_)
 
     # Scratch space for moving a run card by card.
     moves: Array = field(np.uint16, MAX_PLAN)
@@ -73,7 +72,7 @@ def new_restrictions(parameters: Mapping[str, Any]) -> Restrictions:
 
 @inline
 def forbids_moves(restrictions: Restrictions) -> bool:
-    holds = restrictions.leave_long or restrictions.hold_middle or restrictions.feed_one
+    holds = restrictions.leave_long or restrictions.hold_middle
     return holds or restrictions.taps or not restrictions.borrow_back
 
 
@@ -106,9 +105,8 @@ def _is_held(board: Board, restrictions: Restrictions, move: int) -> bool:
         return long and not uncovers_a_play(board, column, piece)
     if rank_of(card) <= HIGHEST_LOW_RANK or has(settled_cards(board), card):
         return False
-    middle = restrictions.hold_middle and is_middle(board, card)
-    held = restrictions.feed_one if is_lagging(board, card) else middle
-    return held and not gains_by_going_home(board, column)
+    middle = restrictions.hold_middle and is_middle(board, card) and not is_lagging(board, card)
+    return middle and not gains_by_going_home(board, column)
 
 
 @inline

@@ -86,7 +86,7 @@ BUILT_INS = {
             **{
                 name: Parameter(name == "borrow_back", tip.meaning)
                 for name, tip in _TIPS.items()
-                if name != "free_twins"
+                if name not in ("free_twins", "feed_one")  # docs/strategies.md says why
             },
         },
         tunable=True,

@@ -83,7 +83,9 @@ def test_the_properties_hold_with_bounds_checks_on():
         "tests/sim/test_lines.py",
         "tests/sim/test_order_game.py::test_lemmas_prove_losses_that_the_first_clauses_cannot",
     ]
-    files += ["-k", "not (late or plain_one or cycling and klondike)"]  # others run the same code
+    slow = ["late", "plain_one", "cycling and klondike", "wins_more", "seldom", "change"]
+    slow += ["fingerprint", "goes_round", "must_follow", "holds_a_space"]
+    files += ["-k", f"not ({' or '.join(slow)})"]  # the other tests run the same code
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # which compiles sooner
     result = python("-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, **checked)
     assert result.returncode == 0, result.stdout[-3000:]

@@ -10,7 +10,6 @@ from hypothesis import given
 
 from sim import InputError, Position, Rules
 from sim._formats import CARD_COLUMNS, lost_in_solvitaire, to_card_rows
-from sim._position import position_with_notes
 from tests.generators import positions, rule_sets, seeds
 
 KLONDIKE = Position.deal("klondike", 4)
@@ -118,7 +117,7 @@ def test_a_deal_that_marks_no_card_as_face_down_is_turned_and_says_so():
     ours = {key: value for key, value in KLONDIKE.to_dict().items() if key != "face_down"}
     theirs = KLONDIKE.to_solvitaire() | {"foundations": [[], [], [], []]}
     for text in (json.dumps(ours), json.dumps(theirs).upper()):
-        position, [note] = position_with_notes(KLONDIKE.rules, text)
+        position, [note] = Position._with_notes(KLONDIKE.rules, text)
         assert position == KLONDIKE
         assert "turned as in a fresh deal" in note
 

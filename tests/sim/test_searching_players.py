@@ -112,7 +112,7 @@ def test_a_planner_that_holds_a_space_never_draws_without_it():
     assert not gives_it_up("+hold_space=true")
 
 
-@pytest.mark.parametrize("tip", ["leave_long", "hold_middle", "feed_one"])
+@pytest.mark.parametrize("tip", ["leave_long", "hold_middle"])
 def test_the_tips_that_hold_cards_back_change_play(tip):
     deals = (Position.deal("forty-thieves", seed) for seed in range(200))
     assert any(play(d, f"average+{tip}=true").moves != play(d, "average").moves for d in deals)
