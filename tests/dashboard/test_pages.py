@@ -82,7 +82,8 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
         ("Bad luck", "timing"),
     ]:
         page.get_by_text(part).click()
-        expect(page.locator(f".st-key-figure-{last} svg.marks")).to_be_attached()
+        expect(page.locator(f".st-key-figure-{last} svg.marks")).to_have_count(1)
+        settle(page)  # or the next click could land while this part is still being drawn
     expect(page.get_by_text("The solver examined 10 losses")).to_be_visible()
     visit(page, site)
     best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()
