@@ -28,8 +28,11 @@ class Game:
         """The position at each ply, from the start at ply 0 to the end."""
         return positions_along(self.start, self.moves)
 
+    def _last_position(self) -> Position:
+        return self.start._after([Move(move)._code for move in self.moves])
+
     def _repr_html_(self) -> str:
-        end, rules = self.positions()[-1], self.start.rules
+        end, rules = self._last_position(), self.start.rules
         outcome = "won" if self.won else f"lost ({self.ending}) with {end.home} cards home"
         summary = f"A game of {rules}, {outcome} after {len(self.moves):,} moves."
         return f"<p>{escape(summary)}</p>{end._repr_svg_()}"

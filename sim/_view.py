@@ -116,7 +116,10 @@ class View:
         """The view after a move, for looking ahead. A card that it turns up reads `??`."""
         move, board = Move(move), self._blind._board
         if self._ends:
-            raise IllegalMoveError(f"{move} cannot be looked at, since an unseen card comes first.")
+            raise IllegalMoveError(
+                f"{move} cannot be tried, because an earlier move turned up a card that has not "
+                "been seen."
+            )
         if move._code not in self._blind._legal_codes:
             raise IllegalMoveError(f"{move} is illegal here. Choose from legal_moves().")
         blind = self._blind.play(move)

@@ -34,14 +34,18 @@ def blocks(page, language):
     ids=lambda page: page.name,
 )
 def test_examples_run(page, capsys):
-    thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
+    if page.name != "tutorial.md":  # which starts with no games
+        thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
     Path("docs").symlink_to(ROOT / "docs")
     for name, text in re.findall(r"^```\w+ (\S+)\n(.*?)^```", text_of(page), re.S | re.M):
         Path(name).write_text(text)
-    for command in re.findall(
-        r"^\$ (?:uv run )?thieves (.*)", "".join(blocks(page, "console")), re.MULTILINE
+    for command, shown in re.findall(
+        r"^\$ thieves (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
     ):
-        assert any(thieves(*shlex.split(command, comments=True)))
+        result = thieves(*shlex.split(command, comments=True))
+        assert any(result)
+        words = shown.removesuffix("...\n").split()  # any output that the page shows
+        assert result.out.split()[: len(words)] == words
     for study in blocks(page, "toml"):
         Path("my-study.toml").write_text(study)
         assert "95% interval" in thieves("run", "my-study.toml").out
@@ -51,9 +55,23 @@ def test_examples_run(page, capsys):
 
 
 def test_links_lead_somewhere():
-    links = [(p, to) for p in PAGES for to in re.findall(r"\]\((?!http)([^)#]+)", text_of(p))]
+    pattern = r"\]\((?!http)([^)#]*)#?([^)]*)"
+    links = [(page, *link) for page in PAGES for link in re.findall(pattern, text_of(page))]
     assert links
-    assert [(page, to) for page, to in links if not (page.parent / to).exists()] == []
+
+    def exists(page, file, anchor):
+        target = page.parent / file if file else page
+        if not anchor:
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", text_of(target).lower(), re.MULTILINE)
+        return anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+    assert [link for link in links if not exists(*link)] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\]\(docs/([\w-]+\.md)", text_of("README.md")))
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 def test_every_name_is_documented():

@@ -108,9 +108,10 @@ pairings_or_stop()
 table = load(claims)
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.markdown(
-        "Each claim is tested on the stored games. It is supported or contradicted only if the "
-        "whole of its interval, shown in brackets, says so. The intervals are widened so that all "
-        f"{len(table)} hold at once 95% of the time. A point is one win in a hundred deals.",
+        "Each claim is tested on the stored games. It counts as supported or contradicted only if "
+        "its whole interval, shown in brackets, is on one side of the claim. The intervals are "
+        f"widened so that all {len(table)} are right together, with 95% confidence. A point is "
+        "one win in a hundred deals.",
         width="stretch",
     )
     download("claims", table.columns, table.iter_rows)

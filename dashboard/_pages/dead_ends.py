@@ -107,7 +107,10 @@ def by_way_out(row: Row) -> Selection:
 def draw_ways_out(pairing: Pairing) -> None:
     left, right = st.columns([2, 3])
     games = RowGames(["rules", "way_out"], by_way_out)
-    with left, st.spinner("Asking the solver. The first time, it must compile..."):
+    with (
+        left,
+        st.spinner("Asking the solver. The first time takes longer, because it has to compile..."),
+    ):
         own = load(true_dead_ends, *pairing, variants=False)
     with left:
         analysis_figure("way-out", "true_dead_ends", own, games)
@@ -148,7 +151,7 @@ def draw_blocks(pairing: Pairing) -> None:
 def draw_trajectories(pairing: Pairing) -> None:
     paths = load(trajectories, *pairing)
     if paths.is_empty():
-        lack = "The moves of these games are not kept as rows."
+        lack = "This needs the moves table, which has no rows for these games."
         what_to_run(lack, load(suggested_command, Needs.MOVE_ROWS, *pairing))
         return
     st.caption(

@@ -1,5 +1,6 @@
 """Imported games: how people do beside the levels of play, and why they lose."""
 
+from textwrap import shorten
 from typing import Any
 
 import polars as pl
@@ -19,11 +20,14 @@ from dashboard._widgets import (
     what_to_run,
 )
 from pipeline._analyses import (
+    Pairing,
+    example_file,
     imported_causes,
     imported_fatal_moves,
     imported_levels,
     imported_postmortem_outcomes,
     imported_win_rates,
+    win_rates,
 )
 from pipeline._presentation import (
     FATAL_KINDS,
@@ -32,10 +36,13 @@ from pipeline._presentation import (
     Needs,
     Row,
     counted,
+    fair_ladder,
     game_name,
+    leading_games,
     share_of,
     suggested_command,
 )
+from pipeline._store import Folder
 from sim._codes import CAUSES
 
 _MOST_PLAYERS = 200
@@ -124,6 +131,30 @@ def draw_postmortems(name: str, rules: str) -> None:
         analysis_figure("fatal", "imported_fatal_moves", kinds, RowGames(["kind"], by_kind))
 
 
+def offer_example() -> None:
+    """A file of the best stored player's games, for a user who has none of their own yet."""
+    for rules in load(leading_games)[:1]:
+        for strategy in fair_ladder(load(win_rates, rules))["strategy"][:1]:
+            example = load(example_file, Pairing(rules, strategy))
+            st.subheader("Try it with an example", anchor=False)
+            st.markdown(
+                plain(
+                    "Once you import games, this page shows how often their players win, why they "
+                    "lose, and how they compare with the computer players on the same deals. This "
+                    f"example file has {counted(example.games, 'game')} of {game_name(rules)} from "
+                    f"your store. {strategy} played them, and won {example.wins}. It starts:"
+                )
+            )
+            lines = example.text.splitlines()[:3]
+            st.code("\n".join(shorten(line, 130, placeholder=" ...") for line in lines), None)
+            st.download_button(
+                "Download example.jsonl", example.text, "example.jsonl", on_click="ignore"
+            )
+            st.markdown("Save it in the folder where you run `thieves`, and import it:")
+            words = "import", "example.jsonl", "--rules", rules, "--name", "example"
+            st.code(Folder().command(*words), language="shell")
+
+
 def choose_import(rates: pl.DataFrame) -> Row:
     left, middle, right = st.columns(3)
     with left:
@@ -140,6 +171,7 @@ st.header("How do your players do?", anchor=False)
 rates = load(imported_win_rates)
 if rates.is_empty():
     what_to_run("No games have been imported.", load(suggested_command, Needs.IMPORTS))
+    offer_example()
     st.stop()
 row = choose_import(rates)
 shares = {

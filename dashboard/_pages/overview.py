@@ -13,6 +13,7 @@ from dashboard._widgets import (
     pairings_or_stop,
     plain,
     rule_sets_of,
+    show_caveat,
     wins_and_losses,
 )
 from pipeline._analyses import MAIN_GAMES, Pairing, win_rates, winnability
@@ -45,6 +46,7 @@ def draw_headline(headline: Headline) -> None:
         st.markdown(f"#### {plain(headline.figure)}")
         st.markdown(plain(headline.sentence))
         st.page_link(f"_pages/{page}.py", label=f":small[{title} →]", query_params=address)
+        show_caveat(headline)
 
 
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
@@ -58,8 +60,8 @@ def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
             return wins_and_losses(row)
         verdicts = {
             "winnable": "Proved winnable",
-            "unwinnable": "Proved lost",
-            "unknown": "Not decided",
+            "unwinnable": "Proved unwinnable",
+            "unknown": "Unknown",
         }
         solver = Pairing(rules, solvers[-1])
         listings = [Listing(text, solver, {"verdict": key}) for key, text in verdicts.items()]
@@ -77,8 +79,8 @@ rule_sets = rule_sets_of(pairings_or_stop())
 rates, ranges, findings = load(win_rates), load(winnability), load(headlines)
 st.markdown(
     f"Computer players have played {counted(int(rates['games'].sum()), 'game')} of solitaire under "
-    f"{counted(len(rule_sets), 'rule set')}. Click any row of a chart to list its games, and a "
-    "game to replay it."
+    f"{counted(len(rule_sets), 'rule set')}. Click a row of any chart to list its games. "
+    "Then click a game to replay it."
 )
 for rules in dict.fromkeys(headline.rules for headline in findings):
     st.subheader(plain(game_name(rules)), anchor=False)

@@ -111,12 +111,19 @@ def draw_effects(pairing: Pairing, order: str) -> None:
     with right:
         cause_mix_figure(pairing, [mark["label"] for mark in plot.marks])
     columns: dict[str, Column | None] = dict.fromkeys(
-        ("game", "strategy", "settled", "winnable before", "cards home", "newly won")
+        (
+            "game",
+            "strategy",
+            "settled",
+            "winnable before",
+            "change in cards home",
+            "seeds newly won",
+        )
     )
     columns |= {
         "with": Column(variant_label),
         "win rate": Column(lambda row: rate_of(row["win_rate"], row["deals"]), "win_rate"),
-        "was": Column(lambda row: rate_of(row["base_rate"], row["deals"]), "base_rate"),
+        "before": Column(lambda row: rate_of(row["base_rate"], row["deals"]), "base_rate"),
         "meaning": Column(describe_option),
     }
     games = RowGames(["rules"], changed_results)

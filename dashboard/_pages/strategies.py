@@ -15,6 +15,7 @@ from dashboard._widgets import (
     pairing_of,
     pairings_or_stop,
     plain,
+    show_caveat,
     strategies_of,
     what_to_run,
     wins_and_losses,
@@ -62,7 +63,10 @@ def draw_duel(first: Pairing, second: Pairing) -> None:
         return Selection(f"Deals that only {won['strategy']} won", listings[:1])
 
     alone = exclusive_wins(comparison)
-    note = f"Both won {row['both']:,}. A game opens beside the other player's, where the two part."
+    note = (
+        f"Both won {row['both']:,}. Each game opens beside the other player's, at the first move "
+        "where they differ."
+    )
     plot = duel_plot(alone.to_dicts())._replace(note=note)
     figure("duel", plot, alone, RowGames(["strategy"], games))
 
@@ -76,6 +80,7 @@ right.caption(plain(describe_rules(rules)))
 board, games = load(leaderboard, rules), RowGames(["strategy"], wins_and_losses)
 for headline in load(winnable_headlines, rules):
     st.markdown(f"**{plain(headline.figure)}** {plain(headline.sentence)}")
+    show_caveat(headline)
 analysis_figure("rates", "leaderboard", board, games)
 columns = {"rules": None, "how it plays": Column(lambda row: describe_strategy(row["strategy"]))}
 analysis_table("leaderboard", board, games, columns)

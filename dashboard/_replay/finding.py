@@ -84,7 +84,7 @@ def chosen_game(pairings: Sequence[Pairing]) -> Choice:
     shown = pairing if pairing and is_known else _pairing(pairings, None, None)
     _menus(pairings, shown, seed, rival)
     if pairing is None or seed is None:
-        raise fault or InputError("The link names no game.")
+        raise fault or InputError("This link does not say which game to show.")
     return Choice(pairing, seed, rival)
 
 

@@ -37,7 +37,7 @@ def imported_game() -> OtherGame:
     row = load(imported_row, name, game_id)
     peeked = ", after seeing new cards" * row["peeked"]
     undos = counted(row["undos"], "time")
-    news = f"The player pressed Undo {undos}{peeked}. These are the moves that stood at the end."
+    news = f"The player pressed Undo {undos}{peeked}. The moves that were undone are not shown."
     return OtherGame(
         game_of_row(row),
         {"imported": name, "id": game_id},
@@ -87,7 +87,10 @@ def game_of_own_deal() -> OtherGame:
         return OtherGame(Game(start, [], "stalled"), address, "", is_played_out=False)
     if (label := strategy_label(player, [])) != "solver":
         if not can_play_here(label):
-            raise InputError(f"{quoted(player)} cannot play here. Choose a built-in strategy.")
+            raise InputError(
+                f"{quoted(player)} cannot be played in the dashboard. Choose a built-in strategy "
+                "with its usual settings."
+            )
         game = _played(start, label, rules.label, key, written)
         return OtherGame(game, address, f"{strategy_name(label)}, {_NOT_STORED}:", " ".join(notes))
     verdict, moves = _solved(start, rules.label, key, written)
@@ -99,12 +102,18 @@ def game_of_own_deal() -> OtherGame:
     return OtherGame(game, address, "The solver, which sees every card:", news, won)
 
 
-@st.cache_resource(max_entries=50, show_spinner="Playing. The first time, it must compile...")
+@st.cache_resource(
+    max_entries=50,
+    show_spinner="Playing. The first time takes longer, because it has to compile...",
+)
 def _played(_start: Position, label: str, *identity: object) -> Game:
     return play(_start, label)
 
 
-@st.cache_resource(max_entries=50, show_spinner="Solving. The first time, it must compile...")
+@st.cache_resource(
+    max_entries=50,
+    show_spinner="Solving. The first time takes longer, because it has to compile...",
+)
 def _solved(_start: Position, *identity: object) -> tuple[str, list[Any]]:
     found = solve(_start)
     return found.verdict, found.moves

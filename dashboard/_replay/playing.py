@@ -24,7 +24,7 @@ MAX_MOVES = 4000  # which an address can hold
 _ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the replay"}
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
-    "unwinnable": "No: this position is proved lost. Undo, and ask again.",
+    "unwinnable": "No: this position is proved unwinnable. Undo, and ask again.",
     "unknown": "Unknown: even the deep search found neither a win nor a proof that there is none.",
 }
 _NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, within a minute."
@@ -34,7 +34,10 @@ _HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the sto
 def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     written = (query_param("play") or "").split(",")[1:]
     if len(written) > MAX_MOVES:
-        raise InputError(f"A game here may have {MAX_MOVES:,} moves. Start from an earlier move.")
+        raise InputError(
+            f"A game in the dashboard can have at most {MAX_MOVES:,} moves. Start from an earlier "
+            "move."
+        )
     line, foundations = read_line(written)
     frames, ply = Frames(game.start, line, foundations), ply_in_address(len(line), len(line))
     address = {**game_address, "play": ",".join(["deal", *written])}
@@ -79,7 +82,9 @@ def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
             "hint": move,
         }
     if asked == "solve" and not (searching and searched == position) and not deep_answer(position):
-        with st.spinner("Asking the solver. The first time, it must compile..."):
+        with st.spinner(
+            "Asking the solver. The first time takes longer, because it has to compile..."
+        ):
             verdict = solve(position).verdict
         if verdict == "unknown":
             return {"news": _NOT_YET_KNOWN, "newsPly": ply, "actions": SEARCH_DEEPER}
@@ -95,7 +100,9 @@ def _hint(position: Position) -> Move | None:
     """The planner's move. Its line is kept, as a fresh plan halfway through one may turn back."""
     hints: dict[Position, Move] = st.session_state.get("hints", {})
     if position not in hints:
-        with st.spinner("Asking the planner. The first time, it must compile..."):
+        with st.spinner(
+            "Asking the planner. The first time takes longer, because it has to compile..."
+        ):
             game = play(position, "planner")
         hints = st.session_state["hints"] = dict(zip(game.positions(), game.moves, strict=False))
     return hints.get(position)

@@ -44,7 +44,8 @@ def _with_findings(known: Known, found: Row) -> Known:
 
 
 @st.cache_data(
-    max_entries=200, show_spinner="Asking the solver. The first time, it must compile..."
+    max_entries=200,
+    show_spinner="Asking the solver. The first time takes longer, because it has to compile...",
 )
 def _examine_quickly(_game: Game, known: Known, *identity: object) -> Row:
     return _examine(_game, known, False, None)

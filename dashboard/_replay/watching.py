@@ -64,7 +64,7 @@ def watch_other(other: OtherGame) -> None:
     game, is_loss = other.game, other.is_played_out and not other.game.won
     shown = Frames(game.start, game.moves).content() | {"title": other.title}
     if other.is_played_out:
-        shown |= _result(end_of(game), lambda: way_out(game.positions()[-1]))
+        shown |= _result(end_of(game), lambda: way_out(game._last_position()))
     if query_param("postmortem") and is_loss:
         _watch_postmortem(game, shown, other.address, other.known, other.postmortem)
     else:
@@ -121,10 +121,11 @@ def _frames(data: str, rules: str, strategy: str, seed: int) -> dict[str, Any]:
 
 
 @st.cache_data(
-    max_entries=500, show_spinner="Asking the solver. The first time, it must compile..."
+    max_entries=500,
+    show_spinner="Asking the solver. The first time takes longer, because it has to compile...",
 )
 def _way_out(data: str, rules: str, strategy: str, seed: int) -> str:
-    return way_out(logged_game(data, rules, strategy, seed).positions()[-1])
+    return way_out(logged_game(data, rules, strategy, seed)._last_position())
 
 
 def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any]) -> None:
@@ -134,7 +135,9 @@ def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any
         for content, pairing in zip(both, (choice.pairing, rival), strict=True):
             content["title"] = f"{strategy_name(pairing.strategy)} in {chosen_name(pairing.rules)}:"
     parting = parting_ply(game.moves, other.moves)
-    news = f"The games part at move {parting}." if parting else "The two games are the same."
+    news = (
+        f"The games first differ at move {parting}." if parting else "The two games are the same."
+    )
     ply = ply_in_address(max(len(game.moves), len(other.moves)), (parting or 1) - 1)
     show_table(both, choice.address(), ply, {}, lambda action: None, news=news, parting=parting)
 

@@ -54,5 +54,6 @@ from .text import (
     about_strategies as about_strategies,
     explain as explain,
     plain as plain,
+    show_caveat as show_caveat,
     what_to_run as what_to_run,
 )

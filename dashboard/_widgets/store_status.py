@@ -24,7 +24,7 @@ def show_store_status() -> None:
             played = counted(run.games_played, "game")
             if run.status == "running":
                 planned = f" of {run.games_planned:,}" if run.games_planned else ""
-                st.caption(f"Run {run.run} is going on. It has stored {played}{planned} so far.")
+                st.caption(f"Run {run.run} is in progress. It has stored {played}{planned} so far.")
             elif run.status in _ENDED_BADLY:
                 words = f"Run {run.run} {_ENDED_BADLY[run.status]}, having stored {played}."
                 st.warning(plain(f"{words} {run.error or ''}"), icon=":material/warning:")

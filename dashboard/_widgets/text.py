@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from pipeline._presentation import describe_strategy
+from pipeline._presentation import Headline, describe_strategy
+from pipeline._store import Folder
 
 
 def plain(text: str) -> str:
@@ -27,6 +28,13 @@ def explain(heading: str, detail: str) -> None:
 def what_to_run(lack: str, command: str) -> None:
     st.info(plain(f"{lack} To change that, run:"), icon=":material/terminal:")
     st.code(command, language="shell", wrap_lines=True)
+
+
+def show_caveat(headline: Headline) -> None:
+    if caveat := headline.caveat:
+        with st.container(key=f"caveat-{headline.rules}-{headline.analysis}", gap="xxsmall"):
+            st.caption(plain(f"{caveat.reason} For a better figure, run:"))
+            st.code(Folder().command(*caveat.command), language=None, wrap_lines=True)
 
 
 def about_strategies(labels: Iterable[str]) -> str:

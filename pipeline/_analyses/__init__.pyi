@@ -8,6 +8,7 @@ from .games.listing import (
 )
 from .games.one_game import game_row as game_row, postmortem_row as postmortem_row
 from .games.proved import already_proved as already_proved
+from .imported.example_file import example_file as example_file
 from .imported.games import (
     game_of_row as game_of_row,
     imported_row as imported_row,

@@ -36,7 +36,8 @@ from pipeline._tasks import say
 from sim import InputError
 
 app = typer.Typer(
-    help="Simulate, log and analyse Forty Thieves and its family. Start with: thieves run",
+    help="Simulate, log and analyse games of Forty Thieves, Robie and related solitaires.\n\nFor "
+    "a first look, use: thieves run --dashboard",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,23 +14,43 @@ from pipeline._tasks import say
 from sim import InputError
 from sim._parsing import quoted
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
 app = typer.Typer(help="Answer a question from the stored games.", no_args_is_help=True)
 
 AnyRules = Annotated[
-    str | None, typer.Option("--rules", metavar="R", help="Only this rule set. Default: all.")
+    str | None, typer.Option("--rules", metavar="RULES", help="Only this rule set. Default: all.")
 ]
 BaseGame = Annotated[
     str | None,
-    typer.Option("--rules", metavar="R", help="The base game. Default: forty-thieves and robie."),
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="The base game, with which its variants are compared. Default: forty-thieves and "
+        "robie.",
+    ),
 ]
 AnyStrategy = Annotated[
-    str | None, typer.Option("--strategy", metavar="S", help="Only this strategy. Default: all.")
+    str | None,
+    typer.Option("--strategy", metavar="STRATEGY", help="Only this strategy. Default: all."),
 ]
 AnyImport = Annotated[
-    str | None, typer.Option("--name", metavar="NAME", help="Only this import. Default: all.")
+    str | None,
+    typer.Option(
+        "--name", metavar="NAME", help="Only the games imported under this name. Default: all."
+    ),
 ]
-OneStrategy = Annotated[str, typer.Option("--strategy", metavar="S", help="Whose games.")]
-Axis = Annotated[str | None, typer.Option(metavar="OPTION", help="Default: the fullest grid's.")]
+OneStrategy = Annotated[
+    str, typer.Option("--strategy", metavar="STRATEGY", help="The strategy whose games to use.")
+]
+Axis = Annotated[
+    str | None,
+    typer.Option(
+        metavar="OPTION",
+        help="The rule option on this side of the grid. Default: that of the largest stored grid.",
+    ),
+]
 _RANGE = re.compile(r"\s*(\d*\.?\d+)\s*%?\s*(?:-|\u2013|to|\.\.)\s*(\d*\.?\d+)\s*(%?)\s*")
 
 
@@ -41,20 +61,31 @@ def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> A
     with viewing(Folder(data)) as connection:
         frame = ANALYSES[name].function(connection, **arguments)
         if frame.is_empty():
+            _check_import_name(connection, arguments.get("name"))
             rules = arguments.get("rules") or arguments.get("base")
             grid = arguments.get("rows"), arguments.get("columns")
             needs, strategy = ANALYSES[name].needs, arguments.get("strategy")
             command = suggested_command(
                 connection, needs, rules, strategy, grid, arguments.get("name")
             )
-            lack = "rule set is in that range" if name == "find_rules" else "games answer that"
-            say(f"No stored {lack}. To get some: {command}")
+            lack = "rule set in that range" if name == "find_rules" else "games for that analysis"
+            say(f"The store has no {lack}. To get some: {command}")
         elif ANALYSES[name].needs is Needs.LEVELS and lacks_levels(frame.to_dicts()):
             command = suggested_command(connection, Needs.LEVELS, arguments["base"])
             say(f"Not every level has played every variant. To fill the gaps: {command}")
     if form != Format.table or not frame.is_empty():
         print_analysis(name, frame, form)
     return frame
+
+
+def _check_import_name(connection: "DuckDBPyConnection", name: str | None) -> None:
+    """If the store has imports, a name that matches none is more likely mistyped than new."""
+    from pipeline._analyses import imported_win_rates as rates_of
+
+    if name is None or not rates_of(connection, name).is_empty():
+        return
+    if stored := ", ".join(map(quoted, rates_of(connection)["name"].unique().sort()[:10])):
+        raise InputError(f"Nothing is imported as {quoted(name)}. The store has {stored}.")
 
 
 def _over_all(name: str) -> Callable[..., None]:
@@ -139,19 +170,25 @@ def option_grid(
 
 
 def find_rules(
-    rates: Annotated[str, typer.Argument(metavar="RANGE", help="In percent.")] = "30-40",
+    rates: Annotated[
+        str, typer.Argument(metavar="RANGE", help="The win rates to look for, in percent.")
+    ] = "30-40",
     strategy: Annotated[
         str | None,
-        typer.Option(metavar="S", help="A strategy, or a level such as average. Default: all."),
+        typer.Option(
+            metavar="STRATEGY", help="A strategy, or a level such as average. Default: all."
+        ),
     ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     match = _RANGE.fullmatch(rates[:100])
     if not match or not float(match[1]) <= float(match[2]) <= 100:
-        raise InputError(f"{quoted(rates)} is no range of win rates. Write it like 30-40.")
+        raise InputError(f"{quoted(rates)} is not a range of win rates. Write it like 30-40.")
     if float(match[2]) < 1 and not match[3]:
-        raise InputError(f"{rates} may be shares or percent. Write it with a %, like 30-40%.")
+        raise InputError(
+            f"{rates} could mean fractions or percentages. Write it with a %, like 30-40%."
+        )
     low, high = float(match[1]) / 100, float(match[2]) / 100
     _answer("find_rules", data, form, low=low, high=high, strategy=strategy)
 
@@ -176,13 +213,22 @@ def _over_the_store(name: str) -> Callable[..., None]:
 def example_games(
     rules: RuleSet = "forty-thieves",
     strategy: OneStrategy = "tips",
-    won: Annotated[bool | None, typer.Option("--won/--lost", help="Default: both.")] = None,
-    cause: Annotated[str | None, typer.Option(metavar="C", help="Such as under-king.")] = None,
-    rank: Annotated[str | None, typer.Option(metavar="K", help="Of the key card.")] = None,
+    won: Annotated[
+        bool | None,
+        typer.Option("--won/--lost", help="List only wins, or only losses. Default: both."),
+    ] = None,
+    cause: Annotated[
+        str | None,
+        typer.Option(metavar="CAUSE", help="Only losses with this cause, such as under-king."),
+    ] = None,
+    rank: Annotated[
+        str | None, typer.Option(metavar="RANK", help="Only losses whose key card has this rank.")
+    ] = None,
     order: Annotated[
-        str, typer.Option(metavar="O", help="Also shortest, longest, most-home, random.")
+        str,
+        typer.Option(metavar="ORDER", help="Sort by seed, shortest, longest, most-home or random."),
     ] = "seed",
-    games: Annotated[str, typer.Option(metavar="N", help="How many to list.")] = "20",
+    games: Annotated[str, typer.Option(metavar="N", help="How many games to list.")] = "20",
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
@@ -194,10 +240,13 @@ def true_dead_ends(
     rules: RuleSet = "forty-thieves",
     strategy: AnyStrategy = None,
     games: Annotated[
-        str, typer.Option(metavar="N", help="How many losses to examine in each row.")
+        str,
+        typer.Option(
+            metavar="N", help="How many losses to examine for each rule set and strategy."
+        ),
     ] = "100",
     variants: Annotated[
-        bool, typer.Option(help="Add the rule sets that differ in one option.")
+        bool, typer.Option(help="Also examine the rule sets that differ in one option.")
     ] = True,
     data: Data = None,
     form: OutputFormat = Format.table,
@@ -217,7 +266,7 @@ def _over_imports(analysis: str) -> Callable[..., None]:
 
 def imported_win_rates(
     name: AnyImport = None,
-    by_player: Annotated[bool, typer.Option("--by-player", help="A row for each player.")] = False,
+    by_player: Annotated[bool, typer.Option("--by-player", help="Give each player a row.")] = False,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:

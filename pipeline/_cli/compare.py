@@ -18,24 +18,32 @@ _SIDES = ("first", "second")
 def compare(
     rules: Annotated[
         list[str] | None,
-        typer.Option(metavar="R", help="One rule set, or two to compare. Default: forty-thieves."),
+        typer.Option(
+            metavar="RULES", help="One rule set, or two to compare. Default: forty-thieves."
+        ),
     ] = None,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(metavar="S", help="One strategy, or two to compare. Default: planner."),
+        typer.Option(metavar="STRATEGY", help="One strategy, or two to compare. Default: planner."),
     ] = None,
     deals: Annotated[
         str | None,
-        typer.Option(metavar="N", help="First play whichever of seeds 0 to N-1 the store lacks."),
+        typer.Option(
+            metavar="N",
+            help="Play the first N deals before comparing, unless they are already stored.",
+        ),
     ] = None,
     examples: Annotated[
-        int, typer.Option(metavar="N", min=0, max=1000, help="Sample deals for each side.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=1000, help="How many deals to list that only one side won."
+        ),
     ] = 3,
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Set two strategies, or two rule sets, side by side on the deals that both have played."""
+    """Compare two strategies, or two rule sets, on the same deals."""
     rule_sets, strategies = rules or ["forty-thieves"], strategy or ["planner"]
     if max(len(rule_sets), len(strategies)) != 2:
         raise InputError(
@@ -66,7 +74,7 @@ def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     keys = [key for key in ("rules", "strategy") if row[f"first_{key}"] != row[f"second_{key}"]]
     names = {side: " by ".join(row[f"{side}_{key}"] for key in keys) for side in _SIDES}
     print_table(
-        ["rules", "strategy", "win rate", "wins", "won alone"],
+        ["rules", "strategy", "win rate", "wins", "won only by this side"],
         (
             [
                 row[f"{side}_rules"],
@@ -82,12 +90,20 @@ def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     deals = counted(row["deals"], "deal")
     print(f"\nOn the same {deals}, the first differs from the second by {difference}.")
     print(verdict_in_words(row, *names.values()))
-    print(f"In cards home, it is {mean_column('home_difference', 'home', '+').text(row)} a game.")
+    print(
+        f"The difference in cards home is {mean_column('home_difference', 'home', '+').text(row)} "
+        "per game."
+    )
     if not row["examples"]:
         return
     print()
     print_table(
-        ["seed", "won only by", "they part at ply", *(f"{names[side]} plays" for side in _SIDES)],
+        [
+            "seed",
+            "won only by",
+            "first differ at move",
+            *(f"{names[side]} plays" for side in _SIDES),
+        ],
         (
             [e["seed"], names[e["winner"]], e["ply"], *(e[f"{s}_move"] or "stops" for s in _SIDES)]
             for e in row["examples"]
@@ -96,4 +112,4 @@ def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     seed, winner, ply = (row["examples"][0][key] for key in ("seed", "winner", "ply"))
     pairing = "--rules", row[f"{winner}_rules"], "--strategy", row[f"{winner}_strategy"]
     replay = folder.command("replay", str(seed), *pairing, "--ply", str((ply or 1) - 1))
-    print(f"\nSee the first with: {replay}")
+    print(f"\nTo replay the first of these: {replay}")

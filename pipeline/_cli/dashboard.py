@@ -32,13 +32,19 @@ _SETTINGS = {
 Port = Annotated[
     int | None,
     typer.Option(
-        metavar="N", min=1, max=65535, help="The dashboard's port. Default: 8501 or the next free."
+        metavar="N",
+        min=1,
+        max=65535,
+        help="The dashboard's port. Default: 8501, or the next one that is free.",
     ),
 ]
 
 
 def dashboard(port: Port = None, data: Data = None) -> None:
-    """Explore the store in a browser, served on 127.0.0.1."""
+    """Explore the stored games in a browser.
+
+    The pages are served on 127.0.0.1, so only this machine can open them.
+    """
     from pipeline._store import Folder
 
     folder = Folder(data)

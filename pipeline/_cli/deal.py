@@ -29,7 +29,10 @@ def deal(
         DealFormat, typer.Option("--format", case_sensitive=False, help="How to print the deal.")
     ] = DealFormat.table,
 ) -> None:
-    """Show or convert a deal. Every format but the table includes the hidden cards."""
+    """Show a deal, or convert it to another format.
+
+    Every format except the table includes the hidden cards.
+    """
     start, title = chosen_position(rules, seed, position, pysol)
 
     from sim._formats import CARD_COLUMNS, lost_in_solvitaire, to_card_rows
@@ -39,7 +42,10 @@ def deal(
     elif form == DealFormat.solvitaire:
         print_object(start.to_solvitaire())
         if lost := lost_in_solvitaire(start.rules, start._layout):
-            say(f"Warning: Solvitaire's form cannot say {lost}, so it would read another position.")
+            say(
+                f"Warning: Solvitaire's format cannot record {lost}, so Solvitaire would read a "
+                "different position."
+            )
     elif form == DealFormat.text:
         print(start.to_text(), end="")
     elif form == DealFormat.csv:

@@ -17,24 +17,38 @@ from sim._parsing import match_name
 
 def export(
     rules: RuleSet = "forty-thieves",
-    deals: Annotated[str, typer.Option(metavar="N", help="How many to find.")] = "20",
+    deals: Annotated[str, typer.Option(metavar="N", help="How many deals to find.")] = "20",
     grade: Annotated[
         list[str] | None,
-        typer.Option(metavar="G", help="Keep only easy, medium or hard. May be repeated."),
+        typer.Option(
+            metavar="GRADE",
+            help="Keep only deals of this grade: easy, medium or hard. May be repeated.",
+        ),
     ] = None,
     difficulty: Annotated[
-        str, typer.Option(metavar="RANGE", help="Keep only these difficulties, such as 40-70.")
+        str,
+        typer.Option(
+            metavar="RANGE",
+            help="Keep only deals whose difficulty is in this range, such as 40-70.",
+        ),
     ] = "0-100",
     sort: Annotated[
-        str, typer.Option(metavar="ORDER", help="seed, or difficulty for the easiest first.")
+        str,
+        typer.Option(
+            metavar="ORDER", help="Sort by seed, or by difficulty with the easiest first."
+        ),
     ] = "seed",
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A .csv, .json or .parquet file. Default: print them."),
+        typer.Option(
+            metavar="FILE",
+            help="The .csv, .json or .parquet file to write. Default: print the deals.",
+        ),
     ] = None,
-    first_seed: Annotated[str, typer.Option(metavar="K", help="Where to start looking.")] = "0",
+    first_seed: Annotated[str, typer.Option(metavar="SEED", help="The first seed to try.")] = "0",
     budget: Annotated[
-        str, typer.Option(metavar="N", help="The solver's positions for each deal.")
+        str,
+        typer.Option(metavar="N", help="How many positions the solver may search in each deal."),
     ] = "300k",
     overwrite: Overwrite = False,
     workers: WorkerCount = None,
@@ -42,11 +56,13 @@ def export(
     form: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="F", help="table, csv, json or parquet. Default: as FILE ends."
+            "--format",
+            metavar="FORMAT",
+            help="One of table, csv, json and parquet. Default: the extension of FILE.",
         ),
     ] = None,
 ) -> None:
-    """Write deals that are proved winnable, each graded, with its layout and a solution."""
+    """Find winnable deals, each with a difficulty and a solution."""
     from pipeline._tasks import DEAL_WRITERS
 
     kind = match_name(form, ["table", *DEAL_WRITERS], "format") if form else None

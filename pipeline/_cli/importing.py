@@ -21,10 +21,11 @@ def import_games(
         str, typer.Option("--name", metavar="NAME", help="What to call these games in the store.")
     ],
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="JSON Lines, a JSON array or CSV.")
+        Path | None,
+        typer.Argument(metavar="FILE", help="The games, as JSON Lines, a JSON array or CSV."),
     ] = None,
     rules: Annotated[
-        str | None, typer.Option(metavar="R", help="The rule set that they were played under.")
+        str | None, typer.Option(metavar="RULES", help="The rule set that they were played under.")
     ] = None,
     remove: Annotated[
         bool, typer.Option("--remove", help="Remove every game that was imported as NAME.")
@@ -32,7 +33,10 @@ def import_games(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Check and store games that were played elsewhere. Exit 1 if any had to be skipped."""
+    """Check and store games that were played elsewhere.
+
+    A game with an illegal move or a bad deal is skipped, and the exit code is then 1.
+    """
     if remove:
         if file or rules:
             raise InputError("--remove takes only --name. Leave out the file and --rules.")

@@ -14,12 +14,12 @@ from sim._strategies import BUILT_INS, LEVELS, STAND_INS
 
 def rules(
     spec: Annotated[
-        str | None, typer.Argument(metavar="RULES", help="A rule set to spell out.")
+        str | None, typer.Argument(metavar="RULES", help="A rule set whose options to show.")
     ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """List the presets and options, or spell out one rule set."""
+    """List the named games and rule options, or show one rule set."""
     chosen = None if spec is None else Rules.parse(spec)
     if chosen and form == Format.json:
         print_object(_record(chosen, form))

@@ -17,7 +17,11 @@ class Format(StrEnum):
 
 Data = Annotated[
     str | None,
-    typer.Option("--data", metavar="DIR", help="The store. Default: THIEVES_DATA, else data."),
+    typer.Option(
+        "--data",
+        metavar="DIR",
+        help="The folder that holds the stored games. Default: $THIEVES_DATA, or else data.",
+    ),
 ]
 OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
@@ -25,25 +29,39 @@ OutputFormat = Annotated[
 WorkerCount = Annotated[
     int | None,
     typer.Option(
-        "--workers", metavar="N", min=1, max=MAX_WORKERS, help="Processes. Default: one a core."
+        "--workers",
+        metavar="N",
+        min=1,
+        max=MAX_WORKERS,
+        help="How many worker processes to use. Default: one for each core.",
     ),
 ]
 Scheduler = Annotated[
     str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Use the workers of this Dask cluster, such as tcp://HOST:8786.",
+    ),
 ]
 RuleSet = Annotated[
-    str, typer.Option("--rules", metavar="R", help="A rule set, such as robie+redeals=1.")
+    str,
+    typer.Option(
+        "--rules", metavar="RULES", help="The rule set, such as robie or robie+redeals=1."
+    ),
 ]
 Deep = Annotated[
     bool,
-    typer.Option("--deep", help="Where the budget gives no verdict, go on with slower methods."),
+    typer.Option(
+        "--deep", help="If the quick search cannot decide, continue with the slower deep solver."
+    ),
 ]
 Conflicts = Annotated[
     str | None,
     typer.Option(
         metavar="N",
-        help=f"The SAT solver's limit. Implies --deep. Default: {DEFAULT_CONFLICTS:,}.",
+        help="How much work the deep solver may do on a position, counted in SAT conflicts. "
+        f"Implies --deep. Default: {DEFAULT_CONFLICTS:,}.",
     ),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]

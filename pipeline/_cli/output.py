@@ -1,7 +1,9 @@
 """Printing results as a table, CSV or JSON."""
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,7 +13,7 @@ from pipeline._tasks import printable
 
 Row = Sequence[Any]
 _FEW_ROWS = 10  # so few, with more columns than that, read better one under another
-_UNLIMITED_WIDTH = 100_000
+_PROSE_WIDTH, _UNLIMITED_WIDTH = 100, 100_000
 _NUMBER = re.compile(r"[+-]?\d[\d,.]*(e[+-]?\d+)?%?")
 
 
@@ -37,6 +39,19 @@ def print_record(record: dict[str, Any], form: Format) -> None:
 
 def print_object(content: dict[str, Any]) -> None:
     print(as_json(content))
+
+
+def print_paragraphs(text: str, bullet: str = "") -> None:
+    """Each line of the text, wrapped to the terminal without breaking a word or a label."""
+    wrapper = textwrap.TextWrapper(
+        min(shutil.get_terminal_size().columns, _PROSE_WIDTH),
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    for paragraph in printable(text).splitlines():
+        print(wrapper.fill(paragraph))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:

@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from sim import Position
 
 OptionalSeed = Annotated[
-    str | None, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")
+    str | None, typer.Argument(metavar="SEED", help="The seed of the deal, from 0 to 2^63-1.")
 ]
 PositionFile = Annotated[
     Path | None,
     typer.Option(
-        "--position", metavar="FILE", help="A position in JSON, or as text, or a pack in order."
+        "--position",
+        metavar="FILE",
+        help="A file with a position as JSON, CSV or text, or with a whole pack in dealing order.",
     ),
 ]
 Pysol = Annotated[

@@ -24,16 +24,26 @@ from sim._solver import POSTMORTEM_BUDGET
 
 def postmortem(
     rules: RuleSet = "forty-thieves",
-    strategy: Annotated[str, typer.Option(metavar="S", help="Who played the games.")] = "planner",
+    strategy: Annotated[
+        str, typer.Option(metavar="STRATEGY", help="The strategy that played the games.")
+    ] = "planner",
     imported: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Examine the games of this import, not a strategy's."),
+        typer.Option(metavar="NAME", help="Examine the games that were imported under this name."),
     ] = None,
     games: Annotated[
-        str, typer.Option(metavar="N", help="How many lost games, from the lowest seed up.")
+        str,
+        typer.Option(
+            metavar="N", help="How many lost games to examine, starting from the lowest seed."
+        ),
     ] = "50",
     budget: Annotated[
-        str, typer.Option(metavar="N", help="The solver's positions for each question.")
+        str,
+        typer.Option(
+            metavar="N",
+            help="How many positions the solver may search each time it tests a position of the "
+            "game.",
+        ),
     ] = f"{POSTMORTEM_BUDGET:_}",
     deep: Deep = False,
     conflicts: Conflicts = None,
@@ -42,7 +52,10 @@ def postmortem(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Find where logged games were lost, with every card known. It goes on where it left off."""
+    """Find the move at which each lost game became unwinnable.
+
+    This is judged with every card known. Games that have already been examined are skipped.
+    """
     if imported is not None:
         if scheduler:
             raise InputError("Imported games are examined on this machine. Leave out --scheduler.")
@@ -68,7 +81,7 @@ def postmortem(
         pairing = "--rules", result.rules, "--strategy", without_version(result.strategy)
         further = Folder(data).command("postmortem", *pairing, "--games", games, "--deep")
         say(
-            f"\nThe losing move is still unknown in {result.unfinished:,} of them. "
+            f"\nThe fatal move is still unknown in {result.unfinished:,} of them. "
             f"To search further: {further}"
         )
 

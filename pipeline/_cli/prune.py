@@ -15,32 +15,56 @@ from pipeline._study import read_bytes
 
 def prune(
     older_than: Annotated[
-        str | None, typer.Option(metavar="TIME", help="Drop move rows this old, such as 30d.")
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Drop the move rows that are older than this, such as 30d."
+        ),
     ] = None,
     max_size: Annotated[
         str | None,
-        typer.Option(metavar="SIZE", help="Drop the oldest move rows to fit this, such as 50GB."),
+        typer.Option(
+            metavar="SIZE",
+            help="Drop the oldest move rows until the store fits this size, such as 50GB.",
+        ),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be dropped, and change nothing.")
+    ] = False,
     wait: Annotated[
-        str, typer.Option(metavar="TIME", help="For queries under way, before files are removed.")
+        str,
+        typer.Option(
+            metavar="TIME", help="How long to let running queries finish before files are removed."
+        ),
     ] = "3s",
     rewrite: Annotated[
-        bool, typer.Option("--rewrite", help="Also rewrite files of an earlier format in today's.")
+        bool,
+        typer.Option(
+            "--rewrite", help="Also convert files from earlier releases to the current format."
+        ),
     ] = False,
     rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="Instead, write dropped move rows again.")
+        bool, typer.Option("--rebuild", help="Drop nothing, and write dropped move rows again.")
     ] = False,
-    rules: Annotated[str | None, typer.Option(metavar="R", help="Rebuild only these.")] = None,
-    strategy: Annotated[str | None, typer.Option(metavar="S", help="Rebuild only these.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="RULES", help="With --rebuild, only this rule set.")
+    ] = None,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="STRATEGY", help="With --rebuild, only this strategy.")
+    ] = None,
     keep_moves: Annotated[
-        str | None, typer.Option(metavar="SHARE", help="Rebuild only this share, such as 5%.")
+        str | None,
+        typer.Option(
+            metavar="SHARE", help="With --rebuild, only this share of the games, such as 5%."
+        ),
     ] = None,
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Free space by dropping move rows, and merge small shards. Every game and replay is kept."""
+    """Free disk space, without losing any game.
+
+    This drops rows of the moves table, which can be rebuilt, and merges small files.
+    """
     result = pipeline.prune(
         older_than=older_than,
         max_size=max_size,
@@ -58,12 +82,12 @@ def prune(
     if form != Format.table:
         print_record(vars(result), form)
     elif rebuild:
-        print(f"Rebuilt the move rows of shards with {counted(result.games, 'game')}: {sizes}.")
+        print(f"Rebuilt the move rows of {counted(result.games, 'game')}. The store went {sizes}.")
     else:
         games, shards = counted(result.games, "game"), counted(result.shards_before, "shard")
         print(
             f"{'Would drop' if dry_run else 'Dropped'} the move rows of {games}, "
-            f"with {shards} merged into {result.shards_after:,}: {sizes}."
+            f"with {shards} merged into {result.shards_after:,}. That takes the store {sizes}."
         )
         if rewrite:
             print(

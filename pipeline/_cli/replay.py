@@ -1,45 +1,66 @@
 """`thieves replay`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.output import print_object, print_rows
+from pipeline._tasks import printable
 from sim import Rules
 from sim._parsing import read_number, read_seed
 
+if TYPE_CHECKING:
+    from sim import Game
+
+
+class _Found(NamedTuple):
+    game: "Game"
+    title: str
+    identity: dict[str, Any]  # the keys of the JSON that say which game it is
+
 
 def replay(
-    seed: Annotated[str, typer.Argument(metavar="SEED", help="The deal, from 0 to 2^63-1.")],
+    seed: Annotated[
+        str,
+        typer.Argument(
+            metavar="SEED", help="The seed of the deal. With --imported, the id of the game."
+        ),
+    ],
     rules: RuleSet = "forty-thieves",
-    strategy: Annotated[str, typer.Option(metavar="S", help="Who played the game.")] = "tips",
+    strategy: Annotated[
+        str, typer.Option(metavar="STRATEGY", help="The strategy that played the game.")
+    ] = "tips",
+    imported: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Replay a game that was imported under this name."),
+    ] = None,
     ply: Annotated[
         str | None,
-        typer.Option(metavar="N", help="Show the board after N moves; 0 is the deal."),
+        typer.Option(metavar="N", help="Show the board after N moves. 0 is the deal."),
     ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Step through a logged game with the arrow keys, or print its board at one ply."""
-    number, rule_set = read_seed(seed), Rules.parse(rules)
+    """Step through a stored game with the arrow keys.
+
+    If the output is not a terminal, print the board at --ply, or at the end of the game.
+    """
+    if imported is None:
+        game, title, identity = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data)
+    else:
+        game, title, identity = _imported_game(imported, seed, data)
 
     from pipeline._cli.board import print_board
     from pipeline._cli.viewer import caption, closing_words, step_through
-    from pipeline._store import Folder, Snapshot, player_label, stored_game
 
-    snapshot = Snapshot.take(Folder(data))
-    strategy = player_label(snapshot, rule_set, strategy, number)
-    game = stored_game(snapshot, rule_set, strategy, number)
     chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
-    title = f"{rule_set}, {strategy}, seed {number}"
     if form == Format.json:
         content = {
-            "rules": rule_set.to_dict(),
-            "label": rule_set.label,
-            "strategy": strategy,
-            "seed": number,
+            "rules": game.start.rules.to_dict(),
+            "label": game.start.rules.label,
+            **identity,
             "position": game.start.to_dict(),
             "moves": game.moves,
             "won": game.won,
@@ -57,3 +78,23 @@ def replay(
         last = game.moves[shown - 1] if shown else None
         heading = f"{title}\n{caption(game, shown)}\n{closing_words(game, shown)}".strip()
         print_board(game.positions()[shown], heading, last)
+
+
+def _simulated_game(seed: int, rules: Rules, strategy: str, data: str | None) -> _Found:
+    from pipeline._store import Folder, Snapshot, player_label, stored_game
+
+    snapshot = Snapshot.take(Folder(data))
+    label = player_label(snapshot, rules, strategy, seed)
+    game = stored_game(snapshot, rules, label, seed)
+    return _Found(game, f"{rules}, {label}, seed {seed}", {"strategy": label, "seed": seed})
+
+
+def _imported_game(name: str, game_id: str, data: str | None) -> _Found:
+    from pipeline._analyses import game_of_row, imported_row
+    from pipeline._store import Folder, viewing
+
+    with viewing(Folder(data)) as connection:
+        row = imported_row(connection, name, game_id)
+    title = printable(f"{row['rules']}, imported as {row['name']}, id {row['id']}")
+    identity = {key: row[key] for key in ("name", "id", "player", "seed")}
+    return _Found(game_of_row(row), title, identity)

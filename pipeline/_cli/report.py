@@ -22,10 +22,11 @@ def report(
         Path | None, typer.Option(metavar="FILE", help="The page to write. Default: report.html.")
     ] = None,
     runs: Annotated[
-        int, typer.Option(metavar="N", min=1, help="How many of the last runs are the night's.")
+        int, typer.Option(metavar="N", min=1, help="How many of the latest runs to report on.")
     ] = 1,
     charts: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write each chart there, as SVG.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write each chart to this folder, as SVG."),
     ] = None,
     overwrite: Overwrite = False,
     data: Data = None,
@@ -38,7 +39,11 @@ def report(
         ),
     ] = _Format.html,
 ) -> None:
-    """Write one HTML file: the night's work, current estimates, and what moved beyond chance."""
+    """Write an HTML report on the latest run.
+
+    It shows what was played, the current estimates, and any win rate that changed by more than
+    chance would explain.
+    """
     page = out or (Path("report.html") if form == _Format.html else None)
     written = pipeline.report(page, runs=runs, charts=charts, overwrite=overwrite, data=data)
     if form == _Format.json:

@@ -12,15 +12,12 @@ import pipeline
 from pipeline._cli.dashboard import Port, choose_port, serve
 from pipeline._cli.options import Data, Format, OutputFormat, Scheduler, WorkerCount
 from pipeline._cli.output import print_record, print_table
-from pipeline._cli.tables import print_analysis
+from pipeline._cli.run_results import print_results
 from pipeline._errors import RunError, StoreError
-from pipeline._presentation import ANALYSES
 from pipeline._store import Folder
 from pipeline._tasks import duration, say
 from pipeline._workers import GAME_SECONDS
 from sim import InputError
-
-_ROWS_OF_A_LARGE_STUDY = 30
 
 
 def run(
@@ -28,41 +25,64 @@ def run(
         str | None,
         typer.Argument(
             metavar="STUDY",
-            help="A TOML file, or a packaged study. With no --rules or --strategy: starter.",
+            help="A TOML file, or a packaged study: starter, options, nightly, findings or "
+            "findings-deep. Default: starter, unless you give --rules or --strategy.",
         ),
     ] = None,
     rules: Annotated[
         list[str] | None,
-        typer.Option(metavar="R", help="A rule set, such as robie+redeals=1. May be repeated."),
+        typer.Option(
+            metavar="RULES", help="A rule set to play, such as robie+redeals=1. May be repeated."
+        ),
     ] = None,
     strategy: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="S",
-            help="Such as planner+effort=5, tuned.toml or mine.py:choose. May be repeated.",
+            metavar="STRATEGY",
+            help="A strategy to play it, such as tips, planner+effort=5, tuned.toml or "
+            "mine.py:choose. May be repeated.",
         ),
     ] = None,
     deals: Annotated[
         str | None,
-        typer.Option(metavar="N", help="Deals for each, such as 5000 or 1M. Default: 10k."),
+        typer.Option(
+            metavar="N",
+            help="How many deals each strategy plays under each rule set, such as 5000 or 1M. "
+            "Default: 10k.",
+        ),
     ] = None,
     first_seed: Annotated[
-        str | None, typer.Option(metavar="K", help="The seed of the first deal. Default: 0.")
+        str | None, typer.Option(metavar="SEED", help="The seed of the first deal. Default: 0.")
     ] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="OPTION", help="Like columns, columns=7,8 or all. May be repeated."),
+        typer.Option(
+            metavar="OPTION",
+            help="Also play each rule set with this one option changed. Write columns for its "
+            "usual values, columns=7,8 for your own, or all for every option. May be repeated.",
+        ),
     ] = None,
     grid: Annotated[
         list[str] | None,
-        typer.Option(metavar="OPTION", help="Like --vary; twice, for every pair of values."),
+        typer.Option(
+            metavar="OPTION",
+            help="Play every combination of the values of these options. Give it once for each "
+            "option, written as for --vary.",
+        ),
     ] = None,
     keep_moves: Annotated[
         str | None,
-        typer.Option(metavar="SHARE", help="Keep move rows for only some games, such as 5%."),
+        typer.Option(
+            metavar="SHARE",
+            help="Write rows in the moves table for only this share of the games, such as 5%. "
+            "Every game can still be replayed.",
+        ),
     ] = None,
     onwards: Annotated[
-        bool, typer.Option("--next", help="Go on from the seeds that are already played.")
+        bool,
+        typer.Option(
+            "--next", help="Add another batch of new deals for every rule set and strategy."
+        ),
     ] = False,
     limit: Annotated[
         str | None, typer.Option("--for", metavar="TIME", help="Stop after this long, such as 6h.")
@@ -70,26 +90,37 @@ def run(
     until: Annotated[
         str | None,
         typer.Option(
-            metavar="POINTS", help="Play until each win rate is known to ± this, such as 0.1."
+            metavar="POINTS",
+            help="Play until each win rate is known to within this many percentage points, such "
+            "as 0.1.",
         ),
     ] = None,
     max_size: Annotated[
         str | None,
-        typer.Option(metavar="SIZE", help="Keep the store within this size, such as 20GB."),
+        typer.Option(
+            metavar="SIZE",
+            help="Keep the store within this size, such as 20GB, by dropping old move rows.",
+        ),
     ] = None,
     game_limit: Annotated[
         str | None,
         typer.Option(
             metavar="TIME",
-            help=f"Stop your own strategy if a game takes longer. Default: {GAME_SECONDS}s.",
+            help="Stop a strategy of your own if one game takes longer than this. Default: "
+            f"{GAME_SECONDS}s.",
         ),
     ] = None,
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write the HTML report afterwards, even on a failure."),
+        typer.Option(
+            metavar="FILE", help="Write the HTML report afterwards, even if the run fails."
+        ),
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only estimate the games, time and disk.")
+        bool,
+        typer.Option(
+            "--dry-run", help="Estimate the games, time and disk space needed, and store nothing."
+        ),
     ] = False,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
@@ -100,7 +131,10 @@ def run(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Play the games that the store lacks, and print the win rates."""
+    """Play games, store them, and print the win rates.
+
+    Games that are already stored are not played again, so an interrupted run can be resumed.
+    """
     if dashboard and not dry_run:
         choose_port(port)  # a busy port is better known before the run than after
     with _reporting(None if dry_run else report, data):
@@ -126,7 +160,7 @@ def run(
     if isinstance(result, pipeline.Estimate):
         _print_estimate(result, Folder(data), form)
         return
-    _print_results(result, Folder(data), form)
+    print_results(result, Folder(data), form, opens_dashboard=dashboard)
     if dashboard:
         serve(Folder(data), port)
 
@@ -157,26 +191,3 @@ def _print_estimate(found: "pipeline.Estimate", folder: Folder, form: Format) ->
         print_record(vars(found), form)
     if not found.fits:
         say(too_large(found, folder))
-
-
-def _print_results(result: "pipeline.RunResult", folder: Folder, form: Format) -> None:
-    rates, verdicts = result.win_rates.drop("won_seeds"), result.winnability
-    if form != Format.table:
-        print_analysis("win_rates", rates, form)
-        return
-    if rates.is_empty():
-        return
-    shown = rates.head(_ROWS_OF_A_LARGE_STUDY) if len(rates) > 2 * _ROWS_OF_A_LARGE_STUDY else rates
-    print_analysis("win_rates", shown, form, bare=True)
-    if len(shown) < len(rates):
-        print(f"And {len(rates) - len(shown):,} more: {folder.command('analyse', 'win-rates')}")
-    if not verdicts.is_empty():
-        print()
-        print_analysis(
-            "winnability",
-            verdicts.head(2) if len(shown) < len(rates) else verdicts,
-            form,
-            bare=True,
-        )
-        if verdicts["unknown"].sum() and not any("deep=true" in s for s in rates["strategy"]):
-            print(f"\n{ANALYSES['winnability'].note}")

@@ -40,18 +40,23 @@ def solve(
     pysol: Pysol = None,
     deals: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Many deals, as JSON Lines, a JSON array or CSV."),
+        typer.Option(metavar="FILE", help="Solve every deal in this JSON Lines, JSON or CSV file."),
     ] = None,
     rules: RuleSet = "forty-thieves",
     budget: Annotated[
-        str, typer.Option(metavar="N", help="The most positions to look at, such as 50M.")
+        str,
+        typer.Option(
+            metavar="N", help="How many positions the quick search may look at, such as 50M."
+        ),
     ] = f"{DEFAULT_BUDGET:_}",
     deep: Deep = False,
     conflicts: Conflicts = None,
     cnf: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write the proof of a loss as DIMACS clauses. Implies --deep."
+            metavar="FILE",
+            help="If the deal is unwinnable, write the proof as DIMACS clauses that any SAT "
+            "solver can check. Implies --deep.",
         ),
     ] = None,
     overwrite: Overwrite = False,
@@ -67,7 +72,7 @@ def solve(
     if deals:
         if any(other is not None for other in (seed, position, pysol, cnf)) or watch:
             raise InputError(
-                "--deals cannot go with a SEED, --position, --pysol, --cnf or --watch."
+                "--deals cannot be combined with a SEED, --position, --pysol, --cnf or --watch."
             )
         limits: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
         print_solved(

@@ -31,7 +31,11 @@ def sql(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Query the views: games, moves, verdicts, postmortems, imported_games and more."""
+    """Query the stored games with SQL.
+
+    The main views are games, moves, verdicts, postmortems and imported_games. To list them all,
+    use: thieves sql "show tables"
+    """
     import duckdb
 
     from pipeline._store import Folder, Snapshot, explaining_damage, open_views, sql_error_message

@@ -15,7 +15,7 @@ from pipeline._tasks import duration
 _ENDINGS = {
     "precise": "when every win rate was precise enough",
     "time": "when the time was up",
-    "size": "when the disk budget allowed no more",
+    "size": "when the store reached its size limit",
 }
 
 
@@ -23,13 +23,17 @@ def status(
     max_age: Annotated[
         str | None,
         typer.Option(
-            metavar="TIME", help="Also fail if no run has started this lately, such as 26h."
+            metavar="TIME",
+            help="Also fail if the last run started longer ago than this, such as 26h.",
         ),
     ] = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Say how the last run ended. Exit 1 if it did not end well, or a later one could not start."""
+    """Say how the last run ended.
+
+    The exit code is 1 if it failed, crashed or was interrupted, or if a later run could not start.
+    """
     found, folder = pipeline.status(max_age=max_age, data=data), Folder(data)
     if form != Format.table:
         print_record(vars(found), form)

@@ -16,12 +16,23 @@ _FILES_NAMED = 5
 
 def sync(
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A store's folder, or s3://BUCKET/FOLDER.")
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="The store to copy from: a folder, or s3://BUCKET/FOLDER."
+        ),
     ],
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="The same. It may be new.")],
+    target: Annotated[
+        str,
+        typer.Argument(
+            metavar="TARGET", help="The store to copy to, written in the same way. It may be new."
+        ),
+    ],
     form: OutputFormat = Format.table,
 ) -> None:
-    """Copy the games that TARGET lacks, to merge two stores or to make a backup."""
+    """Back up a store, or merge one store into another.
+
+    This copies the games that TARGET lacks. It deletes nothing.
+    """
     result = pipeline.sync(source, target)
     if form != Format.table:
         print_record(vars(result), form)
@@ -39,5 +50,6 @@ def sync(
         raise StoreError(
             f"Some of the source's files are damaged or missing ({len(result.skipped):,} in all):\n"
             + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
-            + "If it was being pruned, just sync again. Else run thieves verify --repair on it."
+            + "If it was being pruned, just sync again. Otherwise run thieves verify --repair "
+            "on it."
         )

@@ -16,34 +16,55 @@ from pipeline._tasks import say
 def tune(
     rules: Annotated[
         list[str] | None,
-        typer.Option(metavar="R", help="The rule set to tune for. Repeat it to tune for a mix."),
+        typer.Option(
+            metavar="RULES", help="The rule set to tune for. Repeat it to tune for a mix."
+        ),
     ] = None,
     strategy: Annotated[
-        str, typer.Option(metavar="S", help="planner, expert, or a strategy file to go on from.")
+        str,
+        typer.Option(
+            metavar="STRATEGY",
+            help="The strategy to start from: planner, expert or a strategy file.",
+        ),
     ] = "planner",
     out: Annotated[Path, typer.Option(metavar="FILE", help="The strategy file to write.")] = Path(
         "tuned.toml"
     ),
-    games: Annotated[str, typer.Option(metavar="N", help="Games to spend on tuning.")] = "100k",
-    deals: Annotated[str, typer.Option(metavar="N", help="Other deals to report on.")] = "5k",
-    first_seed: Annotated[str, typer.Option(metavar="K", help="The first of those.")] = "0",
+    games: Annotated[
+        str, typer.Option(metavar="N", help="How many games to play while tuning.")
+    ] = "100k",
+    deals: Annotated[
+        str, typer.Option(metavar="N", help="How many other deals to test the result on.")
+    ] = "5k",
+    first_seed: Annotated[
+        str, typer.Option(metavar="SEED", help="The seed of the first test deal.")
+    ] = "0",
     weight: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Tune only this weight. May be repeated."),
     ] = None,
     step: Annotated[
         float,
-        typer.Option(metavar="X", min=0.01, max=10, help="How far to look; 1 is a third."),
+        typer.Option(
+            metavar="X",
+            min=0.01,
+            max=10,
+            help="The size of the first changes to try. At 1, they are about a third of each "
+            "weight.",
+        ),
     ] = 0.7,
     trial: Annotated[
-        int, typer.Option(metavar="N", min=0, max=10**6, help="Another number, other tuning seeds.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=10**6, help="Change this number to tune on different deals."
+        ),
     ] = 0,
     overwrite: Overwrite = False,
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Tune a strategy's weights for a rule set, and write them to a strategy file."""
+    """Tune a strategy for a rule set, and save it as a strategy file."""
     result = pipeline.tune(
         rules or (),
         strategy,

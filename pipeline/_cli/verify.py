@@ -15,16 +15,24 @@ from pipeline._tasks import say
 
 def verify(
     repair: Annotated[
-        bool, typer.Option("--repair", help="Set faulty files aside, and make them again.")
+        bool,
+        typer.Option(
+            "--repair", help="Move faulty files to the folder damaged/, and rebuild them."
+        ),
     ] = False,
     sample: Annotated[
-        int, typer.Option(metavar="N", min=0, max=10**6, help="Games to replay move by move.")
+        int,
+        typer.Option(metavar="N", min=0, max=10**6, help="How many games to replay move by move."),
     ] = 200,
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Check every file of the store, and replay a sample of its games. Exit 1 on any fault."""
+    """Check the store for damage.
+
+    This checks every file and replays a sample of the games. The exit code is 1 if it finds a
+    fault.
+    """
     result = pipeline.verify(repair=repair, sample=sample, workers=workers, data=data)
     if result.faults or form != Format.table:
         print_rows(["file", "problem"], result.faults, form)
@@ -34,9 +42,9 @@ def verify(
     )
     (print if form == Format.table else say)(summary)
     if result.unrepaired:
-        raise StoreError("\n".join(["Not everything could be made again.", *result.unrepaired]))
+        raise StoreError("\n".join(["Not everything could be rebuilt.", *result.unrepaired]))
     if not result.ok:
-        mend = Folder(data).command("verify", "--repair")
-        raise StoreError(f"The store has faults. To mend them: {mend}")
+        repair_command = Folder(data).command("verify", "--repair")
+        raise StoreError(f"The store has faults. To repair them: {repair_command}")
     if result.faults:
         say("Repaired.")

@@ -28,7 +28,7 @@ _FRAME_LINES = 4  # the title, the caption, the closing words and the help
 _ENDINGS = {
     "won": "Won.",
     "blocked": "Blocked: no legal move is left.",
-    "stalled": "Stalled: legal moves remain, but the strategy wants none of them.",
+    "stalled": "Stalled: legal moves remain, but the strategy finds none of them useful.",
     "abandoned": "Abandoned.",
     "limit": "Stopped at the limit on moves.",
 }
@@ -45,7 +45,7 @@ def closing_words(game: Game, ply: int) -> str:
     """At the end of a lost game, whether it was a real dead end."""
     if game.won or ply < len(game.moves):
         return ""
-    return WAY_OUT_SENTENCES[way_out(game.positions()[-1])]
+    return WAY_OUT_SENTENCES[way_out(game._last_position())]
 
 
 def step_through(game: Game, title: str, ply: int) -> None:

@@ -20,7 +20,10 @@ from .charts.ways_out import WAY_OUT_TITLES as WAY_OUT_TITLES
 from .comparisons import verdict_in_words as verdict_in_words
 from .findings import (
     Headline as Headline,
+    fair_ladder as fair_ladder,
     headlines as headlines,
+    leading_games as leading_games,
+    run_headlines as run_headlines,
     winnable_headlines as winnable_headlines,
 )
 from .game_summaries import (

@@ -46,9 +46,11 @@ def lookup_column(name: str, texts: Mapping[Any, str]) -> Column:
 
 
 def range_column(low: str = "low", high: str = "high") -> Column:
-    return Column(
-        lambda row: "" if row[low] is None else f"{percent(row[low])} to {percent(row[high])}", low
-    )
+    def text(row: Row) -> str:
+        ends = [] if row[low] is None else [percent(row[low]), percent(row[high])]
+        return " to ".join(dict.fromkeys(ends))  # once, if both are the same
+
+    return Column(text, low)
 
 
 def share_column(part: str, whole: str) -> Column:

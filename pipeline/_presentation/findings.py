@@ -1,4 +1,4 @@
-"""The main findings of a store, as sentences."""
+"""The main findings of a store as sentences, with what it would take to make them precise."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,15 +20,29 @@ from pipeline._analyses import (
 from pipeline._presentation.cells import Row, range_column, whole_percents
 from pipeline._presentation.names import describe_option
 from pipeline._presentation.numbers import counted, rate_of, share_of
+from pipeline._store import without_version
 from sim._codes import CAUSES
+
+_BEST_PLAYER, _DEEP_SOLVER = "expert", "solver+deep=true"
+# A figure with a wider interval than these is called rough. The deals are enough to narrow it.
+_ROUGH_RATE, _ROUGH_CHANGE, _DEALS = 0.05, 0.1, 2000
+_ROUGH_WINNABLE_SHARE, _SOLVER_DEALS = 0.08, 1000
+
+
+class Caveat(NamedTuple):
+    """Why a figure is not the last word, and the run that would settle it."""
+
+    reason: str
+    command: tuple[str, ...]  # the words after `thieves`
 
 
 class Headline(NamedTuple):
     rules: str
     figure: str
-    sentence: str  # which goes on from the figure
+    sentence: str  # which continues from the figure
     analysis: str  # that has the evidence
     strategy: str | None = None
+    caveat: Caveat | None = None
 
 
 def headlines(connection: DuckDBPyConnection) -> list[Headline]:
@@ -37,51 +51,82 @@ def headlines(connection: DuckDBPyConnection) -> list[Headline]:
 
 def leading_games(connection: DuckDBPyConnection) -> list[str]:
     """The two main games, or else the most played."""
-    stored = list(dict.fromkeys(pairing.rules for pairing in stored_pairings(connection)))
-    return [rules for rules in MAIN_GAMES if rules in stored] or stored[:2]
+    return _leading([pairing.rules for pairing in stored_pairings(connection)])
 
 
-def fair_ladder(connection: DuckDBPyConnection, rules: str) -> pl.DataFrame:
+def _leading(rule_sets: list[str]) -> list[str]:
+    return [rules for rules in MAIN_GAMES if rules in rule_sets] or [*dict.fromkeys(rule_sets)][:2]
+
+
+def fair_ladder(rates: pl.DataFrame) -> pl.DataFrame:
     """Fair players' win rates, the surely best first, so that a lucky few games do not lead."""
-    return win_rates(connection, rules).filter(peeks=False).sort("low", "games").reverse()
+    return rates.filter(peeks=False).sort("low", "games").reverse()
 
 
 def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headline]:
     """One, or none if the solver has not played this rule set."""
-    return [_winnable(row) for row in winnability(connection, rules).iter_rows(named=True)]
+    return list(_winnable(win_rates(connection, rules), winnability(connection, rules)))
 
 
-def _winnable(row: Row) -> Headline:
-    undecided = f", and did not decide the other {row['unknown']:,}" * bool(row["unknown"])
-    return Headline(
-        row["rules"],
-        whole_percents(row["at_least"], row["at_most"]),
-        f"of {counted(row['deals'], 'deal')} can be won with every card known. The solver proved "
-        f"{row['winnable']:,} winnable and {row['unwinnable']:,} lost{undecided}.",
-        "winnability",
-    )
+def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
+    """The headlines that need only frames from `win_rates` and `winnability`."""
+    for rules in _leading(rates["rules"].to_list()):
+        yield from _winnable(rates.filter(rules=rules), verdicts.filter(rules=rules))
+        yield from _best_player(rates.filter(rules=rules))
 
 
 def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
-    yield from winnable_headlines(connection, rules)
-    fair = fair_ladder(connection, rules)
-    if fair.is_empty():
-        return
-    best = fair.row(0, named=True)
-    strategy = best["strategy"]
-    yield Headline(
-        rules,
-        share_of(best["wins"], best["games"]),
-        f"of {counted(best['games'], 'deal')} were won by {strategy}, the best player here that "
-        f"sees no hidden card. The true rate is probably {range_column().text(best)}.",
-        "win_rates",
-        strategy,
-    )
-    for row in causes(connection, rules, strategy).sort("losses").tail(1).iter_rows(named=True):
-        where = CAUSES[row["cause"]].title.lower()
-        sentence = f"of {strategy}'s losses end with a needed card {where}."
-        yield Headline(rules, f"{row['share']:.0%}", sentence, "causes", strategy)
-    yield from _largest_effect(connection, rules, fair["strategy"].to_list())
+    rates = win_rates(connection, rules)
+    yield from run_headlines(rates, winnability(connection, rules))
+    strategies = fair_ladder(rates)["strategy"].to_list()
+    for best in strategies[:1]:
+        losses = causes(connection, rules, best)
+        for row in losses.sort("losses").tail(1).iter_rows(named=True):
+            count = counted(int(losses["losses"].sum()), "lost game")
+            where = CAUSES[row["cause"]].title.lower()
+            sentence = f"of {best}'s {count} ended with a needed card {where}."
+            yield Headline(rules, f"{row['share']:.0%}", sentence, "causes", best)
+    yield from _largest_effect(connection, rules, strategies)
+
+
+def _winnable(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
+    for row in verdicts.iter_rows(named=True):
+        unknown = f", and left {row['unknown']:,} unknown" * bool(row["unknown"])
+        deals, caveat = max(row["deals"], _SOLVER_DEALS), None
+        searched_deeply = rates.filter(strategy=_DEEP_SOLVER)["games"].sum()
+        if row["high"] - row["low"] > _ROUGH_WINNABLE_SHARE and searched_deeply < deals:
+            caveat = Caveat(
+                "Too few deals are decided to settle this. The deep solver decides more, and "
+                "takes seconds for each.",
+                _run(row["rules"], [_DEEP_SOLVER], deals),
+            )
+        yield Headline(
+            row["rules"],
+            whole_percents(row["at_least"], row["at_most"]),
+            f"of {counted(row['deals'], 'deal')} can be won with every card known. The solver "
+            f"proved {row['winnable']:,} winnable and {row['unwinnable']:,} unwinnable{unknown}.",
+            "winnability",
+            caveat=caveat,
+        )
+
+
+def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
+    for best in fair_ladder(rates).head(1).iter_rows(named=True):
+        rules, strategy, reasons = best["rules"], best["strategy"], {}
+        if best["high"] - best["low"] > _ROUGH_RATE:
+            reasons[without_version(strategy)] = "This is rough, since it is from so few deals."
+        if _BEST_PLAYER not in rates["strategy"]:
+            reasons[_BEST_PLAYER] = f"The strongest player, {_BEST_PLAYER}, is not included."
+        caveat = Caveat(" ".join(reasons.values()), _run(rules, list(reasons), _DEALS))
+        yield Headline(
+            rules,
+            share_of(best["wins"], best["games"]),
+            f"of {counted(best['games'], 'deal')} were won by {strategy}, the best player here "
+            f"that sees no hidden card. The true rate is probably {range_column().text(best)}.",
+            "win_rates",
+            strategy,
+            caveat if reasons else None,
+        )
 
 
 def _largest_effect(
@@ -101,17 +146,28 @@ def _largest_effect(
         )
         counts = paired_counts(connection, [Pairing(variant["rules"], strategy)], family.base)
         for row in with_differences(counts).filter("settled").iter_rows(named=True):
-            deals = row["deals"]
-            sample = (
-                f"the {deals:,} of its {base['games']:,}" if deals < base["games"] else f"{deals:,}"
-            )
-            yield Headline(
-                rules,
-                f"{100 * row['difference']:+.0f} points",
-                f"is the clearest change from one rule option. {describe_option(variant)} On "
-                f"{sample} deals that were played both ways, {strategy} goes from "
-                f"{rate_of(row['second_rate'], deals)} to {rate_of(row['first_rate'], deals)}.",
-                "option_effects",
-                strategy,
-            )
+            yield _effect(variant, row)
             return
+
+
+def _effect(variant: Row, change: Row) -> Headline:
+    rules, strategy, deals = variant["base"], variant["strategy"], change["deals"]
+    before, after = (rate_of(change[rate], deals) for rate in ("second_rate", "first_rate"))
+    run = _run(rules, [without_version(strategy)], _DEALS)
+    caveat = Caveat(
+        "This is rough, since it is from so few deals.", (*run, "--rules", variant["rules"])
+    )
+    return Headline(
+        rules,
+        f"{100 * change['difference']:+.0f} points",
+        f"is the clearest change from one rule option. {describe_option(variant)} On the "
+        f"{deals:,} deals that it played both ways, {strategy} goes from {before} to {after}.",
+        "option_effects",
+        strategy,
+        caveat if change["high"] - change["low"] > _ROUGH_CHANGE else None,
+    )
+
+
+def _run(rules: str, strategies: list[str], deals: int) -> tuple[str, ...]:
+    players = (word for strategy in strategies for word in ("--strategy", strategy))
+    return "run", *players, "--deals", str(deals), "--rules", rules

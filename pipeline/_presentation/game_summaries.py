@@ -9,14 +9,14 @@ from sim._codes import CAUSES, SUIT_LETTERS, card_symbol
 _SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 _ENDINGS = {
     "blocked": "No move is left",
-    "stalled": "The player has no move that it wants",
+    "stalled": "The player found no useful move",
     "abandoned": "The game was abandoned",
     "limit": "The game reached the limit of moves",
 }
 WAY_OUT_SENTENCES = {
     "no_way_out": "The solver proves that there is no way out from here.",
     "win_still_there": "The solver, which sees every card, finds a win still there.",
-    "not_known": "Whether there is a way out from here is not known after a short search.",
+    "not_known": "A short search could not tell whether there is a way out from here.",
 }
 
 
@@ -47,7 +47,7 @@ def where_it_was_lost(found: Row) -> str:
     known += [f"it was lost by move {lost}"] * (lost is not None)
     search = "deep search" if found["deep"] else "quick search"
     if not known:
-        return f"The {search} could decide no position of this game."
+        return f"The {search} could not decide any position of this game."
     return (
         f"With every card known, {' and '.join(known)}. The {search} could not decide the shaded "
         "moves."

@@ -40,7 +40,8 @@ IMPORTED_ANALYSES = [
         },
         imported.people_plots,
         chart_each=_EACH,
-        note="Peeking is seeing a new card and then going back. Each share is of all the games.",
+        note="Peeking is seeing a new card and then going back. Each percentage is a share of all "
+        "the imported games.",
     ),
     Analysis(
         "imported.levels:imported_levels",

@@ -61,4 +61,6 @@ def _about_runs(runs: Sequence[Run]) -> Iterator[Alert]:
             damage = counted(run.files_damaged, "damaged file")
             yield Alert("store", f"Run {run.run} set aside {damage}. The disk may be failing.")
         if run.ended_by == "size":
-            yield Alert("budget", f"Run {run.run} ended because its disk budget allowed no more.")
+            yield Alert(
+                "budget", f"Run {run.run} ended because the store had reached its size limit."
+            )

@@ -104,7 +104,8 @@ def _duel_plots(comparisons: pl.DataFrame) -> list[Plot]:
 def _chart_of(plots: Sequence[Plot]) -> Chart:
     if not plots:
         raise InputError(
-            "No stored games answer that, so there is nothing to draw. Run some first."
+            "The store has no games for that analysis, so there is nothing to draw. Play some "
+            "first."
         )
     if len(plots) > _MOST_PLOTS:
         raise InputError(

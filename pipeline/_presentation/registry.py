@@ -53,7 +53,7 @@ _EXAMPLES = {EXAMPLE_SEEDS: seeds_column()}
 
 _SOLVED = (
     "Winnable deals are those that can be won with every card known, with a 95% interval. They "
-    "are blank until the strategy solver or solver+deep=true has played that rule set."
+    "are shown once the strategy solver or solver+deep=true has played that rule set."
 )
 
 _ANALYSES = [
@@ -96,7 +96,7 @@ _ANALYSES = [
         Needs.VARIANTS,
         _VARIANT
         | _DEALS
-        | {"win rate": rate_column("win_rate"), "was": rate_column("base_rate")}
+        | {"win rate": rate_column("win_rate"), "before": rate_column("base_rate")}
         | _CHANGE
         | {"settled": Column(settled_text)}
         | _WINNABLE
@@ -104,12 +104,13 @@ _ANALYSES = [
             "winnable before": Column(
                 lambda r: whole_percents(r["base_winnable_at_least"], r["base_winnable_at_most"])
             ),
-            "cards home": mean_column("home_change", "home", "+"),
-            "newly won": seeds_column("gained_seeds"),
+            "change in cards home": mean_column("home_change", "home", "+"),
+            "seeds newly won": seeds_column("gained_seeds"),
         },
         options.effect_plots,
         chart_each=("base", "strategy"),
-        note=f"Changes are from the base game on the same deals, with 95% intervals. {_SOLVED}",
+        note="Each change is from the base game on the same deals, and has its 95% interval in "
+        f"brackets. {_SOLVED}",
     ),
     Analysis(
         "options.levels:option_levels",
@@ -125,7 +126,7 @@ _ANALYSES = [
         levels.level_plots,
         chart_each=("base",),
         note=f"{levels.LEVEL_NOTE} Perfect play knows every card, and is a range where the solver "
-        "left deals undecided. A level is blank until it has played that rule set.",
+        "left deals unknown. A level is shown once it has played that rule set.",
     ),
     Analysis(
         "options.effects:option_grid",
@@ -168,15 +169,15 @@ _ANALYSES = [
         | _HOME
         | {
             "moves": number_column("mean_moves", ".0f"),
-            "last home at": number_column("mean_last_home_ply", ".0f"),
-            "last space at": number_column("mean_last_space_ply", ".0f"),
-            "never a space": share_column("never_a_space", "losses"),
+            "last move home": number_column("mean_last_home_ply", ".0f"),
+            "last move with a space": number_column("mean_last_space_ply", ".0f"),
+            "never had a space": share_column("never_a_space", "losses"),
         }
         | _EXAMPLES,
         losses.dead_end_plots,
         chart_each=("rules",),
-        note="A blocked game has no legal move left; in a stalled one the player wants none of "
-        "them. Cards home and move numbers are means over the lost games.",
+        note="A blocked game has no legal move left. A stalled game has some, but the player "
+        "finds none of them useful. Cards home and move numbers are averages over the lost games.",
     ),
     Analysis(
         "losses.true_dead_ends:true_dead_ends",
@@ -211,7 +212,7 @@ _ANALYSES = [
         Needs.VARIANTS,
         _VARIANT
         | _CAUSE
-        | {"of losses": rate_column("share"), "was": rate_column("base_share")}
+        | {"of losses": rate_column("share"), "before": rate_column("base_share")}
         | {"change in points of all deals": Column(change_text, "change")}
         | _EXAMPLES,
         options.cause_mix_plots,
@@ -239,7 +240,7 @@ _ANALYSES = [
         Needs.GAMES,
         _PAIRING
         | {"last": text_column("event")}
-        | {"with stock": Column(lambda r: "never" if r["stock"] is None else str(r["stock"]))}
+        | {"cards in stock": Column(lambda r: "never" if r["stock"] is None else str(r["stock"]))}
         | _LOSSES
         | {"share by then": rate_column("share")}
         | _INTERVAL
@@ -257,7 +258,7 @@ _ANALYSES = [
             "cards on it": text_column("depth"),
             "share": rate_column("share"),
             "per loss": number_column("per_loss", ".3f"),
-            "of losses": number_column("losses"),
+            "losses read": number_column("losses"),
         }
         | _EXAMPLES,
         losses.place_plots,
@@ -269,7 +270,7 @@ _ANALYSES = [
         Needs.MOVE_ROWS,
         _PAIRING
         | {"result": lookup_column("won", {True: "won", False: "lost"})}
-        | {"stock": text_column("stock")}
+        | {"cards in stock": text_column("stock")}
         | _GAMES
         | {name: mean_column(name, name) for name in ("waste", "spaces", "home")}
         | {"of stored games": rate_column("covered")},
@@ -316,13 +317,14 @@ _ANALYSES = [
         Filters.RULES_AND_STRATEGY,
         Needs.POSTMORTEMS,
         _PAIRING
-        | {"cards or more": text_column("cards")}
+        | {"cards before the end": text_column("cards")}
         | _GAMES
         | {"share": range_column("at_least", "at_most")}
         | _INTERVAL
         | _EXAMPLES,
         losses.timing_plots,
-        note="The share runs from the games proved lost by then to all those not proved winnable.",
+        note="The share is a range. Its low end counts the games that are proved lost by then, "
+        "and its high end adds those that the solver could not decide.",
     ),
     Analysis(
         "advice.verdicts:claims",
@@ -339,7 +341,8 @@ _ANALYSES = [
             "more needed": number_column("more_needed"),
         },
         rates.tip_plots,
-        note="The intervals are widened so that all hold at once 95% of the time.",
+        note="The intervals are widened so that there is a 95% chance that all of them are right "
+        "together.",
     ),
     Analysis(
         "rates.leaderboard:convergence",
@@ -359,7 +362,7 @@ _ANALYSES = [
             "started (UTC)": number_column("started", "%Y-%m-%d %H:%M"),
             "took": duration_column("seconds"),
             "games": number_column("games_played"),
-            "of": number_column("games_planned"),
+            "planned": number_column("games_planned"),
             "games a second": number_column("games_per_second", ",.0f"),
             "post-mortems": number_column("postmortems"),
             "disk": size_column("bytes"),

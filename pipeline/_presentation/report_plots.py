@@ -51,7 +51,7 @@ def _options(connection: DuckDBPyConnection, rules: str) -> list[Plot]:
 
 def _causes(connection: DuckDBPyConnection, rules: str) -> list[Plot]:
     """For the best fair player."""
-    best = fair_ladder(connection, rules)["strategy"][:1]
+    best = fair_ladder(win_rates(connection, rules))["strategy"][:1]
     return [p for name in best for p in ANALYSES["causes"].plots(causes(connection, rules, name))]
 
 

@@ -38,7 +38,7 @@ def locked(folder: Folder, task: str) -> Iterator[None]:
         ) from None
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
-        remedy = f"Mend that, or choose another {argument('data')} folder, and run it again."
+        remedy = f"Fix that, or choose another {argument('data')} folder, and run it again."
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             remedy = f"To make room, drop move rows: {folder.command('prune', '--older-than', '0')}"
         raise StoreError(

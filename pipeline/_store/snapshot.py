@@ -43,22 +43,22 @@ class Snapshot(Survey):
         """What a reader should know about the store's faults, if it has any."""
         if not self.faults:
             return None
-        mend = self.folder.command("verify", "--repair")
+        repair = self.folder.command("verify", "--repair")
         if games := self.lost_games:
             return (
                 f"{games:,} games are left out, because their files in {self.folder} are missing "
-                f"or cannot be used. To get them back: {mend}"
+                f"or cannot be used. To get them back: {repair}"
             )
         gone = (f.shard for f in self.faults if (f.table, f.problem) == ("moves", "missing"))
         if games := sum(shard.kept_games for shard in gone if shard):
             return (
                 f"The move rows of {games:,} games are left out, because their files have gone "
-                f"from {self.folder}. To get them back: {mend}"
+                f"from {self.folder}. To get them back: {repair}"
             )
         name, problem, _ = self.faults[0]
         return (
             f"{self.folder} has a fault ({name}: {problem}), but every game is counted once. "
-            f"To mend it: {mend}"
+            f"To repair it: {repair}"
         )
 
     def by_pairing(self) -> dict[tuple[Rules, Strategy], list[Shard]]:

@@ -83,8 +83,8 @@ def read_margin(value: object, name: str) -> float:
     match = re.fullmatch(rf"(?:±|\+/?-)?\s*{_NUMBER}\s*(?:%|points?)?", str(value).strip().lower())
     if not match or not _LEAST_POINTS <= Decimal(match[1]) <= _MOST_POINTS:
         raise InputError(
-            f"{name} needs points of percentage, from {_LEAST_POINTS} to {_MOST_POINTS}, not "
-            f"{quoted(value)}. For example, 0.1 stops at a win rate such as 18.2% ± 0.1."
+            f"{name} needs a number of percentage points, from {_LEAST_POINTS} to {_MOST_POINTS}, "
+            f"not {quoted(value)}. For example, 0.1 stops at a win rate such as 18.2% ± 0.1."
         )
     return float(Decimal(match[1]) / 100)
 

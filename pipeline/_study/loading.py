@@ -137,8 +137,8 @@ def _expand(
     parts = [part.model_copy(update=flags) for part in file.parts()]
     if any(total > MAX_PAIRINGS for total in accumulate(map(_pairings, parts))):
         raise InputError(
-            f"That is over the limit of {MAX_PAIRINGS:,} pairings of a rule set and a strategy. "
-            "Shrink the grid, or split the study."
+            f"That is over the limit of {MAX_PAIRINGS:,} combinations of a rule set and a "
+            "strategy. Shrink the grid, or split the study."
         )
     margins: dict[tuple[Rules, Strategy], float] = {}
     wanted: dict[tuple[Rules, Strategy], list[range]] = {}
@@ -233,8 +233,8 @@ def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[A
     for option, values in spelled.items():
         if len(values) == 1 and options[option] == [DEFAULT_VALUES] and len(options) < len(OPTIONS):
             raise InputError(
-                f"No usual value of {option} but its own suits the other options of {base}. "
-                "Drop it, or name the rule sets in full."
+                f"No other usual value of {option} can be combined with the other options of "
+                f"{base}. Drop it, or name the rule sets in full."
             )
     return spelled
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from math import inf
+from typing import Protocol
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -16,11 +17,23 @@ from sim._parsing import read_flag
 _LINE_SECONDS = 5
 
 
+class Advance(Protocol):
+    def __call__(self, done: int, share: float | None = None) -> None:
+        """Count `done` more. Give their `share` of all the work if some take longer than others."""
+
+
 class _Pace:
     def __init__(self, total: int, deadline: float, unit: str) -> None:
         self._unit = unit
         self.total, self.done, self._started = total, 0, time.monotonic()
         self._allowed = deadline - self._started
+        self._share_of_work = 0.0
+
+    def advance(self, done: int, share: float | None) -> None:
+        self.done += done
+        self._share_of_work += done / self.total if share is None else share
+        if self.done == self.total:  # whatever the rounding errors
+            self._share_of_work = 1
 
     @property
     def seconds(self) -> float:
@@ -28,17 +41,17 @@ class _Pace:
 
     @property
     def share(self) -> float:
-        """The share done of the games or of the time allowed, whichever is greater."""
-        return min(max(self.done / self.total, self.seconds / max(self._allowed, 1e-6)), 1)
+        """The share done of the work or of the time allowed, whichever is greater."""
+        return min(max(self._share_of_work, self.seconds / max(self._allowed, 1e-6)), 1)
 
     def __str__(self) -> str:
-        games_end_it = self.share == self.done / self.total
+        games_end_it = self.share == self._share_of_work
         text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} {self._unit}"
         if not self.done:
             return text
         rate = self.done / self.seconds
         left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
-        return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, {left} left"
+        return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, about {left} left"
 
 
 class Reporter:
@@ -54,18 +67,18 @@ class Reporter:
     @contextmanager
     def counting(
         self, heading: str, total: int, deadline: float = inf, unit: str = "games"
-    ) -> Iterator[Callable[[int], None]]:
+    ) -> Iterator[Advance]:
         """Show progress in a `with` block. Call the yielded function with each batch's size."""
         if not self._on:
-            yield lambda done: None
+            yield lambda done, share=None: None
             return
         self.say(heading)
         pace = _Pace(max(total, 1), deadline, unit)
         show = _notebook_bar if _in_notebook() else _bar if sys.stderr.isatty() else _lines
         with show(pace) as update:
 
-            def advance(done: int) -> None:
-                pace.done += done
+            def advance(done: int, share: float | None = None) -> None:
+                pace.advance(done, share)
                 update()
 
             yield advance

@@ -94,7 +94,7 @@ def code_of_worker() -> str:
 
 def _other_code(worker: str) -> str:
     return (
-        f"The worker at {worker} has other code than this command, or none, so its games could "
+        f"The worker at {worker} does not have the same code as this command, so its games could "
         "differ. Install the same version of thieves-lab there, and restart it."
     )
 
@@ -180,7 +180,9 @@ class Cluster:
             try:
                 return result_or_raise(job, *future.result())
             except KilledWorker:
-                return result_or_raise(job, "it died, and so did those that took over", None)
+                return result_or_raise(
+                    job, "it died, and so did the workers that took over its job", None
+                )
             except (ImportError, AttributeError, TypeError):
                 raise RunError(_other_code("some address of the cluster")) from None
             finally:

@@ -72,7 +72,7 @@ def result_or_raise(job: Job, failure: Exception | str | None, result: Any) -> A
     if failure:
         raise RunError(
             f"A worker failed while {job.description}: {failure}. Finished games are kept; "
-            "run the same command again to go on."
+            "run the same command again to continue."
         )
     return result
 

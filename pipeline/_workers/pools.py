@@ -21,7 +21,8 @@ def open_pool(
         return
     if workers:
         raise InputError(
-            f"A cluster's workers are started by dask worker. Leave out {argument('workers')}."
+            "A cluster has its own workers, which you start with dask worker. Leave out "
+            f"{argument('workers')}."
         )
     from pipeline._workers.cluster import open_cluster
 

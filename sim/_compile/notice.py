@@ -7,7 +7,9 @@ from functools import cache
 
 @cache
 def _show_once() -> None:
-    sys.stderr.write("Compiling for this machine. That is done once, and may take a minute...\n")
+    sys.stderr.write(
+        "Compiling code that has not run on this machine before. It may take a minute...\n"
+    )
     sys.stderr.flush()
 
 

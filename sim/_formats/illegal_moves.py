@@ -36,7 +36,7 @@ def why_no_move(rules: Rules, layout: Layout, card: str, source: str) -> str:
     if rules.groups and source.startswith("t"):
         cards = card_names(layout.tableau[PILE_NAMES.index(source)])
         if cards[-1:] != [card]:
-            return "it is covered, and heads no built run that another column would take"
+            return "it is covered, and it does not start a run that could move to another column"
     stuck = _why_stuck(rules, layout, home, PILE_NAMES.index(source))
     places = "no column takes it" + ", and no foundation is ready for it" * (source != "f")
     return stuck or f"{places} (columns build down {_BUILD_WORDS[rules.build]})"
@@ -58,7 +58,7 @@ def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | N
         return None
     if rules.groups and move.target != "f":
         return (
-            f"{move.card} must head a run built down {_BUILD_WORDS[rules.build]}, "
+            f"{move.card} must start a run that is built down {_BUILD_WORDS[rules.build]}, "
             f"and fit on {move.target}"
         )
     return f"{move.card} is covered, and only one card may move at a time"

@@ -66,7 +66,9 @@ def read_json_position(rules: Rules, content: Any, notes: Notes) -> Any:
         and len(columns) != rules.columns
         and list(map(len, columns)) == row_lengths(rules)
     ):
-        notes.append(f"The tableau is read as rows, which is the one way that it fits {rules}.")
+        notes.append(
+            f"The tableau is read as rows, because that is the only way in which it fits {rules}."
+        )
         stock = read_list(given.get("stock", []), "stock")
         return read_pack(rules, [card for pile in (*columns, stock) for card in pile])
     if "face_down" not in given and len(columns) == rules.columns:

@@ -9,9 +9,9 @@ from collections import Counter
 from typing import Any
 
 from sim._codes import read_card
-from sim._errors import InputError
 from sim._formats.dealing import Notes, face_down_if_fresh, is_untouched, starting_aces
 from sim._formats.layout import Layout, card_names, foundation_cards, read_list
+from sim._formats.rows import count_face_down
 from sim._formats.spellings import card_name
 from sim._parsing import match_keys
 from sim._rules import Rules
@@ -50,7 +50,7 @@ def lost_in_solvitaire(rules: Rules, layout: Layout) -> str | None:
     if layout.redeals_used:
         return "how many redeals have been used"
     if any(layout.face_down) and not any(rules.column_face_down):
-        return "that cards are face down in a game that deals none so"
+        return "that cards are face down in a game that deals them all face up"
     looks_fresh = sorted(map(len, layout.tableau)) == sorted(rules.column_depths)
     if looks_fresh and any(rules.column_face_down) and not any(layout.face_down):
         return "that every card is face up"
@@ -82,13 +82,11 @@ def _cards(value: object, name: str) -> list[str]:
 
 
 def _face_down(column: Any) -> int:
-    down = [str(card).strip()[-1:].islower() for card in column]
-    if down != sorted(down, reverse=True):
-        raise InputError(
-            "A column has a lower-case card on an upper-case one. In Solvitaire's form lower "
-            "case means face down, so write the face-up cards in upper case."
-        )
-    return sum(down)
+    return count_face_down(
+        [str(card).strip()[-1:].islower() for card in column],
+        "A column has a lower-case card on an upper-case one. In Solvitaire's format lower case "
+        "means face down, so write the face-up cards in upper case.",
+    )
 
 
 def _tops(home: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from sim._errors import InputError
 from sim._formats.dealing import Notes, deal_out, face_down_if_fresh, is_untouched, starting_aces
 from sim._formats.layout import Layout, Pile, card_names
-from sim._formats.rows import are_rows, marked_count, refuse_rows_as_columns
+from sim._formats.rows import are_rows, count_face_down, marked_count, refuse_rows_as_columns
 from sim._formats.spellings import cards_in
 from sim._parsing import match_name
 from sim._rules import Rules
@@ -174,9 +174,8 @@ def _position(
 
 
 def _face_down(number: int, column: Pile) -> int:
-    down = [card.startswith("<") for card in column]
-    if down != sorted(down, reverse=True):
-        raise InputError(
-            f"In t{number}, a face-down card lies on a face-up one. List it from the bottom up."
-        )
-    return sum(down)
+    return count_face_down(
+        [card.startswith("<") for card in column],
+        f"In t{number}, a face-down card lies on a face-up one. List the column from the bottom "
+        "up.",
+    )

@@ -18,7 +18,9 @@ def read_arguments(written: Iterable[tuple[str, str]]) -> dict[str, Argument]:
     arguments: dict[str, Argument] = {}
     for name, text in sorted(written):
         if not name.isidentifier():
-            raise InputError(f"{quoted(name)} is no name of an argument. Write it like +depth=3.")
+            raise InputError(
+                f"{quoted(name)} is not a valid name for an argument. Write it like +depth=3."
+            )
         if name in arguments:
             raise InputError(f"The argument '{name}' is given twice. Keep one.")
         arguments[name] = _read_value(name, text)

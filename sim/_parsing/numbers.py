@@ -59,8 +59,8 @@ def read_count(value: object, name: str, most: int = MAX_COUNT) -> int:
     text = quoted(value) if isinstance(value, int) else str(value).strip().lower()
     if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+|\d+,\d+\s*[a-z]+", text):
         raise InputError(
-            f"{name} = {text} is ambiguous, as the mark may be a decimal point or group "
-            "thousands. Write it in full, like 1500 or 1_000_000."
+            f"{name} = {text} is ambiguous, because the separator could be a decimal point or "
+            "mark the thousands. Write it in full, like 1500 or 1_000_000."
         )
     match = _COUNT.fullmatch(text) if len(text) <= 40 else None
     if match and match["scale"] in _SCALES:

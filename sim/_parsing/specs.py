@@ -14,7 +14,9 @@ def split_spec(text: object, example: str) -> tuple[str, list[tuple[str, str]]]:
         raise InputError(f"Cannot read {quoted(text)}. Write it like {example}.")
     name, *parts = (part.strip() for part in text.split("+"))
     if "," in name:
-        raise InputError(f"{quoted(text)} names several. Give each its own flag or list entry.")
+        raise InputError(
+            f"{quoted(text)} has several names in it. Give each one its own flag or list entry."
+        )
     if "=" in name:
         raise InputError(f"{quoted(text)} must start with a name and a '+', like {example}.")
     overrides = []

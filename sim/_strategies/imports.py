@@ -36,7 +36,9 @@ def imported_names(file: Path, text: str) -> Iterator[str]:
     except (SyntaxError, RecursionError, MemoryError) as error:
         where = f", line {error.lineno}" if isinstance(error, SyntaxError) else ""
         cause = getattr(error, "msg", "it nests too deeply")
-        raise InputError(f"{file}{where} is not valid Python: {cause}. Mend it.") from None
+        raise InputError(
+            f"{file}{where} is not valid Python: {cause}. Fix that, and try again."
+        ) from None
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)

@@ -137,7 +137,9 @@ def load_function(source: Source) -> Callable[..., Any]:
     except UnknownImportError as error:
         raise InputError(f"{main} cannot be used: {error}.") from None
     except (Exception, SystemExit) as error:
-        raise InputError(f"{main} cannot be loaded: it {what_raised(error)}. Mend it.") from None
+        raise InputError(
+            f"{main} cannot be loaded: it {what_raised(error)}. Fix that, and try again."
+        ) from None
     if not callable(function):
         raise InputError(f"{source.function} in {main} is not a function. Name one that is.")
     return function

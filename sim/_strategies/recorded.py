@@ -8,21 +8,11 @@ import numpy as np
 
 from sim._codes import MAX_LEGAL_MOVES, MAX_PLIES, Move, move_from_code
 from sim._compile import Array
-from sim._engine import (
-    UNDO,
-    Board,
-    Followed,
-    Hidden,
-    Lines,
-    filled,
-    follow_actions,
-    new_lines,
-    new_table,
-)
+from sim._engine import UNDO, Board, Followed, Lines, filled, follow_actions, new_lines, new_table
 from sim._errors import InputError
 from sim._parsing import quoted
 from sim._position import Position
-from sim._strategies.players.script import Script, follow_each
+from sim._strategies.players.script import log_lines
 
 _BETWEEN_MOVES = str.maketrans(dict.fromkeys(",;|\"'[]", " "))
 
@@ -64,11 +54,8 @@ def _action(word: str) -> int:
 def checked_game(start: Position, actions: Array) -> RecordedGame:
     """Raises `BadMoveError` at the first action that is not allowed."""
     boards, line = np.empty(len(actions) + 1, Board.dtype), np.empty(len(actions), np.uint16)
-    boards[0], followed, scratch = (
-        start._board,
-        Followed.new(),
-        np.empty(MAX_LEGAL_MOVES, np.uint16),
-    )
+    boards[0] = start._board
+    followed, scratch = Followed.new(), np.empty(MAX_LEGAL_MOVES, np.uint16)
     follow_actions(boards, start._hidden, actions, line, scratch, followed)
     done, plies = int(followed.actions), int(followed.plies)
     if done < len(actions):
@@ -86,11 +73,7 @@ def checked_game(start: Position, actions: Array) -> RecordedGame:
 
 def logged(games: Sequence[RecordedGame]) -> Lines:
     """The log of games of one rule set, whose lines are known to be legal."""
-    boards, hidden = np.empty(len(games), Board.dtype), np.empty(len(games), Hidden.dtype)
-    for index, game in enumerate(games):
-        boards[index], hidden[index] = game.start._board, game.start._hidden
-    moves = np.concatenate([game.line for game in games])
-    ends = np.cumsum([0, *(len(game.line) for game in games)])
-    lines = new_lines(len(games), len(moves), log=True)
-    follow_each(boards, hidden, moves, ends, Script.new(), new_table(games[0].start.rules), lines)
+    scripts = [game.line for game in games]
+    lines = new_lines(len(games), sum(map(len, scripts)), log=True)
+    log_lines([game.start for game in games], scripts, new_table(games[0].start.rules), lines)
     return filled(lines, len(games))

@@ -58,7 +58,7 @@ class BuiltIn:
 _TIPS = {
     "free_twins": Parameter(True, "free a card buried under its twin early"),
     "move_first": Parameter(True, "make every useful move before drawing"),
-    "hold_space": Parameter(True, "keep an empty column for a card that earns it"),
+    "hold_space": Parameter(True, "keep an empty column until it can free a useful card"),
     "leave_long": Parameter(True, "don't clear a long column with a high card showing"),
     "low_home": Parameter(True, "send aces and twos home at once"),
     "hold_middle": Parameter(True, "hold middle ranks back from the foundations"),
@@ -108,9 +108,11 @@ BUILT_INS = {
         version=3,
         parameters={
             "budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal"),
-            "deep": Parameter(False, "go on with slower methods when that gives no verdict"),
+            "deep": Parameter(
+                False, "continue with the deep solver if the quick search cannot decide"
+            ),
             "conflicts": Parameter(
-                DEFAULT_CONFLICTS, "with deep, the SAT solver's limit in a deal"
+                DEFAULT_CONFLICTS, "the deep solver's limit for each deal, in SAT conflicts"
             ),
         },
         peeks=True,

@@ -77,8 +77,8 @@ class Strategy:
             strategy = _from_toml(path, overrides)
         if match["pin"] and not strategy.origin.endswith(f"@{match['pin'].lower()}"):
             raise InputError(
-                f"{path} is no longer as it was at @{match['pin']}. "
-                "Restore that version, or drop the '@' to play today's."
+                f"{path} has changed since version @{match['pin']}. Restore that version, or "
+                "remove the '@' and what follows it to play the current one."
             )
         return strategy
 
@@ -149,11 +149,14 @@ def _built_in(written: str, overrides: Iterable[tuple[str, Any]]) -> Strategy:
     name = match_name(written, [*BUILT_INS, *LEVELS], "strategy")
     if name in LEVELS:
         if pinned:
-            raise InputError(f"The level {name} has no versions. Drop the '@'.")
+            raise InputError(
+                f"The level {name} has no versions. Remove the '@' and what follows it."
+            )
         return _with_overrides(Strategy.parse(LEVELS[name].strategy), overrides)
     if pinned and version.strip() != str(BUILT_INS[name].version):
         raise InputError(
-            f"Only version {BUILT_INS[name].version} of {name} can play. Drop the '@'."
+            f"Only version {BUILT_INS[name].version} of {name} can play. Remove the '@' and what "
+            "follows it."
         )
     return _with_overrides(Strategy(name, BUILT_INS[name].version), overrides)
 

@@ -1,6 +1,7 @@
 """The pages with their charts, tables and links, in Chromium."""
 
 import re
+import shlex
 from pathlib import Path
 
 import polars as pl
@@ -46,6 +47,13 @@ def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serv
     for path in PAGES:
         visit(page, site, path)
 
+    visit(page, site, "your-games")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download example.jsonl").click()
+    download.value.save_as("example.jsonl")
+    thieves(*shlex.split(page.get_by_text("thieves import example.jsonl").inner_text())[1:])
+    expect(page.get_by_text("Of 7 games, 0% were won")).to_be_visible()
+
     Path("my store/shards.jsonl").write_text("<b>\n")
     visit(page, site)
     expect(page.get_by_text("(shards.jsonl: damaged)")).to_be_visible()
@@ -88,6 +96,8 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
     visit(page, site)
     best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()
     expect(page.get_by_role("heading", name=percent(best), exact=True)).to_be_visible()
+    deep = "thieves run --strategy solver+deep=true --deals 1000 --rules robie"
+    expect(page.get_by_text(deep)).to_be_visible()
 
 
 def test_a_chart_leads_to_its_games_and_they_to_their_replays(site, filled, page):

@@ -262,3 +262,21 @@ def test_many_deals_are_solved_and_each_keeps_its_id(games):
         assert (row["difficulty"] is None) == (row["verdict"] == "unwinnable")
     thieves("export", f"--rules={SHORT}", "--deals=2", "--out=deals.csv")
     assert thieves("solve", "--deals=deals.csv", f"--rules={SHORT}").out.count(" winnable") == 2
+
+
+def test_an_imported_game_is_replayed_by_its_id(games):
+    load()
+    game = play(Position.deal(SHORT, 1), "greedy")
+    replayed = thieves("replay", "sample-1", "--imported=site", "--format=json").json
+    assert (replayed["moves"], replayed["position"]) == (game.moves, game.start.to_dict())
+    assert "imported as site, id sample-1" in thieves("replay", "sample-1", "--imported=site").out
+    assert "No game with the id '7'" in thieves("replay", 7, "--imported=site", code=2).err
+
+
+def test_a_mistyped_name_gets_the_names_that_there_are(games):
+    assert "thieves import FILE" in thieves("analyse", "imported-causes", "--name=sight").err
+    load()
+    refusal = thieves("analyse", "imported-causes", "--name=sight", code=2).err
+    assert "Nothing is imported as 'sight'. The store has 'site'." in refusal
+    unexamined = thieves("analyse", "imported-fatal-moves", "--name=site").err
+    assert "thieves postmortem --imported site" in unexamined

@@ -79,7 +79,7 @@ def test_a_flag_may_list_values_and_an_option_that_cannot_vary_is_refused():
     study = load_study(None, ["robie"], ["tap"], vary=["columns=7, 8", "groups"])
     labels = [request.rules.label for request in study.requests]
     assert labels == ["robie", "robie+columns=7", "robie+columns=8", "robie+groups=true"]
-    with pytest.raises(InputError, match="No usual value of columns"):
+    with pytest.raises(InputError, match="No other usual value of columns"):
         load_study(None, ["klondike"], grid=["columns", "draw"])
 
 

@@ -13,7 +13,7 @@ from pipeline._workers.local import Workers
 from sim._compile import notice
 
 ROOT = Path(sim.__file__).parents[1]
-NOTICE = "Compiling for this machine. That is done once, and may take a minute...\n"
+NOTICE = "Compiling code that has not run on this machine before. It may take a minute...\n"
 DEAL = "from sim import Position; print(Position.deal('robie', 1).to_dict()['stock'])"
 
 

@@ -36,8 +36,9 @@ def how_to_settle(
         ):
             return _command(connection, test, _rounded_up(deals))
         return {
-            "obstacle": "No run of a practical length can settle this. The result is so near the "
-            f"limit that it would take about {_rounded_up(count + more_needed):,} deals."
+            "obstacle": "No run of a practical length can settle this. The result is so near "
+            "the claim's threshold that it would take about "
+            f"{_rounded_up(count + more_needed):,} deals."
         }
     least, most = test.evidence.effect
     if (
@@ -49,12 +50,12 @@ def how_to_settle(
         return _command(connection, test, test.first_deals)
     if least != most:
         return {
-            "obstacle": "More deals cannot settle this. Even the deep solver leaves so many "
-            "undecided that the result could lie on either side of the limit."
+            "obstacle": "More deals cannot settle this. Even the deep solver leaves so many games "
+            "undecided that the claim could be either true or false."
         }
     return {
         "obstacle": f"No number of deals is sure to settle this. After {count:,} the result lies "
-        "exactly on the limit, so any effect is too small to matter."
+        "exactly on the claim's threshold, so any effect is too small to matter."
     }
 
 

@@ -29,7 +29,7 @@ def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
 
     The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
     undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
-    widened so that all of them hold at once 95% of the time. A claim that is not settled has a
+    widened so that all hold at once 95% of the time. A claim that is not settled has a
     `command` that is likely to settle it, or else the `obstacle` that keeps any from doing so.
     Where its effect shows how many more deals it takes, that is `more_needed`.
     """

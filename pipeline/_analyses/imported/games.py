@@ -6,6 +6,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.games.listing import GameList
+from pipeline._analyses.imported.results import checked_name
 from pipeline._analyses.queries import run_query
 from pipeline._store import unpack_line
 from sim import Game, InputError, Move, Position
@@ -18,7 +19,7 @@ _FILTERS = ("won", "cause", "player", "outcome", "fatal_kind", "ids")
 
 def imported_row(connection: DuckDBPyConnection, name: str, game_id: str) -> dict[str, Any]:
     """The stored row of one game, with the columns of its post-mortem, which may be null."""
-    rows = run_query(connection, "one_import", name=name, id=game_id)
+    rows = run_query(connection, "one_import", name=checked_name(name), id=checked_name(game_id))
     if rows.is_empty():
         raise InputError(f"No game with the id {quoted(game_id)} is imported as {quoted(name)}.")
     return rows.row(0, named=True)
@@ -32,7 +33,7 @@ def start_of_row(row: Mapping[str, Any]) -> Position:
 
 def game_of_row(row: Mapping[str, Any]) -> Game:
     moves = list(map(move_from_code, unpack_line(row["line"])))
-    ending = "abandoned" if row.get("abandoned") else ENDINGS[row["ending"]]
+    ending = "abandoned" if row["abandoned"] else ENDINGS[row["ending"]]
     return Game(start_of_row(row), moves, ending)
 
 

@@ -1,7 +1,7 @@
 -- One row is a lost game of the sample whose post-mortem is missing, or could say more with these
 -- limits. It has what any earlier one proved. Key: id.
 with sample as (
-    select id, rules, seed, position, line, ending
+    select id, rules, seed, position, line, ending, abandoned
     from _store.imported_games
     where name = $name and not won
     order by md5(id)

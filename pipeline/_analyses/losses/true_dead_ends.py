@@ -71,7 +71,7 @@ def _seeds_by_way_out(
             seeds[_way_out_after(rules, seed, line)].append(seed)
         except IllegalMoveError:
             raise StoreError(
-                f"The stored moves of seed {seed} of {rules} by {strategy} are damaged. To mend "
+                f"The stored moves of seed {seed} of {rules} by {strategy} are damaged. To repair "
                 "them, run: thieves verify --repair"
             ) from None
     return seeds

@@ -27,7 +27,10 @@ def find_rules(
     require_type(low, Real, "low", "a number from 0 to 1")
     require_type(high, Real, "high", "a number from 0 to 1")
     if not 0 <= low <= high <= 1:
-        raise InputError(f"{low} to {high} is no range of rates. Give two from 0 to 1, low first.")
+        raise InputError(
+            f"{low} to {high} is not a range of win rates. Give two numbers from 0 to 1, the "
+            "lower one first."
+        )
     sure = (pl.col("low") >= low) & (pl.col("high") <= high)
     likely = pl.col("win_rate").is_between(low, high)
     fit = pl.when(sure).then(pl.lit("sure")).when(likely).then(pl.lit("likely"))

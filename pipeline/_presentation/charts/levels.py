@@ -60,8 +60,9 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     note = (
-        f"{LEVEL_NOTE} Lines are 95% intervals. Perfect play knows every card, and its bar spans "
-        f"the deals that the solver did not decide. A faint mark has fewer than {FEW_GAMES} deals."
+        f"{LEVEL_NOTE} Lines are 95% intervals. Perfect play knows every card. It is shown as a "
+        f"range where the solver left some deals unknown. A faint mark has fewer than {FEW_GAMES} "
+        "deals."
     )
     ordered = sorted(marks, key=lambda mark: mark["offset"])
     spec = rate_dots(marks, legend={mark["series"]: mark["colour"] for mark in ordered})

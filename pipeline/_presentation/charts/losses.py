@@ -29,7 +29,10 @@ from pipeline._presentation.names import game_name
 from pipeline._presentation.numbers import counted, share_of
 from sim._codes import CAUSES, MOVE_KINDS, RANK_LETTERS
 
-KEY_CARD = "The key card is the one needed next by the suit that has got least far."
+KEY_CARD = (
+    "The key card is the card needed next by the suit that has made the least progress on the "
+    "foundations."
+)
 LATE_MOVES = "Late moves are the easiest to prove fatal, so they are over-represented here."
 RANK_NAMES = {rank: letter.replace("T", "10") for rank, letter in enumerate(RANK_LETTERS, 1)}
 

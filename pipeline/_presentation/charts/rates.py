@@ -137,10 +137,13 @@ def _winnable_mark(row: Row, label: str) -> Mark:
         text=whole_percents(row["at_least"], row["at_most"]),
         colour=strategy_colour("solver"),
         tooltip=f"Of {counted(row['deals'], 'deal')}, {row['winnable']:,} are proved winnable, "
-        f"{row['unwinnable']:,} are proved lost and {row['unknown']:,} are not decided.",
+        f"{row['unwinnable']:,} are proved unwinnable and {row['unknown']:,} are unknown.",
     )
 
 
 def _range_note(rows: Sequence[Row]) -> str:
     undecided = any(row["unknown"] for row in rows)
-    return "The bar spans the deals that the solver did not decide." * undecided
+    return (
+        "The pink bar is a range, because any deal that the solver left unknown may be winnable "
+        "or not." * undecided
+    )

@@ -75,7 +75,10 @@ def export(
     if file:
         check_writable(file, overwrite)
     records: list[dict[str, Any]] = []
-    reason = f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave none. Ask for other deals or rules"
+    reason = (
+        f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave no such deal. Ask for other grades, "
+        "difficulties or rules"
+    )
     heading = f"Looking for deals of {rule_set}."
     try:
         with (

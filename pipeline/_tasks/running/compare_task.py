@@ -30,4 +30,4 @@ def play_for_comparison(
 
 def refuse_if_same(first: object, second: object) -> None:
     if first == second:
-        raise InputError("The two sides are one and the same. Change a rule set or a strategy.")
+        raise InputError("Both sides have the same rule set and strategy. Change one of them.")

@@ -61,7 +61,10 @@ def _after_setting_aside(
     writer: Writer, run: Run, faults: Sequence[Fault], pool: Pool, reporter: Reporter
 ) -> Run:
     for name, problem, _ in faults:
-        reporter.say(f"Warning: {name} is {problem}. It is set aside, to be made again.")
+        reporter.say(
+            f"Warning: {name} is {problem}. It has been moved to the folder damaged/, and will be "
+            "rebuilt."
+        )
     if faults:
         set_damage_aside(writer, faults, pool)
     return replace(run, files_damaged=run.files_damaged + len(faults))

@@ -14,6 +14,7 @@ from math import ceil
 from pipeline._statistics import games_needed, next_sample
 from pipeline._store import Shard, Snapshot, gaps
 from pipeline._study import Request
+from sim import Rules, Strategy
 from sim._parsing import MAX_COUNT, MAX_SEED
 from sim._strategies import shard_size
 
@@ -104,6 +105,16 @@ def extended(requests: Sequence[Request], rounds: Fraction | None) -> list[Reque
         longest[request.rules, request.strategy] = request
     firsts = dict.fromkeys(longest[request.rules, request.strategy] for request in requests)
     return [first._replace(seeds=seeds(first.seeds), round=first.seeds) for first in firsts]
+
+
+def game_shares(requests: Sequence[Request]) -> dict[tuple[Rules, Strategy], float]:
+    """For each pairing, roughly what share of all the work one of its games is.
+
+    A slower strategy has smaller shards, so every full shard is taken to be equal work.
+    """
+    sizes = {(r.rules, r.strategy): shard_size(r.rules, r.strategy) for r in requests}
+    shards = sum(len(r.seeds) / sizes[r.rules, r.strategy] for r in requests)
+    return {pairing: 1 / (size * shards) for pairing, size in sizes.items()}
 
 
 def shards_of(requests: Sequence[Request]) -> Iterator[Request]:

@@ -38,7 +38,7 @@ def play_missing(
             done, wanted = run_study(study, rounds, folder, pool, reporter, started + study.seconds)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(
-            "The run was interrupted. Finished games are kept; run it again to go on."
+            "The run was interrupted. Finished games are kept; run it again to continue."
         )
         raise
     for line in _closing_words(done, study, folder, time.monotonic() - started):
@@ -53,7 +53,9 @@ def estimate_missing(
     with open_pool(workers, scheduler, game_seconds(study)) as pool:
         found = estimate(study, _missing(study, rounds, snapshot), snapshot, pool)
     if pool.stuck:
-        raise RunError(f"{pool.stuck[0]} Mend it, or allow longer with {argument('game_limit')}.")
+        raise RunError(
+            f"{pool.stuck[0]} Fix it, or give it more time with {argument('game_limit')}."
+        )
     return found
 
 
@@ -96,17 +98,23 @@ def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> I
     elif done.games_planned == 0 and study.games:
         yield f"Nothing to play: {folder} already holds all {done.games_asked:,} games."
     if done.games_played and not done.moves:
-        yield "No game has a move. A strategy that returns None gives the game up."
+        yield (
+            "No move was made in any game. If this is your own strategy, note that returning None "
+            "ends the game."
+        )
     if done.postmortems:
         yield f"Examined {counted(done.postmortems, 'lost game')}."
     if done.ended_by == "precise":
         yield "Every win rate is as precise as was asked for, so there is nothing more to play."
     elif done.ended_by == "size":
         yield (
-            f"The budget of {decimal(int(study.max_bytes))} allows no more games in {folder}, even "
-            f"with every move row dropped. To go on, raise {argument('max_size')}."
+            f"The size limit of {decimal(int(study.max_bytes))} allows no more games in {folder}, "
+            f"even with every move row dropped. To play more, raise {argument('max_size')}."
         )
     elif done.ended_by == "time" and not (done.games_played or done.postmortems):
-        yield "The time ran out before any game. A first start compiles for a minute: allow longer."
+        yield (
+            "The time ran out before any game was finished. The first run spends up to a minute "
+            "compiling, so allow more time."
+        )
     elif done.ended_by == "time":
-        yield "The time ran out first. Run it again to go on."
+        yield "The time ran out before every game was played. Run it again to continue."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
@@ -11,6 +11,9 @@ from pipeline._workers import TimeLimit, TimeUpError
 from sim import Rules
 from sim._codes import move_from_code
 from sim._solver import Known, SearchLimits
+
+if TYPE_CHECKING:
+    from sim import Postmortem
 
 
 class LostGame(NamedTuple):
@@ -32,16 +35,19 @@ def examine(
     from sim._solver import examine_line
 
     rows, progress = [], TimeLimit(seconds)
-    limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else None}
     with suppress(TimeUpError):
         for seed, line, known in games:
             moves = list(map(move_from_code, unpack_line(line)))
             found = examine_line(Position.deal(rules, seed), moves, effort, known, progress)
-            context = {
-                "seed": seed,
-                "run": run,
-                "winning_line": " ".join(found.winning_line) or None,
-            }
-            rows.append(vars(found) | limits | context)
+            rows.append(stored_columns(found, effort) | {"seed": seed, "run": run})
     table = pa.Table.from_pylist(rows, SCHEMAS["postmortems"])
     return tag, len(rows), parquet_file("postmortems", [table])
+
+
+def stored_columns(found: "Postmortem", effort: SearchLimits) -> dict[str, Any]:
+    """The columns of a post-mortem's row, except those that say which game it is about."""
+    return vars(found) | {
+        "winning_line": " ".join(found.winning_line) or None,
+        "budget": effort.budget,
+        "conflicts": effort.conflicts if effort.deep else None,
+    }

@@ -29,6 +29,7 @@ from pipeline._tasks.running.housekeeping import check_shards, check_share, merg
 from pipeline._tasks.running.plan import (
     Rounds,
     before_next_look,
+    game_shares,
     missing_games,
     rounds_played,
     shards_of,
@@ -139,6 +140,7 @@ class _Runner:
             if not missing:
                 return
             jobs = self._play_jobs(missing, deadline)
+            shares = {self._writer.keys(*key): share for key, share in game_shares(missing).items()}
             with self._reporter.counting(
                 self._heading(missing), _games(missing), deadline
             ) as advance:
@@ -147,7 +149,7 @@ class _Runner:
                     # It has no games if the time ran out during its first.
                     if shard.games and (admitted := self._budget.admit(shard)):
                         self._writer.add((admitted, {}))
-                        advance(shard.games)
+                        advance(shard.games, shard.games * shares[shard.keys])
                     if deadline < inf:
                         self._check_room()
             self._writer.refresh()
@@ -250,7 +252,7 @@ class _Runner:
         if stuck := {stuck.job.strategy: str(stuck) for stuck in earliest}:
             raise RunError(
                 f"{' '.join(stuck.values())} It was stopped, and the other games were played and "
-                f"kept. Mend the strategy, or allow it longer with {argument('game_limit')}."
+                f"kept. Fix the strategy, or give it more time with {argument('game_limit')}."
             )
         if self.run.files_damaged and (after := self._writer.refresh()).lost:
             raise StoreError(f"This run found damaged files. {after.warning}")
@@ -268,9 +270,9 @@ class _Runner:
         )
         if change := next(filter(None, list(self._pool.results(jobs, deadline))), None):
             raise RunError(
-                f"CONTROL GAME CHANGED: {change}, yet its version is the same. New games would not "
-                "match the stored ones, so none was played. Undo the change, raise the strategy's "
-                "version, or use another store."
+                f"CONTROL GAME CHANGED: {change}, although its version is the same. New games "
+                "would not be comparable with the stored ones, so none was played. Undo the "
+                "change, raise the strategy's version, or use another store."
             )
 
     def _check_room(self) -> None:

@@ -85,7 +85,10 @@ def tune(
                     played += tuning.generation_games
                     _write(file, tuning, best, played)
                     advance(tuning.generation_games)
-            reporter.say(f"Wrote {file}. Testing it on seeds {seeds[0]} to {seeds[-1]}, new to it.")
+            reporter.say(
+                f"Wrote {file}. Testing it on seeds {seeds[0]} to {seeds[-1]}, which were not "
+                "used for tuning."
+            )
             return TuneResult(file, played, compare_with_start(tuning, best, seeds, pool))
     except KeyboardInterrupt as interrupt:
         kept = f"{file} holds the best weights so far" if played else "Nothing was written"

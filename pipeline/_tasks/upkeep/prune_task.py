@@ -94,7 +94,9 @@ def prune(
             return _result(before := Snapshot.take(folder), planner(before))
         return _prune(folder, planner, seconds, reporter)
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note("That was interrupted. The store is whole; run it again to go on.")
+        interrupt.add_note(
+            "That was interrupted. The store is not damaged; run it again to continue."
+        )
         raise
 
 

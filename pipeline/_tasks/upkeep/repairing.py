@@ -39,7 +39,9 @@ def repair_store(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[st
             "Some post-mortems were set aside. Run thieves postmortem to examine those again."
         ]
     if writer.refresh().lost:
-        notes.append(f"To give up the games that are gone, delete {writer.folder.given / LOST}.")
+        notes.append(
+            f"To stop the warnings about the missing games, delete {writer.folder.given / LOST}."
+        )
     writer.folder.next_edition()
     return notes
 
@@ -93,7 +95,10 @@ def _play_lost_games(writer: Writer, pool: Pool) -> list[str]:
         writer.set_aside(lost.name("moves"))
         rules, strategy = rule_sets.get(lost.rules_key), strategies.get(lost.strategy_key)
         if rules is None or strategy is None:
-            notes.append(f"{lost.name('games')} is gone, and so is the record of what played it.")
+            notes.append(
+                f"{lost.name('games')} is missing, and so is the record of which rule set and "
+                "strategy it was for."
+            )
             continue
         for seeds in coverage.lacking(lost):
             coverage.add(lost.blank(seeds))
@@ -129,7 +134,7 @@ def _how_to_replace(folder: Folder, rules: Rules, strategy: Strategy, seeds: ran
 def _unidentified(snapshot: Snapshot) -> Iterator[str]:
     for rules_key, strategy_key in by_keys(snapshot.left_out):
         yield (
-            f"Nothing says what played the games in games/rules_key={rules_key}/"
-            f"strategy_key={strategy_key}. Run that rule set and strategy again, for one deal, "
-            "and they will be recognised."
+            "There is no record of which rule set and strategy played the games in "
+            f"games/rules_key={rules_key}/strategy_key={strategy_key}. Run that rule set and "
+            "strategy again, for one deal, and they will be recognised."
         )

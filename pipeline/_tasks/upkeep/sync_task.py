@@ -61,7 +61,7 @@ def sync(
     """Copy the games, imports and post-mortems that `target` lacks, as `thieves sync` does.
 
     Each is a folder or an address like `s3://bucket/folder`. Nothing is deleted, no game is
-    doubled, and the source is not changed. After an interruption, call it again to go on.
+    doubled, and the source is not changed. After an interruption, call it again to continue.
     """
     origin, destination = _place(source, "source"), _place(target, "target")
     reporter = Reporter(progress)
@@ -78,7 +78,9 @@ def sync(
             postmortems = copier.copy_postmortems()
             imported, left = copy_imports(origin, destination)
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note("That was interrupted. What was copied is kept; run it again to go on.")
+        interrupt.add_note(
+            "That was interrupted. What was copied is kept; run it again to continue."
+        )
         raise
     skipped = copier.skipped + left
     return SyncResult(not skipped, games, size, postmortems, skipped, imported)
@@ -203,7 +205,9 @@ def _copy_runs(theirs: Sequence[Run], ours: Sequence[Run], target: Place) -> Map
         else:
             number = last = max(run.run, last + 1)
         if run.status == "running":
-            run = replace(run, status="interrupted", error="It was still going on when copied.")
+            run = replace(
+                run, status="interrupted", error="It was still running when it was copied."
+            )
         if not copy or (not copy.finished and (run.finished or run.status == "crashed")):
             replace(run, run=number, copied=copy.copied if copy else True).write(target)
         if number != run.run:

@@ -48,7 +48,5 @@ def verify(
     with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
         notes = repair_store(writer, faults, pool) + lasting
     if folder.set_aside.exists():
-        reporter.say(
-            f"What was left of the faulty files is in {folder.given / folder.set_aside.name}."
-        )
+        reporter.say(f"The faulty files have been moved to {folder.given / folder.set_aside.name}.")
     return VerifyResult(not notes, files, replayed, named, notes)

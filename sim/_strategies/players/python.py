@@ -85,7 +85,7 @@ def _line(player: UserFunction, position: Position, seed: int) -> list[int]:
             try:
                 position = position.play(move)
             except InputError as error:
-                raise StrategyError(f"chose a move that it may not: {error}") from None
+                raise StrategyError(f"chose a move that is not allowed: {error}") from None
             line.append(move._code)
             monitor.note(move, position)
     except StrategyError as error:
@@ -129,9 +129,9 @@ class _ProgressMonitor:
             self._idle_moves += 1
         if self._idle_moves == MAX_IDLE_MOVES:
             raise StrategyError(
-                f"shuffles cards without end: its last {MAX_IDLE_MOVES:,} moves, such as {move}, "
-                "took no further card home, off the waste or face up. Have it draw, or return "
-                "None, when no move helps."
+                f"seems to be in a loop: its last {MAX_IDLE_MOVES:,} moves, such as {move}, sent "
+                "no new card home, played none from the waste and turned none face up. Have it "
+                "draw, or return None, when no move helps."
             )
 
 

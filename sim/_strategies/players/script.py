@@ -6,7 +6,7 @@ import numpy as np
 
 from sim._codes import MAX_PLIES, NO_MOVE
 from sim._compile import Array, Record, copy_into, field, inline, kernel, signed
-from sim._engine import NO_DEAL, Board, Lines, Table, Turn, play_games
+from sim._engine import NO_DEAL, Board, Hidden, Lines, Table, Turn, play_games
 from sim._position import Position
 from sim._rules import Rules
 
@@ -26,7 +26,7 @@ def play_scripts(
 ) -> int:
     """Like a strategy's kernel: play seeds until `lines` is full, and count the games."""
     if not len(lines.endings):
-        _follow(Script.new(), table, 0, lines)
+        log_lines([], [], table, lines)  # which compiles it
     games = 0
     while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
         if first_seed == NO_DEAL:
@@ -34,26 +34,32 @@ def play_scripts(
         else:
             seed, start = first_seed + games, Position.deal(rules, first_seed + games)
         line, facts = line_source(start, seed)
-        script = Script.new(length=len(line))
-        script.moves[: len(line)] = line
         one = slice(games, games + 1)
         room = lines._replace(
             offsets=lines.offsets[games:], endings=lines.endings[one], facts=lines.facts[one]
         )
-        _follow(script, table, seed, room)
+        log_lines([start], [np.array(line, np.uint16)], table, room)
+        room.rows.seed[room.offsets[0] : room.offsets[1]] = seed
         for name, value in facts.items():
             room.facts[name] = value
         games += 1
     return games
 
 
-@kernel
-def _follow(script: Script, table: Table, first_seed: int, lines: Lines) -> int:
-    return play_games(_next_move, script, table, first_seed, lines)
+def log_lines(
+    starts: Sequence[Position], scripts: Sequence[Array], table: Table, lines: Lines
+) -> None:
+    """Log a game from each start. `scripts` has the codes of their moves, which must be legal."""
+    boards, hidden = np.empty(len(starts), Board.dtype), np.empty(len(starts), Hidden.dtype)
+    for index, start in enumerate(starts):
+        boards[index], hidden[index] = start._board, start._hidden
+    moves = np.concatenate([np.empty(0, np.uint16), *scripts])
+    ends = np.cumsum([0, *map(len, scripts)])
+    _follow_each(boards, hidden, moves, ends, Script.new(), table, lines)
 
 
 @kernel
-def follow_each(
+def _follow_each(
     boards: Array,
     hidden: Array,
     moves: Array,
@@ -62,7 +68,7 @@ def follow_each(
     table: Table,
     lines: Lines,
 ) -> None:
-    """Log many games. Game `g` starts from `boards[g]`, and is `moves[ends[g] : ends[g + 1]]`."""
+    """Game `g` starts from `boards[g]`, and its moves are `moves[ends[g] : ends[g + 1]]`."""
     for game in range(len(boards)):
         copy_into(table.board, boards[game])
         copy_into(table.hidden, hidden[game])
