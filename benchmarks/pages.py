@@ -21,6 +21,7 @@ _PAGES = {
     "Strategies": ".st-key-figure-duel svg.marks",
     "Dead ends": ".st-key-figure-cause-mix svg.marks",
     "Claims": "text=It pays to feed one",
+    "Your games": "text=Download example.jsonl",
     "Replay": ".table .card",
     "Runs": ".st-key-figure-convergence svg.marks",
     "SQL": "text=wanted_cards",
@@ -42,11 +43,11 @@ def page_figures(games: int, quick: bool, scratch: Path) -> Iterator[Figure]:
         browser = playwright.chromium.launch(executable_path=chromium)
         for titles in [[*_PAGES][:-1]] if quick else ([title] for title in _PAGES):
             with _server(data) as address, browser.new_page() as page:
-                lobby = "Runs" if titles == ["SQL"] else "SQL"
-                page.goto(f"{address}/{lobby.lower()}")
-                page.wait_for_selector(_PAGES[lobby])
+                start_page = "Runs" if titles == ["SQL"] else "SQL"
+                page.goto(f"{address}/{start_page.lower()}")
+                page.wait_for_selector(_PAGES[start_page])
                 time.sleep(0 if quick else _START_UP_SECONDS)
-                cold = {title: _seconds_to_draw(page, title) for title in [*titles, lobby]}
+                cold = {title: _seconds_to_draw(page, title) for title in [*titles, start_page]}
                 for title in titles:
                     warm = f"warm {_seconds_to_draw(page, title):.2f}"
                     yield Figure(f"page {title}, cold", cold[title], "s", warm)

@@ -1,6 +1,5 @@
 """How much the solver decides at its default budget, on seeds from 0, and at what cost."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
@@ -9,6 +8,7 @@ from pathlib import Path
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect, winnability
 from sim import Position, Strategy, play, solve
+from sim._solver import work_seconds
 from sim._solver.limits import DEFAULT_BUDGET
 from sim._strategies.batches import compile_strategy
 
@@ -56,16 +56,16 @@ def late_figures(games: int) -> Iterator[Figure]:
             next(p for p in line.positions() if len(p.to_dict()["stock"]) <= stock)
             for line in lines
         ]
-        started = time.thread_time()
+        started = work_seconds()
         verdicts = Counter(solve(position).verdict for position in late)
-        cost = f"{(time.thread_time() - started) / games:.2f} CPU s each"
+        cost = f"{(work_seconds() - started) / games:.2f} CPU s each"
         decided = 100 * (games - verdicts["unknown"]) / games
         yield Figure(f"positions with {stock} in the stock, decided", decided, "%", cost)
 
 
 def memory_figures() -> Iterator[Figure]:
     """On a deal that stays unknown, so that the searches grow for the whole budget."""
-    seed = next(n for n in count() if solve(Position.deal("big-forty", n)).verdict == "unknown")
+    seed = next(n for n in count() if solve(Position.deal("forty-thieves", n)).verdict == "unknown")
     cost = cost_of([*THIEVES, "solve", str(seed), "--budget=100M"])
     outcome = cost.output.split("\n")[0]
     yield Figure("solver's memory at a budget of 100M", cost.peak_bytes / 1e6, "MB", outcome)

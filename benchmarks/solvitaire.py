@@ -1,7 +1,6 @@
 """Our solver beside Solvitaire (Blake and Gent), on the same deals with the same time."""
 
 import json
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from benchmarks.measure import Figure, cost_of
 from sim import Position, Rules, Strategy, solve
+from sim._solver import work_seconds
 from sim._strategies.batches import compile_strategy
 
 _GAMES = ("forty-thieves", "robie", "klondike+draw=3")
@@ -40,8 +40,8 @@ def peer_figures(program: Path | None, deals: int, scratch: Path) -> Iterator[Fi
 
 
 def _our_verdict(start: Position) -> tuple[str, float]:
-    started = time.thread_time()
-    return solve(start).verdict, time.thread_time() - started
+    started = work_seconds()
+    return solve(start).verdict, work_seconds() - started
 
 
 def _their_verdict(

@@ -1,14 +1,13 @@
 """What a player sees of a position."""
 
 import random
-from collections import Counter
 from functools import cache, cached_property
 from typing import Any, Protocol
 
 from sim._codes import CARD_NAMES, DRAW, MAX_PLIES, UNKNOWN, Move
 from sim._engine import Board, Hidden, blank_hidden
 from sim._errors import IllegalMoveError, InputError
-from sim._formats import Cards, Layout, foundation_cards, full_pack
+from sim._formats import Cards, Layout, full_pack
 from sim._parsing import quoted, read_number, require_type
 from sim._position import Position, require_position
 from sim._rules import Rules
@@ -89,9 +88,7 @@ class View:
     @property
     def unseen(self) -> list[str]:
         """The cards that the `??` stand for, by suit and rank."""
-        layout = self._layout
-        piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
-        seen = Counter(card for pile in (*piles, layout.waste, layout.stock) for card in pile)
+        seen = self._layout.card_counts()
         return _names(tuple(sorted((full_pack(self.rules) - seen).elements())))
 
     @property

@@ -40,7 +40,6 @@ from sim._search import (
 from sim._strategies.players.runs import make_step
 
 #: How much a position's target depends on later ones and the result, and not on the next alone.
-
 _LAMBDA = 0.4
 
 

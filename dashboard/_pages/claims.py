@@ -6,6 +6,7 @@ import polars as pl
 import streamlit as st
 
 from dashboard._widgets import (
+    AT_THE_POSTMORTEM,
     Listing,
     RowGames,
     Selection,
@@ -37,7 +38,7 @@ _BADGES = {
 def both_sides(row: Row) -> Selection:
     """The games that speak for a claim, and those that speak against it."""
     pairing, topic = pairing_of(row), row["topic"]
-    examined, fewest = {"postmortem": "1"}, SOME_FORTY_CARDS[0]
+    fewest = SOME_FORTY_CARDS[0]
     if row["unit"] == "difference":
         better, worse = (pairing._replace(strategy=name) for name in row["compared"])
         headings = f"For it: only {better.strategy} won", f"Against it: only {worse.strategy} won"
@@ -57,9 +58,12 @@ def both_sides(row: Row) -> Selection:
     elif topic == "lost_early":
         listings = [
             Listing(
-                f"Lost {fewest} or more cards early", pairing, {"lost_at_least": fewest}, examined
+                f"Lost {fewest} or more cards early",
+                pairing,
+                {"lost_at_least": fewest},
+                AT_THE_POSTMORTEM,
             ),
-            Listing("Lost later than that", pairing, {"lost_less_than": fewest}, examined),
+            Listing("Lost later than that", pairing, {"lost_less_than": fewest}, AT_THE_POSTMORTEM),
         ]
     else:
         listings = list(wins_and_losses(row).listings)
@@ -109,9 +113,9 @@ table = load(claims)
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.markdown(
         "Each claim is tested on the stored games. It counts as supported or contradicted only if "
-        "its whole interval, shown in brackets, is on one side of the claim. The intervals are "
-        f"widened so that all {len(table)} are right together, with 95% confidence. A point is "
-        "one win in a hundred deals.",
+        "its whole interval, shown in brackets, agrees with the claim or disagrees with it. The "
+        f"intervals are widened so that all {len(table)} are right together, with 95% confidence. "
+        "A point is one win in a hundred deals.",
         width="stretch",
     )
     download("claims", table.columns, table.iter_rows)

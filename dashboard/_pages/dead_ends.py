@@ -6,7 +6,9 @@ from typing import Any
 import streamlit as st
 
 from dashboard._widgets import (
+    ASKING_THE_SOLVER,
     AT_THE_END,
+    AT_THE_POSTMORTEM,
     Listing,
     RowGames,
     Selection,
@@ -56,8 +58,6 @@ from pipeline._presentation import (
     share_of,
     suggested_command,
 )
-
-_EXAMINED = {"postmortem": "1"}
 
 
 def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
@@ -109,7 +109,7 @@ def draw_ways_out(pairing: Pairing) -> None:
     games = RowGames(["rules", "way_out"], by_way_out)
     with (
         left,
-        st.spinner("Asking the solver. The first time takes longer, because it has to compile..."),
+        st.spinner(ASKING_THE_SOLVER),
     ):
         own = load(true_dead_ends, *pairing, variants=False)
     with left:
@@ -176,14 +176,14 @@ def draw_postmortems(pairing: Pairing) -> None:
     )
 
     def by_outcome(row: Row) -> Selection:
-        return losses(OUTCOMES[row["outcome"]], row, _EXAMINED, outcome=row["outcome"])
+        return losses(OUTCOMES[row["outcome"]], row, AT_THE_POSTMORTEM, outcome=row["outcome"])
 
     def by_kind(row: Row) -> Selection:
-        return losses(FATAL_KINDS[row["kind"]], row, _EXAMINED, fatal_kind=row["kind"])
+        return losses(FATAL_KINDS[row["kind"]], row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
 
     def by_timing(row: Row) -> Selection:
         title = f"Proved lost at least {counted(row['cards'], 'card')} before the end"
-        return losses(title, row, _EXAMINED, lost_at_least=row["cards"])
+        return losses(title, row, AT_THE_POSTMORTEM, lost_at_least=row["cards"])
 
     left, right = st.columns(2)
     with left:

@@ -7,6 +7,8 @@ import polars as pl
 import streamlit as st
 
 from dashboard._widgets import (
+    AT_THE_END,
+    AT_THE_POSTMORTEM,
     Listing,
     RowGames,
     Selection,
@@ -76,7 +78,7 @@ def by_player(row: Row) -> Selection:
 
 
 def by_cause(row: Row) -> Selection:
-    listing = games("Lost", row, {"ply": "end"}, cause=row["cause"])
+    listing = games("Lost", row, AT_THE_END, cause=row["cause"])
     return Selection(CAUSES[row["cause"]].title, [listing])
 
 
@@ -114,11 +116,11 @@ def draw_postmortems(name: str, rules: str) -> None:
         return
 
     def by_outcome(row: Row) -> Selection:
-        listing = games("Lost", row, {"postmortem": "1"}, outcome=row["outcome"])
+        listing = games("Lost", row, AT_THE_POSTMORTEM, outcome=row["outcome"])
         return Selection(OUTCOMES[row["outcome"]], [listing])
 
     def by_kind(row: Row) -> Selection:
-        listing = games("Lost", row, {"postmortem": "1"}, fatal_kind=row["kind"])
+        listing = games("Lost", row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
         return Selection(FATAL_KINDS[row["kind"]], [listing])
 
     st.caption(plain(HINDSIGHT))

@@ -17,8 +17,8 @@ from sim._strategies import BUILT_INS
 _NOT_STORED = "played just now, and not stored"
 _UNSOLVED = {
     "unwinnable": "The solver proves that this deal cannot be won.",
-    "unknown": "The quick search found neither a win nor a proof that there is none. For a deep "
-    'search, choose "Play from here" and then "Still winnable?".',
+    "unknown": "The quick search found neither a win nor a proof that there is none. To try the "
+    'deep solver, choose "Play from here" and then "Still winnable?".',
 }
 
 

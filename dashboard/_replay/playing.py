@@ -14,7 +14,7 @@ from dashboard._replay.gestures import read_line, written_move
 from dashboard._replay.scene import Action, go_to, ply_in_address, show_table
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
 from dashboard._replay.table.frames import Frames
-from dashboard._widgets import plain, query_param
+from dashboard._widgets import ASKING_THE_SOLVER, plain, query_param
 from pipeline._analyses import parting_ply
 from pipeline._presentation import describe_rules, move_text
 from sim import Game, InputError, Move, Position, play, solve
@@ -25,9 +25,9 @@ _ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the re
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
     "unwinnable": "No: this position is proved unwinnable. Undo, and ask again.",
-    "unknown": "Unknown: even the deep search found neither a win nor a proof that there is none.",
+    "unknown": "Unknown: even the deep solver found neither a win nor a proof that there is none.",
 }
-_NOT_YET_KNOWN = "The quick search could not tell. A deep one usually can, within a minute."
+_NOT_YET_KNOWN = "The quick search could not tell. The deep solver usually can, within a minute."
 _HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
 
 
@@ -82,9 +82,7 @@ def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
             "hint": move,
         }
     if asked == "solve" and not (searching and searched == position) and not deep_answer(position):
-        with st.spinner(
-            "Asking the solver. The first time takes longer, because it has to compile..."
-        ):
+        with st.spinner(ASKING_THE_SOLVER):
             verdict = solve(position).verdict
         if verdict == "unknown":
             return {"news": _NOT_YET_KNOWN, "newsPly": ply, "actions": SEARCH_DEEPER}

@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard._replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
+from dashboard._widgets import ASKING_THE_SOLVER
 from pipeline._presentation import Row
 from sim import Game, Move
 from sim._solver import POSTMORTEM_BUDGET, Known, Progress, SearchLimits, examine_line, shortened
@@ -45,7 +46,7 @@ def _with_findings(known: Known, found: Row) -> Known:
 
 @st.cache_data(
     max_entries=200,
-    show_spinner="Asking the solver. The first time takes longer, because it has to compile...",
+    show_spinner=ASKING_THE_SOLVER,
 )
 def _examine_quickly(_game: Game, known: Known, *identity: object) -> Row:
     return _examine(_game, known, False, None)

@@ -11,7 +11,14 @@ from dashboard._replay.other_games import OtherGame
 from dashboard._replay.postmortems import examined
 from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table
 from dashboard._replay.table.frames import Frames
-from dashboard._widgets import about_strategies, chosen_name, load, plain, query_param
+from dashboard._widgets import (
+    ASKING_THE_SOLVER,
+    about_strategies,
+    chosen_name,
+    load,
+    plain,
+    query_param,
+)
 from pipeline._analyses import Pairing, already_proved, game_row, parting_ply, postmortem_row
 from pipeline._presentation import (
     WAY_OUT_SENTENCES,
@@ -43,7 +50,7 @@ def stored_game_of(choice: Choice) -> Game:
 
 def watch(choice: Choice) -> None:
     game = stored_game_of(choice)
-    shown, rival = _content(choice.pairing, choice.seed, game), choice.rival
+    shown, rival = _content(choice.pairing, choice.seed), choice.rival
     if rival and has_played(rival, choice.seed):
         _watch_both(choice, rival, game, shown)
     elif query_param("postmortem") and not game.won:
@@ -53,7 +60,7 @@ def watch(choice: Choice) -> None:
     else:
         news = rival and (
             f"{rival.strategy} has not played this deal of {game_name(rival.rules)}, so this game "
-            "is shown alone. Find picks a deal that both have played."
+            "is shown alone. Use the Find menu to pick a deal that both have played."
         )
         _show(shown, game.moves, choice.address(), 0, _PLAY if game.won else _OF_A_LOSS, news=news)
     players = about_strategies(pairing.strategy for pairing in (choice.pairing, rival) if pairing)
@@ -91,7 +98,7 @@ def _show(
     show_table([content], address, ply, actions, partial(_act, line, address), **more)
 
 
-def _content(pairing: Pairing, seed: int, game: Game) -> dict[str, Any]:
+def _content(pairing: Pairing, seed: int) -> dict[str, Any]:
     row = load(game_row, *pairing, seed)
     title = f"{strategy_name(pairing.strategy)}:"
     content = _frames(str(Folder()), *pairing, seed) | {"title": title}
@@ -122,7 +129,7 @@ def _frames(data: str, rules: str, strategy: str, seed: int) -> dict[str, Any]:
 
 @st.cache_data(
     max_entries=500,
-    show_spinner="Asking the solver. The first time takes longer, because it has to compile...",
+    show_spinner=ASKING_THE_SOLVER,
 )
 def _way_out(data: str, rules: str, strategy: str, seed: int) -> str:
     return way_out(logged_game(data, rules, strategy, seed)._last_position())
@@ -130,7 +137,7 @@ def _way_out(data: str, rules: str, strategy: str, seed: int) -> str:
 
 def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any]) -> None:
     other = logged_game(str(Folder()), *rival, choice.seed)
-    both = [shown, _content(rival, choice.seed, other)]
+    both = [shown, _content(rival, choice.seed)]
     if rival.rules != choice.pairing.rules:
         for content, pairing in zip(both, (choice.pairing, rival), strict=True):
             content["title"] = f"{strategy_name(pairing.strategy)} in {chosen_name(pairing.rules)}:"

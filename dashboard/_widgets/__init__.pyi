@@ -37,6 +37,7 @@ from .menus import (
 from .scripts import component as component
 from .selections import (
     AT_THE_END as AT_THE_END,
+    AT_THE_POSTMORTEM as AT_THE_POSTMORTEM,
     losses_by_cause as losses_by_cause,
     only_one_won as only_one_won,
     pairing_of as pairing_of,
@@ -51,6 +52,7 @@ from .store_status import (
 )
 from .tables import TableColumn as TableColumn, data_table as data_table
 from .text import (
+    ASKING_THE_SOLVER as ASKING_THE_SOLVER,
     about_strategies as about_strategies,
     explain as explain,
     plain as plain,

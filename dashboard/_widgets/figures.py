@@ -97,16 +97,14 @@ def cause_mix_figure(pairing: Pairing, labels: Sequence[str] = ()) -> None:
         figure("cause-mix", plot, frame, RowGames(("rules", "cause"), losses_by_cause))
 
 
-def download(
-    name: str, columns: Sequence[str], rows: Callable[[], Any], label: str = "CSV"
-) -> None:
+def download(name: str, columns: Sequence[str], rows: Callable[[], Any]) -> None:
     def content() -> str:
         text = io.StringIO()
         write_csv(text, columns, rows())
         return text.getvalue()
 
     st.download_button(
-        label,
+        "CSV",
         content,
         f"{name}.csv",
         "text/csv",

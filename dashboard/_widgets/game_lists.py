@@ -10,6 +10,7 @@ import streamlit as st
 from dashboard._widgets.address import change_filter, navigate, query_param
 from dashboard._widgets.data import load
 from dashboard._widgets.scripts import component
+from dashboard._widgets.selections import AT_THE_POSTMORTEM
 from dashboard._widgets.text import plain
 from pipeline._analyses import GameList, Pairing, list_games, list_imported_games
 from pipeline._presentation import Row, counted, game_name
@@ -82,9 +83,11 @@ def _show_listing(listing: Listing, games: GameList) -> None:
             # Where a fatal move is known, the game opens at it.
             examined = game["has_fatal_move"] and "versus" not in " ".join(listing.link)
             link = {k: v for k, v in listing.link.items() if not (examined and k == "ply")}
+            if examined:
+                link |= AT_THE_POSTMORTEM
             st.page_link(
                 "_pages/replay.py",
                 label=plain(f"{name}, {result}"),
                 icon=":material/flag:" if game["has_fatal_move"] else ":material/play_circle:",
-                query_params=address | link | ({"postmortem": "1"} if examined else {}),
+                query_params=address | link,
             )

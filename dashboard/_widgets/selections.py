@@ -8,6 +8,7 @@ from pipeline._presentation import Row, game_name, strategy_name
 from sim._codes import CAUSES
 
 AT_THE_END = {"ply": "end"}
+AT_THE_POSTMORTEM = {"postmortem": "1"}
 
 
 def pairing_of(row: Row) -> Pairing:

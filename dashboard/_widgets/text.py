@@ -8,6 +8,8 @@ import streamlit as st
 from pipeline._presentation import Headline, describe_strategy
 from pipeline._store import Folder
 
+ASKING_THE_SOLVER = "Asking the solver. The first time takes longer, because it has to compile..."
+
 
 def plain(text: str) -> str:
     """Text that Markdown shows just as it is."""

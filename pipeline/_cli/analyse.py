@@ -1,18 +1,17 @@
 """`thieves analyse`: a subcommand for each analysis in the registry."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pipeline._cli.analysis_output import print_analysis
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
-from pipeline._cli.tables import print_analysis
 from pipeline._presentation import ANALYSES, Filters, Needs, lacks_levels
 from pipeline._store import Folder
+from pipeline._study import read_percent_range
 from pipeline._tasks import say
 from sim import InputError
-from sim._parsing import quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -51,7 +50,6 @@ Axis = Annotated[
         help="The rule option on this side of the grid. Default: that of the largest stored grid.",
     ),
 ]
-_RANGE = re.compile(r"\s*(\d*\.?\d+)\s*%?\s*(?:-|\u2013|to|\.\.)\s*(\d*\.?\d+)\s*(%?)\s*")
 
 
 def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> Any:
@@ -81,11 +79,10 @@ def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> A
 def _check_import_name(connection: "DuckDBPyConnection", name: str | None) -> None:
     """If the store has imports, a name that matches none is more likely mistyped than new."""
     from pipeline._analyses import imported_win_rates as rates_of
+    from pipeline._store import unknown_import
 
-    if name is None or not rates_of(connection, name).is_empty():
-        return
-    if stored := ", ".join(map(quoted, rates_of(connection)["name"].unique().sort()[:10])):
-        raise InputError(f"Nothing is imported as {quoted(name)}. The store has {stored}.")
+    if name and rates_of(connection, name).is_empty() and len(stored := rates_of(connection)):
+        raise unknown_import(name, stored["name"])
 
 
 def _over_all(name: str) -> Callable[..., None]:
@@ -182,15 +179,12 @@ def find_rules(
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    match = _RANGE.fullmatch(rates[:100])
-    if not match or not float(match[1]) <= float(match[2]) <= 100:
-        raise InputError(f"{quoted(rates)} is not a range of win rates. Write it like 30-40.")
-    if float(match[2]) < 1 and not match[3]:
+    low, high = read_percent_range(rates, "The win rates")
+    if high < 1 and "%" not in rates:
         raise InputError(
             f"{rates} could mean fractions or percentages. Write it with a %, like 30-40%."
         )
-    low, high = float(match[1]) / 100, float(match[2]) / 100
-    _answer("find_rules", data, form, low=low, high=high, strategy=strategy)
+    _answer("find_rules", data, form, low=low / 100, high=high / 100, strategy=strategy)
 
 
 def claims(data: Data = None, form: OutputFormat = Format.table) -> None:
@@ -226,7 +220,10 @@ def example_games(
     ] = None,
     order: Annotated[
         str,
-        typer.Option(metavar="ORDER", help="Sort by seed, shortest, longest, most-home or random."),
+        typer.Option(
+            metavar="ORDER",
+            help="Sort by seed, shortest, longest, most-home, fewest-home or random.",
+        ),
     ] = "seed",
     games: Annotated[str, typer.Option(metavar="N", help="How many games to list.")] = "20",
     data: Data = None,

@@ -88,7 +88,7 @@ def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     )
     difference = change(row["difference"], row["low"], row["high"])
     deals = counted(row["deals"], "deal")
-    print(f"\nOn the same {deals}, the first differs from the second by {difference}.")
+    print(f"\nOn the same {deals}, the first win rate minus the second is {difference}.")
     print(verdict_in_words(row, *names.values()))
     print(
         f"The difference in cards home is {mean_column('home_difference', 'home', '+').text(row)} "

@@ -52,7 +52,7 @@ def import_games(
     for fault in result.faults:
         say(str(fault))
     if form == Format.table:
-        repeats = f" {result.already_there:,} were there already." * bool(result.already_there)
+        repeats = f" Already stored: {result.already_there:,}." * bool(result.already_there)
         print(printable(f"Imported {counted(result.added, 'game')} as {quoted(name)}.{repeats}"))
     else:
         print_record(vars(result) | {"faults": [fault._asdict() for fault in result.faults]}, form)

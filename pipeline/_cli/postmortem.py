@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import pipeline
+from pipeline._cli.analysis_output import print_analysis
 from pipeline._cli.options import (
     Conflicts,
     Data,
@@ -15,7 +16,6 @@ from pipeline._cli.options import (
     Scheduler,
     WorkerCount,
 )
-from pipeline._cli.tables import print_analysis
 from pipeline._store import Folder, without_version
 from pipeline._tasks import say
 from sim import InputError
@@ -29,7 +29,11 @@ def postmortem(
     ] = "planner",
     imported: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Examine the games that were imported under this name."),
+        typer.Option(
+            metavar="NAME",
+            help="Examine the games that were imported under this name. --rules and --strategy "
+            "are then ignored.",
+        ),
     ] = None,
     games: Annotated[
         str,
@@ -87,7 +91,12 @@ def postmortem(
 
 
 def _print_findings(result: object, names: list[str], form: Format) -> None:
-    for number, name in enumerate(names if form == Format.table else names[:1]):
-        if not (frame := getattr(result, name)).is_empty():
+    frames = {name: getattr(result, name) for name in names}
+    if form != Format.table:
+        print_analysis(names[0], frames[names[0]], form)
+    elif frames[names[0]].is_empty():
+        say("There is no lost game to examine.")
+    else:
+        for number, name in enumerate(name for name in names if not frames[name].is_empty()):
             print("\n" * bool(number), end="")
-            print_analysis(name, frame, form)
+            print_analysis(name, frames[name], form)

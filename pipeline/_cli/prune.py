@@ -82,7 +82,10 @@ def prune(
     if form != Format.table:
         print_record(vars(result), form)
     elif rebuild:
-        print(f"Rebuilt the move rows of {counted(result.games, 'game')}. The store went {sizes}.")
+        print(
+            f"Rebuilt the move rows in shards that hold {counted(result.games, 'game')}. The "
+            f"store went {sizes}."
+        )
     else:
         games, shards = counted(result.games, "game"), counted(result.shards_before, "shard")
         print(
@@ -90,9 +93,8 @@ def prune(
             f"with {shards} merged into {result.shards_after:,}. That takes the store {sizes}."
         )
         if rewrite:
-            print(
-                f"Shards of an earlier format: {result.rewritten:,} {'to be ' * dry_run}rewritten."
-            )
+            old = counted(result.rewritten, "shard")
+            print(f"{'Would rewrite' if dry_run else 'Rewrote'} {old} from an earlier format.")
     if max_size is not None and result.bytes_after > read_bytes(max_size, "--max-size"):
         raise StoreError(
             f"The games alone take more than {max_size}, and prune never removes a game. "

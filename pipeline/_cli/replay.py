@@ -34,7 +34,11 @@ def replay(
     ] = "tips",
     imported: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Replay a game that was imported under this name."),
+        typer.Option(
+            metavar="NAME",
+            help="Replay a game that was imported under this name. --rules and --strategy are "
+            "then ignored.",
+        ),
     ] = None,
     ply: Annotated[
         str | None,

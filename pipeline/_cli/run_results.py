@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from pipeline._cli.analysis_output import print_analysis
 from pipeline._cli.options import Format
 from pipeline._cli.output import print_paragraphs
-from pipeline._cli.tables import print_analysis
 from pipeline._plurals import counted
 from pipeline._presentation import ANALYSES
 from pipeline._store import Folder
@@ -43,10 +43,12 @@ def _print_summary(result: "RunResult", folder: Folder, opens_dashboard: bool) -
     for rules in dict.fromkeys(headline.rules for headline in headlines):
         print(f"\n{game_name(rules)}")
         for line in (headline for headline in headlines if headline.rules == rules):
-            print_paragraphs(f"{line.figure} {line.sentence}", bullet="- ")
-    if any(headline.caveat for headline in headlines):
-        print("\nThese are first figures. The dashboard's first page says how to improve them.")
+            reason = line.caveat.reason if line.caveat else ""
+            print_paragraphs(f"{line.figure} {line.sentence} {reason}", bullet="- ")
+    print()
+    for caveat in [headline.caveat for headline in headlines if headline.caveat][:1]:
+        print(f"For a better first figure: {folder.command(*caveat.command)}")
     rule_sets = counted(result.win_rates["rules"].n_unique(), "rule set")
-    print(f"\nFor the win rates under all {rule_sets}: {folder.command('analyse', 'win-rates')}")
+    print(f"For the win rates under all {rule_sets}: {folder.command('analyse', 'win-rates')}")
     if not opens_dashboard:
         print(f"Next, explore the charts and replay games: {folder.command('dashboard')}")

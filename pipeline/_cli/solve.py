@@ -92,9 +92,9 @@ def solve(
     if form == Format.table and seed is None:  # so that a misread deal is seen
         print_board(start, "This is the position that was read:", to_stderr=True)
     with show_search() as progress:
-        finding = (prove_in_clauses if cnf else decide)(start, effort, progress)
-    _print_solution(start, title, solution_of(start, finding), effort.deep, watch, form)
-    if finding.verdict == "unknown":
+        result = (prove_in_clauses if cnf else decide)(start, effort, progress)
+    _print_solution(start, title, solution_of(start, result), effort.deep, watch, form)
+    if result.verdict == "unknown":
         named = {
             "--position": position,
             "--pysol": pysol,
@@ -107,7 +107,7 @@ def solve(
         hint = f"To search further: {shlex.join(['thieves', 'solve', *words])}"
         (print if form == Format.table else say)(hint)
     if cnf:
-        _write_clauses(cnf, start, finding)
+        _write_clauses(cnf, start, result)
 
 
 def _print_solution(
@@ -148,21 +148,21 @@ def _further(start: "Position", effort: SearchLimits) -> list[str]:
     return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
 
 
-def _write_clauses(path: Path, start: "Position", finding: "SearchResult") -> None:
+def _write_clauses(path: Path, start: "Position", result: "SearchResult") -> None:
     from pipeline._store import replace_file
 
-    if finding.clauses is None:
+    if result.clauses is None:
         reason = {
             "winnable": "a deal that can be won has no proof of loss",
             "unwinnable": "another method proved the loss, and the clauses need more --conflicts",
             "unknown": "no proof was found",
-        }[finding.verdict]
+        }[result.verdict]
         say(f"{path} was not written: {reason}.")
         return
     comments = [
         f"Thieves Lab: if these clauses are unsatisfiable, this position of {start.rules} is lost.",
         as_json(start.to_dict()),
     ]
-    finding.clauses.write_dimacs(text := io.StringIO(), comments)
+    result.clauses.write_dimacs(text := io.StringIO(), comments)
     replace_file(path, text.getvalue().encode())
-    say(f"Wrote {finding.clauses.size:,} clauses to {path}. Any SAT solver should answer UNSAT.")
+    say(f"Wrote {result.clauses.size:,} clauses to {path}. Any SAT solver should answer UNSAT.")

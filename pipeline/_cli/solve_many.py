@@ -35,7 +35,7 @@ def print_solved(result: "SolvedDeals", deep: bool, form: Format) -> None:
         flat = ({**r, "moves": " ".join(r["moves"])} if form == Format.csv else r for r in rows)
         print_rows(result.deals.columns, (list(row.values()) for row in flat), form)
     if not deep and (unknown := sum(row["verdict"] == "unknown" for row in rows)):
-        say(f"To decide more of the {counted(unknown, 'unknown deal')}, add --deep.")
+        say(f"Unknown deals: {unknown:,}. To search further, add --deep.")
     for fault in result.faults:
         say(str(fault))
     if result.not_reached:

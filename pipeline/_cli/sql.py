@@ -38,7 +38,7 @@ def sql(
     """
     import duckdb
 
-    from pipeline._store import Folder, Snapshot, explaining_damage, open_views, sql_error_message
+    from pipeline._store import Folder, Snapshot, sql_error_message, viewing
 
     text = (sys.stdin.read() if query == "-" else query).lstrip("\ufeff")
     if not text.strip("; \t\r\n"):
@@ -46,7 +46,7 @@ def sql(
     snapshot = Snapshot.take(Folder(data))
     _warn_of_gaps(snapshot, text)
     try:
-        with explaining_damage(), open_views(snapshot) as connection:
+        with viewing(snapshot) as connection:
             _until_ctrl_c(connection, lambda: _print_answer(connection, text, form))
     except duckdb.Error as error:
         raise InputError(sql_error_message(error)) from None

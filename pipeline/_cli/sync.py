@@ -48,8 +48,8 @@ def sync(
         print(f"Nothing to copy: {target} has all that {source} has.")
     if not result.ok:
         raise StoreError(
-            f"Some of the source's files are damaged or missing ({len(result.skipped):,} in all):\n"
+            f"Some of the source's files could not be copied ({len(result.skipped):,} in all):\n"
             + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
-            + "If it was being pruned, just sync again. Otherwise run thieves verify --repair "
-            "on it."
+            + "If it was being pruned, just sync again. If files are damaged or missing, run "
+            "thieves verify --repair on it."
         )

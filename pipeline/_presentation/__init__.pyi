@@ -2,7 +2,6 @@ from .analysis import Filters as Filters, Needs as Needs
 from .cells import (
     Column as Column,
     Row as Row,
-    claim_effect as claim_effect,
     claim_finding as claim_finding,
     mean_column as mean_column,
 )

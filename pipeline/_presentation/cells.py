@@ -8,6 +8,7 @@ from rich.filesize import decimal
 
 from pipeline._presentation.numbers import percent, points, share_of
 from pipeline._tasks import duration
+from sim._codes import CAUSES
 
 Row = Mapping[str, Any]
 
@@ -122,3 +123,12 @@ def claim_finding(row: Row) -> str:
     size = abs(row["effect"])
     seldom = f", or about 1 deal in {float(f'{1 / size:.1g}'):,.0f}" if 0 < size < 0.005 else ""
     return f"{claim_effect(row)}{seldom}"
+
+
+# Columns that many analyses have, by heading.
+GAMES = {"games": number_column("games")}
+LOSSES = {"losses": number_column("losses")}
+INTERVAL = {"95% interval": range_column()}
+RATE = {"win rate": rate_column("win_rate")} | INTERVAL
+SHARE = {"share": rate_column("share")} | INTERVAL
+CAUSE = {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}

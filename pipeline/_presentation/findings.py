@@ -69,8 +69,12 @@ def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headl
 
 
 def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
-    """The headlines that need only frames from `win_rates` and `winnability`."""
-    for rules in _leading(rates["rules"].to_list()):
+    """The headlines that need only frames from `win_rates` and `winnability`.
+
+    They are about the first rule set in `rates`, or about both main games if it is one of them.
+    """
+    rule_sets = rates["rules"].to_list()
+    for rules in _leading(rule_sets) if set(rule_sets[:1]) <= set(MAIN_GAMES) else rule_sets[:1]:
         yield from _winnable(rates.filter(rules=rules), verdicts.filter(rules=rules))
         yield from _best_player(rates.filter(rules=rules))
 
@@ -82,9 +86,8 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
     for best in strategies[:1]:
         losses = causes(connection, rules, best)
         for row in losses.sort("losses").tail(1).iter_rows(named=True):
-            count = counted(int(losses["losses"].sum()), "lost game")
-            where = CAUSES[row["cause"]].title.lower()
-            sentence = f"of {best}'s {count} ended with a needed card {where}."
+            count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
+            sentence = f"of the {count} that {best} lost had a needed card {where.lower()}."
             yield Headline(rules, f"{row['share']:.0%}", sentence, "causes", best)
     yield from _largest_effect(connection, rules, strategies)
 
@@ -96,8 +99,8 @@ def _winnable(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]
         searched_deeply = rates.filter(strategy=_DEEP_SOLVER)["games"].sum()
         if row["high"] - row["low"] > _ROUGH_WINNABLE_SHARE and searched_deeply < deals:
             caveat = Caveat(
-                "Too few deals are decided to settle this. The deep solver decides more, and "
-                "takes seconds for each.",
+                "This is rough, because too few deals are decided. The deep solver decides "
+                "more, and takes seconds for each.",
                 _run(row["rules"], [_DEEP_SOLVER], deals),
             )
         yield Headline(
@@ -114,7 +117,7 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
     for best in fair_ladder(rates).head(1).iter_rows(named=True):
         rules, strategy, reasons = best["rules"], best["strategy"], {}
         if best["high"] - best["low"] > _ROUGH_RATE:
-            reasons[without_version(strategy)] = "This is rough, since it is from so few deals."
+            reasons[without_version(strategy)] = "This is rough, because it is from so few deals."
         if _BEST_PLAYER not in rates["strategy"]:
             reasons[_BEST_PLAYER] = f"The strongest player, {_BEST_PLAYER}, is not included."
         caveat = Caveat(" ".join(reasons.values()), _run(rules, list(reasons), _DEALS))
@@ -155,13 +158,14 @@ def _effect(variant: Row, change: Row) -> Headline:
     before, after = (rate_of(change[rate], deals) for rate in ("second_rate", "first_rate"))
     run = _run(rules, [without_version(strategy)], _DEALS)
     caveat = Caveat(
-        "This is rough, since it is from so few deals.", (*run, "--rules", variant["rules"])
+        "This is rough, because it is from so few deals.", (*run, "--rules", variant["rules"])
     )
     return Headline(
         rules,
         f"{100 * change['difference']:+.0f} points",
-        f"is the clearest change from one rule option. {describe_option(variant)} On the "
-        f"{deals:,} deals that it played both ways, {strategy} goes from {before} to {after}.",
+        f"is the clearest effect of one rule option on the win rate. {describe_option(variant)} "
+        f"On the {deals:,} deals that it played both ways, {strategy} goes from {before} to "
+        f"{after}.",
         "option_effects",
         strategy,
         caveat if change["high"] - change["low"] > _ROUGH_CHANGE else None,

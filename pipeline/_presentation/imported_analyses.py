@@ -2,23 +2,21 @@
 
 from pipeline._presentation.analysis import Analysis, Filters, Needs
 from pipeline._presentation.cells import (
+    CAUSE,
+    GAMES,
+    LOSSES,
+    RATE,
+    SHARE,
     Column,
-    lookup_column,
     number_column,
-    range_column,
-    rate_column,
     share_column,
     text_column,
 )
 from pipeline._presentation.charts import imported, losses
 from pipeline._presentation.numbers import change
-from sim._codes import CAUSES
 from sim._strategies import STAND_INS
 
 _IMPORT = {"name": text_column("name"), "rules": text_column("rules")}
-_GAMES = {"games": number_column("games")}
-_RATE = {"win rate": rate_column("win_rate"), "95% interval": range_column()}
-_SHARE = {"share": rate_column("share"), "95% interval": range_column()}
 _IDS = {"example ids": Column(lambda row: ", ".join(row["ids"][:3]))}
 _EACH = ("name", "rules")
 
@@ -30,8 +28,8 @@ IMPORTED_ANALYSES = [
         Needs.IMPORTS,
         _IMPORT
         | {"player": text_column("player")}
-        | _GAMES
-        | _RATE
+        | GAMES
+        | RATE
         | {
             "won without peeking": share_column("wins_without_peeking", "games"),
             "abandoned": share_column("abandoned", "games"),
@@ -40,8 +38,8 @@ IMPORTED_ANALYSES = [
         },
         imported.people_plots,
         chart_each=_EACH,
-        note="Peeking is seeing a new card and then going back. Each percentage is a share of all "
-        "the imported games.",
+        note="Peeking is seeing a new card and then going back. Each percentage is a share of the "
+        "games in its row.",
     ),
     Analysis(
         "imported.levels:imported_levels",
@@ -50,7 +48,7 @@ IMPORTED_ANALYSES = [
         Needs.IMPORTS,
         _IMPORT
         | {"played by": Column(imported.level_label), "deals": number_column("deals")}
-        | _RATE
+        | RATE
         | {
             "lead over the imported games": Column(
                 lambda r: change(r["lead"], r["lead_low"], r["lead_high"]) if r["strategy"] else "",
@@ -66,11 +64,7 @@ IMPORTED_ANALYSES = [
         "Why were the imported games lost?",
         Filters.IMPORT,
         Needs.IMPORTS,
-        _IMPORT
-        | {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}
-        | {"losses": number_column("losses")}
-        | _SHARE
-        | _IDS,
+        _IMPORT | CAUSE | LOSSES | SHARE | _IDS,
         losses.cause_plots,
         chart_each=_EACH,
         note=losses.KEY_CARD,
@@ -80,7 +74,7 @@ IMPORTED_ANALYSES = [
         "Were the imported losses dealt lost, or thrown away?",
         Filters.IMPORT,
         Needs.IMPORTED_POSTMORTEMS,
-        _IMPORT | {"outcome": text_column("outcome")} | _GAMES | _SHARE | _IDS,
+        _IMPORT | {"outcome": text_column("outcome")} | GAMES | SHARE | _IDS,
         losses.outcome_plots,
         chart_each=_EACH,
     ),
@@ -89,7 +83,7 @@ IMPORTED_ANALYSES = [
         "Which kinds of move were fatal in the imported games?",
         Filters.IMPORT,
         Needs.IMPORTED_POSTMORTEMS,
-        _IMPORT | {"move": text_column("kind")} | _GAMES | _SHARE | _IDS,
+        _IMPORT | {"move": text_column("kind")} | GAMES | SHARE | _IDS,
         losses.fatal_move_plots,
         chart_each=_EACH,
         note=losses.LATE_MOVES,

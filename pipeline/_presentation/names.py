@@ -23,8 +23,8 @@ def game_name(rules: str) -> str:
 
 def describe_rules(rules: str) -> str:
     """What a rule set is, by how it differs from Forty Thieves."""
-    ours, usual = vars(Rules.parse(rules)), vars(Rules())
-    changed = [name for name in OPTIONS if ours[name] != usual[name]]
+    ours, defaults = vars(Rules.parse(rules)), vars(Rules())
+    changed = [name for name in OPTIONS if ours[name] != defaults[name]]
     if not changed:
         return (
             "Forty Thieves has two packs, ten columns of four cards that are built down in suit, "

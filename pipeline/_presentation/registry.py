@@ -8,6 +8,12 @@ from functools import partial
 
 from pipeline._presentation.analysis import EXAMPLE_SEEDS, Analysis, Filters, Needs
 from pipeline._presentation.cells import (
+    CAUSE,
+    GAMES,
+    INTERVAL,
+    LOSSES,
+    RATE,
+    SHARE,
     Column,
     change_text,
     claim_effect,
@@ -29,7 +35,6 @@ from pipeline._presentation.cells import (
 from pipeline._presentation.charts import levels, losses, options, rates, runs, ways_out
 from pipeline._presentation.imported_analyses import IMPORTED_ANALYSES
 from pipeline._presentation.names import describe_option
-from sim._codes import CAUSES
 from sim._strategies import LEVELS
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
@@ -38,15 +43,9 @@ _PLAYER = {"strategy": Column(player_text)}
 _PAIRING = {"rules": text_column("rules")} | _PLAYER
 _BASE = {"game": text_column("base")} | _PLAYER
 _VARIANT = _BASE | {"with": Column(lambda row: f"{row['option']}={row['value']}")}
-_GAMES = {"games": number_column("games")}
 _DEALS = {"deals": number_column("deals")}
-_LOSSES = {"losses": number_column("losses")}
-_INTERVAL = {"95% interval": range_column()}
-_RATE = {"win rate": rate_column("win_rate")} | _INTERVAL
-_SHARE = {"share": rate_column("share")} | _INTERVAL
 _CHANGE = {"change in points": Column(change_text, "change")}
 _HOME = {"cards home": number_column("mean_home", ".1f")}
-_CAUSE = {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}
 _DEPTH = {"cards on it": number_column("mean_depth", ".1f")}
 _WINNABLE = {"winnable deals": Column(winnable_text, "winnable_at_least")}
 _EXAMPLES = {EXAMPLE_SEEDS: seeds_column()}
@@ -62,7 +61,7 @@ _ANALYSES = [
         "How often does each strategy win?",
         Filters.RULES_AND_STRATEGY,
         Needs.GAMES,
-        _PAIRING | _GAMES | {"wins": number_column("wins")} | _RATE | _HOME,
+        _PAIRING | GAMES | {"wins": number_column("wins")} | RATE | _HOME,
         rates.win_rate_plots,
         chart_each=("rules",),
     ),
@@ -71,7 +70,7 @@ _ANALYSES = [
         "Who wins most, and at what cost?",
         Filters.RULES,
         Needs.GAMES,
-        _PAIRING | _GAMES | _RATE | _HOME | {"CPU time a game": duration_column("cpu_seconds")},
+        _PAIRING | GAMES | RATE | _HOME | {"CPU time a game": duration_column("cpu_seconds")},
         rates.win_rate_plots,
         chart_each=("rules",),
     ),
@@ -83,7 +82,7 @@ _ANALYSES = [
         {"rules": text_column("rules")}
         | {name: number_column(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
         | {"winnable share": range_column("at_least", "at_most")}
-        | _INTERVAL,
+        | INTERVAL,
         rates.winnability_plots,
         chart_each=(),
         note="To decide more of the unknown deals, run the same deals with "
@@ -137,7 +136,7 @@ _ANALYSES = [
         | {"with": Column(lambda row: f"{row['row_option']}={row['row_value']}")}
         | {"and": Column(lambda row: f"{row['column_option']}={row['column_value']}")}
         | _DEALS
-        | _RATE
+        | RATE
         | _CHANGE
         | {"beyond the sum": Column(options.interaction_text, "interaction")}
         | _WINNABLE,
@@ -151,7 +150,7 @@ _ANALYSES = [
         "Which rule sets give a win rate such as 30-40%?",
         Filters.OWN,
         Needs.VARIANTS,
-        _PAIRING | {"level": text_column("level")} | _GAMES | _RATE | {"fit": text_column("fit")},
+        _PAIRING | {"level": text_column("level")} | GAMES | RATE | {"fit": text_column("fit")},
         rates.finder_plots,
         chart_each=("strategy",),
         note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
@@ -164,7 +163,7 @@ _ANALYSES = [
         Filters.RULES_AND_STRATEGY,
         Needs.GAMES,
         _PAIRING
-        | _LOSSES
+        | LOSSES
         | {name: share_column(name, "losses") for name in ("blocked", "stalled")}
         | _HOME
         | {
@@ -186,7 +185,7 @@ _ANALYSES = [
         Needs.GAMES,
         _BASE
         | {"with": Column(options.variant_label)}
-        | _LOSSES
+        | LOSSES
         | {
             title.lower(): Column(partial(ways_out.way_out_text, name), f"{name}_share")
             for name, title in ways_out.WAY_OUT_TITLES.items()
@@ -201,7 +200,7 @@ _ANALYSES = [
         "Why are games lost?",
         Filters.RULES_AND_STRATEGY,
         Needs.GAMES,
-        _PAIRING | _CAUSE | _LOSSES | _SHARE | _DEPTH | _EXAMPLES,
+        _PAIRING | CAUSE | LOSSES | SHARE | _DEPTH | _EXAMPLES,
         losses.cause_plots,
         note=losses.KEY_CARD,
     ),
@@ -211,7 +210,7 @@ _ANALYSES = [
         Filters.BASE_AND_STRATEGY,
         Needs.VARIANTS,
         _VARIANT
-        | _CAUSE
+        | CAUSE
         | {"of losses": rate_column("share"), "before": rate_column("base_share")}
         | {"change in points of all deals": Column(change_text, "change")}
         | _EXAMPLES,
@@ -226,8 +225,8 @@ _ANALYSES = [
         Needs.GAMES,
         _PAIRING
         | {"key card": lookup_column("rank", losses.RANK_NAMES)}
-        | _LOSSES
-        | _SHARE
+        | LOSSES
+        | SHARE
         | _DEPTH
         | _EXAMPLES,
         losses.rank_plots,
@@ -241,9 +240,9 @@ _ANALYSES = [
         _PAIRING
         | {"last": text_column("event")}
         | {"cards in stock": Column(lambda r: "never" if r["stock"] is None else str(r["stock"]))}
-        | _LOSSES
+        | LOSSES
         | {"share by then": rate_column("share")}
-        | _INTERVAL
+        | INTERVAL
         | _EXAMPLES,
         losses.last_progress_plots,
     ),
@@ -271,7 +270,7 @@ _ANALYSES = [
         _PAIRING
         | {"result": lookup_column("won", {True: "won", False: "lost"})}
         | {"cards in stock": text_column("stock")}
-        | _GAMES
+        | GAMES
         | {name: mean_column(name, name) for name in ("waste", "spaces", "home")}
         | {"of stored games": rate_column("covered")},
         losses.trajectory_plots,
@@ -284,18 +283,18 @@ _ANALYSES = [
         Needs.POSTMORTEMS,
         _PAIRING
         | {"outcome": text_column("outcome")}
-        | _GAMES
-        | _SHARE
+        | GAMES
+        | SHARE
         | {
             "fatal move known": number_column("pinned"),
-            "cards early": Column(
+            "cards drawn after": Column(
                 lambda row: f"{row['least_drawn_after']:g} to {row['most_drawn_after']:g}"
             ),
         }
         | _EXAMPLES,
         losses.outcome_plots,
-        note='"Cards early" is how many cards the median game drew after it could no longer be '
-        f"won.\n{HINDSIGHT}",
+        note='"Cards drawn after" is how many cards the median game drew after it could no longer '
+        f"be won.\n{HINDSIGHT}",
     ),
     Analysis(
         "losses.postmortems:fatal_moves",
@@ -304,9 +303,9 @@ _ANALYSES = [
         Needs.POSTMORTEMS,
         _PAIRING
         | {"move": text_column("kind")}
-        | _GAMES
-        | _SHARE
-        | {"cards early": number_column("drawn_after", "g")}
+        | GAMES
+        | SHARE
+        | {"cards drawn after": number_column("drawn_after", "g")}
         | _EXAMPLES,
         losses.fatal_move_plots,
         note=f"{losses.LATE_MOVES}\n{HINDSIGHT}",
@@ -318,9 +317,9 @@ _ANALYSES = [
         Needs.POSTMORTEMS,
         _PAIRING
         | {"cards before the end": text_column("cards")}
-        | _GAMES
+        | GAMES
         | {"share": range_column("at_least", "at_most")}
-        | _INTERVAL
+        | INTERVAL
         | _EXAMPLES,
         losses.timing_plots,
         note="The share is a range. Its low end counts the games that are proved lost by then, "
@@ -349,7 +348,7 @@ _ANALYSES = [
         "How has the estimate narrowed as games came in?",
         Filters.ONE_PAIRING,
         Needs.GAMES,
-        _PAIRING | {"run": text_column("run")} | _GAMES | _RATE,
+        _PAIRING | {"run": text_column("run")} | GAMES | RATE,
         rates.convergence_plots,
     ),
     Analysis(

@@ -19,12 +19,12 @@ from pipeline._presentation.cells import player_text
 from pipeline._presentation.charts.parts import Plot
 from pipeline._presentation.findings import headlines
 from pipeline._presentation.names import game_name
-from pipeline._presentation.night import Night, read_night
 from pipeline._presentation.numbers import percent
 from pipeline._presentation.pictures import Chart
+from pipeline._presentation.recent_runs import RecentRuns, read_night
 from pipeline._presentation.registry import ANALYSES
 from pipeline._presentation.report_plots import report_plots
-from pipeline._store import Folder, Snapshot, Where, explaining_damage, open_views, replace_file
+from pipeline._store import Folder, Snapshot, Where, replace_file, viewing
 from pipeline._tasks import check_writable
 from sim import InputError
 from sim._parsing import read_count, read_flag, read_path
@@ -67,7 +67,7 @@ def report(
     snapshot = Snapshot.take(folder)
     if not snapshot.runs:
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
-    with explaining_damage(), open_views(snapshot) as connection:
+    with viewing(snapshot) as connection:
         night = read_night(connection, snapshot, last_runs)
         if page or pictures:  # They need the verdicts many times, and that view is slow.
             connection.execute("create temp table verdicts as from verdicts")
@@ -93,7 +93,7 @@ def _svg(plot: Plot) -> Markup:
     return Markup(Chart([plot]).to_svg().replace("<svg ", f"<svg data-generator{_MARK} ", 1))
 
 
-def _render(connection: DuckDBPyConnection, night: Night, charts: Iterable[str]) -> str:
+def _render(connection: DuckDBPyConnection, night: RecentRuns, charts: Iterable[str]) -> str:
     history, rates, moved = run_history(connection), win_rates(connection), night.movements
     return _TEMPLATES.get_template("report.html").render(
         written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",

@@ -49,17 +49,14 @@ class Difference:
 @dataclass(frozen=True)
 class Share:
     count: int
-    surely: int
-    possibly: int
+    hits: int
 
     @property
     def effect(self) -> Interval:
-        return self.surely / self.count, self.possibly / self.count
+        return self.hits / self.count, self.hits / self.count
 
     def interval(self, z: float) -> Interval:
-        low, _ = wilson_interval(pl.lit(self.surely), pl.lit(self.count), z)
-        _, high = wilson_interval(pl.lit(self.possibly), pl.lit(self.count), z)
-        return _evaluated((low, high))
+        return _evaluated(wilson_interval(pl.lit(self.hits), pl.lit(self.count), z))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from .imports import (
     name_folder as name_folder,
     remove_name as remove_name,
     stored_batches as stored_batches,
+    unknown_import as unknown_import,
 )
 from .index import index_content as index_content
 from .labels import find_label as find_label, without_version as without_version
@@ -40,6 +41,7 @@ from .schema import (
     IMPORTED_SCHEMAS as IMPORTED_SCHEMAS,
     SCHEMAS as SCHEMAS,
     unpack_line as unpack_line,
+    unpack_moves as unpack_moves,
 )
 from .shard_files import (
     combined as combined,

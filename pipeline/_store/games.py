@@ -2,11 +2,11 @@
 
 from pipeline._store.folder import Folder, Where
 from pipeline._store.labels import find_label, without_version
-from pipeline._store.schema import unpack_line
+from pipeline._store.schema import unpack_moves
 from pipeline._store.shard_files import read_rows
 from pipeline._store.snapshot import Snapshot
 from sim import Game, InputError, Position, Rules
-from sim._codes import ENDINGS, move_from_code
+from sim._codes import ENDINGS
 from sim._parsing import read_seed
 from sim._strategies import StrategySpec, file_spec
 
@@ -45,5 +45,5 @@ def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> G
         )
     rows = read_rows(snapshot.folder, shard, "games", ["ending", "line"])
     [row] = rows.slice(seed - shard.first_seed, 1).to_pylist()
-    moves = list(map(move_from_code, unpack_line(row["line"])))
+    moves = unpack_moves(row["line"])
     return Game(Position.deal(rules, seed), moves, ENDINGS[row["ending"]])

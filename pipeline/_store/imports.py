@@ -6,7 +6,7 @@ them. The record is written last, so a batch is either whole or absent.
 
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -21,8 +21,10 @@ from pipeline._store.place import Place
 from pipeline._store.records import json_content, parsed_json
 from pipeline._store.survey import Fault
 from sim import InputError, Rules
+from sim._parsing import quoted
 
 IMPORTED = "imported"
+_NAMES_LISTED = 10
 CANNOT_REPLAY = (
     "Imported games cannot be played again. Remove that import with thieves import --remove "
     "--name NAME, and then import its files again or sync from a backup."
@@ -123,3 +125,9 @@ def remove_name(folder: Folder, name: str) -> None:
     shutil.rmtree(leaving, ignore_errors=True)  # from a removal that was killed
     (folder.root / name_folder(name)).rename(leaving)
     shutil.rmtree(leaving)
+
+
+def unknown_import(name: str, stored: Iterable[str]) -> InputError:
+    """The error for a name that is not among the `stored` names of imports."""
+    names = ", ".join(map(quoted, sorted(set(stored))[:_NAMES_LISTED]))
+    return InputError(f"Nothing is imported as {quoted(name)}. The store has {names or 'none'}.")

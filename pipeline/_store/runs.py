@@ -26,7 +26,7 @@ class Run:
     )
     started: str
     finished: str | None
-    games_asked: int | None  # this and the next are None if only a time limit ends the run
+    games_asked: int | None  # this and the next are None if a time or a precision sets them
     games_planned: int | None  # the requested games that the store lacked
     games_played: int
     moves: int

@@ -4,7 +4,7 @@ import struct
 
 import pyarrow as pa
 
-from sim._codes import PLACES
+from sim._codes import PLACES, Move, move_from_code
 
 
 def _required(**columns: pa.DataType) -> list[pa.Field]:
@@ -78,3 +78,7 @@ ADDED_COLUMNS = {"postmortems": ("conflicts",)}
 def unpack_line(line: bytes) -> list[int]:
     """Decode a game's `line` column, which is its packed move list, into move codes."""
     return [code for (code,) in struct.iter_unpack("<H", line)]
+
+
+def unpack_moves(line: bytes) -> list[Move]:
+    return list(map(move_from_code, unpack_line(line)))

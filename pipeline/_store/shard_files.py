@@ -89,7 +89,7 @@ def read_rows(
 
 def damaged_file(path: object) -> str:
     return (
-        f"The store's file {path} is damaged or missing. To repair it, run: thieves verify --repair"
+        f"The store's file {path} is damaged or missing. Run thieves verify --repair on this store."
     )
 
 

@@ -140,9 +140,10 @@ def _public_views() -> Iterator[tuple[str, str]]:
 
 
 @contextmanager
-def viewing(folder: Folder) -> Iterator[duckdb.DuckDBPyConnection]:
+def viewing(store: Folder | Snapshot) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the views for a `with` block, in which a damaged file raises `StoreError`."""
-    with explaining_damage(), open_views(Snapshot.take(folder)) as connection:
+    snapshot = store if isinstance(store, Snapshot) else Snapshot.take(store)
+    with explaining_damage(), open_views(snapshot) as connection:
         yield connection
 
 

@@ -1,5 +1,6 @@
 from .amounts import (
     read_bytes as read_bytes,
+    read_percent_range as read_percent_range,
     read_seconds as read_seconds,
     read_thousandths as read_thousandths,
     read_time_limit as read_time_limit,

@@ -75,7 +75,7 @@ def read_thousandths(value: object, name: str) -> int:
 
 
 def read_margin(value: object, name: str) -> float:
-    """Read points of percentage, and return them as a share.
+    """Read percentage points, and return them as a share.
 
     >>> read_margin("0.1", "until"), read_margin("± 2 points", "until"), read_margin("5%", "until")
     (0.001, 0.02, 0.05)
@@ -93,3 +93,16 @@ def read_time_limit(value: object, name: str) -> float:
     if not (seconds := read_seconds(value, name)):
         raise InputError(f"{name} 0 leaves no time to play. Give it longer, such as 90s or 6h.")
     return seconds
+
+
+def read_percent_range(value: object, name: str) -> tuple[float, float]:
+    """
+    >>> read_percent_range("30% to 40%", "x"), read_percent_range((0.5, 2), "x")
+    ((30.0, 40.0), (0.5, 2.0))
+    """
+    text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    number = r"\s*(\d*\.?\d+)\s*%?\s*"
+    ends = re.fullmatch(rf"{number}(?:-|\u2013|to|\.\.){number}", text[:100])
+    if not ends or not float(ends[1]) <= float(ends[2]) <= 100:
+        raise InputError(f"{name} must be a range within 0-100, like 30-40, not {quoted(value)}.")
+    return float(ends[1]), float(ends[2])

@@ -1,4 +1,4 @@
-"""What the commands do: run, postmortem, export, tune, prune, verify, sync and status.
+"""What the commands do: run, postmortem, import, export, solve --deals, tune, and the upkeep.
 
 Each is a function that shows its progress and returns what was done.
 """

@@ -2,17 +2,17 @@ from .arguments import check_writable as check_writable, read_effort as read_eff
 from .durations import duration as duration
 from .exporting.files import DEAL_WRITERS as DEAL_WRITERS
 from .exporting.task import ExportResult as ExportResult, export as export
-from .importing.import_task import (
+from .messages import printable as printable, say as say
+from .own_games.import_task import (
     ImportResult as ImportResult,
     import_games as import_games,
     remove_import as remove_import,
 )
-from .importing.postmortem_task import (
+from .own_games.postmortem_task import (
     ImportedPostmortemResult as ImportedPostmortemResult,
     postmortem_imported as postmortem_imported,
 )
-from .importing.solving_task import SolvedDeals as SolvedDeals, solve_deals as solve_deals
-from .messages import printable as printable, say as say
+from .own_games.solving_task import SolvedDeals as SolvedDeals, solve_deals as solve_deals
 from .progress import new_bar as new_bar
 from .running.compare_task import (
     play_for_comparison as play_for_comparison,

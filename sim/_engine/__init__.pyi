@@ -15,6 +15,7 @@ from .board import (
     height as height,
     is_built as is_built,
     is_won as is_won,
+    lowest_foundation_top as lowest_foundation_top,
     may_redeal as may_redeal,
     parents as parents,
     piece_showing as piece_showing,
@@ -38,6 +39,7 @@ from .cards import (
     source_of as source_of,
     suit_of as suit_of,
     target_of as target_of,
+    up_to_rank as up_to_rank,
 )
 from .carry import (
     cards_moved as cards_moved,
@@ -45,7 +47,7 @@ from .carry import (
     single_moves as single_moves,
 )
 from .facts import NEVER as NEVER
-from .legal import legal_moves as legal_moves, stock_move as stock_move
+from .legal import is_legal as is_legal, legal_moves as legal_moves, stock_move as stock_move
 from .log import Rows as Rows
 from .loop import (
     MAX_PLAN as MAX_PLAN,

@@ -112,6 +112,15 @@ def foundation_in_play(board: Board, foundation: int) -> bool:
 
 
 @inline
+def lowest_foundation_top(board: Board, suit: int) -> int:
+    """The top card of the suit's foundation that has got least far."""
+    top = top_card(board, first_foundation(suit))
+    for deck in range(1, board.decks):
+        top = min(top, top_card(board, first_foundation(suit) + deck))
+    return top
+
+
+@inline
 def foundation_tops(board: Board) -> int:
     cards = 0
     for suit in range(SUITS):

@@ -24,6 +24,12 @@ _CLUBS_AND_DIAMONDS = ONE_SUIT | ONE_SUIT << SUIT_STRIDE
 
 
 @inline
+def up_to_rank(rank: int) -> int:
+    """The set of all cards of this rank or lower."""
+    return EVERY_SUIT * ((2 << rank) - 1)
+
+
+@inline
 def face(piece: int) -> int:
     """The card shown by a piece. A piece is one physical card: its deck * 64 + its card."""
     return piece & (CARD_CODES - 1)

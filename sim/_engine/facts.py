@@ -28,7 +28,7 @@ from sim._engine.board import (
     space_count,
     top_piece,
 )
-from sim._engine.cards import EVERY_SUIT, face, rank_of
+from sim._engine.cards import face, rank_of, up_to_rank
 from sim._engine.causes import diagnose, key_card
 
 #: Each foundation wants one card, which has at most one copy in each deck. One entry is spare.
@@ -113,8 +113,7 @@ def _search_column(board: Board, hidden: Hidden, column: int, facts: Facts) -> N
 def _cover(card: int, above: int) -> int:
     if has(above, card):
         return UNDER_TWIN
-    no_higher = EVERY_SUIT * ((2 << rank_of(card)) - 1)
-    if above & ~no_higher:
+    if above & ~up_to_rank(rank_of(card)):
         return UNDER_HIGHER
     return UNDER_LOWER if above else FREE
 

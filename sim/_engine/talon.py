@@ -30,6 +30,6 @@ def place_in_pass(board: Board) -> int:
     the start of a pass. Each can be reached from any other by turning the stock, so they are all
     winnable or all lost.
     """
-    on_the_round = height(board, WASTE) % board.draw == 0 or height(board, STOCK) == 0
+    on_draw_boundary = height(board, WASTE) % board.draw == 0 or height(board, STOCK) == 0
     cycles = board.redeals == UNLIMITED and not refills(board)
-    return 0 if cycles and on_the_round else height(board, WASTE)
+    return 0 if cycles and on_draw_boundary else height(board, WASTE)

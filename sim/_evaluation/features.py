@@ -12,6 +12,7 @@ class Weights(Record):
     """The weight of each feature. A feature's comment says what it counts.
 
     A weight table gives each weight as a pair: for a full stock and an empty one. The default is 0.
+    It may also have `network` and `to_be_redealt`, which docs/own-strategies.md explains.
 
     A *break* is a place in a column where a card lies on anything but a face-up parent. A card's
     *need* measures how soon a foundation will want it. Its *twin* is another copy of it.

@@ -41,7 +41,7 @@ from sim._evaluation.places import (
     GROUP_OF_PLACE,
     GROUPS,
     NEIGHBOURS,
-    PLACES,
+    PLACE_COUNT,
     SIZE_CLASSES,
     UNSEEN,
     Places,
@@ -64,10 +64,10 @@ class Statement(NamedTuple):
 
 _SHAPES = {
     # About one piece: its place, and one more fact.
-    "rank": (PLACES, MAX_RANKS + 1),
-    "wait and twin": (PLACES, _WAITS * GROUPS),
-    "parents": (PLACES, 16),
-    "children": (PLACES, 8),
+    "rank": (PLACE_COUNT, MAX_RANKS + 1),
+    "wait and twin": (PLACE_COUNT, _WAITS * GROUPS),
+    "parents": (PLACE_COUNT, 16),
+    "children": (PLACE_COUNT, 8),
     "neighbours": (1, NEIGHBOURS),
     # About a suit.
     "foundation": (MAX_DECKS, MAX_RANKS + 1),

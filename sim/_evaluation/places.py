@@ -5,7 +5,7 @@ A *break* is where a card in a column lies on anything but a face-up parent.
 
 import numpy as np
 
-from sim._codes import HOME, MAX_CARDS, NO_CARD, STOCK, UNLIMITED, WASTE
+from sim._codes import HOME, MAX_CARDS, MAX_COLUMNS, NO_CARD, STOCK, UNLIMITED, WASTE
 from sim._compile import Array, Record, count, field, has, inline, only, routine, signed
 from sim._engine import (
     PIECES,
@@ -31,7 +31,7 @@ _IN_KNOWN_STOCK = 29  # plus a third of the `size_class` of its depth
 _IN_CYCLE = 33  # plus the cards that cover it in its draw, and 3 if this pass would still show it
 UNSEEN = 39
 AT_HOME = 40
-PLACES = 41
+PLACE_COUNT = 41
 
 #: Places in broad groups, from the easiest to reach to the hardest.
 FREE, NEAR, COMING, BURIED, DEEP, GONE = range(6)
@@ -62,7 +62,7 @@ class Places(Record):
     in_columns: int = field(np.int64)
     in_top_runs: int = field(np.int64)
     in_talon: int = field(np.int64)
-    breaks: Array = field(np.uint8, WASTE)  # by column
+    breaks: Array = field(np.uint8, MAX_COLUMNS)  # by column
     pile: Array = field(np.uint8, MAX_CARDS)  # scratch space for one pile, from its top down
 
 

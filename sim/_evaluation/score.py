@@ -18,9 +18,9 @@ from sim._engine import (
     Hidden,
     children,
     face,
-    first_foundation,
     height,
     higher_in_suit,
+    lowest_foundation_top,
     may_redeal,
     piece_under,
     place_in_pass,
@@ -28,6 +28,7 @@ from sim._engine import (
     space_count,
     top_card,
     top_piece,
+    up_to_rank,
 )
 from sim._evaluation.features import Weights
 from sim._evaluation.weight_tables import ONE
@@ -38,6 +39,9 @@ CORE_MASK = (1 << 22) - 1
 UNWEIGHED = -1
 _LOOKAHEAD = 12
 _NEAR_TOP = 4
+_FRACTION_BITS = 8  # a need is a fraction of ONE, which is 2 to this power
+_ROOM_TO_ADD = 8  # bits dropped from a hash, so that many can be summed without overflow
+_HASH_FACTOR = 67  # a prime above every card's code
 _HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
 
 
@@ -110,8 +114,13 @@ def _weigh_suit(board: Board, weights: Weights, card_values: CardValues, suit: i
     for card in range(suit * SUIT_STRIDE + ACE, suit * SUIT_STRIDE + board.ranks + 1):
         need = ONE if has(board.wanted, card) else need
         coming = has(card_values.undrawn, card)
-        card_values.need[card] = need * (weights.need_with_twin_coming if coming else ONE) >> 8
-        need = need * (weights.need_passed_on_by_stock if coming else weights.need_passed_on) >> 8
+        card_values.need[card] = (
+            need * (weights.need_with_twin_coming if coming else ONE) >> _FRACTION_BITS
+        )
+        need = (
+            need * (weights.need_passed_on_by_stock if coming else weights.need_passed_on)
+            >> _FRACTION_BITS
+        )
 
 
 @inline
@@ -140,10 +149,7 @@ def score_table(
     twice = in_columns.twos | talon.buried_twice | in_columns.ones & talon.buried
     trailing = 0
     for suit in range(SUITS):
-        lowest_top = top_card(board, first_foundation(suit))
-        for deck in range(1, board.decks):
-            lowest_top = min(lowest_top, top_card(board, first_foundation(suit) + deck))
-        trailing += rank_of(lowest_top)
+        trailing += rank_of(lowest_foundation_top(board, suit))
     spaces, fitting = space_count(board), children(board, board.tops) | board.wanted
     return (
         talon.score
@@ -176,7 +182,7 @@ def score_column(
     buried, kings, top_run = 0, 0, 1
     # Multiplying by booleans avoids branches, which would often be mispredicted here.
     for depth in range(1, height(board, column) + 1):
-        digest = (digest * 67 + card) & _HASH_MASK
+        digest = (digest * _HASH_FACTOR + card) & _HASH_MASK
         row, last = height(board, column) - 1 - depth, card
         if row < 0:
             break
@@ -184,7 +190,7 @@ def score_column(
         card = face(hidden.face_down[column, row]) if row < face_down else face(piece)
         broken = (row < face_down) | (not has(card_values.children[card], last))
         breaks += broken
-        core = (core * 67 + card) * (breaks > 0) & _HASH_MASK
+        core = (core * _HASH_FACTOR + card) * (breaks > 0) & _HASH_MASK
         covering = max(covering, depth * broken)
         head_ranks += rank_of(last) * broken
         kings += rank_of(last) == board.ranks
@@ -193,7 +199,7 @@ def score_column(
         heads |= only(last) * broken
         above |= only(last)
         blocking |= above & higher_in_suit(card)
-        passed = heads & ~(EVERY_SUIT * (only(rank_of(card) + 1) - 1))
+        passed = heads & ~up_to_rank(rank_of(card))
         heads_over_lower += count(passed)
         heads ^= passed
         score_256ths += card_values.need[card] * (
@@ -207,8 +213,8 @@ def score_column(
         score += weights.base_rank * rank_of(card)
         score += weights.base_king * (rank_of(card) == board.ranks)
         score_256ths += weights.base_need * card_values.need[card]
-    digest = mix(digest) >> 8 & ~CORE_MASK | mix(core) & CORE_MASK
-    return ColumnScore(score + (score_256ths >> 8), digest, buried, card)
+    digest = mix(digest) >> _ROOM_TO_ADD & ~CORE_MASK | mix(core) & CORE_MASK
+    return ColumnScore(score + (score_256ths >> _FRACTION_BITS), digest, buried, card)
 
 
 @routine
@@ -216,7 +222,7 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
     """Score the waste and stock. The order of the waste counts only once no redeal is left."""
     cards = height(board, WASTE) + height(board, STOCK)
     score, piece = weights.waste * cards, top_piece(board, WASTE)
-    above, twice, near_top, blocking, score_256ths, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
+    above, twice, near_top, blocking, score_1024ths, digest, last = 0, 0, 0, 0, 0, cards, NO_CARD
     if may_redeal(board):
         return _score_redealable_talon(board, hidden, score)
     for depth in range(height(board, WASTE)):
@@ -225,18 +231,25 @@ def score_talon(board: Board, hidden: Hidden, weights: Weights, card_values: Car
         score += weights.waste_rank * rank_of(card)
         score += weights.waste_on_child * (last == card + 1)
         score += weights.waste_on_parent * (last == card - 1)
-        score_256ths += card_values.need[card] * (
+        score_1024ths += card_values.need[card] * (
             4 * weights.waste_need + weights.waste_buried_need * depth
         )
         score += weights.waste_king * (rank_of(card) == board.ranks)
         twice |= above & only(card)
         above |= only(card)
         near_top = above if depth < _NEAR_TOP else near_top
-        digest = (digest * 67 + card) & _HASH_MASK
+        digest = (digest * _HASH_FACTOR + card) & _HASH_MASK
         last, piece = card, piece_under(board, piece)
     score += weights.waste_twins * (height(board, WASTE) - count(above))
     score += weights.waste_over_own_suit * count(blocking)
-    return Talon(score + (score_256ths >> 10), mix(digest) >> 8, above, near_top, above, twice)
+    return Talon(
+        score + (score_1024ths >> _FRACTION_BITS + 2),
+        mix(digest) >> _ROOM_TO_ADD,
+        above,
+        near_top,
+        above,
+        twice,
+    )
 
 
 @inline
@@ -248,6 +261,6 @@ def _score_redealable_talon(board: Board, hidden: Hidden, score: int) -> Talon:
         for row in range(height(board, pile)):
             card = face(piece if piece != NO_CARD else hidden.stock[row])
             cards |= only(card)
-            digest += mix(card) >> 16
+            digest += mix(card) >> 2 * _ROOM_TO_ADD
             piece = piece_under(board, piece)
-    return Talon(score, mix(digest) >> 8, cards, only(top_card(board, WASTE)), 0, 0)
+    return Talon(score, mix(digest) >> _ROOM_TO_ADD, cards, only(top_card(board, WASTE)), 0, 0)

@@ -33,8 +33,12 @@ def card_rows_as_text(text: str) -> str | None:
     header = _HEADER.search(text)
     if not header:
         return None
+    try:
+        rows = list(csv.reader(text[header.end() :].splitlines(), delimiter=header[1]))
+    except csv.Error as error:
+        raise InputError(f"It is not valid CSV: {error}. Check its quotes.") from None
     piles: dict[str, dict[int, str]] = {}
-    for row in csv.reader(text[header.end() :].splitlines(), delimiter=header[1]):
+    for row in rows:
         pile, place, card, face_down = [cell.strip() for cell in [*row, "", "", "", ""][:4]]
         if not (pile or place or card):
             continue

@@ -35,9 +35,21 @@ class Layout(NamedTuple):
             "redeals_used": self.redeals_used,
         }
 
+    def card_counts(self) -> Counter[int]:
+        """How many copies of each card it holds, including those under the foundations' tops."""
+        home = map(foundation_cards, self.foundations)
+        return Counter(chain(*self.tableau, *home, self.waste, self.stock))
+
 
 def card_names(cards: Iterable[int]) -> list[str]:
     return [CARD_NAMES[card] for card in cards]
+
+
+def count_face_down(marks: list[bool], complaint: str) -> int:
+    """How many of a column's cards are marked as face down. They must all be at the bottom."""
+    if marks != sorted(marks, reverse=True):
+        raise InputError(complaint)
+    return sum(marks)
 
 
 def by_name(cards: Iterable[int]) -> Cards:
@@ -102,8 +114,7 @@ def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
 
 
 def _check_pack(rules: Rules, layout: Layout) -> None:
-    piles = [*layout.tableau, *map(foundation_cards, layout.foundations)]
-    held, pack = Counter(chain(*piles, layout.waste, layout.stock)), full_pack(rules)
+    held, pack = layout.card_counts(), full_pack(rules)
     if dict(held) == dict(pack):
         return
     differences = {"Missing": pack - held, "Surplus": held - pack}

@@ -10,8 +10,7 @@ from typing import Any
 
 from sim._codes import read_card
 from sim._formats.dealing import Notes, face_down_if_fresh, is_untouched, starting_aces
-from sim._formats.layout import Layout, card_names, foundation_cards, read_list
-from sim._formats.rows import count_face_down
+from sim._formats.layout import Layout, card_names, count_face_down, foundation_cards, read_list
 from sim._formats.spellings import card_name
 from sim._parsing import match_keys
 from sim._rules import Rules

@@ -6,8 +6,8 @@ from typing import Any
 
 from sim._errors import InputError
 from sim._formats.dealing import Notes, deal_out, face_down_if_fresh, is_untouched, starting_aces
-from sim._formats.layout import Layout, Pile, card_names
-from sim._formats.rows import are_rows, count_face_down, marked_count, refuse_rows_as_columns
+from sim._formats.layout import Layout, Pile, card_names, count_face_down
+from sim._formats.rows_or_columns import are_rows, marked_count, refuse_rows_as_columns
 from sim._formats.spellings import cards_in
 from sim._parsing import match_name
 from sim._rules import Rules

@@ -30,7 +30,7 @@ def read_arguments(written: Iterable[tuple[str, str]]) -> dict[str, Argument]:
 def _read_value(name: str, text: str) -> Argument:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if re.fullmatch(r"-?[0-9]{1,15}", text):
+    if re.fullmatch(r"-?[0-9]{1,35}", text):
         return int(text)
     if re.fullmatch(r"-?[0-9]{0,15}\.?[0-9]{1,20}(e-[0-9]{1,2})?", text):
         number = float(text)

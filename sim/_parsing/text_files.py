@@ -13,7 +13,7 @@ _MAX_DOTS = 20
 _LONG_KEY = re.compile(rf"\.(?:[\w \t-]*+\.){{{_MAX_DOTS}}}")
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Strings and comments match first, so that the other patterns fix mistakes only outside them.
-_TOML_SLIPS = re.compile(
+_TOML_MISTAKES = re.compile(
     r"""
       (?P<keep> "{3}.*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\\n])*+" | '[^'\n]*+' | \#[^\n]*+ )
     | [\u201c\u201d\u201e] (?P<double> [^\u201c\u201d\u201e"\n]*+ ) [\u201c\u201d"]
@@ -55,9 +55,9 @@ def encoding_of(content: bytes, name: str) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Read TOML, also accepting `True` and the curly quotes and no-break spaces of pasted text."""
-    text = _TOML_SLIPS.sub(_mended, read_text(path))
+    text = _TOML_MISTAKES.sub(_corrected, read_text(path))
     # Python's parser takes time that grows with the square of a dotted key's length.
-    if _LONG_KEY.search(_TOML_SLIPS.sub(lambda slip: "x" if slip["keep"] else slip[0], text)):
+    if _LONG_KEY.search(_TOML_MISTAKES.sub(lambda found: "x" if found["keep"] else found[0], text)):
         raise InputError(f"{path} has a key with over {_MAX_DOTS} dots. Is it the right file?")
     try:
         return tomllib.loads(text, parse_float=str)  # so that 10.000 can be seen to be ambiguous
@@ -70,9 +70,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _mended(slip: re.Match[str]) -> str:
-    if slip.lastgroup in ("double", "single"):
-        return f'"{slip[slip.lastgroup]}"'
-    if slip.lastgroup == "flag":
-        return slip[0].lower()
-    return " " if slip.lastgroup == "blank" else slip[0]
+def _corrected(found: re.Match[str]) -> str:
+    if found.lastgroup in ("double", "single"):
+        return f'"{found[found.lastgroup]}"'
+    if found.lastgroup == "flag":
+        return found[0].lower()
+    return " " if found.lastgroup == "blank" else found[0]

@@ -29,7 +29,7 @@ from .planning import (
     out_of_reach as out_of_reach,
     start_game as start_game,
 )
-from .restrictions import Restrictions as Restrictions, new_restrictions as new_restrictions
+from .restrictions import new_restrictions as new_restrictions
 from .rollouts import (
     Rollouts as Rollouts,
     best_in_rollouts as best_in_rollouts,

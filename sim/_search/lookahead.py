@@ -59,8 +59,8 @@ from sim._search.restrictions import (
 )
 from sim._search.steps import turns_of
 
-_ENDGAME_PATIENCE = 20  # multiplies the patience once there is nothing left to draw
-_ROOM = 4  # nodes for each unit of patience
+_ENDGAME_FACTOR = 20  # multiplies the effort once there is nothing left to draw
+_NODES_PER_EFFORT = 4  # nodes for each unit of effort
 _MOST_NODES = 200_000
 #: The room for a thorough search. Building in suit leaves far fewer ways to rearrange the cards.
 _THOROUGH_NODES, _THOROUGH_NODES_IN_SUIT = 10_000, 3000
@@ -75,7 +75,7 @@ _RULED_OUT = -(1 << 50)
 
 
 class SearchState(Record):
-    patience: int = field(np.int64)  # how many positions in a row may bring no improvement
+    effort: int = field(np.int64)  # how many positions in a row may bring no improvement
     #: The network judges only positions whose score is within this much of the highest so far.
     margin: int = field(np.int64)
     is_thorough: bool = field(np.bool_)  # whether it makes a thorough search before giving up
@@ -109,19 +109,19 @@ class Planner(NamedTuple):
 def new_planner(
     rules: Rules,
     weight_table: WeightTable,
-    patience: int,
+    effort: int,
     restrictions: Restrictions | None = None,
     quick: bool = False,
 ) -> Planner:
     """A `quick` planner, for rollouts and training, cuts corners that seldom matter."""
-    nodes = _ROOM * _ENDGAME_PATIENCE * patience + 100
+    nodes = _NODES_PER_EFFORT * _ENDGAME_FACTOR * effort + 100
     if not quick:
         nodes = max(nodes, _THOROUGH_NODES_IN_SUIT if rules.build == "suit" else _THOROUGH_NODES)
     nodes = min(nodes, _MOST_NODES)
     margin = _QUICK_MARGIN if quick else _MARGIN
     redealt = weight_table | {"waste": weight_table["to_be_redealt"], "fits_near_top": [0, 0]}
     return Planner(
-        SearchState.new(patience=patience, margin=margin, is_thorough=not quick),
+        SearchState.new(effort=effort, margin=margin, is_thorough=not quick),
         np.stack([weight_schedule(rules, weight_table), weight_schedule(rules, redealt)]),
         shipped_network(network_name(rules)),
         new_workspace(),
@@ -151,15 +151,15 @@ def search_ahead(start: Board, planner: Planner) -> int:
     """
     state, stuck = planner.state, planner.state.stuck
     endgame = stuck and stock_move(start) == NO_MOVE
-    patience = state.patience * (_ENDGAME_PATIENCE if endgame else 1)
-    best = _search(start, planner, patience, False)
+    effort = state.effort * (_ENDGAME_FACTOR if endgame else 1)
+    best = _search(start, planner, effort, False)
     gives_up = best == ROOT and (endgame or (stuck and has_seen_cycle(start)))
     return _search(start, planner, 0, True) if gives_up and state.is_thorough else best
 
 
 @routine
-def _search(start: Board, planner: Planner, patience: int, thorough: bool) -> int:
-    """Search until `patience` positions in a row have brought no better one.
+def _search(start: Board, planner: Planner, effort: int, thorough: bool) -> int:
+    """Search until `effort` positions in a row have brought no better one.
 
     A `thorough` search also tries moves that seem pointless, and favours long lines, which get
     further among the many ways to rearrange the same runs. It takes the first real gain it finds.
@@ -172,9 +172,9 @@ def _search(start: Board, planner: Planner, patience: int, thorough: bool) -> in
         board = make_node(planner.blank, frontier, candidate, node)
         before = frontier.boards[candidate.parent]
         move_cost = _THOROUGH_STEP_COST if thorough else _move_cost(before, candidate.step)
-        paid = planner.path_costs[candidate.parent] + move_cost if node else 0
-        planner.path_costs[node] = frontier.search.path_cost = paid
-        score = 0 if thorough else candidate.score - _COST_IN_MERIT * paid
+        path_cost = planner.path_costs[candidate.parent] + move_cost if node else 0
+        planner.path_costs[node] = frontier.search.path_cost = path_cost
+        score = 0 if thorough else candidate.score - _COST_IN_MERIT * path_cost
         planner.merits[node] = _merit(start, board, score, planner)
         is_past_plan = turned_up(before)
         planner.cores[node] = planner.cores[candidate.parent] if is_past_plan else candidate.core
@@ -182,7 +182,7 @@ def _search(start: Board, planner: Planner, patience: int, thorough: bool) -> in
             best = node
         node += 1
         has_a_choice = best != ROOT if thorough else planner.merits[best] > _RULED_OUT
-        if is_won(board) or (has_a_choice and node - best > patience):
+        if is_won(board) or (has_a_choice and node - best > effort):
             break
         _expand(planner, node - 1, thorough)
     state.nodes = node

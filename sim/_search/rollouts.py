@@ -23,7 +23,7 @@ from sim._search.steps import apply_step
 _MOST_PLANS = 6
 _MARGIN = 4000  # a plan is tried only if its merit is within this much of the best
 _HORIZON = 2  # searches; the network judges the rest of the game
-_ROLLOUT_PATIENCE = 15
+_ROLLOUT_EFFORT = 15
 _STRIDE = 5  # one shuffle gives several guesses, each starting this many cards further on
 # A game's rollouts may search this many positions for each sample, which bounds the cost of a game
 # under any rules.
@@ -50,7 +50,7 @@ class Rollouts(NamedTuple):
 def new_rollouts(rules: Rules, weight_table: WeightTable, samples: int) -> Rollouts:
     return Rollouts(
         RolloutLimits.new(samples=samples),
-        new_planner(rules, weight_table, _ROLLOUT_PATIENCE, quick=True),
+        new_planner(rules, weight_table, _ROLLOUT_EFFORT, quick=True),
         Board.new(),
         Hidden.new(),
         np.empty(MAX_CARDS, np.uint8),

@@ -38,11 +38,11 @@ from sim._engine import (
     cards_moved,
     columns_showing,
     empty_columns,
-    first_foundation,
     goes_home,
     height,
     is_built,
     legal_moves,
+    lowest_foundation_top,
     make_move,
     may_redeal,
     parents,
@@ -112,9 +112,7 @@ def settled_cards(board: Board) -> int:
         return 0
     unsettled = board.pack
     for suit in range(SUITS):
-        trailing = top_card(board, first_foundation(suit))
-        for deck in range(1, board.decks):
-            trailing = min(trailing, top_card(board, first_foundation(suit) + deck))
+        trailing = lowest_foundation_top(board, suit)
         unsettled &= ~(only(trailing + 2) - only(trailing - rank_of(trailing)))
     while parents(board, unsettled) & board.pack & ~unsettled:
         unsettled |= parents(board, unsettled)
@@ -222,7 +220,8 @@ def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) ->
 def add_waste_steps(board: Board, turns: int, steps: Array, found: int) -> int:
     card = top_card(board, WASTE)
     spaces = space_targets(board, card)
-    targets = build_targets(board, card) | (spaces & -spaces) | goes_home(board, card) << HOME
+    first_space = spaces & -spaces
+    targets = build_targets(board, card) | first_space | goes_home(board, card) << HOME
     while targets:
         steps[found] = make_move(card, WASTE, lowest(targets)) | turns << TURNS_SHIFT
         found += 1

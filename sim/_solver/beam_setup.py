@@ -16,7 +16,7 @@ from sim._solver.watching import Watcher, unwatched, watched
 MAX_WIDTH = 100_000
 _MAX_TRAIL = 20_000_000
 _MOST_PASSES = 4
-_POSITIONS_A_NODE = 3  # about how many are looked at for each that is expanded
+POSITIONS_A_NODE = 3  # about how many are looked at for each that is expanded
 _LEAST_LAST_WIDTH = 400
 
 
@@ -66,7 +66,7 @@ def find_win(
     search = partial(
         beam_search, position._board, position._hidden, weights, limits, frontier, cores
     )
-    node = watched(search, _POSITIONS_A_NODE * layers * width, frontier.search, limits, watcher)
+    node = watched(search, POSITIONS_A_NODE * layers * width, frontier.search, limits, watcher)
     steps = []
     while node != ROOT:
         node, step = frontier.trail[node].tolist()

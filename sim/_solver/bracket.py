@@ -30,11 +30,11 @@ class Bracket:
             line = shortened(self.positions[known.winnable_ply], map(Move, known.winning_line))
             self._note_win(known.winnable_ply, line)
 
-    def settle_the_deal(self, effort: SearchLimits) -> bool:
+    def settle_the_deal(self, limits: SearchLimits) -> bool:
         """Decide ply 0, if that is still open, and say whether it is known now."""
-        return self.won >= 0 or self.lost == 0 or self._decide(0, effort)
+        return self.won >= 0 or self.lost == 0 or self._decide(0, limits)
 
-    def narrow(self, effort: SearchLimits) -> None:
+    def narrow(self, limits: SearchLimits) -> None:
         """Bisect for the last winnable ply, and then for the first lost one.
 
         After an unknown verdict, the first bisection tries earlier plies and the second later ones.
@@ -44,14 +44,14 @@ class Bracket:
             low, high = self.won, self.lost
             while high - low > 1:
                 ply = (low + high) // 2
-                if ply in unknown or not self._decide(ply, effort):
+                if ply in unknown or not self._decide(ply, limits):
                     unknown.add(ply)
                     low, high = (low, ply) if seeking_win else (ply, high)
                 low, high = max(low, self.won), min(high, self.lost)
                 if low >= high:  # a new verdict has also decided a ply that was unknown
                     low, high = self.won, self.lost
 
-    def narrow_deeply(self, effort: SearchLimits) -> None:
+    def narrow_deeply(self, limits: SearchLimits) -> None:
         """Bisect. After an unknown verdict, try later in the game, where positions are easier.
 
         A deep search that gives up has taken a long time, so this soon stops trying.
@@ -59,17 +59,17 @@ class Bracket:
         low, gave_up = self.won, 0
         while self.lost - low > 1 and gave_up < _MOST_GIVEN_UP:
             ply = (low + self.lost) // 2
-            if not self._decide(ply, effort):
+            if not self._decide(ply, limits):
                 low, gave_up = ply, gave_up + 1
             low = max(low, self.won) if low < self.lost else self.won
 
-    def _decide(self, ply: int, effort: SearchLimits) -> bool:
+    def _decide(self, ply: int, limits: SearchLimits) -> bool:
         def report(words: str, share: float) -> None:
             if self._progress:
                 undecided = f"plies {self.won + 1} to {self.lost - 1} are undecided"
                 self._progress(f"{undecided}; trying ply {ply} ({words})", share)
 
-        found = decide(self.positions[ply], effort, report)
+        found = decide(self.positions[ply], limits, report)
         self.searched += found.positions
         if found.verdict == "unwinnable":
             self.lost = ply

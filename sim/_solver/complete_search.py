@@ -83,7 +83,7 @@ def complete_search(start: Board, hidden: Hidden, pruning: Pruning, workspace: W
 
 
 @inline
-def _promise(step: int) -> int:
+def _priority(step: int) -> int:
     """A step's priority: fewest turns of the stock first, then moves home, and take-backs last."""
     return ((target_of(step) == HOME) - (source_of(step) == HOME)) - 3 * turns_of(step)
 
@@ -92,7 +92,7 @@ def _promise(step: int) -> int:
 def _sort_best_last(steps: Array, count: int) -> None:
     for index in range(1, count):
         step, slot = steps[index], index
-        while slot and _promise(steps[slot - 1]) > _promise(step):
+        while slot and _priority(steps[slot - 1]) > _priority(step):
             steps[slot] = steps[slot - 1]
             slot -= 1
         steps[slot] = step

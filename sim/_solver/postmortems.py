@@ -50,25 +50,24 @@ def postmortem(
     """Examine a lost game. The other arguments are those of `solve`, for each position."""
     require_type(game, Game, "The game", "a Game, as play() and load_game() return")
     require_progress(progress)
-    return examine_line(
-        game.start, game.moves, SearchLimits.read(budget, deep, conflicts), Known(), progress
-    )
+    limits = SearchLimits.read(budget, deep, conflicts)
+    return examine_line(game.start, list(map(Move, game.moves)), limits, Known(), progress)
 
 
 def examine_line(
     start: Position,
     moves: list[Move],
-    effort: SearchLimits,
+    limits: SearchLimits,
     known: Known,
     progress: Progress | None,
 ) -> Postmortem:
     bracket = Bracket(start, moves, known, progress)
     if bracket.positions[-1].won:
         raise InputError("That game was won, so it has no post-mortem. Choose a lost one.")
-    bracket.narrow(SearchLimits(max(effort.budget // _FIRST_LOOK, 1)))
-    if effort.deep and bracket.settle_the_deal(effort):
-        bracket.narrow_deeply(effort)
-    bracket.narrow(SearchLimits(effort.budget))
+    bracket.narrow(SearchLimits(max(limits.budget // _FIRST_LOOK, 1)))
+    if limits.deep and bracket.settle_the_deal(limits):
+        bracket.narrow_deeply(limits)
+    bracket.narrow(SearchLimits(limits.budget))
     won, lost, positions = bracket.won, bracket.lost, bracket.positions
     end = len(moves)
     fatal = moves[won] if 0 <= won == lost - 1 < end else None

@@ -25,7 +25,7 @@ _MAX_KEY_WORDS = 48_000_000
 _MAX_DEPTH = 100_000
 _WORDS_A_KEY = 24
 
-ALL_RULES = ("symmetry", "settling", "late_turns", "whole_runs", "relaxation")
+PRUNING_RULES: tuple[str, ...] = Pruning.dtype.names or ()
 
 
 class Proof(NamedTuple):
@@ -52,7 +52,7 @@ def try_proof(
     size: int,
     budget: int,
     watcher: Watcher = unwatched,
-    pruning: tuple[str, ...] = ALL_RULES,
+    pruning: tuple[str, ...] = PRUNING_RULES,
 ) -> Proof:
     """Run the complete search, with memory for `size` positions and a limit of `budget`."""
     workspace = new_workspace(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))

@@ -5,7 +5,7 @@ from itertools import count
 from sim._codes import MAX_PLIES, STOCK
 from sim._parsing import MAX_COUNT
 from sim._position import Position
-from sim._solver.beam_setup import find_win, layers_of, stock_cycles, weights_for
+from sim._solver.beam_setup import POSITIONS_A_NODE, find_win, layers_of, stock_cycles, weights_for
 from sim._solver.proofs import Prover, try_floating, try_proof
 from sim._solver.result import SearchResult
 from sim._solver.scope import is_proved_for
@@ -37,7 +37,7 @@ def quick_search(position: Position, budget: int, watcher: Watcher = unwatched) 
     in_reach = stock_cycles(position) or position._board.height[STOCK] <= _SHORT_STOCK
     for number in count():
         size = min(_FIRST_ROUND * _GROWTH**number, MAX_COUNT)
-        width = max(size // (3 * (layers_of(position) + 4)), 8)
+        width = max(size // (POSITIONS_A_NODE * (layers_of(position) + 4)), 8)
         beam = find_win(position, weights_for(position, number), width, budget - spent, watch)
         spent += beam.positions
         if beam.most_home == position.rules.cards:

@@ -16,7 +16,7 @@ DEALING_OPTIONS = ("depth", "face_down", "aces_out")
 
 #: These are written out, not taken from `sim._rules.options`, so that a value added there is not
 #: added here.
-_FIRST_OPTIONS: Scope = {
+_CHECKED_OPTIONS: Scope = {
     "decks": (1, 2, 3),
     "ranks": range(3, 14),
     "columns": range(1, 17),
@@ -27,22 +27,22 @@ _FIRST_OPTIONS: Scope = {
     "draw": (1, 2, 3),
     "redeals": (*range(1001), "unlimited"),
 }
-_NO_REFILL: Scope = {**_FIRST_OPTIONS, "spaces": ("any", "king", "none")}
+_NO_REFILL: Scope = {**_CHECKED_OPTIONS, "spaces": ("any", "king", "none")}
 _IN_SUIT_ONE_PASS: Scope = {**_NO_REFILL, "build": ("suit",), "redeals": (0,)}
 
 PROVED_FOR: Mapping[str, Scope] = {
     # The first entry says that the complete search's keys include all that matters about a
     # position. The next five are its shortcuts. Those that a refill would make unsound check for
     # one themselves, at each position.
-    "complete_search": _FIRST_OPTIONS,
-    "symmetry": _FIRST_OPTIONS,
-    "settling": _FIRST_OPTIONS,
-    "late_turns": _FIRST_OPTIONS,
-    "whole_runs": {**_FIRST_OPTIONS, "build": ("suit", "alternate", "any"), "groups": (True,)},
-    "relaxation": _FIRST_OPTIONS,
+    "complete_search": _CHECKED_OPTIONS,
+    "symmetry": _CHECKED_OPTIONS,
+    "settling": _CHECKED_OPTIONS,
+    "late_turns": _CHECKED_OPTIONS,
+    "whole_runs": {**_CHECKED_OPTIONS, "build": ("suit", "alternate", "any"), "groups": (True,)},
+    "relaxation": _CHECKED_OPTIONS,
     "floating_game": _IN_SUIT_ONE_PASS,
     "cycling_game": {**_NO_REFILL, "decks": (1,)},
-    "late_plays": {**_FIRST_OPTIONS, "decks": (1,), "spaces": ("king", "none"), "draw": (1,)},
+    "late_plays": {**_CHECKED_OPTIONS, "decks": (1,), "spaces": ("king", "none"), "draw": (1,)},
     "order_game": _IN_SUIT_ONE_PASS,
 }
 

@@ -65,18 +65,18 @@ def require_progress(value: object) -> None:
 
 
 def decide(
-    position: Position, effort: SearchLimits, progress: Progress | None = None
+    position: Position, limits: SearchLimits, progress: Progress | None = None
 ) -> SearchResult:
     """Run the quick search, and then the deep one if it is needed and asked for.
 
     Only a verdict of the quick search reports fewer positions than the budget.
     """
-    budget = effort.budget
+    budget = limits.budget
     quick = quick_search(position, budget, _watcher(progress, budget, "positions"))
-    if quick.verdict != "unknown" or not effort.deep:
+    if quick.verdict != "unknown" or not limits.deep:
         return quick
     if is_proved_for("order_game", position):
-        deep = decide_by_clauses(position, effort.conflicts, progress)
+        deep = decide_by_clauses(position, limits.conflicts, progress)
     else:
         deep = _search_further(position, DEEP_BUDGET_FACTOR * budget, progress)
     return deep._replace(
@@ -86,7 +86,7 @@ def decide(
 
 
 def prove_in_clauses(
-    position: Position, effort: SearchLimits, progress: Progress | None
+    position: Position, limits: SearchLimits, progress: Progress | None
 ) -> SearchResult:
     """Like a deep `decide`, but a loss that is proved by other means is proved again by clauses."""
     if not is_proved_for("order_game", position):
@@ -94,10 +94,10 @@ def prove_in_clauses(
             "Clauses can prove a loss only where columns build in suit and no redeal or refill is "
             f"to come, which is not so in this position of {position.rules}."
         )
-    found = decide(position, effort._replace(deep=True), progress)
+    found = decide(position, limits._replace(deep=True), progress)
     if found.verdict != "unwinnable" or found.clauses:
         return found
-    again = decide_by_clauses(position, effort.conflicts, progress)
+    again = decide_by_clauses(position, limits.conflicts, progress)
     return found._replace(conflicts=again.conflicts, clauses=again.clauses)
 
 
@@ -109,15 +109,15 @@ def decide_by_clauses(
     return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
 
 
-def solution_of(position: Position, finding: SearchResult) -> Solution:
-    moves = line_of(position, finding) if finding.verdict == "winnable" else []
-    return Solution(finding.verdict, moves, finding.positions, finding.conflicts)
+def solution_of(position: Position, result: SearchResult) -> Solution:
+    moves = line_of(position, result) if result.verdict == "winnable" else []
+    return Solution(result.verdict, moves, result.positions, result.conflicts)
 
 
-def line_of(position: Position, finding: SearchResult) -> list[Move]:
-    """A finding's steps as ordinary moves."""
-    moves = list(map(move_from_code, steps_to_moves(position, finding.steps)))
-    return shortened(position, moves) if finding.verdict == "winnable" else moves
+def line_of(position: Position, result: SearchResult) -> list[Move]:
+    """A result's steps as ordinary moves."""
+    moves = list(map(move_from_code, steps_to_moves(position, result.steps)))
+    return shortened(position, moves) if result.verdict == "winnable" else moves
 
 
 def _search_further(position: Position, budget: int, progress: Progress | None) -> SearchResult:

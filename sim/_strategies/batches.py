@@ -38,10 +38,10 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
 
     A whole shard is held in memory, and redeals make games longer.
     """
-    return max(_games_in_seconds(rules, strategy) // (2 if rules.redeals else 1), 1)
+    return max(_games_per_shard(rules, strategy) // (2 if rules.redeals else 1), 1)
 
 
-def _games_in_seconds(rules: Rules, strategy: Strategy) -> int:
+def _games_per_shard(rules: Rules, strategy: Strategy) -> int:
     mixes_suits = rules.build != "suit" and rules.decks > 1
     return strategy._shard_games // (strategy._kind.mixed_suit_slowdown if mixes_suits else 1)
 
@@ -55,7 +55,7 @@ def play_batches(
     `weights`.
     """
     # Slow strategies hand back a few games at a time, so that a caller can stop on time.
-    games = min(max(_games_in_seconds(rules, strategy) // 100, 1) ** 2, _BATCH_GAMES)
+    games = min(max(_games_per_shard(rules, strategy) // 100, 1) ** 2, _BATCH_GAMES)
     return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)
 
 

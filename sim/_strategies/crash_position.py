@@ -7,20 +7,20 @@ NOWHERE = -1
 LOADING = -2  # in place of a seed, while the strategy's file is being run
 _SEED, _PLY, _STARTED = range(3)
 _COMPILING_SECONDS = 300
-_place: Any = [NOWHERE, 0, 0]
+_shared_position: Any = [NOWHERE, 0, 0]
 
 
 def share_crash_position(shared: Any) -> None:
     """From now on, keep the position in `shared`, which holds three 64-bit integers."""
-    global _place
-    _place = shared
+    global _shared_position
+    _shared_position = shared
     clear_crash_position()
 
 
 def note_crash_position(seed: int, ply: int) -> None:
     if ply == 0:
-        _place[_STARTED] = time.monotonic_ns()
-    _place[_SEED], _place[_PLY] = seed, ply
+        _shared_position[_STARTED] = time.monotonic_ns()
+    _shared_position[_SEED], _shared_position[_PLY] = seed, ply
 
 
 def clear_crash_position() -> None:
@@ -29,7 +29,7 @@ def clear_crash_position() -> None:
 
 def allow_for_compiling() -> None:
     """A game that makes Numba compile something is not charged for that."""
-    _place[_STARTED] = time.monotonic_ns() + _COMPILING_SECONDS * 10**9
+    _shared_position[_STARTED] = time.monotonic_ns() + _COMPILING_SECONDS * 10**9
 
 
 def overdue_seed(shared: Any, seconds: float) -> int | None:

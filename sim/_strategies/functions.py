@@ -9,9 +9,7 @@ import hashlib
 import io
 import pickle
 import re
-import site
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache, partial
@@ -22,7 +20,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from sim._errors import InputError
-from sim._strategies.imports import OUR_PACKAGES
+from sim._strategies.imports import is_installed
 
 #: All that decides what a function's code does.
 _PARTS_OF_CODE = (
@@ -148,10 +146,4 @@ def _is_users(module: ModuleType | None) -> bool:
     name, file = str(names.get("__name__")), str(names.get("__file__"))
     if name == "__main__":
         return True
-    ours = name.partition(".")[0] in OUR_PACKAGES
-    return file.endswith(".py") and not ours and not file.startswith(_library_folders())
-
-
-@cache
-def _library_folders() -> tuple[str, ...]:
-    return sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
+    return file.endswith(".py") and not is_installed(file)

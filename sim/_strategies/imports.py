@@ -69,12 +69,13 @@ def _possible_files(name: str, folder: Path) -> Iterator[Path]:
     else:
         found = list(map(Path, spec.submodule_search_locations or [spec.origin or ""]))
     for path in found:
-        if not _is_installed(str(path)):
+        if not is_installed(str(path)):
             yield from [path] if path.suffix == ".py" else path.rglob("*.py")
 
 
 @cache
-def _is_installed(file: str) -> bool:
+def is_installed(file: str) -> bool:
+    """Whether a file belongs to a library or to this project, and so is not the user's own."""
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     folders += (str(Path(__file__).parents[2] / package) for package in OUR_PACKAGES)
     path = Path(file).resolve()
@@ -85,7 +86,7 @@ def _is_installed(file: str) -> bool:
 @cache
 def require_known(file: str | None, known: frozenset[str]) -> None:
     """Refuse a module of the user's whose text is not among those that the label stands for."""
-    is_users = file and file.endswith(".py") and Path(file).is_file() and not _is_installed(file)
+    is_users = file and file.endswith(".py") and Path(file).is_file() and not is_installed(file)
     if is_users and code_of(path := Path(str(file))) not in known:
         raise UnknownImportError(
             f"it imports {path}, whose edits would go unnoticed, so old and new games could be "

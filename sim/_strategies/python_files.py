@@ -36,7 +36,7 @@ class Source(NamedTuple):
     files: tuple[tuple[str, str], ...]
     fingerprint: str
     #: The texts of the user's other modules that it may import. They count in the fingerprint.
-    elsewhere: frozenset[str] = frozenset()
+    elsewhere: frozenset[str]
 
 
 def read_source(path: Path, function: str) -> Source:

@@ -132,7 +132,7 @@ def test_bad_links_get_a_friendly_page_and_never_a_strategy_file_loaded(site, fi
     links = [
         ({"strategy": "expert+samples=9999", "seed": 7}, "+samples=9999 --first-seed 7"),
         ({"imported": "x", "id": "y"}, "No game with the id 'y' is imported as 'x'"),
-        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot play here"),
+        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot be played in the dashboard"),
         ({"seed": "-1"}, "A seed must be a whole number"),
         ({"seed": 1, "ply": 9999}, "The ply must be"),
         ({"rules": "roby"}, "Did you mean 'robie'?"),
@@ -304,7 +304,7 @@ def test_pages_follow_a_run_and_say_when_it_dies_fails_or_loses_files(serve, pag
     visit(page, site, "strategies")
     with running("run", "--strategy=planner", "--deals=100k", "--workers=1"):
         expect(page.locator(".data-table")).to_contain_text("planner")
-        expect(page.get_by_text("Run 2 is going on")).to_be_visible()
+        expect(page.get_by_text("Run 2 is in progress")).to_be_visible()
         assert run_history(connect())["games_per_second"][0] > 0
     expect(page.get_by_text("Run 2 stopped without warning")).to_be_visible()
     next(Path("data/games").rglob("*.parquet")).unlink()

@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -290,3 +291,12 @@ def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(s
     page.keyboard.press("Escape")
     press(page, "Watch it solved")
     expect(page.locator(".caption")).to_contain_text("It wins.")
+
+    Path("deal.txt").write_text(Position.deal("robie", 2).to_text(), encoding="utf-16")
+    visit(page, site, "replay", rules="robie", strategy="tips", seed=0)
+    press(page, "Your own deal")
+    page.locator("input[type=file]").set_input_files("deal.txt")
+    expect(page.get_by_text("deal.txt")).to_be_visible()
+    settle(page)
+    press(page, "Play it")
+    expect_board(page, Position.deal("robie", 2), 0)

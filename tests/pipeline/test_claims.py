@@ -101,7 +101,7 @@ def test_a_median_has_the_interval_of_scipy_and_bounds_only_widen_it():
 
 def test_many_intervals_hold_at_once_95_times_in_100():
     z, hits = critical_z(20), np.random.default_rng(2).binomial(500, 0.3, (20_000, 20))
-    ends = {n: Share(500, int(n), int(n)).interval(z) for n in np.unique(hits)}
+    ends = {n: Share(500, int(n)).interval(z) for n in np.unique(hits)}
     held = [all(ends[n][0] <= 0.3 <= ends[n][1] for n in row) for row in hits]
     assert 0.94 < np.mean(held) < 0.97
 
@@ -118,7 +118,7 @@ def test_the_command_of_an_unsettled_claim_settles_it_or_else_an_obstacle_is_nam
 
     pairing, strategies = Pairing("robie", "tips"), ("tips", "tap")
     for evidence, more_needed, words in [
-        (Difference(10**6, 0, 0), None, "exactly on the limit"),
+        (Difference(10**6, 0, 0), None, "exactly on the claim's threshold"),
         (Difference(10**6, 501, 500), 10**10, "about 11,000,000,000 deals"),
     ]:
         test = ClaimTest("", "", pairing, "", "difference", (0, inf), evidence, [], strategies, 100)

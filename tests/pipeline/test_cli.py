@@ -34,7 +34,7 @@ def test_help_loads_nothing_heavy():
         ("run --strategy gready", "Did you mean 'greedy'"),
         ("run startr", "Did you mean 'starter'"),
         ("run robie", "Give it as --rules"),
-        ("run --strategy greedy,tips", "names several"),
+        ("run --strategy greedy,tips", "has several names"),
         ("solve", "exactly one of"),
         ("solve 1 --pysol 2", "exactly one of"),
         ("solve 1 --budget 0", "--budget must be"),
@@ -201,7 +201,7 @@ def test_ctrl_c_during_a_report_s_query_is_no_traceback(store, monkeypatch):
         while True:
             connection.execute("select sum(hash(i)) from range(1e8::bigint) t(i)")
 
-    monkeypatch.setattr("pipeline._presentation.night.movements", slow)
+    monkeypatch.setattr("pipeline._presentation.recent_runs.movements", slow)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         thieves("report", data=store, code=130)

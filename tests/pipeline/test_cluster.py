@@ -86,7 +86,7 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(dask, tmp_
         source.write("# another version\n")
     start_worker(PYTHONPATH=str(tmp_path / "other"))
     endless = "run", "--strategy=greedy", f"--rules={TINY}", "--next", "--for=59s", "--keep-moves=0"
-    assert "has other code" in thieves(*endless, f"--scheduler={address}", code=1).err
+    assert "not have the same code" in thieves(*endless, f"--scheduler={address}", code=1).err
     assert scheduler.poll() is None
 
 

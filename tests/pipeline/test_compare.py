@@ -63,7 +63,7 @@ def test_the_command_plays_what_is_missing_and_says_whether_it_is_settled():
     assert "Not settled" in thieves("compare", *rules, "--deals=1").out
     text = thieves("compare", *rules, "--deals=500").out
     assert "Settled: forty-thieves+redeals=2 wins more often" in text
-    assert thieves(*text.split("See the first with: thieves ")[1].split()).out
+    assert thieves(*text.split("the first of these: thieves ")[1].split()).out
     assert thieves("compare", *rules, "--format=json").json["deals"] == 500
     assert len(thieves("compare", *rules, "--format=csv").out.splitlines()) == 2
 
@@ -72,7 +72,7 @@ def test_the_command_plays_what_is_missing_and_says_whether_it_is_settled():
     ("flags", "message"),
     [
         (["--strategy=tips"], "Give --strategy twice"),
-        (["--strategy=tips", "--strategy=Tips"], "one and the same"),
+        (["--strategy=tips", "--strategy=Tips"], "Both sides have the same"),
         (["--strategy=tips", "--strategy=gredy"], "Did you mean 'greedy'?"),
     ],
 )

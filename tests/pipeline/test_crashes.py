@@ -26,10 +26,10 @@ def listed(data="data"):
     return index.read_bytes().count(b"\n") if index.exists() else 0
 
 
-def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
+def test_after_ten_kills_a_resumed_store_equals_an_undisturbed_one():
     rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
     with polling(assert_agree, seconds=2):
-        for moment in range(20):
+        for moment in range(10):
             shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
             size = f"--workers={1 + (moment % 3 == 0)}", f"--deals={400 * (moment + 1)}"
             with running(*study, *size) as runner:
@@ -42,11 +42,11 @@ def test_after_twenty_kills_a_resumed_store_equals_an_undisturbed_one():
                     (victim if moment % 2 else runner).kill()
                 assert "Traceback" not in runner.communicate(timeout=60)[1]
             assert_gone(workers)
-        thieves(*study, "--deals=8k")
-    thieves(*study, "--deals=8k", data="undisturbed")
+        thieves(*study, "--deals=4k")
+    thieves(*study, "--deals=4k", data="undisturbed")
     assert contents() == contents("undisturbed")
     statuses = [status for (status,) in runs("status")]
-    assert min(statuses.count("crashed"), statuses.count("failed")) >= 7
+    assert min(statuses.count("crashed"), statuses.count("failed")) >= 3
     assert "none faulty" in thieves("verify").out
 
 

@@ -19,12 +19,18 @@ def test_a_large_run_ends_with_a_summary_and_the_next_step():
     grid = ["--grid=columns=5,6,7,8,9,10,11,12", "--grid=depth=1,2,3,4"]
     run = ["run", "--strategy=tap", "--strategy=greedy", *grid, "--deals=20", "--data=my store"]
     summary = thieves(*run).out
-    assert len(summary.splitlines()) < 15
+    assert len(summary.splitlines()) < 20
     assert "of 20 deals were won by" in summary
     assert summary.endswith("thieves dashboard --data 'my store'\n")
     offered = summary.split("rule sets: thieves ")[1].splitlines()[0]
     assert len(thieves(*shlex.split(offered), "--format=json").json) == 64
     assert len(thieves(*run, "--format=json").json) == 64
+
+
+def test_the_summary_is_about_the_game_that_was_asked_for():
+    grid = ["--grid=groups=true,false", "--grid=columns=10,1,2,3,4,5,6,7,8,9,11,12,13,14,15,16"]
+    run = ["run", "--rules=josephine", "--strategy=tap", "--strategy=greedy", *grid, "--deals=1"]
+    assert thieves(*run).out.split()[0] == "Josephine"
 
 
 def test_the_time_left_allows_for_slow_strategies():

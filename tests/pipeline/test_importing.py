@@ -12,7 +12,7 @@ from benchmarks.own_games import made_up_games
 from pipeline import connect
 from pipeline._store import folder as folders
 from pipeline._store.user_sql.guarded import answer
-from pipeline._tasks.importing import batch_writer
+from pipeline._tasks.own_games import batch_writer
 from sim import Position, play, postmortem
 from tests import reference
 from tests.commands import thieves
@@ -280,3 +280,10 @@ def test_a_mistyped_name_gets_the_names_that_there_are(games):
     assert "Nothing is imported as 'sight'. The store has 'site'." in refusal
     unexamined = thieves("analyse", "imported-fatal-moves", "--name=site").err
     assert "thieves postmortem --imported site" in unexamined
+
+
+def test_an_import_with_no_loss_has_no_post_mortem():
+    won = next(n for n in range(99) if play(Position.deal(SHORT, n), "planner").won)
+    load(write(made_up_games(SHORT, ["planner"], range(won, won + 1))))
+    assert thieves("postmortem", "--imported=site", "--format=json").json == []
+    assert "no lost game" in thieves("postmortem", "--imported=site").err

@@ -103,7 +103,7 @@ def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):
     assert budget * 0.7 < size() <= budget
     assert connect().execute("select count(*) from moves").fetchone() == (0,)
     assert runs("status, ended_by")[-1] == ("finished", "size")
-    assert "disk budget" in thieves("status").out
+    assert "size limit" in thieves("status").out
     assert [a["kind"] for a in thieves("report", "--format=json").json["alerts"]] == ["budget"]
     assert_whole()
     thieves("verify")

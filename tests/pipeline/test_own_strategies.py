@@ -73,7 +73,7 @@ def test_identity_follows_the_source_and_what_it_imports():
     write("rating.py", RATING.format("s"))
     assert Strategy.parse("mine.py") != first
     assert first.label in thieves("replay", 1, "--strategy=mine.py", code=2).err
-    assert "no longer" in thieves("run", f"--strategy={first}", code=2).err
+    assert "has changed since" in thieves("run", f"--strategy={first}", code=2).err
     versions = thieves("compare", f"--strategy={first}", "--strategy=mine.py", "--deals=2")
     assert "Played 2 games" in versions.err
     assert "In cards home, it is +" in versions.out
@@ -117,7 +117,7 @@ def test_each_strategy_runs_the_package_beside_it_as_it_was_read(importing):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("return 'KS:w-f'", "seed 100, ply 3) chose a move that it may not: KS:w-f is illegal"),
+        ("return 'KS:w-f'", "seed 100, ply 3) chose a move that is not allowed: KS:w-f is illegal"),
         ("return 7", "seed 100, ply 3) returned 7, which is not a move"),
         ("1 / 0", "ply 3) raised ZeroDivisionError: division by zero (mine.py, line 4)"),
         ("raise SystemExit", "seed 100, ply 3) raised SystemExit (mine.py, line 4)"),
@@ -143,7 +143,7 @@ def test_an_endless_shuffle_is_an_error_and_an_endless_drawing_a_stall():
     def drawer(view, moves):
         return moves[-1]
 
-    with pytest.raises(StrategyError, match=r"shuffler \(robie, ply \d+\) shuffles cards without"):
+    with pytest.raises(StrategyError, match=r"shuffler \(robie, ply \d+\) seems to be in a loop"):
         play(Position.deal("robie", 1), shuffler)
     game = play(Position.deal("klondike", 1), drawer)
     assert (game.ending, game.moves.count("redeal")) == ("stalled", 1)
@@ -197,7 +197,7 @@ def test_a_strategy_file_is_known_by_its_weights():
     )
     assert Strategy.parse("my+own.toml") == own
     write("my+own.toml", 'strategy = "planner"\n[weights]\nhome = 901')
-    with pytest.raises(InputError, match="no longer"):
+    with pytest.raises(InputError, match="has changed since"):
         Strategy.parse(own.label)
     write("plain.toml", 'strategy = "tips"\nlow_home = false')
     assert Strategy.parse("plain.toml") == Strategy.parse("tips+low_home=false")
@@ -243,3 +243,8 @@ def test_keyword_arguments_reach_the_function_and_are_part_of_its_identity():
 def test_bad_keyword_arguments_are_refused(arguments, message):
     Path("draws.py").write_text(DRAWS)
     assert message in thieves("run", f"--strategy=draws.py+{arguments}", code=2).err
+
+
+def test_a_long_whole_number_reaches_the_function_unchanged():
+    Path("mine.py").write_text("def choose(view, moves, salt=0):\n    return None\n")
+    assert Strategy.parse("mine.py+salt=12345678901234567").label.endswith("=12345678901234567")

@@ -26,7 +26,7 @@ def test_the_sample_is_the_first_losses_and_it_resumes_and_sharpens():
     still_open = first.filter(pl.col("fatal_kind").is_null(), pl.col("outcome") != "dealt-lost")
     result = thieves("postmortem", *PAIRING, "--games=20", "--budget=50k")
     assert f"Examined {len(still_open)} " in result.err
-    assert "need not have been a mistake" in result.out
+    assert "need not have been a mistake" in " ".join(result.out.split())
     rows = examined()
     assert rows["seed"].equals(first["seed"])
     for row, sharper in zip(first.to_dicts(), rows.to_dicts(), strict=True):

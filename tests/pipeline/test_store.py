@@ -87,7 +87,7 @@ def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     path.write_bytes(damage(path.read_bytes()))
     for command in (["sql", "from games"], ["replay", "3", "--rules=robie"]):
         assert (
-            f"{path.name} is damaged or missing. To mend it, run: thieves verify --repair"
+            f"{path.name} is damaged or missing. Run thieves verify --repair"
             in thieves(*command, code=1).err
         )
     with pytest.raises(StoreError, match="verify --repair"):

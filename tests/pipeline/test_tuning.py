@@ -22,9 +22,6 @@ def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
     rates = thieves("run", "study.toml", "--deals=200", "--format=json").json
     assert [rate["win_rate"] for rate in rates] == [row["tuned_rate"], row["start_rate"]]
 
-    thieves(*TUNE, "--games=2400", "--deals=1", "--overwrite", "--workers=2")
-    assert Strategy.parse("tuned.toml") == tuned
-
 
 def test_a_mix_of_rule_sets_is_compared_with_the_strategy_as_it_plays_each():
     flags = "--rules=forty-thieves", "--rules=robie", "--strategy=planner+effort=1", "--deals=100"
@@ -33,12 +30,17 @@ def test_a_mix_of_rule_sets_is_compared_with_the_strategy_as_it_plays_each():
     assert {r["rules"]: r["start_rate"] for r in rows} == {r["rules"]: r["win_rate"] for r in rates}
 
 
-def test_tuning_and_reporting_share_no_seed(monkeypatch):
+def test_tuning_shares_no_seed_with_its_report_and_repeats_on_any_workers(monkeypatch):
     Path("poor.toml").write_text(POOR)
     job, played = tuning._job, []
     monkeypatch.setattr(tuning, "_job", lambda *given: played.append(given[-1]) or job(*given))
     thieves(*TUNE, "--games=960", "--deals=10", "--first-seed=5")
     assert set(played) == {range(2**62, 2**62 + 20), range(2**62 + 20, 2**62 + 40), range(5, 15)}
+
+    tuned = Strategy.parse("tuned.toml")
+    assert tuned._content != Strategy.parse("poor.toml")._content
+    thieves(*TUNE, "--games=960", "--deals=1", "--overwrite", "--workers=2")
+    assert Strategy.parse("tuned.toml") == tuned
 
 
 @pytest.mark.parametrize(

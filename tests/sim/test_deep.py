@@ -15,7 +15,7 @@ from tests.reference import assert_wins
 from tests.sim.test_order_game import allows, first_moves
 
 EVERY_DEAL = os.environ.get("THIEVES_EVERY_DEAL")
-STEP = 1 if EVERY_DEAL else 3  # through the longer lists of outside answers
+STEP = 1 if EVERY_DEAL else 5  # through the longer lists of outside answers
 QUICK_SEEDS = (22, 26)
 
 

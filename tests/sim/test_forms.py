@@ -193,3 +193,8 @@ def test_text_as_people_type_it(retype):
 def test_bad_text_says_what_to_mend(text, message):
     with pytest.raises(InputError, match=message):
         Position.from_text("forty-thieves", text)
+
+
+def test_a_huge_csv_cell_is_a_message():
+    with pytest.raises(InputError, match="not valid CSV"):
+        Position.from_text("robie", f"pile,place,card,face_down\ns,1,{'x' * 200_000},true\n")

@@ -67,7 +67,7 @@ def test_unreadable_moves(text):
         ("robie+take_back=no", "AH:f-t3", "no card come back"),
         ("robie+spaces=king", "6D:t1-t3", "only the top rank"),
         ("robie+spaces=none", "6D:t1-t3", "takes no card"),
-        ("robie+groups=yes", "2C:t1-t3", "must head a run"),
+        ("robie+groups=yes", "2C:t1-t3", "must start a run"),
     ],
 )
 def test_an_illegal_move_says_why(rules, move, reason):

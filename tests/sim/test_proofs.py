@@ -8,7 +8,7 @@ import pytest
 
 from sim import solve
 from sim._codes.notation import move_from_code
-from sim._solver.proofs import ALL_RULES, try_cycling, try_floating, try_proof
+from sim._solver.proofs import PRUNING_RULES, try_cycling, try_floating, try_proof
 from sim._solver.scope import is_proved_for
 from tests import reference
 from tests.generators import arranged, small_position
@@ -38,7 +38,9 @@ def test_the_unpruned_search_agrees_with_the_plain_one():
     assert min(answers[True], answers[False]) > 50
 
 
-@pytest.mark.parametrize("pruning", [*((rule,) for rule in ALL_RULES), ALL_RULES], ids="+".join)
+@pytest.mark.parametrize(
+    "pruning", [*((rule,) for rule in PRUNING_RULES), PRUNING_RULES], ids="+".join
+)
 def test_pruning_changes_no_verdict_and_does_prune(pruning):
     cases, saved = decided_without_pruning(), 0
     for position, plain in cases:

@@ -54,8 +54,8 @@ def how_to_settle(
             "undecided that the claim could be either true or false."
         }
     return {
-        "obstacle": f"No number of deals is sure to settle this. After {count:,} the result lies "
-        "exactly on the claim's threshold, so any effect is too small to matter."
+        "obstacle": f"No number of deals is sure to settle this. After {count:,} deals, the "
+        "result lies exactly on the claim's threshold, so any effect is too small to matter."
     }
 
 

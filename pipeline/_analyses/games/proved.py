@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.queries import sql_text
-from pipeline._store import unpack_line
-from sim._codes import move_from_code
+from pipeline._store import unpack_moves
 from sim._solver import Known
 
 
@@ -22,7 +21,7 @@ def already_proved(
         if own:
             proved[seed] = Known(ply, ending, lost_ply)
         elif line is not None:
-            opening = map(move_from_code, unpack_line(line)[:ply])
+            opening = unpack_moves(line)[:ply]
             proved[seed] = Known(0, [*map(str, opening), *ending], lost_ply)
         else:
             proved[seed] = Known(lost_ply=lost_ply)

@@ -8,8 +8,7 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses.games.examples import example_games
 from pipeline._analyses.pairings import Pairing
 from pipeline._analyses.queries import run_sql, sql_text
-from pipeline._store import unpack_line
-from sim._codes import move_from_code
+from pipeline._store import unpack_moves
 
 _GAMES = 50
 
@@ -29,7 +28,7 @@ def example_file(connection: DuckDBPyConnection, pairing: Pairing) -> ExampleFil
             "id": f"game-{seed}",
             "player": pairing.strategy,
             "seed": seed,
-            "moves": " ".join(map(move_from_code, unpack_line(line))),
+            "moves": " ".join(unpack_moves(line)),
         }
         for seed, line in sorted(run_sql(connection, sql, pairing._asdict()).rows())
     )

@@ -8,9 +8,9 @@ from duckdb import DuckDBPyConnection
 from pipeline._analyses.games.listing import GameList
 from pipeline._analyses.imported.results import checked_name
 from pipeline._analyses.queries import run_query
-from pipeline._store import unpack_line
+from pipeline._store import unpack_moves
 from sim import Game, InputError, Move, Position
-from sim._codes import ENDINGS, move_from_code
+from sim._codes import ENDINGS
 from sim._parsing import quoted
 from sim._solver import Known
 
@@ -32,7 +32,7 @@ def start_of_row(row: Mapping[str, Any]) -> Position:
 
 
 def game_of_row(row: Mapping[str, Any]) -> Game:
-    moves = list(map(move_from_code, unpack_line(row["line"])))
+    moves = unpack_moves(row["line"])
     ending = "abandoned" if row["abandoned"] else ENDINGS[row["ending"]]
     return Game(start_of_row(row), moves, ending)
 

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.options.variants import Family, one_step_away
 from pipeline._analyses.pairings import SomeStrategy, stored_pairings, with_peeks
-from pipeline._analyses.queries import run_query
+from pipeline._analyses.queries import run_query, store_command
 from pipeline._errors import StoreError
 from pipeline._statistics import share_columns
 from pipeline._store import unpack_line
@@ -72,7 +72,7 @@ def _seeds_by_way_out(
         except IllegalMoveError:
             raise StoreError(
                 f"The stored moves of seed {seed} of {rules} by {strategy} are damaged. To repair "
-                "them, run: thieves verify --repair"
+                f"them, run: {store_command(connection, 'verify', '--repair')}"
             ) from None
     return seeds
 

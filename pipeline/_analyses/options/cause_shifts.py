@@ -27,9 +27,7 @@ def cause_shifts(
 def _shifts(connection: DuckDBPyConnection, family: Family) -> pl.DataFrame:
     parameters = paired_parameters(connection, family.variants, family.base)
     turns = run_query(connection, "cause_shifts", examples=EXAMPLES, **parameters)
-    ours, theirs = (
-        pl.col(pairing).eq_missing(pl.col("name")) for pairing in ("cause", "base_cause")
-    )
+    ours, theirs = (pl.col(column).eq_missing(pl.col("name")) for column in ("cause", "base_cause"))
 
     def deals(where: pl.Expr) -> pl.Expr:
         return pl.col("deals").filter(where).sum()

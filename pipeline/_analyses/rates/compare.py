@@ -12,9 +12,8 @@ from pipeline._analyses.paired import paired_counts, with_differences
 from pipeline._analyses.pairings import Pairing, find_pairing, with_peeks
 from pipeline._analyses.queries import require_connection, run_sql, sql_text
 from pipeline._statistics import share_columns
-from pipeline._store import unpack_line
+from pipeline._store import unpack_moves
 from sim import InputError, Rules
-from sim._codes import move_from_code
 from sim._parsing import read_number
 from sim._strategies import StrategySpec
 
@@ -90,7 +89,7 @@ def _partings(
     first, second = (dict(run_sql(connection, sql, side._asdict()).rows()) for side in sides)
     partings = {}
     for seed in seeds:
-        lines = [list(map(move_from_code, unpack_line(side[seed]))) for side in (first, second)]
+        lines = [unpack_moves(side[seed]) for side in (first, second)]
         ply = parting_ply(*lines)
         moves = [str(line[ply - 1]) if ply and ply <= len(line) else None for line in lines]
         partings[seed] = {"ply": ply, "first_move": moves[0], "second_move": moves[1]}

@@ -38,9 +38,9 @@ RANK_NAMES = {rank: letter.replace("T", "10") for rank, letter in enumerate(RANK
 
 FATAL_KINDS = MOVE_KINDS | {"stop": "Stopping too soon"}
 OUTCOMES = {
-    "dealt-lost": "Lost from the deal",
+    "dealt-lost": "Dealt lost",
     "thrown-away": "Winnable, but thrown away",
-    "undecided": "Not decided",
+    "undecided": "Undecided",
 }
 _EVENTS = {"empty column": "Had its last empty column", "card home": "Sent its last card home"}
 _MEASURES = {"waste": "Cards in the waste", "spaces": "Empty columns", "home": "Cards home"}

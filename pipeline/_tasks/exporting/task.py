@@ -1,7 +1,6 @@
 """`pipeline.export`."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,22 +12,14 @@ import polars as pl
 
 from pipeline._argument_names import argument
 from pipeline._store import replace_file
+from pipeline._study import read_percent_range
 from pipeline._tasks.arguments import check_writable
 from pipeline._tasks.exporting.files import DEAL_WRITERS, deals_frame
 from pipeline._tasks.exporting.search import GRADES, MAX_SEEDS_WITHOUT_A_DEAL, Wanted, find_deals
 from pipeline._tasks.progress import Reporter
 from pipeline._workers import open_pool
 from sim import InputError, Rules
-from sim._parsing import (
-    Count,
-    match_name,
-    one_or_many,
-    quoted,
-    read_count,
-    read_flag,
-    read_path,
-    read_seed,
-)
+from sim._parsing import Count, match_name, one_or_many, read_count, read_flag, read_path, read_seed
 
 MAX_DEALS = 100_000
 ORDERS = ("seed", "difficulty")
@@ -68,7 +59,10 @@ def export(
     """
     rule_set, wanted = Rules.parse(rules), read_count(deals, argument("deals"), MAX_DEALS)
     kept = [match_name(name, GRADES, "grade") for name in one_or_many(grades) or GRADES]
-    chosen, order = Wanted(kept, _read_range(difficulty)), match_name(sort, ORDERS, "order")
+    chosen, order = (
+        Wanted(kept, read_percent_range(difficulty, argument("difficulty"))),
+        match_name(sort, ORDERS, "order"),
+    )
     start, limit = read_seed(first_seed), read_count(budget, argument("budget"))
     file, reporter = None if out is None else read_path(out, "out"), Reporter(progress)
     kind, overwrite = _file_format(file, format), read_flag(overwrite, "overwrite")
@@ -101,15 +95,6 @@ def export(
         file if records else None,
         shortfall if len(records) < wanted else None,
     )
-
-
-def _read_range(value: object) -> tuple[float, float]:
-    text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    ends = re.fullmatch(r"\s*(\d*\.?\d+)\s*(?:-|\u2013|to)\s*(\d*\.?\d+)\s*", text[:100])
-    if not ends or not float(ends[1]) <= float(ends[2]) <= 100:
-        name = argument("difficulty")
-        raise InputError(f"{name} must be a range within 0-100, like 40-70, not {quoted(value)}.")
-    return float(ends[1]), float(ends[2])
 
 
 def _file_format(file: Path | None, format: str | None) -> str:

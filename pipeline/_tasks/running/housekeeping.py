@@ -61,10 +61,7 @@ def _after_setting_aside(
     writer: Writer, run: Run, faults: Sequence[Fault], pool: Pool, reporter: Reporter
 ) -> Run:
     for name, problem, _ in faults:
-        reporter.say(
-            f"Warning: {name} is {problem}. It has been moved to the folder damaged/, and will be "
-            "rebuilt."
-        )
+        reporter.say(f"Warning: {name} is {problem}. This run will replace it if it can.")
     if faults:
         set_damage_aside(writer, faults, pool)
     return replace(run, files_damaged=run.files_damaged + len(faults))

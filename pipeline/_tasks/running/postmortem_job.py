@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from pipeline._store import SCHEMAS, parquet_file, unpack_line
+from pipeline._store import SCHEMAS, parquet_file, unpack_moves
 from pipeline._workers import TimeLimit, TimeUpError
 from sim import Rules
-from sim._codes import move_from_code
 from sim._solver import Known, SearchLimits
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def examine(
     rows, progress = [], TimeLimit(seconds)
     with suppress(TimeUpError):
         for seed, line, known in games:
-            moves = list(map(move_from_code, unpack_line(line)))
+            moves = unpack_moves(line)
             found = examine_line(Position.deal(rules, seed), moves, effort, known, progress)
             rows.append(stored_columns(found, effort) | {"seed": seed, "run": run})
     table = pa.Table.from_pylist(rows, SCHEMAS["postmortems"])

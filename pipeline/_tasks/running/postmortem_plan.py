@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline._analyses import already_proved, sql_text
-from pipeline._store import Snapshot, explaining_damage, open_views
+from pipeline._store import Snapshot, viewing
 from pipeline._study import PostmortemRequest
 from pipeline._tasks.running.postmortem_job import LostGame
 from pipeline._workers import Job
@@ -28,7 +28,7 @@ def plan_postmortems(
     postmortems: Sequence[PostmortemRequest], snapshot: Snapshot
 ) -> list[PostmortemBatch]:
     batches = []
-    with explaining_damage(), open_views(snapshot) as connection:
+    with viewing(snapshot) as connection:
         for request in postmortems:
             budget, deep, conflicts = request.effort
             labels = {"rules": request.rules.label, "strategy": request.strategy.label}

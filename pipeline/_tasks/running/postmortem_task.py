@@ -6,6 +6,7 @@ import polars as pl
 
 from pipeline._analyses import Pairing, fatal_moves, loss_timing, postmortem_outcomes, run_query
 from pipeline._argument_names import argument
+from pipeline._plurals import counted
 from pipeline._store import Folder, Snapshot, Where, find_label, viewing, without_version
 from pipeline._study import MAX_POSTMORTEMS, PostmortemRequest, Study
 from pipeline._tasks.arguments import read_effort
@@ -80,5 +81,5 @@ def _player_with_losses(
     if not losses:
         raise InputError(f"{folder} has no game lost by {label} under {rules}. Play some: {more}")
     if losses < games:
-        reporter.say(f"Only {losses:,} lost games are stored. For more: {more}")
+        reporter.say(f"The store has only {counted(losses, 'lost game')}. For more: {more}")
     return stored[label]

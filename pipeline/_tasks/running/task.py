@@ -64,21 +64,21 @@ def run(
     `study` is a TOML file or the name of a packaged study, and the other arguments replace its
     keys. With no study, rules or strategies, it is the starter study. A strategy may be a function.
     `onwards` and `time_limit` are the command's `--next` and `--for`. `until` is a precision in
-    points of percentage, `max_size` a budget for the whole store, and `game_limit` the time that a
+    percentage points, `max_size` a size limit for the whole store, and `game_limit` the time that a
     user's strategy may take over one game. With `dry_run`, nothing is stored and the result is an
     `Estimate`.
     """
     with nullcontext() if read_flag(dry_run, "dry_run") else _noting_refusal(data):
-        asked = load_study(
+        loaded = load_study(
             study, rules, strategies, deals, first_seed, vary, grid, keep_moves, until
         )
-        asked = _with_limits(asked, time_limit, max_size, game_limit)
+        loaded = _with_limits(loaded, time_limit, max_size, game_limit)
         folder, reporter, rounds = Folder(data), Reporter(progress), Rounds.FIRST
         if read_flag(onwards, "onwards"):
-            rounds = Rounds.ENDLESS if asked.seconds < inf and deals is None else Rounds.NEXT
+            rounds = Rounds.ENDLESS if loaded.seconds < inf and deals is None else Rounds.NEXT
         if read_flag(dry_run, "dry_run"):
-            return estimate_missing(asked, rounds, folder, workers, scheduler)
-        done, wanted = play_missing(asked, folder, reporter, workers, scheduler, rounds)
+            return estimate_missing(loaded, rounds, folder, workers, scheduler)
+        done, wanted = play_missing(loaded, folder, reporter, workers, scheduler, rounds)
     counts = done.games_asked, done.games_played, done.moves, done.bytes, done.postmortems
     return RunResult(done.run, *counts, *_results(wanted, folder), done.ended_by)
 
@@ -108,9 +108,9 @@ def _noting_refusal(data: Where) -> Iterator[None]:
 def _results(wanted: Sequence[Request], folder: Folder) -> tuple["pl.DataFrame", "pl.DataFrame"]:
     # These load Polars and DuckDB, which would delay the start of the games.
     from pipeline._analyses import win_rates, winnability
-    from pipeline._store import explaining_damage, open_views
+    from pipeline._store import viewing
 
     snapshot = Snapshot.take(folder).near((request.rules, request.seeds) for request in wanted)
     solved = [request for request in wanted if request.strategy.name == "solver"]
-    with explaining_damage(), open_views(snapshot) as connection:
+    with viewing(snapshot) as connection:
         return win_rates(connection, _requests=wanted), winnability(connection, _requests=solved)

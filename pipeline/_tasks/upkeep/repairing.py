@@ -33,7 +33,7 @@ def repair_store(writer: Writer, faults: Sequence[Fault], pool: Pool) -> list[st
     """Returns a note on each thing that could not be restored, with the command to restore it."""
     set_damage_aside(writer, [*faults, *writer.before.faults], pool)
     _clear_spare_files(writer)
-    notes = [*_play_lost_games(writer, pool), *_unidentified(writer.before)]
+    notes = [*_play_missing_games(writer, pool), *_unidentified(writer.before)]
     if any(fault.table == "postmortems" for fault in faults):
         notes += [
             "Some post-mortems were set aside. Run thieves postmortem to examine those again."
@@ -87,7 +87,7 @@ def _clear_spare_files(writer: Writer) -> None:
     writer.refresh()
 
 
-def _play_lost_games(writer: Writer, pool: Pool) -> list[str]:
+def _play_missing_games(writer: Writer, pool: Pool) -> list[str]:
     folder, before, catalog = writer.folder, writer.before, writer.catalog
     rule_sets, strategies = catalog.rules_by_key, catalog.strategies_by_key
     coverage, jobs, players, notes = Coverage(before.shards), [], [], []

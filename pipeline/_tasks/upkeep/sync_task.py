@@ -67,7 +67,9 @@ def sync(
     reporter = Reporter(progress)
     origin.check()
     if not is_store(origin):
-        raise InputError(f"There is no store at {origin}. Give the store to copy from first.")
+        raise InputError(
+            f"There is no store at {origin}. The first argument must be the store to copy from."
+        )
     if _real_name(origin) == _real_name(destination):
         raise InputError(f"The source and the target are both {origin}. Change one.")
     try:

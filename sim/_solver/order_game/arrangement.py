@@ -1,4 +1,4 @@
-"""How the loose cards of one suit lie, and the moves that change it.
+"""How the placed cards of one suit lie, and the moves that change it.
 
 Suits never build on each other, so they affect each other only through the number of spaces that
 they use. An arrangement therefore names no column. It lists the suit's runs, each under the rank of
@@ -15,7 +15,7 @@ from sim._codes import MAX_DECKS, MAX_RANKS
 from sim._compile import Array, Record, field, inline, signed
 
 # A run is one byte: what it stands on, times BASE, plus the rank of its lowest card. The highest
-# card of a run in a space is loose. That of any other run is a host, or is ignored.
+# card of a run in a space is placed. That of any other run is a host, or is ignored.
 BASE = 16
 NO_RUN = 0
 IN_SPACE, ON_IGNORED, ON_HOST = 1, 2, 3  # a host's copy is added to ON_HOST

@@ -6,13 +6,13 @@ Argument. Take any winning line, and set each variable to what it means in that 
 2. A column, the present waste and the cards of one draw are played from the top down.
 3. The waste is a stack. If a card is played before one that was turned later, it is also played
    before all that were turned after that one.
-4. Just after a first move, each loose card lies on a foundation, on a parent or at the foot of a
-   column. So where the loose cards of a rank in the columns outnumber their parents there, the rest
-   each use a space. Those spaces and the columns that still have a host fit in the tableau.
+4. Just after a first move, each placed card lies on a foundation, on a parent or at the foot of a
+   column. So where the placed cards of a rank in the columns outnumber their parents there, the
+   rest each use a space. Those spaces and the columns that still have a host fit in the tableau.
 5. The card that has just moved has no card on it, unless `groups` let it carry a run. It did not
    land on the card that it uncovered.
 
-So the line satisfies every clause. The reverse does not hold, because the clauses let loose cards
+So the line satisfies every clause. The reverse does not hold, because the clauses let placed cards
 be rearranged at no cost in a pause. `lemmas` adds what that really costs.
 """
 
@@ -34,7 +34,7 @@ class Encoding:
         self._moves = np.arange(len(game.movers))
         #: `before[a, b]` says that first move a is made before b. START and NEVER are indexes too.
         self.before = self._add_order()
-        self._loose_from, self._parent_from = _times_of_cards(game)
+        self._placed_from, self._parent_from = _times_of_cards(game)
 
         #: By first move, a count of the columns that have a host until that move is made.
         self.hosts = self._count_hosts()
@@ -125,15 +125,15 @@ class Encoding:
         return self.before[times[suits], self._moves[:, None, None]]
 
     def _count_pause(self, suits: Array) -> Array:
-        loose = self._cards_before(self._loose_from, suits)
+        placed = self._cards_before(self._placed_from, suits)
         parents = self._cards_before(self._parent_from, suits)
-        return self._count_spaces(suits, loose, parents, self._count_home(suits, loose))
+        return self._count_spaces(suits, placed, parents, self._count_home(suits, placed))
 
     def _count_after_move(self) -> Array:
         formula, suits, moves = self.formula, self._suits, self._moves
-        loose = self._cards_before(self._loose_from, suits)
+        placed = self._cards_before(self._placed_from, suits)
         parents = self._cards_before(self._parent_from, suits)
-        home = self._count_home(suits, loose)  # which leaves the mover out
+        home = self._count_home(suits, placed)  # which leaves the mover out
         ranks = np.array([run.high for run in self.game.movers], int)
         copies = np.array([run.copy for run in self.game.movers], int)
 
@@ -144,24 +144,24 @@ class Encoding:
         )
         for number in range(self.game.rules.decks):
             formula.add(-goes_home, -at_least(twins, number), at_least(lower, number + 1))
-        loose[moves, ranks, copies] = -goes_home
+        placed[moves, ranks, copies] = -goes_home
         parents[moves, ranks, copies] = -goes_home if self.game.rules.groups else FALSE
-        return self._count_spaces(suits, loose, parents, home)
+        return self._count_spaces(suits, placed, parents, home)
 
-    def _count_home(self, suits: Array, loose: Array) -> Array:
+    def _count_home(self, suits: Array, placed: Array) -> Array:
         """By first move and rank, a count of the copies on foundations."""
         formula, rules = self.formula, self.game.rules
-        home = np.full(loose.shape, FALSE, np.int32)
+        home = np.full(placed.shape, FALSE, np.int32)
         home[:, 0] = TRUE
         real = home[:, 1:-1] = formula.new(len(suits), rules.ranks, rules.decks)
         formula.add(-real[..., 1:], real[..., :-1])
         formula.add(-real, home[:, :-2])
         for number in range(1, rules.decks + 1):
-            for copies in _choose(loose[:, 1:-1], rules.decks - number + 1):
+            for copies in _choose(placed[:, 1:-1], rules.decks - number + 1):
                 formula.add(-at_least(real, number), *copies)
         # Once every lower card is home, a card is of no use in a column, so it is counted as home.
         for number in range(1, rules.decks + 1):
-            for copies in _choose(-loose[:, 1:-1], number):
+            for copies in _choose(-placed[:, 1:-1], number):
                 formula.add(-home[:, :-2, -1], *copies, at_least(real, number))
         if not rules.take_back:
             for card in set(self.game.home):
@@ -169,11 +169,11 @@ class Encoding:
                 formula.add(at_least(home[suits == suit, rank], self.game.home.count(card)))
         return home
 
-    def _count_spaces(self, suits: Array, loose: Array, parents: Array, home: Array) -> Array:
+    def _count_spaces(self, suits: Array, placed: Array, parents: Array, home: Array) -> Array:
         """Rule 4: by first move, a count of the spaces that one suit must use."""
         formula, decks, ranks = self.formula, self.game.rules.decks, self.game.rules.ranks
-        loose, home, parents, parents_home = (
-            loose[:, 1:-1],
+        placed, home, parents, parents_home = (
+            placed[:, 1:-1],
             home[:, 1:-1],
             parents[:, 2:],
             home[:, 2:],
@@ -186,7 +186,7 @@ class Encoding:
             return [
                 [at_least(home, at_home + 1), *copies]
                 for at_home in range(decks - number + 1)
-                for copies in _choose(-loose, number + at_home)
+                for copies in _choose(-placed, number + at_home)
             ]
 
         def at_most_parents(number: int) -> list[list[Array]]:
@@ -218,19 +218,19 @@ class Encoding:
 
 
 def _times_of_cards(game: OrderGame) -> tuple[Array, Array]:
-    """By suit, rank and copy, the first moves after which a card is loose, and can take a child."""
-    loose = np.full((SUITS, game.rules.ranks + 2, game.rules.decks), NEVER)
-    parent = loose.copy()
+    """By suit, rank and copy, the first moves after which a card is placed and can be built on."""
+    placed = np.full((SUITS, game.rules.ranks + 2, game.rules.decks), NEVER)
+    parent = placed.copy()
     for run in game.runs:
         card = run.suit, run.high, run.copy
-        loose[card] = run.uncovered_by if run.move == NEVER else run.move
+        placed[card] = run.uncovered_by if run.move == NEVER else run.move
         parent[card] = run.move if run.pile == WASTE else run.uncovered_by
     others = [(*divmod(card, SUIT_STRIDE), START) for card in game.home]
     others += [(r.suit, rank, r.uncovered_by) for r in game.runs for rank in range(r.low, r.high)]
     for suit, rank, time in others:
-        copy = loose[suit, rank].tolist().index(NEVER)
-        loose[suit, rank, copy] = parent[suit, rank, copy] = time
-    return loose, parent
+        copy = placed[suit, rank].tolist().index(NEVER)
+        placed[suit, rank, copy] = parent[suit, rank, copy] = time
+    return placed, parent
 
 
 def _choose(literals: Array, number: int) -> list[list[Array]]:

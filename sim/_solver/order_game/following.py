@@ -66,7 +66,7 @@ class _Table:
             for suit in range(SUITS)
         ]
         self.resting = [int(search.spaces(members)[0]) for members in self.sets]
-        self._loose = Counter(game.home)
+        self._placed = Counter(game.home)
         self._finished = [0] * SUITS
         for run in showing:
             self._note_uncovered(run)
@@ -98,7 +98,7 @@ class _Table:
         # The new arrangements differ in how many spaces they use, so this suit must rest first.
         self.sets[suit], self._last_to_move = search.best(moved), suit
         self._rested_with[suit] = _NOT_RESTED
-        self._loose[suit * SUIT_STRIDE + mover.high] += 1
+        self._placed[suit * SUIT_STRIDE + mover.high] += 1
         if mover.pile != WASTE:
             run = self._uncovers[move]
             self.sets[run.suit] = search.uncover(self.sets[run.suit], run)
@@ -110,10 +110,10 @@ class _Table:
 
     def _note_uncovered(self, run: Run) -> None:
         for rank in range(run.low, run.high + (run.move == NEVER)):
-            self._loose[run.suit * SUIT_STRIDE + rank] += 1
+            self._placed[run.suit * SUIT_STRIDE + rank] += 1
 
     def _rearranged(self, suit: int, mover: Run | None = None) -> Array:
-        while self._loose[suit * SUIT_STRIDE + self._finished[suit] + 1] == self._game.rules.decks:
+        while self._placed[suit * SUIT_STRIDE + self._finished[suit] + 1] == self._game.rules.decks:
             self._finished[suit] += 1
         self._search.rules.finished = self._finished[suit]
         return self._search.rearrange(self.sets[suit], self.allowed(suit), mover)

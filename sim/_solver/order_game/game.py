@@ -3,14 +3,14 @@
 It is for columns that build in suit, with no redeal or refill to come. These terms are used
 throughout this package:
 
-- A card is *loose* once it lies on a foundation, on its parent or at the foot of a column, with
-  nothing but loose cards on it. Every other card becomes loose by its *first move*.
-- A *host* is the top card of a column that is not loose yet. Its children may be built on it.
-- A suit *uses a space* for each column that holds only loose cards of that suit.
-- The *pause* before a first move is the time since the previous one. In a pause, only loose cards
+- A card is *placed* once it lies on a foundation, on its parent or at the foot of a column, with
+  nothing but placed cards on it. Every other card becomes placed by its *first move*.
+- A *host* is the top card of a column that is not placed yet. Its children may be built on it.
+- A suit *uses a space* for each column that holds only placed cards of that suit.
+- The *pause* before a first move is the time since the previous one. In a pause, only placed cards
   move and only the stock is turned.
 
-A game is won once every card is loose, since the lowest card that is not home can then go home.
+A game is won once every card is placed, since the lowest card that is not home can then go home.
 """
 
 from collections import Counter
@@ -36,7 +36,7 @@ class Run(NamedTuple):
     copy: int  # a number that tells the highest card apart from its twins
     pile: int  # a column, or WASTE for both the waste and the stock
     row: int  # of the highest card in that pile
-    #: The first move that uncovers a column's run. From then on, its lower cards are loose.
+    #: The first move that uncovers a column's run. From then on, its lower cards are placed.
     uncovered_by: int
     #: The first move of the highest card, or NEVER if that lies at the foot of its column.
     move: int

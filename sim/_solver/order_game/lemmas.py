@@ -46,7 +46,7 @@ class Cards(NamedTuple):
     ignored: list[int]  # by rank
     home: list[int]  # ranks
     runs: list[Run]  # uncovered, and with their highest card still in place
-    loose: list[int]  # by rank, counting also the cards that are home or in those runs
+    placed: list[int]  # by rank, counting also the cards that are home or in those runs
     movers: dict[int, Run]
     uncovered: dict[int, Run]
 
@@ -85,4 +85,4 @@ def _opening_set(search: SuitSearch, cards: Cards, first: Event) -> Array:
         return search.only(cards.home, ((base_of(run), run.high, run.low) for run in cards.runs))
     hosts = [(base_of(run), run.high, run.high) for run in cards.runs if run.move != NEVER]
     bottom_ranks = [run.high for run in cards.runs if run.move == NEVER]
-    return search.place_anywhere(search.only((), hosts), cards.loose, first.dips_to, bottom_ranks)
+    return search.place_anywhere(search.only((), hosts), cards.placed, first.dips_to, bottom_ranks)

@@ -87,7 +87,7 @@ def new_pool(size: int, largest_set: int) -> Pool:
 
 @kernel
 def rearrange(pool: Pool, members: Array, spaces: int, host_rank: int, host_base: int) -> int:
-    """The members, and every arrangement that moving loose cards reaches within `spaces` spaces.
+    """The members, and every arrangement that moving placed cards reaches within `spaces` spaces.
 
     The most useful are searched first, in case the set is cut short: those that use few spaces,
     have many cards home, and have few cards on the host that is named, if any is.
@@ -139,8 +139,8 @@ def add_run(pool: Pool, members: Array, high: int, run: int) -> int:
 
 
 @kernel
-def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, bottom_ranks: int) -> int:
-    """Every way to add loose cards, counted by rank, to one arrangement that has only hosts.
+def place_anywhere(pool: Pool, bare: int, spaces: int, placed: Array, bottom_ranks: int) -> int:
+    """Every way to add placed cards, counted by rank, to one arrangement that has only hosts.
 
     `bottom_ranks` is the set of ranks that were at the foot of a column all along, and so may be
     in a space whatever an empty column takes.
@@ -148,7 +148,7 @@ def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, bottom_rank
     pool.found[0], pool.step.found = bare, 1
     waiting = pool.queue  # as a plain list
     for rank in range(pool.rules.ranks, 0, -1):
-        for left in range(loose[rank], 0, -1):
+        for left in range(placed[rank], 0, -1):
             members = pool.step.found
             if members >= pool.step.limit:
                 return members
@@ -157,7 +157,7 @@ def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, bottom_rank
             _begin(pool, spaces)
             for member in waiting[:members]:
                 copy_into(pool.lifted, pool.arrangements[member])
-                if pool.lifted.home[rank] < _most_home(pool, loose, rank):
+                if pool.lifted.home[rank] < _most_home(pool, placed, rank):
                     _new_child(pool).home[rank] += 1
                     _keep_child(pool, member, 0, 0, 0)
                 if _holds_up_foundations(pool, rank, left - 1):
@@ -167,10 +167,10 @@ def place_anywhere(pool: Pool, bare: int, spaces: int, loose: Array, bottom_rank
 
 
 @inline
-def _most_home(pool: Pool, loose: Array, rank: int) -> int:
+def _most_home(pool: Pool, placed: Array, rank: int) -> int:
     most = pool.rules.decks
     for lower in range(1, rank):
-        most = min(most, signed(loose[lower]) + signed(pool.rules.ignored[lower]))
+        most = min(most, signed(placed[lower]) + signed(pool.rules.ignored[lower]))
     return most
 
 
@@ -210,8 +210,8 @@ def _expand(pool: Pool, member: int) -> None:
             run = run_at(arrangement, high, slot)
             if run == NO_RUN:
                 break
-            low, highest_loose = run % BASE, high - (run // BASE != IN_SPACE)
-            for rank in range(low, min(highest_loose, high if rules.groups else low) + 1):
+            low, highest_placed = run % BASE, high - (run // BASE != IN_SPACE)
+            for rank in range(low, min(highest_placed, high if rules.groups else low) + 1):
                 copy_into(pool.lifted, arrangement)
                 rest = NO_RUN if rank == high else run - low + rank + 1
                 replace_run(pool.lifted, high, run, rest)

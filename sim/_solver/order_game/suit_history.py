@@ -46,12 +46,12 @@ class SuitHistory:
         self._allowed = attempt.allowed[:, failure.suit].tolist()
         self._runs = [run for run in game.runs if run.suit == failure.suit]
         self._home = [c % SUIT_STRIDE for c in game.home if c // SUIT_STRIDE == failure.suit]
-        # By rank, the time from which every copy is loose.
-        self._all_loose = [-inf] * (game.rules.ranks + 1) + [inf]
+        # By rank, the time from which every copy is placed.
+        self._all_placed = [-inf] * (game.rules.ranks + 1) + [inf]
         for run in self._runs:
             for rank in range(run.low, run.high + 1):
                 by = run.move if rank == run.high and run.move != NEVER else run.uncovered_by
-                self._all_loose[rank] = max(self._all_loose[rank], self._time[by])
+                self._all_placed[rank] = max(self._all_placed[rank], self._time[by])
 
     def turning_points(self) -> list[int]:
         """The steps at which, or just after which, anything changes for the suit."""
@@ -83,12 +83,12 @@ class SuitHistory:
         and `later`.
         """
         start = max(2 * min(details.dips), -1)
-        # Once every copy of the lowest ranks is loose they can all go home, so they are ignored.
-        finished = next(rank for rank, time in enumerate(self._all_loose) if time > start) - 1
+        # Once every copy of the lowest ranks is placed they can all go home, so they are ignored.
+        finished = next(rank for rank, time in enumerate(self._all_placed) if time > start) - 1
         home = [rank for rank in self._home if rank > finished]
         cards = Cards(new_counts(), home, [], new_counts(), {}, {})
         cards.ignored[1 : finished + 1] = [self._decks] * finished
-        _count(cards.loose, home)
+        _count(cards.placed, home)
         conditions: set[int] = set()
         for whole in self._runs:
             run = whole._replace(low=finished + 1) if whole.low <= finished else whole
@@ -108,13 +108,13 @@ class SuitHistory:
         """Add the run to `cards`, and return the first moves that must lie outside the stretch."""
         time, ranks, outside = self._time, range(run.low, run.high + 1), []
         if time[run.move] < start:
-            _count(cards.loose, ranks)
+            _count(cards.placed, ranks)
             return [run.move]
         if always_uncovered:
             cards.runs.append(run)
         elif run.pile != WASTE and time[run.uncovered_by] < start:
             cards.runs.append(run)
-            _count(cards.loose, ranks if run.move == NEVER else ranks[:-1])
+            _count(cards.placed, ranks if run.move == NEVER else ranks[:-1])
             outside.append(run.uncovered_by)
         elif run.pile != WASTE and time[run.uncovered_by] < self._end:
             cards.uncovered[run.uncovered_by] = run

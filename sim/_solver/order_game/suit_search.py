@@ -63,16 +63,16 @@ class SuitSearch:
         return np.array([number], np.int32)
 
     def place_anywhere(
-        self, bare: Array, loose: Sequence[int], spaces: int, bottom_ranks: Iterable[int]
+        self, bare: Array, placed: Sequence[int], spaces: int, bottom_ranks: Iterable[int]
     ) -> Array:
-        counts, ranks = np.array(loose, np.int64), sum({1 << rank for rank in bottom_ranks})
-        self._make_room(sum(loose))
+        counts, ranks = np.array(placed, np.int64), sum({1 << rank for rank in bottom_ranks})
+        self._make_room(sum(placed))
         return self._found(
             rearranging.place_anywhere(self.pool, int(bare[0]), spaces, counts, ranks)
         )
 
     def rearrange(self, members: Array, spaces: int, mover: Run | None = None) -> Array:
-        """Every arrangement that moving loose cards reaches.
+        """Every arrangement that moving placed cards reaches.
 
         Those that let `mover` move are looked for first.
         """

@@ -9,7 +9,7 @@ from sim._engine import (
     card_of,
     face,
     height,
-    legal_moves,
+    is_legal,
     make_move,
     piece_under,
     source_of,
@@ -70,10 +70,7 @@ def _follow(board: Board, hidden: Hidden, moves: Array, legal: Array) -> bool:
     """Make the moves while they are legal, and say whether all were."""
     for index in range(len(moves)):
         if moves[index] != NO_MOVE:
-            allowed = False
-            for option in range(legal_moves(board, legal)):
-                allowed |= legal[option] == moves[index]
-            if not allowed:
+            if not is_legal(board, moves[index], legal):
                 return False
             apply_move(board, hidden, moves[index])
     return True

@@ -37,7 +37,9 @@ def shortened(position: Position, win: Iterable[Move]) -> list[Move]:
     line, longer = [move._code for move in _checked(position, list(win))], None
     while longer is None or len(line) < len(longer):
         longer, moves = line, np.array(line, np.int32)
-        length = drop_moves(position._board, position._hidden, moves, moves.copy(), *_room())
+        length = drop_moves(
+            position._board, position._hidden, moves, moves.copy(), *_scratch_buffers()
+        )
         line = with_fewer_turns(position, _without_detours(position, moves[:length].tolist()))
     return _checked(position, list(map(move_from_code, line)))
 
@@ -50,10 +52,10 @@ def _checked(position: Position, win: list[Move]) -> list[Move]:
 
 def _without_detours(position: Position, line: list[int]) -> list[int]:
     moves = np.array(line, np.uint16)
-    while cut_detours(position._board, position._hidden, moves, *_room()):
+    while cut_detours(position._board, position._hidden, moves, *_scratch_buffers()):
         moves = moves[moves != NO_MOVE]
     return moves.tolist()
 
 
-def _room() -> tuple[Array, Array]:
+def _scratch_buffers() -> tuple[Array, Array]:
     return np.zeros(3, Board.dtype), np.empty(MAX_LEGAL_MOVES, np.uint16)

@@ -46,7 +46,7 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
         found += 1
     if found <= 1:
         return signed(turn.moves[0]) if found else NO_MOVE
-    return signed(turn.moves[random_below(_luck(board), found)[1]])
+    return signed(turn.moves[random_below(_rng_state(board), found)[1]])
 
 
 @inline
@@ -65,7 +65,7 @@ def _add_moves(board: Board, source: int, card: int, spaces: int, turn: Turn, fo
 
 
 @inline
-def _luck(board: Board) -> int:
+def _rng_state(board: Board) -> int:
     """A generator state made from the visible cards. The seed would leak the hidden ones."""
     counts = height(board, STOCK) | height(board, WASTE) << 8 | top_card(board, WASTE) << 16
     counts |= board.home << 24 | board.redeals_used << 32

@@ -19,15 +19,15 @@ from sim._strategies.playing import play as play_game
 
 class Solver(NamedTuple):
     rules: Rules
-    effort: SearchLimits
+    limits: SearchLimits
     #: By seed, the verdict, positions and moves of games decided in the same way on another run.
     known: Mapping[int, tuple[str, int, list[int]]]
     progress: Progress | None
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Solver:
-    effort = SearchLimits(*(parameters[name] for name in SearchLimits._fields))
-    return Solver(rules, effort, parameters.get("known", {}), parameters.get("progress"))
+    limits = SearchLimits(*(parameters[name] for name in SearchLimits._fields))
+    return Solver(rules, limits, parameters.get("known", {}), parameters.get("progress"))
 
 
 def play(solver: Solver, table: Table, first_seed: int, lines: Lines) -> int:
@@ -36,13 +36,13 @@ def play(solver: Solver, table: Table, first_seed: int, lines: Lines) -> int:
         return line, {"verdict": VERDICTS.index(verdict), "positions": positions}
 
     if not len(lines.endings):
-        compile_solver(solver.effort.deep)
+        compile_solver(solver.limits.deep)
         play_game(Position.deal(solver.rules, 0), "tips")
     return play_scripts(line_source, solver.rules, table, first_seed, lines)
 
 
 def _solve(start: Position, solver: Solver) -> tuple[str, int, list[int]]:
-    found = decide(start, solver.effort, solver.progress)
+    found = decide(start, solver.limits, solver.progress)
     moves = line_of(start, found)
     # Replayed through `Position`, which checks each move, as the game loop does not.
     moves += play_game(positions_along(start, moves)[-1], "tips").moves

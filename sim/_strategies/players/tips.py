@@ -74,7 +74,7 @@ from sim._search import (
 from sim._strategies.players.progress import digging_targets, loose_piece
 from sim._strategies.players.runs import can_carry, carry_run, make_step
 
-_RESCUE_PATIENCE = 2
+_RESCUE_EFFORT = 2
 
 
 class Tips(Record):
@@ -105,7 +105,7 @@ class TipsPlayer(NamedTuple):
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> TipsPlayer:
     weight_table = fair_weights(game_kind(rules)) | {"network": [0, 0]}
     restrictions = new_restrictions({"borrow_back": parameters["borrow_back"]})
-    planner = new_planner(rules, weight_table, _RESCUE_PATIENCE, restrictions)
+    planner = new_planner(rules, weight_table, _RESCUE_EFFORT, restrictions)
     return TipsPlayer(Tips.new(**parameters), Rescue.new(), planner)
 
 

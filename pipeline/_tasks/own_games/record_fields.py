@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
-from pipeline._tasks.importing.record_files import DEAL_FIELDS, Record
+from pipeline._tasks.own_games.record_files import DEAL_FIELDS, Record
 from sim import InputError, Position, Rules
 from sim._formats import read_any_format, read_json_position, read_pack
 from sim._parsing import match_keys, quoted, read_seed
@@ -68,7 +68,9 @@ def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position,
         raise InputError("It has no deal. Give it a seed, a position or cards.")
     if any(other != deals[0] for other in deals[1:]):
         named = " and ".join(name for name in DEAL_FIELDS if name in fields)
-        raise InputError(f"Its {named} are different deals. A seed must be one of ours.")
+        raise InputError(
+            f"Its {named} are different deals. Leave out the seed if it comes from another program."
+        )
     return deals[0], seed
 
 

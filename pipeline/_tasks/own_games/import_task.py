@@ -14,15 +14,16 @@ from pipeline._store import (
     open_writer,
     remove_name,
     stored_batches,
+    unknown_import,
 )
 from pipeline._tasks.arguments import existing_store
-from pipeline._tasks.importing.batch_writer import BatchWriter, ImportedGame
-from pipeline._tasks.importing.known_ids import KnownIds, fingerprint
-from pipeline._tasks.importing.record_fields import Skipped, read_deal, read_label, skipped
-from pipeline._tasks.importing.record_files import Record, open_records
+from pipeline._tasks.own_games.batch_writer import BatchWriter, ImportedGame
+from pipeline._tasks.own_games.known_ids import KnownIds, fingerprint
+from pipeline._tasks.own_games.record_fields import Skipped, read_deal, read_label, skipped
+from pipeline._tasks.own_games.record_files import Record, open_records
 from pipeline._tasks.progress import Reporter
 from sim import InputError, Rules
-from sim._parsing import quoted, read_path
+from sim._parsing import read_path
 from sim._strategies import checked_game, read_actions
 
 MOST_LISTED = 1000  # of the games that were skipped
@@ -125,9 +126,6 @@ def remove_import(name: str, *, data: Where = None) -> int:
     with open_writer(folder, "import --remove"):
         batches = stored_batches(folder)[0]
         if not folder.has(name_folder(name)):
-            names = ", ".join(dict.fromkeys(quoted(batch.name) for batch in batches))
-            raise InputError(
-                f"Nothing is imported as {quoted(name)}. {folder} has {names or 'none'}."
-            )
+            raise unknown_import(name, (batch.name for batch in batches))
         remove_name(folder, name)
     return sum(batch.games for batch in batches if batch.name == name)

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from pipeline._tasks.arguments import read_effort
-from pipeline._tasks.importing.record_fields import Skipped, read_deal, read_label, skipped
-from pipeline._tasks.importing.record_files import open_records
+from pipeline._tasks.own_games.record_fields import Skipped, read_deal, read_label, skipped
+from pipeline._tasks.own_games.record_files import open_records
 from pipeline._tasks.progress import Reporter
 from pipeline._workers import Job, compile_jobs, open_pool, read_workers
 from sim import InputError, Position, Rules, Strategy
@@ -54,7 +54,7 @@ def solve_deals(
     effort, workers = read_effort(budget, deep, conflicts), read_workers(workers)
     deals, faults = _read_deals(path, rule_set, reporter)
     jobs = (
-        Job(f"solving {deal_id}", f"{__package__}.solving_job:solved_deals", ([(n, start)], effort))
+        Job(f"solving {deal_id}", f"{__package__}.solving_job:solve_deal", (n, start, effort))
         for n, (deal_id, start) in enumerate(deals)
     )
     players = [f"solver+deep={effort.deep}", "planner"] if deals else []
@@ -63,9 +63,9 @@ def solve_deals(
         with open_pool(workers) as pool:
             list(pool.results(compile_jobs(map(Strategy.parse, players))))
             with reporter.counting(f"Solving {path}.", len(deals), unit="deals") as advance:
-                for solved in pool.results(jobs):
-                    rows |= {n: {"id": deals[n][0], **row} for n, row in solved}
-                    advance(len(solved))
+                for number, row in pool.results(jobs):
+                    rows[number] = {"id": deals[number][0], **row}
+                    advance(1)
     except KeyboardInterrupt:
         if not rows:
             raise

@@ -1,6 +1,5 @@
-"""A worker's job: solving a few of a user's deals."""
+"""A worker's job: solving one of a user's deals."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from sim import Position, play
@@ -8,18 +7,13 @@ from sim._solver import SearchLimits, decide, shortened, solution_of
 from sim._strategies import difficulty
 
 
-def solved_deals(
-    deals: Sequence[tuple[int, Position]], effort: SearchLimits
-) -> list[tuple[int, dict[str, Any]]]:
-    return [(number, _solved(start, effort)) for number, start in deals]
-
-
-def _solved(start: Position, effort: SearchLimits) -> dict[str, Any]:
+def solve_deal(number: int, start: Position, effort: SearchLimits) -> tuple[int, dict[str, Any]]:
+    """Returns `number` with the deal's row, since results arrive in any order."""
     found = solution_of(start, decide(start, effort))
     verdict, moves = found.verdict, found.moves
     if verdict == "unknown" and (game := play(start, "planner")).won:
         verdict, moves = "winnable", shortened(start, game.moves)
-    return {
+    return number, {
         "verdict": verdict,
         "difficulty": None if verdict == "unwinnable" else difficulty(start),
         "moves": list(map(str, moves)),

@@ -22,15 +22,16 @@ from pipeline._store import (
     open_writer,
     parquet_file,
     stored_batches,
+    unknown_import,
     viewing,
 )
 from pipeline._study import MAX_POSTMORTEMS
 from pipeline._tasks.arguments import existing_store, read_effort
-from pipeline._tasks.importing.record_fields import read_label
+from pipeline._tasks.own_games.record_fields import read_label
 from pipeline._tasks.progress import Reporter
 from pipeline._workers import Job, compile_jobs, open_pool, read_workers
-from sim import InputError, Strategy
-from sim._parsing import Count, quoted, read_count
+from sim import Strategy
+from sim._parsing import Count, read_count
 from sim._solver import POSTMORTEM_BUDGET
 
 _GAMES_A_FILE = 20
@@ -66,7 +67,7 @@ def postmortem_imported(
     with open_writer(folder, "postmortem"):
         homes = {b.rules.label: b.folder for b in stored_batches(folder)[0] if b.name == name}
         if not homes:
-            raise InputError(f"Nothing is imported as {quoted(name)}. Check the name.")
+            raise unknown_import(name, (batch.name for batch in stored_batches(folder)[0]))
         limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else 0}
         with viewing(folder) as connection:
             rows = run_query(connection, "unexamined_imports", name=name, games=count, **limits)

@@ -16,13 +16,6 @@ def marked_count(pile: Pile) -> int:
     return sum(card.startswith("<") for card in pile)
 
 
-def count_face_down(marks: list[bool], complaint: str) -> int:
-    """How many of a column's cards are marked as face down. They must all be at the bottom."""
-    if marks != sorted(marks, reverse=True):
-        raise InputError(complaint)
-    return sum(marks)
-
-
 def are_rows(rules: Rules, lines: list[Pile], stock: Pile | None, notes: Notes) -> bool:
     """Whether the lines of a position with no waste are in dealing order, and not its columns.
 

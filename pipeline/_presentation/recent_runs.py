@@ -17,7 +17,7 @@ class Alert(NamedTuple):
     message: str
 
 
-class Night(NamedTuple):
+class RecentRuns(NamedTuple):
     runs: pl.DataFrame  # of `run_history`
     movements: pl.DataFrame
     alerts: list[Alert]
@@ -38,7 +38,7 @@ class Night(NamedTuple):
         }
 
 
-def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int) -> Night:
+def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int) -> RecentRuns:
     runs, status = snapshot.last_runs(last_runs), status_of(snapshot)
     numbers = [run.run for run in runs]
     moved = movements(connection, min(numbers))
@@ -50,7 +50,7 @@ def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: in
             Alert("moved", f"{counted(int(count), 'win rate')} moved by more than chance.")
         )
     history = run_history(connection).filter(pl.col("run").is_in(numbers))
-    return Night(history, moved, alerts, status)
+    return RecentRuns(history, moved, alerts, status)
 
 
 def _about_runs(runs: Sequence[Run]) -> Iterator[Alert]:
