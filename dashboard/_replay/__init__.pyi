@@ -1,4 +1,5 @@
-from .finding import chosen_game as chosen_game, has_played as has_played
+from .choice import has_played as has_played
+from .menus import chosen_game as chosen_game
 from .other_games import (
     can_play_here as can_play_here,
     game_of_own_deal as game_of_own_deal,

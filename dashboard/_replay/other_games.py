@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from dashboard._replay.finding import Choice
+from dashboard._replay.choice import Choice
 from dashboard._widgets import load, query_param, rules_as_written, rules_label, strategy_label
 from pipeline._analyses import game_of_row, imported_row, known_of_row
 from pipeline._presentation import Row, counted, strategy_name

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard._replay.finding import Choice, has_played
+from dashboard._replay.choice import Choice, has_played
 from dashboard._replay.other_games import OtherGame
 from dashboard._replay.postmortems import examined
 from dashboard._replay.scene import Action, go_to, logged_game, ply_in_address, show_table

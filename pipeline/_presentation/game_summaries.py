@@ -16,7 +16,7 @@ _ENDINGS = {
 WAY_OUT_SENTENCES = {
     "no_way_out": "The solver proves that there is no way out from here.",
     "win_still_there": "The solver, which sees every card, finds a win still there.",
-    "not_known": "A short search could not tell whether there is a way out from here.",
+    "unknown": "A short search could not tell whether there is a way out from here.",
 }
 
 

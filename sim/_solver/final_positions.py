@@ -6,7 +6,7 @@ from sim._solver.solving import decide
 
 #: The positions that the solver may look at for each game.
 _BUDGET = 20_000
-_BY_VERDICT = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "not_known"}
+_BY_VERDICT = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "unknown"}
 WAYS_OUT = list(_BY_VERDICT.values())
 
 

@@ -300,3 +300,9 @@ def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(s
     settle(page)
     press(page, "Play it")
     expect_board(page, Position.deal("robie", 2), 0)
+
+    visit(page, site, "replay", **TIPS, seed=0)
+    press(page, "Your own deal")
+    page.get_by_label("Or give a PySolFC game number").fill("12345")
+    press(page, "Play it")
+    expect_board(page, Position.from_pysol("forty-thieves", 12345), 0)

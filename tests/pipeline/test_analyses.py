@@ -235,7 +235,7 @@ def test_true_dead_ends_are_the_solvers_verdicts_on_the_first_losses():
         (None, None, 25),
         ("redeals", "1", 25),
     ]
-    names = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "not_known"}
+    names = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "unknown"}
     for row in frame.to_dicts():
         lost = pipeline.example_games(connection, row["rules"], "greedy", won=False, games=25)
         ends = {

@@ -205,6 +205,14 @@ def test_a_sync_to_s3_and_back_survives_a_kill_each_way(many, bucket, monkeypatc
     assert contents() == contents(many)
     assert "none faulty" in thieves("verify").out
 
+    Path("games.csv").write_text("id,seed,moves\nfirst,1,draw draw\n")
+    thieves("import", "games.csv", "--rules=robie", "--name=site")
+    thieves("sync", "data", address)
+    thieves("sync", address, "restored")
+    assert connect("restored").sql("select id, moves from imported_games").fetchall() == [
+        ("first", 2)
+    ]
+
     assert "There is no bucket absent" in thieves("sync", many, "s3://absent/x", code=2).err
     assert "holds other files" in thieves("sync", many, "s3://games", code=2).err
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")

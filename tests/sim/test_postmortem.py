@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -94,3 +95,10 @@ def test_giving_up_a_won_position_is_a_stop_and_a_win_has_no_post_mortem():
     for ending in ("won", "stalled"):
         with pytest.raises(InputError, match="was won"):
             postmortem(Game(game.start, game.moves, ending))
+
+
+def test_a_games_moves_may_be_plain_text():
+    game = next(game for game in lost_games() if postmortem(game, SIZE).fatal_kind)
+    as_text = replace(game, moves=[str.__str__(move) for move in game.moves])
+    assert {type(move) for move in as_text.moves} == {str}
+    assert postmortem(as_text, SIZE) == postmortem(game, SIZE)

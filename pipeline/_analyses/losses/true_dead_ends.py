@@ -31,7 +31,7 @@ def true_dead_ends(
 
     There is a row for each strategy under a base game, and with `variants`, under each rule set
     that differs from it in one `option`. Of the `losses` examined, `no_way_out` counts those proved
-    lost, `win_still_there` those that could still be won, and `not_known` the rest. Each of the
+    lost, `win_still_there` those that could still be won, and `unknown` the rest. Each of the
     three also has a share with its 95% interval, and its seeds: `no_way_out_share`,
     `no_way_out_low`, `no_way_out_high`, `no_way_out_seeds` and so on.
     """

@@ -12,11 +12,11 @@ from pipeline._presentation.numbers import counted, share_of
 WAY_OUT_TITLES = {
     "no_way_out": "No way out",
     "win_still_there": "Stopped with a win still there",
-    "not_known": "Not known",
+    "unknown": "Unknown",
 }
 WAY_OUT_NOTE = (
     'The solver looks at the final position of each loss, with every card known. "No way out" is '
-    'proved. "Not known" means that it found neither a win nor a proof in a short search.'
+    'proved. "Unknown" means that it found neither a win nor a proof in a short search.'
 )
 
 
