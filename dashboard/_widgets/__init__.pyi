@@ -21,7 +21,13 @@ from .figures import (
     download as download,
     figure as figure,
 )
-from .game_lists import Listing as Listing, Selection as Selection, show_games as show_games
+from .game_lists import (
+    AT_THE_END as AT_THE_END,
+    AT_THE_POSTMORTEM as AT_THE_POSTMORTEM,
+    Listing as Listing,
+    Selection as Selection,
+    show_games as show_games,
+)
 from .menus import (
     choose as choose,
     choose_pairing as choose_pairing,
@@ -36,8 +42,6 @@ from .menus import (
 )
 from .scripts import component as component
 from .selections import (
-    AT_THE_END as AT_THE_END,
-    AT_THE_POSTMORTEM as AT_THE_POSTMORTEM,
     losses_by_cause as losses_by_cause,
     only_one_won as only_one_won,
     pairing_of as pairing_of,

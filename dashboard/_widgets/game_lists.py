@@ -10,10 +10,13 @@ import streamlit as st
 from dashboard._widgets.address import change_filter, navigate, query_param
 from dashboard._widgets.data import load
 from dashboard._widgets.scripts import component
-from dashboard._widgets.selections import AT_THE_POSTMORTEM
 from dashboard._widgets.text import plain
 from pipeline._analyses import GameList, Pairing, list_games, list_imported_games
 from pipeline._presentation import Row, counted, game_name
+
+#: For a listing's `link`: where its replays open.
+AT_THE_END = {"ply": "end"}
+AT_THE_POSTMORTEM = {"postmortem": "1"}
 
 _AT_A_TIME = 12
 _MOST_SHOWN = 600

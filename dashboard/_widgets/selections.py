@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping
 
-from dashboard._widgets.game_lists import Listing, Selection
+from dashboard._widgets.game_lists import AT_THE_END, Listing, Selection
 from pipeline._analyses import Pairing, rival_filters, spec_from
 from pipeline._presentation import Row, game_name, strategy_name
 from sim._codes import CAUSES
-
-AT_THE_END = {"ply": "end"}
-AT_THE_POSTMORTEM = {"postmortem": "1"}
 
 
 def pairing_of(row: Row) -> Pairing:

@@ -82,7 +82,8 @@ def serving(*arguments, **options):
         port = free.getsockname()[1]
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
     environment["BROWSER"] = "true"  # the program that does nothing
-    with running(*arguments, f"--port={port}", env=environment, **options) as server:
+    # Streamlit prints tracebacks to standard output. They would fill a pipe, and hang it.
+    with running(*arguments, f"--port={port}", env=environment, stdout=None, **options) as server:
         address = f"http://127.0.0.1:{port}"
         assert any(address in line for line in server.stderr)
         yield server, address

@@ -65,7 +65,7 @@ def test_a_hopeless_search_ends(monkeypatch):
         ("--grade=eazy", "Did you mean 'easy'?"),
         ("--out=deals.xlsx", "End its name in .csv"),
         ("--format=parquet", "Add --out"),
-        ("--difficulty=70-40", "like 40-70"),
+        ("--difficulty=70-40", "must be a range within 0-100"),
         ("--deals=1M", "from 1 to 100,000"),
     ],
 )

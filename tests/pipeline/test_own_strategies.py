@@ -76,7 +76,7 @@ def test_identity_follows_the_source_and_what_it_imports():
     assert "has changed since" in thieves("run", f"--strategy={first}", code=2).err
     versions = thieves("compare", f"--strategy={first}", "--strategy=mine.py", "--deals=2")
     assert "Played 2 games" in versions.err
-    assert "In cards home, it is +" in versions.out
+    assert "The difference in cards home is +" in versions.out
     assert (
         load_game(1, "forty-thieves", first.label) == game != load_game(1, "big-forty", "mine.py")
     )

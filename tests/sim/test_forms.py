@@ -196,5 +196,7 @@ def test_bad_text_says_what_to_mend(text, message):
 
 
 def test_a_huge_csv_cell_is_a_message():
-    with pytest.raises(InputError, match="not valid CSV"):
+    """Which message depends on the csv module's limit, which importing games raises for good."""
+    with pytest.raises(InputError, match=r"not valid CSV|is not a card") as refusal:
         Position.from_text("robie", f"pile,place,card,face_down\ns,1,{'x' * 200_000},true\n")
+    assert len(str(refusal.value)) < 200
