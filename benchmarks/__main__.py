@@ -23,10 +23,10 @@ from benchmarks.many_shards import many_shard_figures
 from benchmarks.measure import Figure
 from benchmarks.own_games import difficulty_figures, import_figures
 from benchmarks.pages import page_figures
-from benchmarks.players import player_figures, stopping_figures
+from benchmarks.players import player_figures
 from benchmarks.runs import growth_figures, help_figures, run_figures, starter_figures
 from benchmarks.scale import scale_figures
-from benchmarks.solver import PUBLISHED, late_figures, memory_figures, verdict_figures
+from benchmarks.solver import GAMES, late_figures, memory_figures, verdict_figures
 from benchmarks.solvitaire import peer_figures
 from pipeline._workers.local import usable_cores
 
@@ -82,9 +82,7 @@ def main(
         games = 100_000 if quick else 10_000_000
         parts = {
             Part.runs: _run_figures(quick, yardstick, Path(folder)),
-            Part.players: chain(
-                player_figures(quick, Path(folder)), stopping_figures(quick, Path(folder))
-            ),
+            Part.players: player_figures(quick),
             Part.analyses: analysis_figures(games, Path(folder)),
             Part.pages: page_figures(games, quick, Path(folder)),
             Part.imports: chain(
@@ -93,12 +91,12 @@ def main(
             ),
             Part.scale: scale_figures(quick, Path(folder)),
             Part.shards: many_shard_figures(500 if quick else 20_000, Path(folder)),
+            Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
             Part.solver: _solver_figures(quick, Path(folder)),
             Part.deep: _deep_figures(quick, baseline, journal or Path(folder)),
             Part.postmortems: iter(())
             if quick
-            else postmortem_figures(100, journal or Path(folder)),
-            Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
+            else postmortem_figures(40, journal or Path(folder)),
         }
         for part in only or parts:
             for name, value, unit, beside in parts[part]:
@@ -121,7 +119,7 @@ def _run_figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[F
 
 
 def _solver_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
-    for rules in ["robie"] if quick else PUBLISHED:
+    for rules in ["robie"] if quick else GAMES:
         yield from verdict_figures(rules, 6 if quick else 1000, scratch)
     yield from late_figures(3 if quick else 100)
     if not quick:

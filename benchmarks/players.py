@@ -1,55 +1,35 @@
-"""How often the searching players win, on seeds from 0, at what cost, and how they stop."""
+"""What it costs each player to play a deal, on seeds from 0."""
 
+import time
 from collections.abc import Iterator
-from pathlib import Path
 
-import polars as pl
+from benchmarks.measure import Figure
+from sim import Rules, Strategy
+from sim._strategies.batches import compile_strategy, play_batches
 
-from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline import connect, true_dead_ends, win_rates
-from pipeline._analyses import MAIN_GAMES
-
-#: With the deals of a full measurement.
-PAIRINGS = {
-    ("forty-thieves", "average"): 10_000,
-    ("forty-thieves", "planner"): 10_000,
-    ("robie", "average"): 5000,
-    ("robie", "planner"): 5000,
-    ("klondike+draw=3", "planner"): 5000,
-    ("forty-thieves", "expert"): 2000,
-    ("robie", "expert"): 200,
-    ("klondike+draw=3", "expert"): 1000,
+_GAMES = ("forty-thieves", "robie", "klondike+draw=3")
+#: Enough deals of each game for some seconds of play.
+_DEALS = {
+    "greedy": 200_000,
+    "tips": 50_000,
+    "average": 2000,
+    "planner": 1000,
+    "planner+peek=1": 300,
+    "planner+peek=all": 50,
+    "expert": 50,
 }
-_PART = '[[part]]\nrules = "{}"\nstrategies = "{}"\ndeals = {}\n'
+#: Here the columns are not built in suit, so there are far more moves to try.
+_ACROSS_SUITS = "forty-thieves+build=alternate"
 
 
-def player_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
-    data, study = scratch / "players", scratch / "players.toml"
-    parts = (_PART.format(*pair, n // 1000 + 1 if quick else n) for pair, n in PAIRINGS.items())
-    study.write_text("".join(parts))
-    cost_of([*THIEVES, "run", str(study), f"--data={data}"])
-    connection = connect(data)
-    for rules, strategy in PAIRINGS:
-        [row] = win_rates(connection, rules, strategy).to_dicts()
-        spent = "select sum(cpu_seconds) from shards where rules = ? and strategy = ?"
-        [(seconds,)] = connection.execute(spent, [rules, row["strategy"]]).fetchall()
-        beside = (
-            f"{100 * row['low']:.1f} to {100 * row['high']:.1f} at 95%, of {row['games']:,} deals "
-            f"at {row['games'] / seconds:,.1f} a CPU s"
-        )
-        yield Figure(f"{rules}, {strategy}, won", 100 * row["win_rate"], "%", beside)
-
-
-def stopping_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
-    """Over each game and its one-option variants, the losses that end with a win still there."""
-    data = scratch / "stopping"
-    for strategy, deals in {"tips": 10_000, "planner": 1000}.items():
-        games = [f"--rules={rules}" for rules in MAIN_GAMES[: 1 if quick else None]]
-        played = f"--strategy={strategy}", f"--deals={2 if quick else deals}"
-        varied = f"--vary={'columns' if quick else 'all'}"
-        cost_of([*THIEVES, "run", *games, *played, varied, "--keep-moves=0", f"--data={data}"])
-        ends = pl.concat(true_dead_ends(connect(data), game, strategy, 200) for game in MAIN_GAMES)
-        worst = ends.sort("win_still_there_share").row(-1, named=True)
-        beside = f"{worst['win_still_there']} of {worst['losses']} losses of {worst['rules']}"
-        share = 100 * worst["win_still_there_share"]
-        yield Figure(f"{strategy} stops with a win still there, at most", share, "%", beside)
+def player_figures(quick: bool) -> Iterator[Figure]:
+    wanted = [(rules, name, deals) for name, deals in _DEALS.items() for rules in _GAMES]
+    wanted += [(_ACROSS_SUITS, "tips", 1000), (_ACROSS_SUITS, "planner", 200)]
+    for rules, name, most_deals in wanted:
+        deals, strategy = most_deals // (50 if quick else 1), Strategy.parse(name)
+        compile_strategy(strategy)
+        started = time.thread_time()
+        for _ in play_batches(Rules.parse(rules), strategy, range(deals)):
+            pass
+        microseconds = 1e6 * (time.thread_time() - started) / deals
+        yield Figure(f"{rules}, {name}", microseconds, "CPU µs/deal", f"on {deals:,} deals")

@@ -6,22 +6,13 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline import connect, winnability
+from pipeline import connect
 from sim import Position, Strategy, play, solve
 from sim._solver import work_seconds
 from sim._solver.limits import DEFAULT_BUDGET
 from sim._strategies.batches import compile_strategy
 
-#: The percentage of deals that can be won, where Blake and Gent (arXiv 1906.12314) give one.
-PUBLISHED = {
-    "forty-thieves": None,
-    "robie": None,
-    "klondike+draw=3": 81.945,
-    "klondike+draw=3+build=suit": 6.895,
-    "klondike+draw=3+build=suit+spaces=any": 40.762,
-    "klondike+draw=3+spaces=none": 2.168,
-    "klondike": 90.480,
-}
+GAMES = ("forty-thieves", "robie", "klondike", "klondike+draw=3")
 _BUDGETS = (10_000, 30_000, 100_000, 300_000, 1_000_000, DEFAULT_BUDGET)
 
 
@@ -30,17 +21,11 @@ def verdict_figures(rules: str, deals: int, scratch: Path) -> Iterator[Figure]:
     data = scratch / rules
     run = ["run", "--strategy=solver", f"--rules={rules}", f"--deals={deals}", f"--data={data}"]
     cost = cost_of([*THIEVES, *run])
-    connection = connect(data)
-    [row] = winnability(connection).to_dicts()
-    published = f"; published {PUBLISHED[rules]}" if PUBLISHED[rules] else ""
-    interval = f"winnable {100 * row['low']:.1f} to {100 * row['high']:.1f} at 95%{published}"
-    yield Figure(f"{rules}, won", 100 * row["winnable"] / deals, "%", interval)
-    yield Figure(f"{rules}, proved lost", 100 * row["unwinnable"] / deals, "%")
     yield Figure(f"{rules}, cost", cost.cpu_seconds / deals, "CPU s/deal", "start-up included")
 
     # A verdict comes at the same point within any budget, so one run gives the whole curve.
     decided = "select positions from verdicts where verdict != 'unknown'"
-    efforts = [positions for (positions,) in connection.sql(decided).fetchall()]
+    efforts = [positions for (positions,) in connect(data).sql(decided).fetchall()]
     curve = ", ".join(
         f"{100 * sum(effort < budget for effort in efforts) / deals:.1f} by {budget // 1000}k"
         for budget in _BUDGETS[:-1]

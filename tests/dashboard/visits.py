@@ -144,18 +144,16 @@ def visit(page, site, path="", **query):
 
 
 def expect_board(page, position, ply, side=0):
-    """The cards on the felt are those of the engine's position."""
+    """The cards on the felt are, or soon become, those of the engine's position."""
     expect(page.locator(".table")).to_have_attribute("data-ply", str(ply))
-    piles = page.locator(".felt").nth(side).locator(".card").evaluate_all(_PILES)
-    layout = position.to_dict()
-    for number, (column, down) in enumerate(
-        zip(layout["tableau"], layout["face_down"], strict=True), 1
-    ):
-        assert piles.get(f"t{number}", []) == ["??"] * down + column[down:]
-    assert (piles.get("w", []), piles.get("s", [])) == (
-        layout["waste"],
-        ["??"] * len(layout["stock"]),
-    )
-    assert (
-        sorted(pile[-1] for name, pile in piles.items() if name[0] == "f") == layout["foundations"]
-    )
+    cards, layout = page.locator(".felt").nth(side).locator(".card"), position.to_dict()
+    columns = zip(layout["tableau"], layout["face_down"], strict=True)
+    piles = {f"t{n}": ["??"] * down + column[down:] for n, (column, down) in enumerate(columns, 1)}
+    piles |= {"w": layout["waste"], "s": ["??"] * len(layout["stock"])}
+
+    def on_the_felt():
+        drawn = cards.evaluate_all(_PILES)
+        foundations = sorted(pile[-1] for name, pile in drawn.items() if name[0] == "f")
+        return {name: drawn.get(name, []) for name in piles}, foundations
+
+    eventually(on_the_felt, (piles, layout["foundations"]))
