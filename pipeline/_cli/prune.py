@@ -88,13 +88,19 @@ def prune(
         )
     else:
         games, shards = counted(result.games, "game"), counted(result.shards_before, "shard")
-        print(
-            f"{'Would drop' if dry_run else 'Dropped'} the move rows of {games}, "
-            f"with {shards} merged into {result.shards_after:,}. That takes the store {sizes}."
-        )
+        if result.games:
+            print(f"{'Would drop' if dry_run else 'Dropped'} the move rows of {games}.")
+        if result.shards_after < result.shards_before:
+            print(
+                f"{'Would merge' if dry_run else 'Merged'} {shards} into {result.shards_after:,}."
+            )
         if rewrite:
             old = counted(result.rewritten, "shard")
             print(f"{'Would rewrite' if dry_run else 'Rewrote'} {old} from an earlier format.")
+        if result.bytes_after == result.bytes_before:
+            print(f"The store stays at {decimal(result.bytes_after)}.")
+        else:
+            print(f"The store {'would go' if dry_run else 'went'} {sizes}.")
     if max_size is not None and result.bytes_after > read_bytes(max_size, "--max-size"):
         raise StoreError(
             f"The games alone take more than {max_size}, and prune never removes a game. "

@@ -50,6 +50,11 @@ def test_pruning_by_age_and_size_keeps_every_game_and_can_be_undone(data, nights
     game, old_connection = load_game(5, TINY, "tap"), connect()
     prune = "prune", NO_WAIT, "--format=json"
     foreseen = thieves(*prune, "--older-than=30d", "--dry-run").json
+    in_words = thieves("prune", "--older-than=30d", "--dry-run").out
+    assert in_words.startswith(
+        "Would drop the move rows of 600 games.\nWould merge 6 shards into 4."
+    )
+    assert "move rows" not in thieves("prune", "--dry-run").out
     assert contents() == contents(nights)
     done = thieves(*prune, "--older-than=30d").json
     assert (
