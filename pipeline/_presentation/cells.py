@@ -67,7 +67,7 @@ def mean_column(name: str, ends: str, sign: str = "") -> Column:
 
     def text(row: Row) -> str:
         high = row[f"{ends}_high"]
-        return f"{row[name]:{sign}.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
+        return f"{row[name]:{sign}z.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
 
     return Column(text, name)
 

@@ -85,8 +85,9 @@ _ANALYSES = [
         | INTERVAL,
         rates.winnability_plots,
         chart_each=(),
-        note="To decide more of the unknown deals, run the same deals with "
-        "--strategy solver+deep=true.",
+        note="To decide more of any unknown deals, run them again with --strategy "
+        "solver+deep=true. If you have done that already, raise its limit, as in "
+        "solver+deep=true+conflicts=1M.",
     ),
     Analysis(
         "options.effects:option_effects",

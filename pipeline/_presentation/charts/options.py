@@ -24,7 +24,7 @@ def variant_label(row: Row) -> str:
 
 
 def interaction_text(row: Row) -> str:
-    return "" if row["interaction"] is None else f"{100 * row['interaction']:+.1f}"
+    return "" if row["interaction"] is None else f"{100 * row['interaction']:+z.1f}"
 
 
 def effect_plots(rows: Sequence[Row]) -> list[Plot]:
