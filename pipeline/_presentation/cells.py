@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rich.filesize import decimal
 
-from pipeline._presentation.numbers import percent, points, share_of
+from pipeline._presentation.numbers import percent, points, share_of, whole_percent
 from pipeline._tasks import duration
 from sim._codes import CAUSES
 
@@ -73,11 +73,15 @@ def mean_column(name: str, ends: str, sign: str = "") -> Column:
 
 
 def whole_percents(low: float | None, high: float) -> str:
-    """A range of shares, rounded outwards."""
+    """A range of shares, rounded outwards.
+
+    >>> whole_percents(0.667, 0.671), whole_percents(0.999, 0.999)
+    ('66% to 68%', '99.9%')
+    """
     if low is None:
         return ""
     low, high = round(100 * low, 6), round(100 * high, 6)
-    return f"{low:.0f}%" if low == high else f"{floor(low)}% to {ceil(high)}%"
+    return whole_percent(low / 100) if low == high else f"{floor(low)}% to {ceil(high)}%"
 
 
 def winnable_text(row: Row) -> str:

@@ -19,7 +19,7 @@ from pipeline._analyses import (
 )
 from pipeline._presentation.cells import Row, range_column, whole_percents
 from pipeline._presentation.names import describe_option
-from pipeline._presentation.numbers import counted, rate_of, share_of
+from pipeline._presentation.numbers import counted, rate_of, share_of, whole_percent
 from pipeline._store import without_version
 from sim._codes import CAUSES
 
@@ -88,7 +88,7 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
         for row in losses.sort("losses").tail(1).iter_rows(named=True):
             count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
             sentence = f"of the {count} that {best} lost had a needed card {where.lower()}."
-            yield Headline(rules, f"{row['share']:.0%}", sentence, "causes", best)
+            yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best)
     yield from _largest_effect(connection, rules, strategies)
 
 

@@ -17,6 +17,15 @@ def percent(rate: float) -> str:
     return f"{rate:.{decimals}%}"
 
 
+def whole_percent(rate: float) -> str:
+    """A rate to the nearest percent, unless that would pass for "never" or "always".
+
+    >>> whole_percent(0.666), whole_percent(0.999), whole_percent(0.004), whole_percent(1)
+    ('67%', '99.9%', '0.400%', '100%')
+    """
+    return f"{rate:.0%}" if 0.01 <= rate <= 0.99 else percent(rate)
+
+
 def points(*differences: float) -> list[str]:
     """Differences of rates in percentage points, with enough decimals to tell the last two apart.
 
@@ -40,7 +49,7 @@ def share_of(part: int, whole: int) -> str:
     """
     if 0 < part < 10 and whole >= 10_000:
         return f"{part} in {whole:,}"
-    return f"{part / whole:.0%}" if whole <= 100 else percent(part / whole)
+    return (whole_percent if whole <= 100 else percent)(part / whole)
 
 
 def rate_of(rate: float, whole: int) -> str:

@@ -33,7 +33,10 @@ KEY_CARD = (
     "The key card is the card needed next by the suit that has made the least progress on the "
     "foundations."
 )
-LATE_MOVES = "Late moves are the easiest to prove fatal, so they are over-represented here."
+LATE_MOVES = (
+    "This counts only the fatal moves that were found. If many were not, it favours late ones, "
+    "which are the easiest to prove."
+)
 RANK_NAMES = {rank: letter.replace("T", "10") for rank, letter in enumerate(RANK_LETTERS, 1)}
 
 FATAL_KINDS = MOVE_KINDS | {"stop": "Stopping too soon"}
