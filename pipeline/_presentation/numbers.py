@@ -13,7 +13,8 @@ def percent(rate: float) -> str:
     """
     if rate in (0, 1):
         return f"{rate:.0%}"
-    decimals = max(2 - floor(log10(100 * rate)), -floor(log10(100 * (1 - rate))))
+    short_of_all = float(f"{100 * (1 - rate):.6g}")  # without the subtraction's rounding error
+    decimals = max(2 - floor(log10(100 * rate)), -floor(log10(short_of_all)))
     return f"{rate:.{decimals}%}"
 
 
