@@ -5,9 +5,15 @@ from typing import Annotated
 
 import typer
 
-from pipeline._cli.options import Data, Format, RuleSet
+from pipeline._cli.options import Data, Format
 from pipeline._cli.output import print_object, print_rows
-from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+from pipeline._cli.positions import (
+    OptionalSeed,
+    PositionFile,
+    PositionRules,
+    Pysol,
+    chosen_position,
+)
 from pipeline._tasks import say
 
 
@@ -23,7 +29,7 @@ def deal(
     seed: OptionalSeed = None,
     position: PositionFile = None,
     pysol: Pysol = None,
-    rules: RuleSet = "forty-thieves",
+    rules: PositionRules = None,
     data: Data = None,
     form: Annotated[
         DealFormat, typer.Option("--format", case_sensitive=False, help="How to print the deal.")

@@ -23,16 +23,25 @@ PositionFile = Annotated[
         help="A file with a position as JSON, CSV or text, or with a whole pack in dealing order.",
     ),
 ]
+PositionRules = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="The rule set, such as robie or robie+redeals=1. Default: the one that the file of "
+        "--position names, or else forty-thieves.",
+    ),
+]
 Pysol = Annotated[
     str | None, typer.Option("--pysol", metavar="NUMBER", help="A PySolFC game number.")
 ]
 
 
 def chosen_position(
-    spec: str, seed: str | None, file: Path | None, pysol: str | None
+    spec: str | None, seed: str | None, file: Path | None, pysol: str | None
 ) -> tuple["Position", str]:
     """The position, and a title for it."""
-    rules = Rules.parse(spec)
+    rules = Rules() if spec is None else Rules.parse(spec)
     if sum(source is not None for source in (seed, file, pysol)) != 1:
         raise InputError("Give exactly one of a SEED, --position FILE and --pysol NUMBER.")
     # What can be refused is refused before Numba is loaded.
@@ -42,11 +51,14 @@ def chosen_position(
     text = read_text(file) if file else ""
 
     from sim import Position
+    from sim._formats import rules_named_in
 
     if number is not None:
         return Position.deal(rules, number), f"{rules}, seed {number}"
     if pysol is not None:
         return Position.from_pysol(rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
+    if spec is None:
+        rules = rules_named_in(text) or rules
     try:
         position, notes = Position._with_notes(rules, text)
     except InputError as error:

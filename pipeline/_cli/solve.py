@@ -17,15 +17,20 @@ from pipeline._cli.options import (
     Format,
     OutputFormat,
     Overwrite,
-    RuleSet,
     WorkerCount,
 )
 from pipeline._cli.output import print_object, print_records
-from pipeline._cli.positions import OptionalSeed, PositionFile, Pysol, chosen_position
+from pipeline._cli.positions import (
+    OptionalSeed,
+    PositionFile,
+    PositionRules,
+    Pysol,
+    chosen_position,
+)
 from pipeline._cli.solve_many import print_solved
 from pipeline._store import as_json
 from pipeline._tasks import check_writable, read_effort, say
-from sim import InputError
+from sim import InputError, Rules
 from sim._parsing import MAX_COUNT
 from sim._solver import DEFAULT_BUDGET, SearchLimits
 
@@ -42,7 +47,7 @@ def solve(
         Path | None,
         typer.Option(metavar="FILE", help="Solve every deal in this JSON Lines, JSON or CSV file."),
     ] = None,
-    rules: RuleSet = "forty-thieves",
+    rules: PositionRules = None,
     budget: Annotated[
         str,
         typer.Option(
@@ -75,8 +80,9 @@ def solve(
                 "--deals cannot be combined with a SEED, --position, --pysol, --cnf or --watch."
             )
         limits: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
+        rule_set = Rules() if rules is None else rules
         print_solved(
-            pipeline.solve_deals(deals, rules, workers=workers, **limits), effort.deep, form
+            pipeline.solve_deals(deals, rule_set, workers=workers, **limits), effort.deep, form
         )
         return
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -12,6 +12,8 @@ from .reading import (
     read_any_format as read_any_format,
     read_json_position as read_json_position,
     read_pack as read_pack,
+    read_rules as read_rules,
+    rules_named_in as rules_named_in,
     without_repeats as without_repeats,
 )
 from .records import to_board as to_board, to_layout as to_layout

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from sim._errors import InputError
@@ -20,7 +21,7 @@ from sim._formats.solvitaire import from_solvitaire, is_solvitaire
 from sim._formats.spellings import card_name
 from sim._formats.text import from_plain_text, read_pile
 from sim._parsing import match_keys, quoted
-from sim._rules import Rules
+from sim._rules import OPTIONS, Rules
 
 
 def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
@@ -36,11 +37,30 @@ def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
         raise InputError(
             f"It is not valid JSON: {error}. Check the quotes, commas and brackets there."
         ) from None
-    if isinstance(content, dict) and "position" in content:  # as `replay` and `solve` print it
+    if (named := rules_named_in(text)) and named != rules:
+        notes.append(f"It names the rules {named}, but it is read as a position of {rules}.")
+    if isinstance(content, dict) and "position_at_ply" in content:  # as `replay --ply` prints it
+        notes.append(f"It is read as the position after move {quoted(content.get('ply'))}.")
+        content = content["position_at_ply"]
+    elif isinstance(content, dict) and "position" in content:  # as `replay` and `solve` print it
         content = content["position"]
     elif isinstance(content, dict) and "cards" in content:
         return read_pack(rules, content["cards"])
     return read_json_position(rules, content, notes)
+
+
+def rules_named_in(text: str) -> Rules | None:
+    """The rule set under the key `rules`, if the text is JSON and has one that we can read."""
+    with suppress(ValueError, RecursionError, TypeError, KeyError):
+        return read_rules(json.loads(text)["rules"])
+    return None
+
+
+def read_rules(value: object) -> Rules:
+    """A rule set in a file, which gives either its label or a table of its options."""
+    if isinstance(value, dict):
+        return Rules(**match_keys(value, OPTIONS, "option"))
+    return Rules.parse(str(value))
 
 
 def read_pack(rules: Rules, cards: object) -> dict[str, Any]:

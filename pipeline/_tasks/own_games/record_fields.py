@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from pipeline._tasks.own_games.record_files import DEAL_FIELDS, Record
 from sim import InputError, Position, Rules
-from sim._formats import read_any_format, read_json_position, read_pack
-from sim._parsing import match_keys, quoted, read_seed
-from sim._rules import OPTIONS
+from sim._formats import read_any_format, read_json_position, read_pack, read_rules
+from sim._parsing import quoted, read_seed
 
 MAX_TEXT = 200  # characters in an id, a player's name or an import's name
 _SPREADSHEET_DIGITS = 15  # the most that a spreadsheet keeps of a number
@@ -55,7 +54,7 @@ def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position,
     fields = record.fields
     if record.fault:
         raise InputError(record.fault)
-    if "rules" in fields and (theirs := _rules_of(fields["rules"])) != rules:
+    if "rules" in fields and (theirs := read_rules(fields["rules"])) != rules:
         raise InputError(f"Its rules are {theirs}, not {rules}.")
     seed = _seed_of(record) if "seed" in fields else None
     deals = [] if seed is None else [Position.deal(rules, seed)]
@@ -72,14 +71,6 @@ def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position,
             f"Its {named} are different deals. Leave out the seed if it comes from another program."
         )
     return deals[0], seed
-
-
-def _rules_of(value: object) -> Rules:
-    return (
-        Rules(**match_keys(value, OPTIONS, "option"))
-        if isinstance(value, dict)
-        else Rules.parse(str(value))
-    )
 
 
 def _seed_of(record: Record) -> int:
