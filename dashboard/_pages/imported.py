@@ -123,7 +123,8 @@ def draw_postmortems(name: str, rules: str) -> None:
         listing = games("Lost", row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
         return Selection(FATAL_KINDS[row["kind"]], [listing])
 
-    st.caption(plain(HINDSIGHT))
+    examined = counted(int(outcomes["games"].sum()), "lost game")
+    st.caption(plain(f"The solver has examined {examined}. {HINDSIGHT}"))
     left, right = st.columns(2)
     with left:
         by_row = RowGames(["outcome"], by_outcome)
@@ -165,7 +166,9 @@ def choose_import(rates: pl.DataFrame) -> Row:
         rule_sets = rates.filter(name=name)["rules"].to_list()
         rules = choose("Rule set", "rules", rule_sets, query_param("rules"), game_name)
     if game_id := right.text_input("Replay the game with this id", max_chars=200).strip():
-        st.switch_page("_pages/replay.py", query_params={"imported": name, "id": game_id})
+        # Streamlit also gives this page the new query, and that is what Back returns to.
+        here = {"name": name, "rules": rules, "part": query_param("part") or "levels"}
+        st.switch_page("_pages/replay.py", query_params=here | {"imported": name, "id": game_id})
     return rates.filter(name=name, rules=rules).row(0, named=True)
 
 

@@ -9,11 +9,11 @@ from pipeline._analyses import stored_pairings
 from sim import InputError
 
 
-def show_other_game(link_back: str, title: str) -> None:
+def show_other_game(link_back: str, title: str, **address: str) -> None:
     from dashboard._replay import game_of_own_deal, imported_game, play_on, watch_other
 
     left, right = st.columns([5, 1], vertical_alignment="center")
-    left.page_link(link_back, label=f"← {title}")
+    left.page_link(link_back, label=f"← {title}", query_params=address)
     with right:
         own_deal_form()
     other = imported_game() if query_param("imported") else game_of_own_deal()
@@ -54,8 +54,8 @@ def show_game_of_a_seed() -> None:
 
 
 try:
-    if query_param("imported"):
-        show_other_game("_pages/imported.py", "Your games")
+    if name := query_param("imported"):
+        show_other_game("_pages/imported.py", "Your games", name=name)
     elif query_param("deal") or query_param("pysol"):
         show_other_game("_pages/replay.py", "The stored games")
     else:

@@ -39,6 +39,7 @@ from pipeline._analyses import (
     option_grid,
     option_levels,
     option_pairs,
+    win_rates,
 )
 from pipeline._presentation import (
     ANALYSES,
@@ -210,9 +211,16 @@ def meaning_of(row: Row) -> str:
     return " ".join(OPTIONS[option].describe(value) for option, value in changed.items())
 
 
+def main_player_of_variants() -> str:
+    """The strategy with the most games of rule sets other than the main games."""
+    variants = load(win_rates).filter(~pl.col("rules").is_in(MAIN_GAMES))
+    totals = variants.group_by("strategy").agg(pl.sum("games")).sort("games", "strategy")
+    return totals["strategy"][-1] if len(totals) else ""
+
+
 st.header("What is each rule option worth?", anchor=False)
 pairings = pairings_or_stop()
-pairing = choose_pairing(pairings, "Base game", first="tips")  # which has played most deals
+pairing = choose_pairing(pairings, "Base game", first=main_player_of_variants())
 tabs, sorting = st.columns([3, 1], vertical_alignment="center")
 with tabs:
     part = choose_part(_PARTS)

@@ -90,7 +90,7 @@ def _menus(
     partner = rival if rival and load(causes_met, pairing, rival_filters(rival)) else None
     endings = load(causes_met, pairing, rival_filters(partner))
     finds = {name: find.title for name, find in FINDS.items() if endings & set(find.causes)}
-    columns = st.columns([4, 4, 3, 4, 4, 3], vertical_alignment="bottom")
+    columns = st.columns([11, 9, 5, 7, 11, 6], vertical_alignment="bottom")
     with columns[5]:
         own_deal_form()
     with columns[0]:
@@ -148,7 +148,8 @@ def _rivals(
     others += [other for other in pairings if other.strategy == pairing.strategy]
     rivals: dict[str, Pairing | None] = {"Nothing": None}
     for other in [*others, *([rival] if rival else [])]:
-        where = f" in {game_name(other.rules)}" * (other.rules != pairing.rules)
-        if other != pairing:
-            rivals[strategy_name(other.strategy) + where] = other
+        differences = [strategy_name(other.strategy)] * (other.strategy != pairing.strategy)
+        differences += [game_name(other.rules)] * (other.rules != pairing.rules)
+        if differences:
+            rivals[" in ".join(differences)] = other
     return rivals

@@ -162,7 +162,7 @@ def _watch_postmortem(
     if query_param("line") == "saving" and won is not None:
         line = [*game.moves[:won], *map(Move, found["winning_line"])]
         content = Frames(game.start, line).content() | {"title": "The winning line:", "own": won}
-        content |= {"summary": f"It leaves the game after move {won}.", "ending": "Won."}
+        content |= {"summary": f"It differs from the game after move {won}.", "ending": "Won."}
         actions, plays = _PLAY | {"game": "Back to the game"}, not query_param("ply")
         _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return
@@ -174,6 +174,7 @@ def _watch_postmortem(
     is_open = lost != 0 and not found["fatal_kind"]
     bracket = [(won or 0) + 1, len(game.moves) if lost is None else lost] if is_open else None
     ply = (lost if won is None else won) or 0
+    news += " The moves that are still in doubt are shaded." * is_open
     _show(shown | {"bracket": bracket}, game.moves, address, ply, actions, news=news)
 
 

@@ -76,7 +76,7 @@ def _name_and_address(listing: Listing, game: Row) -> tuple[str, dict[str, str]]
 
 def _show_listing(listing: Listing, games: GameList) -> None:
     count, rows = games.count_of_all, games.first_games.to_dicts()
-    part = f", of which these are {len(rows)}" if count > len(rows) else ""
+    part = f", with {len(rows)} listed here" if count > len(rows) else ""
     marked = " A flag marks a known fatal move." * any(row["has_fatal_move"] for row in rows)
     st.caption(plain(f"{listing.heading}: {counted(count, 'game')}{part}.{marked}"))
     with st.container(horizontal=True, gap="xxsmall"):

@@ -37,7 +37,10 @@ AnyStrategy = Annotated[
 AnyImport = Annotated[
     str | None,
     typer.Option(
-        "--name", metavar="NAME", help="Only the games imported under this name. Default: all."
+        "--name",
+        "--imported",
+        metavar="NAME",
+        help="Only the games imported under this name. Default: all.",
     ),
 ]
 OneStrategy = Annotated[

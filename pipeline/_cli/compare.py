@@ -6,11 +6,12 @@ import typer
 
 import pipeline
 from pipeline._cli.options import Data, Format, OutputFormat, WorkerCount
-from pipeline._cli.output import print_record, print_table
+from pipeline._cli.output import print_paragraphs, print_record, print_table
 from pipeline._plurals import counted
 from pipeline._presentation import change, mean_column, percent, verdict_in_words
 from pipeline._store import Folder
 from sim import InputError, Rules
+from sim._strategies import FAIR_LEVELS
 
 _SIDES = ("first", "second")
 
@@ -61,11 +62,17 @@ def compare(
         [row] = pipeline.compare(connection, sides[0], sides[1], examples).to_dicts()
     refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
     if not row["deals"]:
+        first, second = (f"{row[f'{s}_strategy']} under {row[f'{s}_rules']}" for s in _SIDES)
         raise InputError(
-            f"{folder} has no deal that both sides have played. Add --deals 2k to play some."
+            f"{folder} has no deal that was played both by {first} and by {second}. Add --deals "
+            "2k to play some, or change --strategy or --rules."
         )
     if form == Format.table:
         _print_comparison(row, folder)
+        if any(name in FAIR_LEVELS and Rules.parse(game).build != "suit" for game, name in sides):
+            from pipeline._presentation import LEVEL_NOTE
+
+            print_paragraphs(LEVEL_NOTE)
     else:
         print_record(row, form)
 

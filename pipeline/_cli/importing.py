@@ -47,7 +47,8 @@ def import_games(
             print_record({"name": name, "removed": removed}, form)
         return
     if not (file and rules):
-        raise InputError("Give a FILE and its --rules, as in: games.jsonl --rules forty-thieves")
+        missing = "the rules that the games were played under" if file else "the file of games"
+        raise InputError(f"Give {missing}, as in: games.jsonl --rules forty-thieves")
     result = pipeline.import_games(file, rules, name, data=data)
     for fault in result.faults:
         say(str(fault))

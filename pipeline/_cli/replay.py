@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
-from pipeline._cli.output import print_object, print_rows
+from pipeline._cli.output import print_object, print_paragraphs, print_rows
 from pipeline._tasks import printable
 from sim import Rules
 from sim._parsing import read_number, read_seed
@@ -19,6 +19,7 @@ class _Found(NamedTuple):
     game: "Game"
     title: str
     identity: dict[str, Any]  # the keys of the JSON that say which game it is
+    postmortem: dict[str, Any] | None
 
 
 def replay(
@@ -49,17 +50,22 @@ def replay(
 ) -> None:
     """Step through a stored game with the arrow keys.
 
-    If the output is not a terminal, print the board at --ply, or at the end of the game.
+    If the output is not a terminal, print the board at --ply, or at the end of the game. If the
+    game has a stored post-mortem, say where it was lost.
     """
     if imported is None:
-        game, title, identity = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data)
+        found = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data)
     else:
-        game, title, identity = _imported_game(imported, seed, data)
+        found = _imported_game(imported, seed, data)
+    game, title, identity, postmortem = found
 
     from pipeline._cli.board import print_board
     from pipeline._cli.viewer import caption, closing_words, step_through
+    from pipeline._presentation import where_it_was_lost
 
     chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
+    if postmortem and form == Format.table:
+        print_paragraphs(where_it_was_lost(postmortem))
     if form == Format.json:
         content = {
             "rules": game.start.rules.to_dict(),
@@ -85,12 +91,19 @@ def replay(
 
 
 def _simulated_game(seed: int, rules: Rules, strategy: str, data: str | None) -> _Found:
-    from pipeline._store import Folder, Snapshot, player_label, stored_game
+    from pipeline._store import Folder, Snapshot, player_label, stored_game, viewing
 
     snapshot = Snapshot.take(Folder(data))
     label = player_label(snapshot, rules, strategy, seed)
     game = stored_game(snapshot, rules, label, seed)
-    return _Found(game, f"{rules}, {label}, seed {seed}", {"strategy": label, "seed": seed})
+    postmortem = None
+    if not game.won and snapshot.names("postmortems"):
+        from pipeline._analyses import postmortem_row  # only now, since DuckDB is slow to load
+
+        with viewing(snapshot.near([(rules, range(seed, seed + 1))])) as connection:
+            postmortem = postmortem_row(connection, rules.label, label, seed)
+    title = f"{rules}, {label}, seed {seed}"
+    return _Found(game, title, {"strategy": label, "seed": seed}, postmortem)
 
 
 def _imported_game(name: str, game_id: str, data: str | None) -> _Found:
@@ -101,4 +114,4 @@ def _imported_game(name: str, game_id: str, data: str | None) -> _Found:
         row = imported_row(connection, name, game_id)
     title = printable(f"{row['rules']}, imported as {row['name']}, id {row['id']}")
     identity = {key: row[key] for key in ("name", "id", "player", "seed")}
-    return _Found(game_of_row(row), title, identity)
+    return _Found(game_of_row(row), title, identity, row if row["outcome"] else None)

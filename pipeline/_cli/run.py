@@ -20,6 +20,14 @@ from pipeline._workers import GAME_SECONDS
 from sim import InputError
 
 
+def _checked_report(page: Path | None) -> Path | None:
+    if page:
+        from pipeline._presentation import check_report_of_run
+
+        check_report_of_run(page)
+    return page
+
+
 def run(
     study: Annotated[
         str | None,
@@ -113,7 +121,9 @@ def run(
     report: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write the HTML report afterwards, even if the run fails."
+            metavar="FILE",
+            callback=_checked_report,
+            help="Write the HTML report afterwards, even if the run fails.",
         ),
     ] = None,
     dry_run: Annotated[

@@ -8,6 +8,7 @@ from pipeline._cli.output import print_paragraphs
 from pipeline._plurals import counted
 from pipeline._presentation import ANALYSES
 from pipeline._store import Folder
+from pipeline._tasks import say
 
 if TYPE_CHECKING:
     from pipeline import RunResult
@@ -16,6 +17,8 @@ _MOST_ROWS = 60
 
 
 def print_results(result: "RunResult", folder: Folder, form: Format, opens_dashboard: bool) -> None:
+    if result.ended_by == "done" and not (result.games_played or opens_dashboard):
+        say("To play new deals, add --next.")
     rates = result.win_rates.drop("won_seeds")
     if form != Format.table:
         print_analysis("win_rates", rates, form)

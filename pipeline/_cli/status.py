@@ -44,17 +44,17 @@ def status(
 
         is_late = not (found.ok or found.refused) and found.status in ("finished", "running")
         age = duration(seconds_since(found.started))
-        planned = "" if found.games_planned is None else f" of {found.games_planned:,}"
-        checked = (
-            f"{counted(found.files_checked or 0, 'file')}, {found.files_damaged or 'none'} damaged"
-        )
+        # A run plays more than it planned if it replaces the games of a damaged file.
+        is_within_plan = found.games_planned and found.games_planned >= (found.games_played or 0)
+        planned = f" of {found.games_planned:,}" if is_within_plan else ""
         stored = counted(found.stored_games, "game")
         lines = {
             "study": found.study,
             "started": f"{found.started[:19]} UTC, {age} ago{' (too long)' * is_late}",
             "played": f"{found.games_played:,}{planned} games, {decimal(found.bytes or 0)}",
             "ended": _ENDINGS.get(found.ended_by or ""),
-            "checked": (found.files_checked or found.files_damaged) and checked,
+            "checked": found.files_checked and counted(found.files_checked, "file"),
+            "damaged": found.files_damaged and counted(found.files_damaged, "file"),
             "error": found.error,
             "since then": found.refused,
             "store": f"{stored}, {decimal(found.stored_bytes)} in {folder}",

@@ -45,7 +45,7 @@ def sync(
             f"{counted(result.postmortems, 'post-mortem')} to {target}."
         )
     else:
-        print(f"Nothing to copy: {target} has all that {source} has.")
+        print(f"Nothing to copy: {target} already lists all that {source} has.")
     if not result.ok:
         raise StoreError(
             f"Some of the source's files could not be copied ({len(result.skipped):,} in all):\n"

@@ -5,7 +5,11 @@ from .cells import (
     claim_finding as claim_finding,
     mean_column as mean_column,
 )
-from .charts.levels import has_level as has_level, lacks_levels as lacks_levels
+from .charts.levels import (
+    LEVEL_NOTE as LEVEL_NOTE,
+    has_level as has_level,
+    lacks_levels as lacks_levels,
+)
 from .charts.losses import (
     FATAL_KINDS as FATAL_KINDS,
     OUTCOMES as OUTCOMES,
@@ -47,6 +51,10 @@ from .numbers import (
 )
 from .pictures import Chart as Chart, chart as chart
 from .registry import ANALYSES as ANALYSES, HINDSIGHT as HINDSIGHT
-from .reporting import ReportResult as ReportResult, report as report
+from .reporting import (
+    ReportResult as ReportResult,
+    check_report_of_run as check_report_of_run,
+    report as report,
+)
 from .sql_examples import SQL_EXAMPLES as SQL_EXAMPLES
 from .suggestions import suggested_command as suggested_command

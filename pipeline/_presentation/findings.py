@@ -18,6 +18,7 @@ from pipeline._analyses import (
     with_differences,
 )
 from pipeline._presentation.cells import Row, range_column, whole_percents
+from pipeline._presentation.charts.options import variant_label
 from pipeline._presentation.names import describe_option
 from pipeline._presentation.numbers import counted, rate_of, share_of, whole_percent
 from pipeline._store import without_version
@@ -160,10 +161,12 @@ def _effect(variant: Row, change: Row) -> Headline:
     caveat = Caveat(
         "This is rough, because it is from so few deals.", (*run, "--rules", variant["rules"])
     )
+    option, description = variant_label(variant), describe_option(variant)
+    meaning = description[0].lower() + description[1:]
     return Headline(
         rules,
         f"{100 * change['difference']:+.0f} points",
-        f"is the clearest effect of one rule option on the win rate. {describe_option(variant)} "
+        f"is the clearest effect of one rule option on the win rate. With {option}, {meaning} "
         f"On the {deals:,} deals that it played both ways, {strategy} goes from {before} to "
         f"{after}.",
         "option_effects",

@@ -49,6 +49,5 @@ def where_it_was_lost(found: Row) -> str:
     if not known:
         return f"The {search} could not decide any position of this game."
     return (
-        f"With every card known, {' and '.join(known)}. The {search} could not decide the shaded "
-        "moves."
+        f"With every card known, {' and '.join(known)}. The {search} could not find the exact move."
     )

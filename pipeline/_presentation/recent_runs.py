@@ -57,6 +57,8 @@ def _about_runs(runs: Sequence[Run]) -> Iterator[Alert]:
     for run in runs:
         if run.status not in ("finished", "running"):
             yield Alert("run", f"Run {run.run}: {run.status}. {run.error or ''}".strip())
+        if run.ended_by == "time" and not (run.games_played or run.postmortems):
+            yield Alert("run", f"Run {run.run} ran out of time before it finished any game.")
         if run.files_damaged:
             damage = counted(run.files_damaged, "damaged file")
             yield Alert("store", f"Run {run.run} set aside {damage}. The disk may be failing.")

@@ -303,7 +303,7 @@ _ANALYSES = [
         Filters.RULES_AND_STRATEGY,
         Needs.POSTMORTEMS,
         _PAIRING
-        | {"move": text_column("kind")}
+        | losses.FATAL_MOVE
         | GAMES
         | SHARE
         | {"cards drawn after": number_column("drawn_after", "g")}
@@ -319,11 +319,12 @@ _ANALYSES = [
         _PAIRING
         | {"cards before the end": text_column("cards")}
         | GAMES
-        | {"share": range_column("at_least", "at_most")}
+        | {"already lost": range_column("at_least", "at_most")}
         | INTERVAL
         | _EXAMPLES,
         losses.timing_plots,
-        note="The share is a range. Its low end counts the games that are proved lost by then, "
+        note="Each row gives the share of the games that were already lost with that many cards "
+        "still to be drawn. The low end of a range counts the games that are proved lost by then, "
         "and its high end adds those that the solver could not decide.",
     ),
     Analysis(

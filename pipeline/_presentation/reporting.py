@@ -82,6 +82,13 @@ def report(
     return ReportResult(page, list(files), night.summary())
 
 
+def check_report_of_run(page: Path) -> None:
+    """Refuse the `--report` of a run before any game is played, if it could not be written."""
+    check_writable(page, overwrite=True, name="report")
+    if page.exists() and not _is_ours(page):
+        raise InputError(f"{page} exists, and is not a report. Change {argument('report')}.")
+
+
 def _is_ours(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         return _MARK.encode() in file.read(500)

@@ -10,6 +10,8 @@ from sim._codes import ENDINGS
 from sim._parsing import read_seed
 from sim._strategies import StrategySpec, file_spec
 
+_PLAYERS_NAMED = 5
+
 
 def load_game(seed: int, rules: Rules | str, strategy: StrategySpec, data: Where = None) -> Game:
     """Load a game from its stored move list. This needs no strategy and no `moves` files."""
@@ -22,12 +24,15 @@ def player_label(snapshot: Snapshot, rules: Rules, spec: StrategySpec, seed: int
     """Like `find_label`, but a built-in name means the newest version that played this deal."""
     if not isinstance(spec, str) or "@" in spec or file_spec(spec):
         return snapshot.catalog.label_of(spec)
-    played = [
+    return find_label(_players_of(snapshot, rules, seed), spec)
+
+
+def _players_of(snapshot: Snapshot, rules: Rules, seed: int) -> list[str]:
+    return [
         strategy.label
         for (played_rules, strategy), shards in snapshot.by_pairing().items()
         if played_rules == rules and any(seed in shard.seeds for shard in shards)
     ]
-    return find_label(played, spec)
 
 
 def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> Game:
@@ -39,9 +44,11 @@ def stored_game(snapshot: Snapshot, rules: Rules, strategy: str, seed: int) -> G
         command = snapshot.folder.command(
             "run", *pairing, "--first-seed", str(seed), "--deals", "1"
         )
+        others = ", ".join(_players_of(snapshot, rules, seed)[:_PLAYERS_NAMED])
         raise InputError(
             f"{snapshot.folder} has no game of seed {seed} by {strategy} under {rules}. "
-            f"Play it with: {command}"
+            + f"It has that deal played by {others}. " * bool(others)
+            + f"To play the missing game: {command}"
         )
     rows = read_rows(snapshot.folder, shard, "games", ["ending", "line"])
     [row] = rows.slice(seed - shard.first_seed, 1).to_pylist()

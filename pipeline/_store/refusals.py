@@ -1,5 +1,7 @@
 """The note of a run that could not start, so that `status` and `report` show that failure too."""
 
+import os
+import sys
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -26,8 +28,11 @@ class Refusal(NamedTuple):
 def note_refusal(data: Where, error: str) -> None:
     """Nothing is written unless `data` is a store already. This needs no lock, and never fails.
 
-    The note is written in place, so that on a full disk at least an empty one is left.
+    The note is written in place, so that on a full disk at least an empty one is left. A command
+    that was typed at a terminal leaves no note, because its user has seen the error.
     """
+    if os.isatty(0) and sys.stderr.isatty():
+        return
     with suppress(InputError, StoreError, OSError):
         (folder := Folder(data)).check()
         if is_store(folder):
@@ -35,7 +40,7 @@ def note_refusal(data: Where, error: str) -> None:
 
 
 def last_refusal(folder: Folder) -> Refusal | None:
-    """None if a run has started since."""
+    """None if a run has started or ended since."""
     with suppress(TypeError):
         return Refusal(**parsed_json(folder.read(_NOTE)))
     with suppress(OSError):

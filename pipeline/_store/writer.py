@@ -76,6 +76,7 @@ class Writer:
         run = replace(run.tallied(self.refresh().shards), status=status, error=error)
         run = replace(run, finished=now())
         run.write(self.folder)
+        forget_refusal(self.folder)  # such as that of a run that found this one holding the lock
         return run
 
     def keys(self, rules: Rules, strategy: Strategy) -> Keys:

@@ -17,6 +17,7 @@ from sim._strategies import BUILT_INS
 
 MAX_POSTMORTEMS = 100_000
 MAX_PARTS = 1000
+_FLAGS_ONLY = ("next", "report", "dry_run", "workers", "scheduler", "data", "dashboard")
 
 
 def read_sample(value: object) -> int:
@@ -88,6 +89,8 @@ class _Keyed(BaseModel):
     def _match_keys(cls, value: object) -> object:
         if isinstance(value, dict):
             _refuse_misplaced(value, OPTIONS, "is a rule option. Put it under [vary] or in rules")
+            advice = "is not a key of a study. Give it to thieves run as the flag --{key}"
+            _refuse_misplaced(value, _FLAGS_ONLY, advice)
             return match_keys(value, cls.model_fields, "study key")
         return value
 

@@ -1,5 +1,6 @@
 """The pages with their charts, tables and links, in Chromium."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -53,6 +54,16 @@ def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serv
     download.value.save_as("example.jsonl")
     thieves(*shlex.split(page.get_by_text("thieves import example.jsonl").inner_text())[1:])
     expect(page.get_by_text("Of 7 games, 0% were won")).to_be_visible()
+
+    thieves("import", "example.jsonl", "--rules=forty-thieves", "--name=two", data="my store")
+    for name in ("example", "two"):
+        visit(page, site, "your-games", name=name, part="players")
+        game_id = json.loads(Path("example.jsonl").read_text().splitlines()[0])["id"]
+        page.get_by_label("Replay the game with this id").fill(str(game_id))
+        page.keyboard.press("Enter")
+        expect(page.locator(".table .card").first).to_be_visible()
+        page.go_back()
+        expect(page.get_by_role("combobox").first).to_have_value(name)
 
     Path("my store/shards.jsonl").write_text("<b>\n")
     visit(page, site)
@@ -203,7 +214,7 @@ def test_the_address_the_highlight_and_the_list_agree_after_each_step_back(site,
     expect_selection(page, *king)
     losses = causes(connect(filled), "forty-thieves", "tips").filter(cause="under-king")["losses"]
     games = page.locator(".st-key-games")
-    expect(games).to_contain_text(f"{losses.item()} games, of which these are 12")
+    expect(games).to_contain_text(f"{losses.item()} games, with 12 listed here")
     press(page, "Show more")
     expect(games.get_by_test_id("stPageLink")).to_have_count(min(losses.item(), 48))
     click_on(page, label("Under its twin"))

@@ -75,7 +75,7 @@ def test_a_busy_port_is_refused_before_the_run():
 
 def test_the_command_offered_for_a_missing_game_supplies_it():
     replay = ["replay", 2**53 + 1, "--rules=robie+draw=2", "--strategy=tap", "--data=my store"]
-    offered = thieves(*replay, code=2).err.split("Play it with: thieves ")[1]
+    offered = thieves(*replay, code=2).err.split("the missing game: thieves ")[1]
     table = thieves(*shlex.split(offered)).out
     assert table.split()[:9] == "rules strategy games wins win rate 95% interval cards".split()  # noqa: SIM905
     assert thieves(*replay, "--format=json").json["seed"] == 2**53 + 1
@@ -109,6 +109,20 @@ def test_replay(store):
     assert " ".join(logged["position_at_ply"]["waste"]) in board
     assert game.ending in thieves(*replay, data=store).out.lower()
     assert f"from 0 to {len(game.moves)}" in thieves(*replay, "--ply=999", data=store, code=2).err
+
+
+def test_the_json_of_a_replay_is_read_back_under_its_own_rules_and_at_its_ply(store):
+    game = play(Position.deal("robie", 9), "tips")
+    replay = "replay", 9, "--rules=robie", "--format=json"
+    for flags, ply in [([], 0), (["--ply=40"], 40)]:
+        Path("game.json").write_text(thieves(*replay, *flags, data=store).out)
+        solved = thieves("solve", "--position=game.json", "--budget=1", "--format=json")
+        assert solved.json["label"] == "robie"
+        assert solved.json["position"] == game.positions()[ply].to_dict()
+    assert "after move 40" in solved.err
+
+    other = thieves("deal", "--position=game.json", "--rules=robie+redeals=1")
+    assert "names the rules robie, but it is read as a position of robie+redeals=1" in other.err
 
 
 @pytest.fixture
@@ -150,6 +164,15 @@ def test_a_terminal_gets_a_progress_bar(terminal):
     with running("run", "--strategy=greedy", "--deals=10", **streams) as runner:
         expect("", "━━━")
         assert runner.wait(60) == 0
+
+
+def test_a_mistake_typed_at_a_terminal_does_not_count_as_a_failed_run(terminal):
+    streams, expect = terminal
+    thieves("run", "--strategy=greedy", "--deals=1")
+    with running("run", "nihgtly", **streams) as runner:
+        expect("", "nihgtly")
+        assert runner.wait(60) == 2
+    assert thieves("status", "--format=json").json["refused"] is None
 
 
 def test_listings():

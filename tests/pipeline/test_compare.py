@@ -59,13 +59,19 @@ def test_the_deals_said_to_be_needed_settle_it_four_times_in_five():
 
 def test_the_command_plays_what_is_missing_and_says_whether_it_is_settled():
     rules = "--rules=forty-thieves+redeals=2", "--rules=forty-thieves", "--strategy=tips"
-    assert "Add --deals" in thieves("compare", *rules, code=2).err
+    assert "by tips under forty-thieves. Add --deals" in thieves("compare", *rules, code=2).err
     assert "Not settled" in thieves("compare", *rules, "--deals=1").out
     text = thieves("compare", *rules, "--deals=500").out
     assert "Settled: forty-thieves+redeals=2 wins more often" in text
     assert thieves(*text.split("the first of these: thieves ")[1].split()).out
     assert thieves("compare", *rules, "--format=json").json["deals"] == 500
     assert len(thieves("compare", *rules, "--format=csv").out.splitlines()) == 2
+
+
+def test_the_command_warns_about_a_level_where_columns_need_not_be_built_in_suit():
+    rules = "--rules=robie+ranks=3", "--rules=robie+ranks=3+build=any", "--deals=1"
+    assert "stand in for people" in thieves("compare", *rules, "--strategy=beginner").out
+    assert "stand in for people" not in thieves("compare", *rules, "--strategy=tips").out
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def test_a_timed_run_fails_if_it_finds_damaged_games_that_it_does_not_play(data,
     monkeypatch.setattr("pipeline._tasks.running.housekeeping.NIGHTS_TO_CHECK_ALL", 1)
     flip_a_bit(next(Path("data/games").glob("*/*mine*/*")))
     assert "40 games are left out" in thieves(*GREEDY, "--deals=80", "--for=50s", code=1).err
-    assert "1 damaged" in thieves("status", code=1).out
+    assert "damaged 1 file" in " ".join(thieves("status", code=1).out.split())
     alerts = thieves("report", "--format=json").json["alerts"]
     assert {alert["kind"] for alert in alerts} == {"run", "store"}
 

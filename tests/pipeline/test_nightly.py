@@ -11,6 +11,7 @@ from scipy import stats
 from pipeline import connect, trajectories, win_rates
 from pipeline._analyses.rates.movements import movements
 from pipeline._presentation.numbers import percent
+from pipeline._store import Folder, open_writer
 from pipeline._study.loading import load_study
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, files, runs
@@ -154,6 +155,8 @@ def test_the_packaged_night_has_every_strategy_and_post_mortems():
         (["study.toml"], "Did you mean 'rules'"),
         (["nightly", "--fro=6h"], "--fro"),
         (["nightly", "--for=6"], "needs a time and its unit"),
+        (["nightly", "--report=nowhere/night.html"], "Make it, or change --report"),
+        (["nightly", "--report=study.toml"], "is not a report. Change --report"),
     ],
 )
 def test_a_run_that_cannot_start_shows_in_the_status_and_the_report(mistake, words):
@@ -169,6 +172,24 @@ def test_a_run_that_cannot_start_shows_in_the_status_and_the_report(mistake, wor
     [alert] = thieves("report", "--format=json").json["alerts"]
     assert (alert["kind"], words in alert["message"]) == ("refused", True)
     thieves(*GREEDY, "--deals=5")
+    thieves("status")
+
+
+def test_a_run_that_has_no_time_for_any_game_raises_an_alert():
+    thieves(*GREEDY, "--deals=5")
+    assert "add --next" in thieves(*GREEDY, "--deals=5").err
+    assert thieves("report", "--format=json").json["ok"]
+    thieves(*GREEDY, "--deals=10", "--for=0.001s")
+    [alert] = thieves("report", "--format=json").json["alerts"]
+    assert alert == {"kind": "run", "message": "Run 3 ran out of time before it finished any game."}
+
+
+def test_a_run_that_found_the_store_busy_is_forgotten_when_the_busy_one_ends():
+    with open_writer(Folder("data")) as writer:
+        busy = writer.begin(None, 0, 0, 1)
+        thieves(*GREEDY, "--deals=5", code=1)
+        assert "is writing to data" in thieves("status", "--format=json", code=1).json["refused"]
+        writer.finish(busy, "finished")
     thieves("status")
 
 

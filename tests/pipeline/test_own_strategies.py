@@ -230,6 +230,10 @@ def test_keyword_arguments_reach_the_function_and_are_part_of_its_identity():
     assert json.loads(stored[1][1]) == {"budget": "low", "deep": True, "draws": 3}
     assert "Nothing to play" in thieves(*run, f"--strategy={stored[1][0]}").err
 
+    Path("draws.py").write_text(f"{DRAWS}# edited")
+    sides = f"--strategy={stored[0][0]}", "--strategy=draws.py"
+    assert "can no longer be played" in thieves("compare", run[1], *sides, "--deals=2").err
+
 
 @pytest.mark.parametrize(
     ("arguments", "message"),

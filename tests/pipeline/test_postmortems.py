@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from pipeline import connect, fatal_moves, load_game, loss_timing, postmortem_outcomes
+from pipeline._presentation import where_it_was_lost
 from sim import postmortem
 from tests.commands import thieves
 
@@ -37,6 +38,10 @@ def test_the_sample_is_the_first_losses_and_it_resumes_and_sharpens():
         found = vars(postmortem(game, sharper["budget"]))
         for name in ("last_winnable_ply", "first_lost_ply", "fatal_move", "fatal_kind"):
             assert found[name] == sharper[name]
+
+    replay = result.err.split("games was lost: thieves ")[1].splitlines()[0].split()
+    [shown] = rows.filter(seed=int(replay[1])).to_dicts()
+    assert " ".join(thieves(*replay).out.split()).startswith(where_it_was_lost(shown))
 
     connection = connect()
     outcomes = postmortem_outcomes(connection)

@@ -135,6 +135,7 @@ def test_counts_that_are_refused(value):
         ("rules = [3]", "rules 1 must be text in quotes"),
         ("deals = 5\nDeals = 6", "given twice"),
         ("deals = 10.000", "is ambiguous"),
+        ("next = true", "as the flag --next"),
         ("redeals = 1", "is a rule option"),
         ("[vary]\nhold_space = [false]", "tips+hold_space=VALUE"),
         ("deals = 1M", "deals = 1M"),

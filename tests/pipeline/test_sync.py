@@ -37,6 +37,18 @@ def many(tmp_path_factory):
     return data
 
 
+@pytest.mark.parametrize(("damaged", "sound"), [("backup", "data"), ("data", "backup")])
+def test_a_damaged_file_is_replaced_from_the_other_store_once_it_is_set_aside(damaged, sound):
+    Path("mine.py").write_text("def choose(view, moves):\n    return None\n")
+    thieves("run", GREEDY[0], "--strategy=mine.py", "--deals=20")
+    thieves("sync", "data", "backup")
+    flip_a_bit(*Path(damaged, "games").rglob("*.parquet"))
+    thieves("verify", "--repair", data=damaged, code=1)  # which cannot play these games again
+    assert "Copied 20 games" in thieves("sync", sound, damaged).out
+    assert "none faulty" in thieves("verify", data=damaged).out
+    assert thieves("report", "--format=json", data=damaged).json["ok"]
+
+
 def test_two_stores_merge_and_no_game_is_doubled_where_they_overlap():
     thieves("run", *GREEDY, "--deals=100", data="one")
     thieves("run", *GREEDY, "--first-seed=200", "--deals=50", data="one")

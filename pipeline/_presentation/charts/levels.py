@@ -12,8 +12,8 @@ from pipeline._presentation.numbers import share_of
 from sim._strategies import FAIR_LEVELS, LEVELS, STAND_INS, level_of
 
 LEVEL_NOTE = (
-    f"{STAND_INS} Where columns need not build in suit, the beginner's search before giving up "
-    "wins many games that a person would probably lose."
+    f"{STAND_INS} Where columns need not be built in suit, they win many games that a person "
+    "would give up, some only after thousands of moves."
 )
 _SPACING = 6  # pixels between the marks of a row
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pipeline._presentation.cells import Row, player_text
+from pipeline._presentation.cells import Column, Row, player_text
 from pipeline._presentation.charts.by_row import row_bars
 from pipeline._presentation.charts.colours import (
     CAUSE_COLOURS,
@@ -40,6 +40,7 @@ LATE_MOVES = (
 RANK_NAMES = {rank: letter.replace("T", "10") for rank, letter in enumerate(RANK_LETTERS, 1)}
 
 FATAL_KINDS = MOVE_KINDS | {"stop": "Stopping too soon"}
+FATAL_MOVE = {"move": Column(lambda row: FATAL_KINDS[row["kind"]])}
 OUTCOMES = {
     "dealt-lost": "Dealt lost",
     "thrown-away": "Winnable, but thrown away",

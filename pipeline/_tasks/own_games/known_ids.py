@@ -22,7 +22,10 @@ class KnownIds:
         if execute("insert or ignore into ids values (?, ?)", (game_id, content)).rowcount:
             return True
         if execute("select content from ids where id = ?", (game_id,)).fetchone() != (content,):
-            raise InputError("A different game already has this id. Give each game its own.")
+            raise InputError(
+                "A different game already has this id, or the same game under other rules. Give "
+                "each game its own id, or remove the import and start again."
+            )
         return False
 
     def close(self) -> None:

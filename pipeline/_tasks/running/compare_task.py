@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pipeline._argument_names import argument
 from pipeline._store import Folder, Snapshot, Where
 from pipeline._study import Study, load_study
+from pipeline._tasks.messages import say
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.playing import play_missing
 from sim import InputError
@@ -23,6 +24,7 @@ def play_for_comparison(
         except InputError:
             if strategy not in stored:
                 raise
+            say(f"{strategy} can no longer be played, so only its stored games are compared.")
     if len(requests) == len(pairings):
         refuse_if_same(*requests)
     play_missing(Study(None, requests), folder, Reporter(True), workers)

@@ -92,7 +92,7 @@ def _check_room(
 def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> Iterator[str]:
     if done.games_played:
         yield (
-            f"Played {counted(done.games_played, 'game')} of {counted(done.moves, 'move')} "
+            f"Played {counted(done.games_played, 'game')} ({counted(done.moves, 'move')}) "
             f"in {seconds:.1f} s: {decimal(done.bytes)} in {folder}."
         )
     elif done.games_planned == 0 and study.games:
@@ -113,8 +113,8 @@ def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> I
         )
     elif done.ended_by == "time" and not (done.games_played or done.postmortems):
         yield (
-            "The time ran out before any game was finished. The first run spends up to a minute "
-            "compiling, so allow more time."
+            "The time ran out before any game was finished. Allow more time: starting takes a few "
+            "seconds, or up to a minute if there is code to compile."
         )
     elif done.ended_by == "time":
         yield "The time ran out before every game was played. Run it again to continue."
