@@ -122,11 +122,18 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
         if _BEST_PLAYER not in rates["strategy"]:
             reasons[_BEST_PLAYER] = f"The strongest player, {_BEST_PLAYER}, is not included."
         caveat = Caveat(" ".join(reasons.values()), _run(rules, list(reasons), _DEALS))
+        ahead = fair_ladder(rates).filter(pl.col("win_rate") > best["win_rate"])
+        challenger = "".join(
+            f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
+            f"of only {counted(row['games'], 'deal')}."
+            for row in ahead.head(1).iter_rows(named=True)
+        )
         yield Headline(
             rules,
             share_of(best["wins"], best["games"]),
             f"of {counted(best['games'], 'deal')} were won by {strategy}, the best player here "
-            f"that sees no hidden card. The true rate is probably {range_column().text(best)}.",
+            f"that sees no hidden card. The true rate is probably {range_column().text(best)}."
+            f"{challenger}",
             "win_rates",
             strategy,
             caveat if reasons else None,

@@ -64,6 +64,8 @@ def report(
     overwrite, folder = read_flag(overwrite, "overwrite"), Folder(data)
     if page:
         check_writable(page, overwrite or _is_ours(page))
+    if pictures and pictures.is_file():
+        raise InputError(f"{pictures} is a file. Give {argument('charts')} the name of a folder.")
     snapshot = Snapshot.take(folder)
     if not snapshot.runs:
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
@@ -75,7 +77,7 @@ def report(
         drawn = {name: _svg(plot) for name, plot in plots.items()}
         pages = {page: _render(connection, night, drawn.values())} if page else {}
     files = {pictures / f"{name}.svg": svg for name, svg in drawn.items() if pictures}
-    for path in files:
+    for path in filter(Path.exists, files):
         check_writable(path, overwrite or _is_ours(path), "charts")
     for path, content in (pages | files).items():
         replace_file(path, content.encode())

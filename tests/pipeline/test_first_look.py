@@ -81,3 +81,12 @@ def test_the_command_for_a_rough_option_effect_settles_it():
     thieves(*effect().caveat.command)
     assert effect().caveat is None
     assert "On the 2,000 deals" in effect().sentence
+
+
+def test_the_best_player_is_named_with_any_that_has_a_higher_rate_on_fewer_deals():
+    run = "run", "--rules=robie+ranks=11"
+    thieves(*run, "--strategy=greedy", "--deals=2k")
+    thieves(*run, "--strategy=planner", "--deals=1")
+    sentence = headlines(connect())[0].sentence
+    assert "were won by greedy" in sentence
+    assert sentence.endswith("planner may be better: it won 100%, but of only 1 deal.")

@@ -115,8 +115,8 @@ def test_the_report_stands_alone_and_says_what_moved():
     Path("mine.html").write_text("mine")
     assert "exists" in thieves("report", "--out=mine.html", code=2).err
 
-    assert "no folder charts" in thieves("report", "--charts=charts", code=2).err
-    Path("charts").mkdir()
+    Path("notes.txt").touch()
+    assert "is a file" in thieves("report", "--charts=notes.txt", code=2).err
     for _ in range(2):
         thieves("report", "--charts=charts")
     pictures = {path.name.split("-")[0]: path for path in Path("charts").glob("*-draw-2.svg")}
