@@ -61,7 +61,8 @@ def _refuse_strays(table: dict[str, Any], name: str) -> None:
 def _refuse_misplaced(table: dict[str, Any], keys: Container[str], advice: str) -> None:
     for key in table:
         if key.lower().replace("-", "_") in keys:
-            raise InputError(f"'{key}' {advice.format(key=key)}.")
+            flag = "--" + key.lower().replace("_", "-")
+            raise InputError(f"'{key}' {advice.format(key=key, flag=flag)}.")
 
 
 def _read_parts(value: object) -> list[Any]:
@@ -89,7 +90,7 @@ class _Keyed(BaseModel):
     def _match_keys(cls, value: object) -> object:
         if isinstance(value, dict):
             _refuse_misplaced(value, OPTIONS, "is a rule option. Put it under [vary] or in rules")
-            advice = "is not a key of a study. Give it to thieves run as the flag --{key}"
+            advice = "is not a key of a study. Give it to thieves run as the flag {flag}"
             _refuse_misplaced(value, _FLAGS_ONLY, advice)
             return match_keys(value, cls.model_fields, "study key")
         return value

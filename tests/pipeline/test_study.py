@@ -136,6 +136,7 @@ def test_counts_that_are_refused(value):
         ("deals = 5\nDeals = 6", "given twice"),
         ("deals = 10.000", "is ambiguous"),
         ("next = true", "as the flag --next"),
+        ("dry_run = true", "as the flag --dry-run"),
         ("redeals = 1", "is a rule option"),
         ("[vary]\nhold_space = [false]", "tips+hold_space=VALUE"),
         ("deals = 1M", "deals = 1M"),
