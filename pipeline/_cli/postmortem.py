@@ -81,12 +81,12 @@ def postmortem(
         data=data,
     )
     _print_findings(result, ["postmortem_outcomes", "fatal_moves", "loss_timing"], form)
-    pairing = "--rules", result.rules, "--strategy", result.strategy
     if examples := [seeds[0] for seeds in result.fatal_moves["seeds"] if len(seeds)]:
+        pairing = "--rules", result.rules, "--strategy", result.strategy
         replay = Folder(data).command("replay", str(examples[0]), *pairing)
         say(f"\nTo see where one of these games was lost: {replay}")
     if result.unfinished and not deep and conflicts is None:
-        pairing = *pairing[:-1], without_version(result.strategy)
+        pairing = "--rules", result.rules, "--strategy", without_version(result.strategy)
         further = Folder(data).command("postmortem", *pairing, "--games", games, "--deep")
         say(
             f"\nThe fatal move is still unknown in {result.unfinished:,} of them. "

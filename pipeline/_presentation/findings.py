@@ -115,14 +115,15 @@ def _winnable(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]
 
 
 def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
-    for best in fair_ladder(rates).head(1).iter_rows(named=True):
+    ladder = fair_ladder(rates)
+    for best in ladder.head(1).iter_rows(named=True):
         rules, strategy, reasons = best["rules"], best["strategy"], {}
         if best["high"] - best["low"] > _ROUGH_RATE:
             reasons[without_version(strategy)] = "This is rough, because it is from so few deals."
         if _BEST_PLAYER not in rates["strategy"]:
             reasons[_BEST_PLAYER] = f"The strongest player, {_BEST_PLAYER}, is not included."
         caveat = Caveat(" ".join(reasons.values()), _run(rules, list(reasons), _DEALS))
-        ahead = fair_ladder(rates).filter(pl.col("win_rate") > best["win_rate"])
+        ahead = ladder.filter(pl.col("win_rate") > best["win_rate"])
         challenger = "".join(
             f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
             f"of only {counted(row['games'], 'deal')}."

@@ -37,7 +37,7 @@ def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
         raise InputError(
             f"It is not valid JSON: {error}. Check the quotes, commas and brackets there."
         ) from None
-    if (named := rules_named_in(text)) and named != rules:
+    if (named := _named_rules(content)) and named != rules:
         notes.append(f"It names the rules {named}, but it is read as a position of {rules}.")
     if isinstance(content, dict) and "position_at_ply" in content:  # as `replay --ply` prints it
         notes.append(f"It is read as the position after move {quoted(content.get('ply'))}.")
@@ -51,8 +51,14 @@ def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
 
 def rules_named_in(text: str) -> Rules | None:
     """The rule set under the key `rules`, if the text is JSON and has one that we can read."""
+    with suppress(ValueError, RecursionError):
+        return _named_rules(json.loads(text))
+    return None
+
+
+def _named_rules(content: Any) -> Rules | None:
     with suppress(ValueError, RecursionError, TypeError, KeyError):
-        return read_rules(json.loads(text)["rules"])
+        return read_rules(content["rules"])
     return None
 
 
