@@ -1,5 +1,6 @@
 """What ends a run: a precision, a disk budget, or a strategy that never returns."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -122,7 +123,8 @@ def test_a_strategy_that_never_returns_is_stopped_and_named_and_the_others_go_on
     assert f"seed {seed} " in thieves("status", code=1).out
 
 
-def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy():
+def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy(monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     Path("lib").mkdir()
     Path("mine.py").write_text(
         "import sys, pathlib\n"
@@ -134,6 +136,7 @@ def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy():
         Path("lib/far_helper.py").write_text(
             f"def pick(view): return 'draw' * (view.ply < {draws}) or None"
         )
+        os.utime("lib/far_helper.py", (1e9, 1e9))  # as if both were saved in the same second
         assert run(strategies="mine.py", deals=3, workers=1, progress=False).moves == 3 * draws
     before = contents()
 
