@@ -53,8 +53,9 @@ def replay(
     If the output is not a terminal, print the board at --ply, or at the end of the game. If the
     game has a stored post-mortem, say where it was lost.
     """
+    in_words = form == Format.table
     if imported is None:
-        found = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data)
+        found = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data, in_words)
     else:
         found = _imported_game(imported, seed, data)
     game, title, identity, postmortem = found
@@ -64,7 +65,7 @@ def replay(
     from pipeline._presentation import where_it_was_lost
 
     chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
-    if postmortem and form == Format.table:
+    if postmortem and in_words:
         print_paragraphs(where_it_was_lost(postmortem))
     if form == Format.json:
         content = {
@@ -90,14 +91,16 @@ def replay(
         print_board(game.positions()[shown], heading, last)
 
 
-def _simulated_game(seed: int, rules: Rules, strategy: str, data: str | None) -> _Found:
+def _simulated_game(
+    seed: int, rules: Rules, strategy: str, data: str | None, with_postmortem: bool
+) -> _Found:
     from pipeline._store import Folder, Snapshot, player_label, stored_game, viewing
 
     snapshot = Snapshot.take(Folder(data))
     label = player_label(snapshot, rules, strategy, seed)
     game = stored_game(snapshot, rules, label, seed)
     postmortem = None
-    if not game.won and snapshot.names("postmortems"):
+    if with_postmortem and not game.won and snapshot.names("postmortems"):
         from pipeline._analyses import postmortem_row  # only now, since DuckDB is slow to load
 
         with viewing(snapshot.near([(rules, range(seed, seed + 1))])) as connection:
