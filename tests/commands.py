@@ -7,12 +7,18 @@ import signal
 import subprocess
 import sys
 import time
+from functools import cache
 from typing import NamedTuple
 from unittest import mock
+
+from typer.main import get_command
 
 from pipeline._cli import main
 from pipeline._workers.jobs import attempt, result_or_raise
 from pipeline._workers.local import Workers
+
+#: Typer would build every command again for each call.
+_get_command_once = cache(get_command)
 
 
 class Result(NamedTuple):
@@ -44,6 +50,7 @@ def thieves(*arguments, data=None, code=0):
         with (
             mock.patch.object(sys, "argv", argv),
             mock.patch("pipeline._workers.pools.Workers", pool),
+            mock.patch("typer.main.get_command", _get_command_once),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -30,6 +31,11 @@ LONGEST_FILES = [
 def pytest_collection_modifyitems(items):
     """The longest go first, so that no worker is left to finish alone."""
     items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from going through all the imported libraries again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -10,6 +10,8 @@ from tests.commands import running, thieves
 from tests.dashboard.visits import MARKUP, SHORT, STUDY, USERS_FILE
 from tests.stores import import_sample
 
+#: The first has no window of its own to draw, so it is the quickest.
+CHROMIUMS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 QUIET.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 
@@ -23,7 +25,7 @@ def installed(variable, *names):
     path = next(filter(None, map(shutil.which, [named] if named else names)), None)
     if path is None:
         assert not named, f"{variable} names no program"
-        pytest.skip(f"{names[0]} is not installed")
+        pytest.skip(f"none of these is installed: {', '.join(names)}")
     return path
 
 
@@ -37,7 +39,7 @@ def playwright():
 @pytest.fixture(scope="module")
 def browser(playwright):
     """On a laptop's screen, with one cache of Streamlit's scripts for all its pages."""
-    path = installed("THIEVES_BROWSER", "chromium", "chromium-browser", "google-chrome")
+    path = installed("THIEVES_BROWSER", *CHROMIUMS)
     return playwright.chromium.launch(executable_path=path, args=QUIET).new_context(**SCREEN)
 
 
