@@ -1,7 +1,7 @@
 """What the deep solver decides, on seeds from 0, and at what cost."""
 
 import json
-import resource
+import re
 import shlex
 import time
 from collections.abc import Iterable, Iterator
@@ -93,7 +93,9 @@ def examine_game(rules: str, seed: int) -> Record:
 
 
 def _spent(seed: int, started: float) -> Record:
-    peak_bytes = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # The figure from getrusage would be at least the peak of the process that started this one.
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    peak_bytes = 1024 * int(kilobytes)
     return {"seed": seed, "seconds": time.process_time() - started, "peak_bytes": peak_bytes}
 
 
