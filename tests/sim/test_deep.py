@@ -66,6 +66,13 @@ def test_a_larger_limit_repeats_a_verdict_and_a_smaller_one_gives_up():
     assert (solve(deal, 1).verdict, solve(deal, 1).conflicts) == ("unknown", 0)
 
 
+def test_the_work_of_following_and_explaining_orders_counts_towards_the_limit(monkeypatch):
+    deal = Position.deal("forty-thieves", 2**62 + 16)
+    assert order_search(deal, 5000).verdict == "winnable"
+    monkeypatch.setattr("sim._solver.order_game.search._ARRANGEMENTS_A_CONFLICT", 1)
+    assert order_search(deal, 5000).verdict == "unknown"
+
+
 @pytest.mark.parametrize(
     ("rules", "seeds"), [("klondike", (35, 85)), ("klondike+draw=3", (171, 50))]
 )

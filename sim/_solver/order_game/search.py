@@ -29,8 +29,9 @@ from sim._solver.order_game.suit_search import SuitSearch
 from sim._solver.result import SearchResult
 from sim._solver.watching import Watcher, unwatched
 
-#: Trying an order takes about as long as this many conflicts, so it counts as that many.
-_CONFLICTS_AN_ORDER = 150
+# Trying orders counts towards the limit as the conflicts that would take about as long. That is a
+# fixed number for each order, unless the orders need unusually long searches of arrangements.
+_CONFLICTS_AN_ORDER, _ARRANGEMENTS_A_CONFLICT = 150, 1000
 # How many conflicts pass between calls to the watcher, before and after the first order is tried.
 # Each time, the SAT solver is also steered back to the last order, and so finds a similar one much
 # sooner.
@@ -50,7 +51,7 @@ def order_search(position: Position, conflicts: int, watcher: Watcher = unwatche
     with SatSolver(formula) as solver:
 
         def spent() -> int:
-            return solver.conflicts + _CONFLICTS_AN_ORDER * search.orders
+            return solver.conflicts + search.cost()
 
         while spent() < conflicts and formula.size < _MOST_CLAUSES:
             watcher(spent())
@@ -102,6 +103,11 @@ class _OrderSearch:
                 return None
         self._guess(attempt, assumed)
         return None
+
+    def cost(self) -> int:
+        """The work of trying orders so far, in conflicts."""
+        searching = self._search.arrangements_found // _ARRANGEMENTS_A_CONFLICT
+        return max(_CONFLICTS_AN_ORDER * self.orders, searching)
 
     def drop_guesses(self) -> None:
         self.encoding.formula.add(-self.assumed.pop())

@@ -34,6 +34,7 @@ class SuitSearch:
         rules.fills_spaces[:] = [game.fills_spaces(rank) for rank in range(MAX_RANKS + 1)]
         self._spaces = self.pool.arrangements["home"][:, SPACES_USED]
         self.limit = 0
+        self.arrangements_found = 0  # in all sets, including those that are forgotten
 
     def restart(self, limit: int, ignored: Sequence[int] = (0,) * (MAX_RANKS + 1)) -> None:
         """Forget every set. New ones are cut short at `limit`, which is a power of two."""
@@ -110,4 +111,5 @@ class SuitSearch:
             raise PoolFullError
 
     def _found(self, size: int) -> Array:
+        self.arrangements_found += size
         return self.pool.found[:size].copy()
