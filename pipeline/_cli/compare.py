@@ -11,7 +11,7 @@ from pipeline._plurals import counted
 from pipeline._presentation import change, mean_column, percent, verdict_in_words
 from pipeline._store import Folder
 from sim import InputError, Rules
-from sim._strategies import FAIR_LEVELS, level_of
+from sim._strategies import FAIR_LEVELS, named_level
 
 _SIDES = ("first", "second")
 
@@ -70,19 +70,14 @@ def compare(
     if form == Format.table:
         _print_comparison(row, folder)
         if any(
-            _names_a_fair_level(name, row[f"{side}_strategy"]) and Rules.parse(game).build != "suit"
-            for side, (game, name) in zip(_SIDES, sides, strict=True)
+            named_level(name) in FAIR_LEVELS and Rules.parse(game).build != "suit"
+            for game, name in sides
         ):
             from pipeline._presentation import LEVEL_NOTE
 
             print_paragraphs(LEVEL_NOTE)
     else:
         print_record(row, form)
-
-
-def _names_a_fair_level(typed: str, label: str) -> bool:
-    level = level_of(label)
-    return level in FAIR_LEVELS and level in typed.casefold()
 
 
 def _print_comparison(row: dict[str, Any], folder: Folder) -> None:

@@ -21,6 +21,7 @@ from .levels import (
     LEVELS as LEVELS,
     STAND_INS as STAND_INS,
     level_of as level_of,
+    named_level as named_level,
 )
 from .playing import play as play
 from .recorded import (

@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from sim._errors import InputError
+from sim._parsing import match_name, split_spec
+
 
 class Level(NamedTuple):
     strategy: str
@@ -23,3 +26,11 @@ def level_of(label: str) -> str | None:
     """The level that a strategy stands for, if any, whatever its version."""
     today = re.sub(r"^(\w+)@\d+", r"\1", label)
     return next((name for name, level in LEVELS.items() if level.strategy == today), None)
+
+
+def named_level(spec: str) -> str | None:
+    """The level that a spec such as `Average+taps=true` starts with, if any."""
+    try:
+        return match_name(split_spec(spec, "average")[0], LEVELS, "level")
+    except InputError:
+        return None
