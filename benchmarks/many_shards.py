@@ -1,9 +1,10 @@
 """Commands on a store of very many small shards, such as a year of nights that merged nothing."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import run
@@ -11,11 +12,12 @@ from pipeline._store.folder import Folder
 from pipeline._store.index import index_content
 from pipeline._store.place import CATALOG, INDEX, MARKER
 from pipeline._store.shard_files import combined
-from pipeline._store.shards import by_keys
+from pipeline._store.shards import Shard, ShardFiles, by_keys
 from pipeline._store.snapshot import Snapshot
 from pipeline._study.loading import load_study
 
-_SHARD_GAMES = 20
+_SHARD_GAMES, _PIECE_GAMES = 20, 300
+_PLANNER_SHARDS = 2  # for each rule set, since its games take long to play
 _NIGHTS = 365
 #: In this order, so that the first run, which merges the shards, comes after the others.
 _COMMANDS = (
@@ -50,42 +52,64 @@ def many_shard_figures(count: int, scratch: Path) -> Iterator[Figure]:
 
 
 def fill_store(data: Path, count: int) -> int:
-    """Play the nightly study's pairings of quick strategies, and cut their games into shards."""
-    requests = load_study("nightly").requests
-    pairings = [r[:2] for r in requests if r.strategy.name not in ("solver", "expert")]
-    each = count // len(pairings) + 1
-    whole = data.with_name("whole")
-    for strategy in dict.fromkeys(strategy for _, strategy in pairings):
-        rule_sets = [rules for rules, player in pairings if player == strategy]
-        run(
-            rules=rule_sets,
-            strategies=strategy,
-            deals=each * _SHARD_GAMES,
-            data=whole,
-            progress=False,
-        )
-    # A few verdicts under every rule set make the view `verdicts` look through all the games.
-    rule_sets = list(dict.fromkeys(rules for rules, _ in pairings))
-    solver = "solver+budget=1k"
-    run(rules=rule_sets, strategies=solver, deals=_SHARD_GAMES, data=whole, progress=False)
-    source, target = Snapshot.take(Folder(whole)), Folder(data)
+    """Make a store of about `count` shards, which were added over a year of runs."""
+    whole, pieces, target = (Folder(data.with_name(n)) for n in ("whole", "pieces", data.name))
+    _play(whole.root, count)
+    source = Snapshot.take(whole)
     for night in range(1, _NIGHTS + 1):
         replace(source.runs[0], run=night).write(target)
     shards = []
     for parts in by_keys(source.shards).values():
-        for number in range(sum(part.games for part in parts) // _SHARD_GAMES):
-            blank = parts[0].blank(range(number * _SHARD_GAMES, (number + 1) * _SHARD_GAMES))
-            night = _NIGHTS - (each - 1 - number) * _NIGHTS // each
-            runs = {earlier.run: night for earlier in source.runs}
-            overlapping = [part for part in parts if part.overlaps(blank.seeds)]
-            identity = source.catalog.identity(blank.keys)
-            shard, contents = combined(source.folder, overlapping, blank, identity, runs)
-            for table, content in contents.items():
-                shard.path(target, table).parent.mkdir(parents=True, exist_ok=True)
-                shard.path(target, table).write_bytes(content)
-            shards.append(shard)
+        identity, games = source.catalog.identity(parts[0].keys), sum(part.games for part in parts)
+        # A cut reads all of the shard that it cuts from, so two steps are much quicker than one.
+        for seeds in _ranges(range(games), _PIECE_GAMES):
+            piece = _save(pieces, _cut(whole, parts, seeds, identity))
+            for few in _ranges(seeds, _SHARD_GAMES):
+                night = _NIGHTS - (games - few.stop) * _NIGHTS // games
+                files = _cut(pieces, [piece], few, identity, {e.run: night for e in source.runs})
+                shards.append(_save(target, files))
     target.write(INDEX, index_content(shards))
     for name in (CATALOG, MARKER):
-        shutil.copy(whole / name, data / name)
-    shutil.rmtree(whole)
+        shutil.copy(whole.root / name, data / name)
+    shutil.rmtree(whole.root)
+    shutil.rmtree(pieces.root)
     return len(Snapshot.take(target).shards)
+
+
+def _play(data: Path, count: int) -> None:
+    """Play the nightly study's pairings, except those of `solver` and `expert`."""
+    requests = load_study("nightly").requests
+    pairings = [r[:2] for r in requests if r.strategy.name not in ("solver", "expert")]
+    slow = sum(strategy.name == "planner" for _, strategy in pairings)
+    each = max((count - slow * _PLANNER_SHARDS) // (len(pairings) - slow), 0) + 1
+    for strategy in dict.fromkeys(strategy for _, strategy in pairings):
+        rule_sets = [rules for rules, player in pairings if player == strategy]
+        deals = (_PLANNER_SHARDS if strategy.name == "planner" else each) * _SHARD_GAMES
+        run(rules=rule_sets, strategies=strategy, deals=deals, data=data, progress=False)
+    # A few verdicts under every rule set make the view `verdicts` look through all the games.
+    rule_sets = list(dict.fromkeys(rules for rules, _ in pairings))
+    solver = "solver+budget=1k"
+    run(rules=rule_sets, strategies=solver, deals=_SHARD_GAMES, data=data, progress=False)
+
+
+def _ranges(seeds: range, size: int) -> Iterator[range]:
+    return (seeds[start : start + size] for start in range(0, len(seeds), size))
+
+
+def _cut(
+    folder: Folder,
+    parts: Sequence[Shard],
+    seeds: range,
+    identity: Mapping[str, Any],
+    runs: Mapping[int, int] | None = None,
+) -> ShardFiles:
+    overlapping = [part for part in parts if part.overlaps(seeds)]
+    return combined(folder, overlapping, parts[0].blank(seeds), identity, runs)
+
+
+def _save(folder: Folder, files: ShardFiles) -> Shard:
+    shard, contents = files
+    for table, content in contents.items():
+        shard.path(folder, table).parent.mkdir(parents=True, exist_ok=True)
+        shard.path(folder, table).write_bytes(content)
+    return shard
