@@ -8,12 +8,7 @@ from typing import Any
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import run
-from pipeline._store.folder import Folder
-from pipeline._store.index import index_content
-from pipeline._store.place import CATALOG, INDEX, MARKER
-from pipeline._store.shard_files import combined
-from pipeline._store.shards import Shard, ShardFiles, by_keys
-from pipeline._store.snapshot import Snapshot
+from pipeline._store import MANIFEST, Folder, Shard, ShardFiles, Snapshot, by_keys, combined
 from pipeline._study.loading import load_study
 
 _SHARD_GAMES, _PIECE_GAMES = 20, 300
@@ -56,8 +51,7 @@ def fill_store(data: Path, count: int) -> int:
     whole, pieces, target = (Folder(data.with_name(n)) for n in ("whole", "pieces", data.name))
     _play(whole.root, count)
     source = Snapshot.take(whole)
-    for night in range(1, _NIGHTS + 1):
-        replace(source.runs[0], run=night).write(target)
+    runs = [replace(source.runs[0], run=night) for night in range(1, _NIGHTS + 1)]
     shards = []
     for parts in by_keys(source.shards).values():
         identity, games = source.catalog.identity(parts[0].keys), sum(part.games for part in parts)
@@ -68,9 +62,7 @@ def fill_store(data: Path, count: int) -> int:
                 night = _NIGHTS - (games - few.stop) * _NIGHTS // games
                 files = _cut(pieces, [piece], few, identity, {e.run: night for e in source.runs})
                 shards.append(_save(target, files))
-    target.write(INDEX, index_content(shards))
-    for name in (CATALOG, MARKER):
-        shutil.copy(whole.root / name, data / name)
+    target.write(MANIFEST, replace(source, entries=shards, runs=runs).content())
     shutil.rmtree(whole.root)
     shutil.rmtree(pieces.root)
     return len(Snapshot.take(target).shards)
@@ -110,6 +102,6 @@ def _cut(
 def _save(folder: Folder, files: ShardFiles) -> Shard:
     shard, contents = files
     for table, content in contents.items():
-        shard.path(folder, table).parent.mkdir(parents=True, exist_ok=True)
-        shard.path(folder, table).write_bytes(content)
+        (path := folder.root / shard.files[table].name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
     return shard

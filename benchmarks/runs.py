@@ -12,8 +12,7 @@ import pyarrow.parquet as pq
 from benchmarks.engine import REPEATS, Yardstick, speed_figure
 from benchmarks.measure import THIEVES, Cost, Figure, cost_of
 from pipeline import connect
-from pipeline._store.parquet import parquet_file
-from pipeline._store.schema import SCHEMAS
+from pipeline._store.parquet import SCHEMAS, parquet_file
 
 
 def help_figures() -> Iterator[Figure]:
@@ -77,10 +76,12 @@ def _totals(data: Path) -> tuple[int, int]:
 def _pyarrow_seconds(data: Path, shards: int = 50) -> float:
     """CPU seconds a move to write the same rows, from memory to memory, with the same settings."""
     seconds, moves = 0.0, 0
-    for table, schema in SCHEMAS.items():
+    for table in ("games", "moves"):
         for path in sorted((data / table).rglob("*.parquet"))[:shards]:
             file = pq.ParquetFile(path)
-            groups = [file.read_row_group(n).cast(schema) for n in range(file.num_row_groups)]
+            groups = [
+                file.read_row_group(n).cast(SCHEMAS[table]) for n in range(file.num_row_groups)
+            ]
             started = time.thread_time()
             parquet_file(table, groups)
             seconds += time.thread_time() - started

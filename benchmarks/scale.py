@@ -15,8 +15,9 @@ from distributed import Client
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
-from pipeline._store.folder import Folder
-from pipeline._store.shards import Shard
+from pipeline._store.places import Folder
+from pipeline._store.shard_files import with_files
+from pipeline._store.shards import Shard, total_bytes
 from pipeline._store.writer import open_writer
 from pipeline._tasks.running.shard_jobs import play_shard
 from pipeline._workers.local import usable_cores
@@ -83,13 +84,15 @@ def _writer_figure(data: Path, shards: int = 40) -> Figure:
     """Taking in files that are ready, as from a cluster, without the network."""
     pairing, games = (Rules(), Strategy.parse("greedy")), 20_000
     with open_writer(Folder(data)) as writer:
-        writer.register([pairing])
-        blank = Shard(*writer.keys(*pairing), 0, games, writer.begin(None, None, None, 1).run)
+        blank = Shard(
+            *writer.catalog.add(*pairing), 0, games, writer.begin(None, None, None, 1).run
+        )
         shard, contents = play_shard(*pairing, blank, writer.catalog.identity(blank.keys), None)
         started = time.perf_counter()
         for number in range(shards):
-            writer.add((replace(shard, first_seed=number * games), contents))
+            writer.add(with_files(replace(shard, first_seed=number * games), contents))
+        writer.flush()
         speed = shards / (time.perf_counter() - started)
     shutil.rmtree(data)
     beside = f"{speed:.0f} shards/s, {speed * games:,.0f} fully logged games/s"
-    return Figure("the writer alone", speed * sum(shard.sizes.values()) / 1e6, "MB/s", beside)
+    return Figure("the writer alone", speed * total_bytes([shard]) / 1e6, "MB/s", beside)

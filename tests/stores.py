@@ -5,18 +5,21 @@ import json
 import threading
 from pathlib import Path
 
+import polars as pl
 import psutil
-import pytest
 
 from benchmarks.own_games import made_up_games
 from pipeline import connect
+from pipeline._store import Folder, new_shard, open_writer, read_rows
 from tests.commands import thieves, wait_until
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+FORMAT_1, FORMAT_2 = (Path(__file__).parent / "fixtures" / f"format-{n}" for n in (1, 2))
 TINY = "forty-thieves+ranks=4+depth=2+columns=4"
+#: Rules under which the quick strategies win some games and lose others.
+SMALL = "forty-thieves+ranks=7+columns=5+depth=3"
 _ROWS = (
     "select * exclude run from games",
-    "from moves",
+    "from sampled_moves",
     "from wanted_cards",
     "select * exclude run from postmortems",
 )
@@ -40,7 +43,7 @@ def assert_whole(data="data"):
     faults = """
         select count(*) - count(distinct (rules, strategy, seed)), count(*) filter (moves != found)
         from games
-        left join (select rules, strategy, seed, count(*) as found from moves group by all)
+        left join (select rules, strategy, seed, count(*) as found from sampled_moves group by all)
         using (rules, strategy, seed)"""
     assert connect(data).execute(faults).fetchone() == (0, 0)
 
@@ -109,28 +112,11 @@ def flip_a_bit(path, at=50):
     path.write_bytes(content)
 
 
-class Crash(BaseException):
-    pass
-
-
-@contextlib.contextmanager
-def dying_after(steps, *functions):
-    """Let these functions, each an owner and a name, be called so many times in all. Then crash.
-
-    It yields a list, which gets an entry if the crash came.
-    """
-    allowed, crashes = iter(range(steps)), []
-
-    def mortal(function):
-        def step(*arguments, **named):
-            if next(allowed, None) is None:
-                crashes.append(function)
-                raise Crash
-            return function(*arguments, **named)
-
-        return step
-
-    with pytest.MonkeyPatch.context() as patch, contextlib.suppress(Crash):
-        for owner, name in functions:
-            patch.setattr(owner, name, mortal(getattr(owner, name)))
-        yield crashes
+def forge(table, change, data="data", chosen=lambda shard: True):
+    """Store other rows with sound checksums, as a bug would. `change` maps one frame to another."""
+    with open_writer(Folder(data)) as writer:
+        for shard in filter(chosen, writer.store.of_kind(table, imported=False)):
+            rows = {name: read_rows(writer.place, shard, name) for name in shard.files}
+            rows[table] = change(pl.from_arrow(rows[table])).to_arrow().cast(rows[table].schema)
+            files = new_shard(shard, rows, writer.catalog.identity(shard.keys))
+            writer.commit([writer.stage(files)], [shard])

@@ -17,7 +17,12 @@ from sim._strategies.registry import BUILT_INS
 from tests.commands import thieves
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "data/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def text_of(page):
@@ -101,13 +106,24 @@ def test_the_cron_line_and_the_systemd_units_run_with_an_empty_environment(tmp_p
 
     def night(script, study):
         (project / "report.html").unlink(missing_ok=True)
-        command = ["/bin/sh", "-c", script.replace("run nightly", f"run {study} --for 1s")]
-        code = subprocess.run(command, env=environment, check=False).returncode
-        thieves("status", data=project / "data", code=min(code, 1))
-        return code, study in (project / "report.html").read_text()
+        command = ["/bin/sh", "-c", script.replace("run nightly", f"run {study} --for 50s")]
+        done = subprocess.run(command, env=environment, check=False, capture_output=True, text=True)
+        thieves("status", data=project / "data", code=done.returncode)
+        assert (project / "report.html").exists()
+        return done.returncode, done.stdout
 
-    assert night(f"cd {service['WorkingDirectory']} && {service['ExecStart']}", "nightly") == (
-        0,
-        True,
+    study = "--strategy greedy --deals 5"
+    assert night(f"cd {service['WorkingDirectory']} && {service['ExecStart']}", study)[0] == 0
+    assert night(line, study) == (0, "")  # cron sends mail if anything is printed
+    code, mail = night(line, "nihgtly")
+    assert (code, "nihgtly" in mail) == (1, True)
+    thieves(
+        "import",
+        ROOT / "docs/sample-games.jsonl",
+        "--rules=forty-thieves",
+        "--name=site",
+        data=project / "data",
     )
-    assert night(line, "nihgtly") == (2, True)
+    next((project / "data/imported").rglob("games-*")).unlink()
+    code, mail = night(line, study)
+    assert (code, "is missing" in mail) == (1, True)

@@ -44,16 +44,14 @@ from pipeline._presentation import (
     share_of,
     suggested_command,
 )
-from pipeline._store import Folder
+from pipeline._store import IMPORTED, Folder, import_label
 from sim._codes import CAUSES
 
 _MOST_PLAYERS = 200
 
 
 def games(heading: str, row: Row, link: dict[str, str] | None = None, **filters: Any) -> Listing:
-    return Listing(
-        heading, None, {"name": row["name"], "rules": row["rules"], **filters}, link or {}
-    )
+    return Listing(heading, Pairing(row["rules"], import_label(row["name"])), filters, link or {})
 
 
 def by_level(row: Row) -> Selection:
@@ -111,7 +109,7 @@ def draw_players(name: str, rules: str) -> None:
 def draw_postmortems(name: str, rules: str) -> None:
     outcomes = load(imported_postmortem_outcomes, name).filter(rules=rules)
     if outcomes.is_empty():
-        command = load(suggested_command, Needs.IMPORTED_POSTMORTEMS, name=name)
+        command = load(suggested_command, Needs.POSTMORTEMS, rules, import_label(name))
         what_to_run("The solver has not examined any of these losses.", command)
         return
 
@@ -175,7 +173,9 @@ def choose_import(rates: pl.DataFrame) -> Row:
 st.header("How do your players do?", anchor=False)
 rates = load(imported_win_rates)
 if rates.is_empty():
-    what_to_run("No games have been imported.", load(suggested_command, Needs.IMPORTS))
+    what_to_run(
+        "No games have been imported.", load(suggested_command, Needs.GAMES, None, IMPORTED)
+    )
     offer_example()
     st.stop()
 row = choose_import(rates)

@@ -61,7 +61,7 @@ class Choice(NamedTuple):
 def has_played(pairing: Pairing, seed: int) -> bool:
     return any(
         seed in shard.seeds
-        for (rules, strategy), shards in page_snapshot().by_pairing().items()
+        for (rules, strategy), shards in page_snapshot().by_pairing.items()
         if (rules.label, strategy.label) == pairing
         for shard in shards
     )
@@ -94,7 +94,7 @@ def find_seed(pairing: Pairing, rival: Pairing | None, name: str) -> int:
         raise InputError(
             f"{pairing.strategy} has no such game of {pairing.rules}: {find.title.lower()}."
         )
-    return found.first_games["seed"].item()
+    return found.first_games["game"].item()
 
 
 def first_seed(pairing: Pairing, rival: Pairing | None) -> int:
@@ -103,4 +103,4 @@ def first_seed(pairing: Pairing, rival: Pairing | None) -> int:
     lists = (
         load(list_games, pairing, filters, 1) for filters in ({"won": True} | shared, shared, {})
     )
-    return next((games.first_games["seed"].item() for games in lists if games.count_of_all), 0)
+    return next((games.first_games["game"].item() for games in lists if games.count_of_all), 0)

@@ -6,9 +6,17 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from dashboard._replay.choice import Choice
-from dashboard._widgets import load, query_param, rules_as_written, rules_label, strategy_label
-from pipeline._analyses import game_of_row, imported_row, known_of_row
+from dashboard._widgets import (
+    load,
+    page_snapshot,
+    query_param,
+    rules_as_written,
+    rules_label,
+    strategy_label,
+)
+from pipeline._analyses import already_proved, postmortem_row
 from pipeline._presentation import Row, counted, strategy_name
+from pipeline._store import game_of_row, import_label, stored_game
 from sim import Game, InputError, Position, Rules, Strategy, play, solve
 from sim._parsing import quoted
 from sim._solver import Known
@@ -34,7 +42,8 @@ class OtherGame(NamedTuple):
 
 def imported_game() -> OtherGame:
     name, game_id = query_param("imported") or "", query_param("id") or ""
-    row = load(imported_row, name, game_id)
+    row = stored_game(page_snapshot(), None, import_label(name), game_id)
+    pairing = row["rules"], row["strategy"]
     peeked = ", after seeing new cards" * row["peeked"]
     undos = counted(row["undos"], "time")
     news = f"The player pressed Undo {undos}{peeked}. The moves that were undone are not shown."
@@ -43,8 +52,8 @@ def imported_game() -> OtherGame:
         {"imported": name, "id": game_id},
         f"{row['player'] or name}, game {game_id}:",
         news * bool(row["undos"]),
-        known=known_of_row(row),
-        postmortem=row if row["outcome"] else None,
+        known=load(already_proved, *pairing, [game_id])[game_id],
+        postmortem=load(postmortem_row, *pairing, game_id),
     )
 
 

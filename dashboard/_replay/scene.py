@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard._replay.table.component import card_table
 from dashboard._widgets import navigate, query_param
-from pipeline._store import Folder, Snapshot, stored_game
+from pipeline._store import Folder, Snapshot, game_of_row, stored_game
 from sim import Game, Rules
 from sim._parsing import read_number
 
@@ -19,7 +19,7 @@ Action = dict[str, Any]
 @st.cache_resource(max_entries=50, show_spinner=False)
 def logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
     """By labels alone, so that no link can make the server read a strategy's file."""
-    return stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed)
+    return game_of_row(stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed))
 
 
 def ply_in_address(last: int, otherwise: int) -> int:

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from dashboard._widgets.text import explain
 from pipeline import StoreError
-from pipeline._store import Folder, Snapshot, explaining_damage, open_views, store_revision
+from pipeline._store import Fault, Folder, Snapshot, explaining_damage, open_views, store_revision
 from sim import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -58,6 +58,16 @@ def _cached(
 def page_snapshot() -> Snapshot:
     with _explained():
         return _snapshot(str(Folder()), st.session_state["revision"])
+
+
+def known_faults() -> list[Fault]:
+    with _explained():
+        return _known_faults(str(Folder()), st.session_state["revision"])
+
+
+@st.cache_data(max_entries=3, ttl=60, show_spinner=False)
+def _known_faults(data: str, revision: object) -> list[Fault]:
+    return _snapshot(data, revision).known_faults()
 
 
 @st.cache_resource(max_entries=3, show_spinner=False)

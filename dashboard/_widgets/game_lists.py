@@ -11,8 +11,9 @@ from dashboard._widgets.address import change_filter, navigate, query_param
 from dashboard._widgets.data import load
 from dashboard._widgets.scripts import component
 from dashboard._widgets.text import plain
-from pipeline._analyses import GameList, Pairing, list_games, list_imported_games
+from pipeline._analyses import GameList, Pairing, list_games
 from pipeline._presentation import Row, counted, game_name
+from pipeline._store import IMPORTED, is_import
 
 #: For a listing's `link`: where its replays open.
 AT_THE_END = {"ply": "end"}
@@ -23,10 +24,7 @@ _MOST_SHOWN = 600
 
 
 class Listing(NamedTuple):
-    """Games to list. `filters` and `order` are those of `list_games`.
-
-    With the `name` of an import among them, the filters are those of `list_imported_games`.
-    """
+    """Games to list. `filters` and `order` are those of `list_games`."""
 
     heading: str
     pairing: Pairing | None  # None for the games of every pairing
@@ -43,7 +41,7 @@ class Selection(NamedTuple):
 def show_games(selection: Selection) -> None:
     shown = query_param("shown") or ""
     limit = min(int(shown), _MOST_SHOWN) if re.fullmatch(r"[1-9][0-9]{0,5}", shown) else _AT_A_TIME
-    found = [_load(listing, limit) for listing in selection.listings]
+    found = [load(list_games, x.pairing, x.filters, limit, x.order) for x in selection.listings]
     with st.bottom, st.container(key="games", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{plain(selection.title)}**", width="stretch")
@@ -60,18 +58,12 @@ def show_games(selection: Selection) -> None:
         )
 
 
-def _load(listing: Listing, limit: int) -> GameList:
-    if "name" in listing.filters:
-        return load(list_imported_games, listing.filters, limit)
-    return load(list_games, listing.pairing, listing.filters, limit, listing.order)
-
-
 def _name_and_address(listing: Listing, game: Row) -> tuple[str, dict[str, str]]:
-    if "id" in game:
-        return f"Game {game['id']}", {"imported": game["name"], "id": game["id"]}
-    player = "" if listing.pairing else f"{game['strategy']}, {game_name(game['rules'])}: "
-    address = {key: str(game[key]) for key in ("rules", "strategy", "seed")}
-    return f"{player}Seed {game['seed']}", address
+    rules, strategy, key = game["rules"], game["strategy"], str(game["game"])
+    if is_import(strategy):
+        return f"Game {key}", {"imported": strategy.removeprefix(IMPORTED), "id": key}
+    player = "" if listing.pairing else f"{strategy}, {game_name(rules)}: "
+    return f"{player}Seed {key}", {"rules": rules, "strategy": strategy, "seed": key}
 
 
 def _show_listing(listing: Listing, games: GameList) -> None:

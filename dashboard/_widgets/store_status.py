@@ -1,11 +1,11 @@
-"""What every page says about the store itself: runs under way or failed, and missing files."""
+"""What every page says about the store itself: runs under way or failed, and faulty files."""
 
 import streamlit as st
 
-from dashboard._widgets.data import page_snapshot
+from dashboard._widgets.data import known_faults, page_snapshot
 from dashboard._widgets.text import plain, what_to_run
 from pipeline._presentation import counted
-from pipeline._store import Folder, last_refusal, store_revision
+from pipeline._store import Folder, describe_faults, last_refusal, store_revision
 
 _WATCH_SECONDS = 5
 _ENDED_BADLY = {
@@ -18,7 +18,9 @@ _ENDED_BADLY = {
 def show_store_status() -> None:
     snapshot = page_snapshot()
     with st.container(key="store-status"):
-        for warning in filter(None, (snapshot.warning, last_refusal(snapshot.folder))):
+        faults = known_faults()
+        about_faults = faults and describe_faults(snapshot.place, faults)
+        for warning in filter(None, (about_faults, last_refusal(snapshot.place))):
             st.warning(plain(str(warning)), icon=":material/warning:")
         for run in snapshot.last_runs(1):
             played = counted(run.games_played, "game")

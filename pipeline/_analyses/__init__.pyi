@@ -1,5 +1,6 @@
 from .advice.claim_tests import SOME_FORTY_CARDS as SOME_FORTY_CARDS
 from .advice.verdicts import claims as claims
+from .games.example_file import example_file as example_file
 from .games.listing import (
     GameList as GameList,
     causes_met as causes_met,
@@ -8,20 +9,6 @@ from .games.listing import (
 )
 from .games.one_game import game_row as game_row, postmortem_row as postmortem_row
 from .games.proved import already_proved as already_proved
-from .imported.example_file import example_file as example_file
-from .imported.games import (
-    game_of_row as game_of_row,
-    imported_row as imported_row,
-    known_of_row as known_of_row,
-    list_imported_games as list_imported_games,
-)
-from .imported.levels import imported_levels as imported_levels
-from .imported.results import (
-    imported_causes as imported_causes,
-    imported_fatal_moves as imported_fatal_moves,
-    imported_postmortem_outcomes as imported_postmortem_outcomes,
-    imported_win_rates as imported_win_rates,
-)
 from .losses.dead_ends import (
     blocking_ranks as blocking_ranks,
     causes as causes,
@@ -72,6 +59,14 @@ from .rates.compare import (
 )
 from .rates.leaderboard import convergence as convergence, leaderboard as leaderboard
 from .rates.movements import movements as movements
+from .rates.people import (
+    by_import_name as by_import_name,
+    imported_causes as imported_causes,
+    imported_fatal_moves as imported_fatal_moves,
+    imported_levels as imported_levels,
+    imported_postmortem_outcomes as imported_postmortem_outcomes,
+    imported_win_rates as imported_win_rates,
+)
 from .rates.win_rates import win_rates as win_rates
 from .rates.winnability import winnability as winnability
 from .runs.history import (

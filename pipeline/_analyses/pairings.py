@@ -7,11 +7,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.queries import run_query
-from pipeline._store import find_label
+from pipeline._store import IMPORTED, find_label, is_import
 from sim import Rules
 from sim._strategies import StrategySpec
 
-#: None means every stored rule set or strategy.
+#: None means every stored rule set or strategy. Imports count only where they are named.
 SomeRules: TypeAlias = Rules | str | None
 SomeStrategy: TypeAlias = StrategySpec | None
 
@@ -19,21 +19,25 @@ MAIN_GAMES = ("forty-thieves", "robie")
 
 
 class Pairing(NamedTuple):
-    """The games of one strategy under one rule set."""
+    """The games of one strategy, or of an import such as `imported:site`, under one rule set."""
 
     rules: str
     strategy: str
 
 
 def strategy_label(connection: DuckDBPyConnection, strategy: StrategySpec) -> str:
-    stored = connection.execute("select strategy from strategies").fetchall()
-    return find_label([label for (label,) in stored], strategy)
+    labels = "select strategy from strategies union select strategy from _imports.shards"
+    return find_label([label for (label,) in connection.execute(labels).fetchall()], strategy)
 
 
 def find_pairing(
-    connection: DuckDBPyConnection, rules: Rules | str, strategy: StrategySpec
+    connection: DuckDBPyConnection, rules: SomeRules, strategy: StrategySpec
 ) -> Pairing:
-    return Pairing(Rules.parse(rules).label, strategy_label(connection, strategy))
+    """With no `rules`, they are Forty Thieves, or for an import, those of most of its games."""
+    if is_import(strategy) and (stored := stored_pairings(connection, rules, strategy)):
+        return stored[0]
+    label = MAIN_GAMES[0] if rules is None else Rules.parse(rules).label
+    return Pairing(label, strategy_label(connection, strategy))
 
 
 def stored_pairings(
@@ -44,12 +48,16 @@ def stored_pairings(
         "rules": rules and Rules.parse(rules).label,
         "strategy": strategy and strategy_label(connection, strategy),
     }
-    return [Pairing(*row) for row in run_query(connection, "pairings", **labels).iter_rows()]
+    rows = run_query(connection, "pairings", every_import=IMPORTED, **labels)
+    return [Pairing(*row) for row in rows.iter_rows()]
 
 
-def as_lists(pairings: Iterable[Pairing]) -> dict[str, list[str]]:
-    """The parameters `$rule_sets` and `$strategies`, which let a query skip all other files."""
-    columns = list(zip(*pairings, strict=True)) or [(), ()]
+def as_lists(pairings: Iterable[Pairing], asked: SomeStrategy = None) -> dict[str, list[str]]:
+    """The parameters `$rule_sets` and `$strategies`, which let a query skip all other files.
+
+    If an import was `asked` for, the query is about imported games even with no pairings.
+    """
+    columns = list(zip(*pairings, strict=True)) or [(), (IMPORTED,) * is_import(asked)]
     return {"rule_sets": sorted(set(columns[0])), "strategies": sorted(set(columns[1]))}
 
 
@@ -64,3 +72,13 @@ def with_peeks(connection: DuckDBPyConnection, frame: pl.DataFrame) -> pl.DataFr
     peeking = connection.execute("select strategy from strategies where peeks").fetchall()
     marks = frame["strategy"].is_in([label for (label,) in peeking]).alias("peeks")
     return frame.clone().insert_column(frame.columns.index("strategy") + 1, marks)
+
+
+def finished(connection: DuckDBPyConnection, frame: pl.DataFrame) -> pl.DataFrame:
+    """`with_peeks`, for an analysis that takes imports too. Their games are known by ids."""
+    names = {
+        name: name.replace("seeds", "ids")
+        for name, kind in frame.schema.items()
+        if name.endswith("seeds") and kind == pl.List(pl.String)
+    }
+    return with_peeks(connection, frame.drop("weight", strict=False).rename(names))

@@ -1,8 +1,9 @@
--- One row is a strategy that has played under a rule set. Key: rules, strategy.
+-- One row is a strategy or an import that has games under a rule set. Key: rules, strategy.
 with pairings as (
     select rules, strategy, sum(games) as games
-    from shards
-    where rules = coalesce($rules, rules) and strategy = coalesce($strategy, strategy)
+    from _either.shards
+    where rules = coalesce($rules, rules)
+        and strategy = coalesce(nullif($strategy, $every_import), strategy)
     group by all
 )
 

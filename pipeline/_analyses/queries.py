@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._store import Folder, explaining_damage
+from pipeline._store import Folder, explaining_damage, is_import
 from sim._parsing import require_type
 
 EXAMPLES = 8  # how many example seeds each row of an analysis lists
@@ -24,6 +24,14 @@ def run_query(connection: DuckDBPyConnection, name: str, /, **parameters: Any) -
 
 
 def run_sql(connection: DuckDBPyConnection, sql: str, parameters: Any = None) -> pl.DataFrame:
+    """In a query, `_either` stands for the private views of its `$strategy` or `$strategies`.
+
+    Those are the imported games' views for an import, and otherwise the strategies' games'.
+    pipeline/_store/sql/either_kind.sql describes them.
+    """
+    named = parameters or {}
+    is_imported = any(map(is_import, [named.get("strategy"), *named.get("strategies", ())]))
+    sql = sql.replace("_either.", "_imports." if is_imported else "_store.")
     with explaining_damage():
         return connection.sql(sql, params=parameters).pl()
 

@@ -1,20 +1,17 @@
 """`thieves analyse`: a subcommand for each analysis in the registry."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from pipeline._cli.analysis_output import print_analysis
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._presentation import ANALYSES, Filters, Needs, lacks_levels
-from pipeline._store import Folder
+from pipeline._store import Folder, import_label
 from pipeline._study import read_percent_range
 from pipeline._tasks import say
 from sim import InputError
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 app = typer.Typer(help="Answer a question from the stored games.", no_args_is_help=True)
 
@@ -43,6 +40,16 @@ AnyImport = Annotated[
         help="Only the games imported under this name. Default: all.",
     ),
 ]
+Imported = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Use the games imported under this name, and no strategy's."),
+]
+OneRuleSet = Annotated[
+    str | None,
+    typer.Option(
+        "--rules", metavar="RULES", help="The rule set. Default: forty-thieves, or the import's."
+    ),
+]
 OneStrategy = Annotated[
     str, typer.Option("--strategy", metavar="STRATEGY", help="The strategy whose games to use.")
 ]
@@ -59,16 +66,19 @@ def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> A
     from pipeline._presentation import suggested_command
     from pipeline._store import viewing
 
+    if (imported := arguments.pop("imported", None)) is not None:
+        arguments["strategy"] = import_label(imported)
     with viewing(Folder(data)) as connection:
         frame = ANALYSES[name].function(connection, **arguments)
         if frame.is_empty():
-            _check_import_name(connection, arguments.get("name"))
             rules = arguments.get("rules") or arguments.get("base")
             grid = arguments.get("rows"), arguments.get("columns")
-            needs, strategy = ANALYSES[name].needs, arguments.get("strategy")
-            command = suggested_command(
-                connection, needs, rules, strategy, grid, arguments.get("name")
+            strategy = (
+                import_label(arguments["name"])
+                if "name" in arguments
+                else arguments.get("strategy")
             )
+            command = suggested_command(connection, ANALYSES[name].needs, rules, strategy, grid)
             lack = "rule set in that range" if name == "find_rules" else "games for that analysis"
             say(f"The store has no {lack}. To get some: {command}")
         elif ANALYSES[name].needs is Needs.LEVELS and lacks_levels(frame.to_dicts()):
@@ -79,23 +89,15 @@ def _answer(name: str, data: str | None, form: Format, /, **arguments: Any) -> A
     return frame
 
 
-def _check_import_name(connection: "DuckDBPyConnection", name: str | None) -> None:
-    """If the store has imports, a name that matches none is more likely mistyped than new."""
-    from pipeline._analyses import imported_win_rates as rates_of
-    from pipeline._store import unknown_import
-
-    if name and rates_of(connection, name).is_empty() and len(stored := rates_of(connection)):
-        raise unknown_import(name, stored["name"])
-
-
 def _over_all(name: str) -> Callable[..., None]:
     def command(
         rules: AnyRules = None,
         strategy: AnyStrategy = None,
+        imported: Imported = None,
         data: Data = None,
         form: OutputFormat = Format.table,
     ) -> None:
-        _answer(name, data, form, rules=rules, strategy=strategy)
+        _answer(name, data, form, imported=imported, rules=rules, strategy=strategy)
 
     return command
 
@@ -132,28 +134,30 @@ def _over_base(name: str) -> Callable[..., None]:
 
 def _over_one(name: str) -> Callable[..., None]:
     def command(
-        rules: RuleSet = "forty-thieves",
+        rules: OneRuleSet = None,
         strategy: OneStrategy = "tips",
+        imported: Imported = None,
         data: Data = None,
         form: OutputFormat = Format.table,
     ) -> None:
-        _answer(name, data, form, rules=rules, strategy=strategy)
+        _answer(name, data, form, imported=imported, rules=rules, strategy=strategy)
 
     return command
 
 
 def _over_sample(name: str) -> Callable[..., None]:
     def command(
-        rules: RuleSet = "forty-thieves",
+        rules: OneRuleSet = None,
         strategy: OneStrategy = "tips",
         games: Annotated[
             str | None, typer.Option(metavar="N", help="Read the first N games. Default: 40k.")
         ] = None,
+        imported: Imported = None,
         data: Data = None,
         form: OutputFormat = Format.table,
     ) -> None:
         sample = {} if games is None else {"games": games}
-        _answer(name, data, form, rules=rules, strategy=strategy, **sample)
+        _answer(name, data, form, imported=imported, rules=rules, strategy=strategy, **sample)
 
     return command
 
@@ -208,7 +212,7 @@ def _over_the_store(name: str) -> Callable[..., None]:
 
 
 def example_games(
-    rules: RuleSet = "forty-thieves",
+    rules: OneRuleSet = None,
     strategy: OneStrategy = "tips",
     won: Annotated[
         bool | None,
@@ -229,15 +233,18 @@ def example_games(
         ),
     ] = "seed",
     games: Annotated[str, typer.Option(metavar="N", help="How many games to list.")] = "20",
+    imported: Imported = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     filters = {"won": won, "cause": cause, "rank": rank, "order": order, "games": games}
-    _answer("example_games", data, form, rules=rules, strategy=strategy, **filters)
+    _answer(
+        "example_games", data, form, imported=imported, rules=rules, strategy=strategy, **filters
+    )
 
 
 def true_dead_ends(
-    rules: RuleSet = "forty-thieves",
+    rules: OneRuleSet = None,
     strategy: AnyStrategy = None,
     games: Annotated[
         str,
@@ -248,11 +255,12 @@ def true_dead_ends(
     variants: Annotated[
         bool, typer.Option(help="Also examine the rule sets that differ in one option.")
     ] = True,
+    imported: Imported = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
     arguments = {"base": rules, "strategy": strategy, "games": games, "variants": variants}
-    _answer("true_dead_ends", data, form, **arguments)
+    _answer("true_dead_ends", data, form, imported=imported, **arguments)
 
 
 def _over_imports(analysis: str) -> Callable[..., None]:

@@ -16,9 +16,8 @@ from pipeline._cli.options import (
     Scheduler,
     WorkerCount,
 )
-from pipeline._store import Folder, without_version
+from pipeline._store import IMPORTED, Folder, import_label, without_version
 from pipeline._tasks import say
-from sim import InputError
 from sim._solver import POSTMORTEM_BUDGET
 
 
@@ -60,34 +59,27 @@ def postmortem(
 
     This is judged with every card known. Games that have already been examined are skipped.
     """
-    if imported is not None:
-        if scheduler:
-            raise InputError("Imported games are examined on this machine. Leave out --scheduler.")
-        effort: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
-        found = pipeline.postmortem_imported(
-            imported, games=games, workers=workers, data=data, **effort
-        )
-        _print_findings(found, ["imported_postmortem_outcomes", "imported_fatal_moves"], form)
-        return
+    options: dict[str, Any] = {
+        "games": games,
+        "budget": budget,
+        "deep": deep,
+        "conflicts": conflicts,
+    }
+    player = strategy if imported is None else import_label(imported)
     result = pipeline.postmortem(
-        rules,
-        strategy,
-        games=games,
-        budget=budget,
-        deep=deep,
-        conflicts=conflicts,
-        workers=workers,
-        scheduler=scheduler,
-        data=data,
+        rules, player, workers=workers, scheduler=scheduler, data=data, **options
     )
     _print_findings(result, ["postmortem_outcomes", "fatal_moves", "loss_timing"], form)
-    if examples := [seeds[0] for seeds in result.fatal_moves["seeds"] if len(seeds)]:
-        pairing = "--rules", result.rules, "--strategy", result.strategy
-        replay = Folder(data).command("replay", str(examples[0]), *pairing)
+    if result.rules is None:
+        source = ["--imported", result.strategy.removeprefix(IMPORTED)]
+    else:
+        source = ["--rules", result.rules, "--strategy", result.strategy]
+    for examples in result.fatal_moves.select("^(seeds|ids)$").to_series()[:1]:
+        replay = Folder(data).command("replay", str(examples[0]), *source)
         say(f"\nTo see where one of these games was lost: {replay}")
     if result.unfinished and not deep and conflicts is None:
-        pairing = "--rules", result.rules, "--strategy", without_version(result.strategy)
-        further = Folder(data).command("postmortem", *pairing, "--games", games, "--deep")
+        source[-1] = source[-1] if result.rules is None else without_version(source[-1])
+        further = Folder(data).command("postmortem", *source, "--games", games, "--deep")
         say(
             f"\nThe fatal move is still unknown in {result.unfinished:,} of them. "
             f"To search further: {further}"
@@ -95,9 +87,12 @@ def postmortem(
 
 
 def _print_findings(result: object, names: list[str], form: Format) -> None:
+    from pipeline._analyses import by_import_name
+
     frames = {name: getattr(result, name) for name in names}
     if form != Format.table:
-        print_analysis(names[0], frames[names[0]], form)
+        first = frames[names[0]]
+        print_analysis(names[0], by_import_name(first) if "ids" in first else first, form)
     elif frames[names[0]].is_empty():
         say("There is no lost game to examine.")
     else:

@@ -1,12 +1,14 @@
 """`thieves replay`."""
 
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from pipeline._cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline._cli.output import print_object, print_paragraphs, print_rows
+from pipeline._store import IMPORTED, import_label, is_import
 from pipeline._tasks import printable
 from sim import Rules
 from sim._parsing import read_number, read_seed
@@ -54,11 +56,8 @@ def replay(
     game has a stored post-mortem, say where it was lost.
     """
     in_words = form == Format.table
-    if imported is None:
-        found = _simulated_game(read_seed(seed), Rules.parse(rules), strategy, data, in_words)
-    else:
-        found = _imported_game(imported, seed, data)
-    game, title, identity, postmortem = found
+    player = strategy if imported is None else import_label(imported)
+    game, title, identity, postmortem = _find(seed, Rules.parse(rules), player, data, in_words)
 
     from pipeline._cli.board import print_board
     from pipeline._cli.viewer import caption, closing_words, step_through
@@ -91,30 +90,24 @@ def replay(
         print_board(game.positions()[shown], heading, last)
 
 
-def _simulated_game(
-    seed: int, rules: Rules, strategy: str, data: str | None, with_postmortem: bool
-) -> _Found:
-    from pipeline._store import Folder, Snapshot, player_label, stored_game, viewing
+def _find(key: str, rules: Rules, strategy: str, data: str | None, with_postmortem: bool) -> _Found:
+    from pipeline._store import Folder, Snapshot, find_game, game_of_row
 
+    game = key if is_import(strategy) else read_seed(key)
     snapshot = Snapshot.take(Folder(data))
-    label = player_label(snapshot, rules, strategy, seed)
-    game = stored_game(snapshot, rules, label, seed)
-    postmortem = None
-    if with_postmortem and not game.won and snapshot.names("postmortems"):
+    row = find_game(snapshot, rules, strategy, game)
+    played, label, postmortem = game_of_row(row), row["strategy"], None
+    examined = [shard for shard in snapshot.of_kind("postmortems") if shard.keys == row["keys"]]
+    if with_postmortem and examined and not played.won:
         from pipeline._analyses import postmortem_row  # only now, since DuckDB is slow to load
+        from pipeline._store import viewing
 
-        with viewing(snapshot.near([(rules, range(seed, seed + 1))])) as connection:
-            postmortem = postmortem_row(connection, rules.label, label, seed)
-    title = f"{rules}, {label}, seed {seed}"
-    return _Found(game, title, {"strategy": label, "seed": seed}, postmortem)
-
-
-def _imported_game(name: str, game_id: str, data: str | None) -> _Found:
-    from pipeline._analyses import game_of_row, imported_row
-    from pipeline._store import Folder, viewing
-
-    with viewing(Folder(data)) as connection:
-        row = imported_row(connection, name, game_id)
-    title = printable(f"{row['rules']}, imported as {row['name']}, id {row['id']}")
-    identity = {key: row[key] for key in ("name", "id", "player", "seed")}
-    return _Found(game_of_row(row), title, identity, row if row["outcome"] else None)
+        with viewing(replace(snapshot, entries=examined)) as connection:
+            postmortem = postmortem_row(connection, row["rules"], label, row.get("id", game))
+    if isinstance(game, int):
+        title, identity = f"{label}, seed {game}", {"strategy": label, "seed": game}
+    else:
+        name = label.removeprefix(IMPORTED)
+        title = f"imported as {name}, id {game}"
+        identity = {"name": name} | {key: row[key] for key in ("id", "player", "seed")}
+    return _Found(played, printable(f"{row['rules']}, {title}"), identity, postmortem)

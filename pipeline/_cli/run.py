@@ -123,7 +123,8 @@ def run(
         typer.Option(
             metavar="FILE",
             callback=_checked_report,
-            help="Write the HTML report afterwards, even if the run fails.",
+            help="Write the HTML report afterwards, even if the run fails. The exit code is then "
+            "1 whenever that of thieves status would be.",
         ),
     ] = None,
     dry_run: Annotated[
@@ -171,6 +172,8 @@ def run(
         _print_estimate(result, Folder(data), form)
         return
     print_results(result, Folder(data), form, opens_dashboard=dashboard)
+    if report and not (after := pipeline.status(data=data)).ok:
+        raise RunError(f"Run {after.run}: {after.warning or after.error or after.refused}")
     if dashboard:
         serve(Folder(data), port)
 

@@ -19,8 +19,6 @@ from sim import InputError
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from pipeline._store import Snapshot
-
 TABLE_ROWS = 1000
 
 
@@ -44,7 +42,8 @@ def sql(
     if not text.strip("; \t\r\n"):
         raise InputError('The query is empty. Try: thieves sql "from games limit 5"')
     snapshot = Snapshot.take(Folder(data))
-    _warn_of_gaps(snapshot, text)
+    if not snapshot.entries:
+        say(f"{snapshot.place} has no games yet. Play some with: {snapshot.place.command('run')}")
     try:
         with viewing(snapshot) as connection:
             _until_ctrl_c(connection, lambda: _print_answer(connection, text, form))
@@ -63,19 +62,6 @@ def _print_answer(connection: "DuckDBPyConnection", query: str, form: Format) ->
     print_rows(columns, head[:TABLE_ROWS] if form == Format.table else chain(head, rows), form)
     if form == Format.table and len(head) > TABLE_ROWS:
         say(f"A table shows the first {TABLE_ROWS:,} rows. For all, add --format csv.")
-
-
-def _warn_of_gaps(snapshot: "Snapshot", query: str) -> None:
-    from pipeline._presentation import percent
-
-    folder, shards = snapshot.folder, snapshot.shards
-    if not shards:
-        say(f"{folder} has no games yet. Play some with: {folder.command('run')}")
-    elif "moves" in query.lower():
-        there = set(snapshot.names("moves"))
-        kept = sum(shard.kept_games for shard in shards if shard.name("moves") in there)
-        if kept < (games := sum(shard.games for shard in shards)):
-            say(f"The view `moves` covers {kept:,} of {games:,} games ({percent(kept / games)}).")
 
 
 def _until_ctrl_c(connection: "DuckDBPyConnection", work: Callable[[], None]) -> None:

@@ -31,7 +31,8 @@ def sync(
 ) -> None:
     """Back up a store, or merge one store into another.
 
-    This copies the games that TARGET lacks. It deletes nothing.
+    This checks TARGET's files, and copies the games that it lacks or that are damaged there. The
+    exit code is 0 only if TARGET then holds a sound copy of everything.
     """
     result = pipeline.sync(source, target)
     if form != Format.table:
@@ -45,11 +46,11 @@ def sync(
             f"{counted(result.postmortems, 'post-mortem')} to {target}."
         )
     else:
-        print(f"Nothing to copy: {target} already lists all that {source} has.")
+        print(f"Nothing to copy: {target} already holds a sound copy of all that {source} has.")
     if not result.ok:
         raise StoreError(
-            f"Some of the source's files could not be copied ({len(result.skipped):,} in all):\n"
+            f"Some files are faulty or could not be copied ({len(result.skipped):,} in all):\n"
             + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
-            + "If it was being pruned, just sync again. If files are damaged or missing, run "
-            "thieves verify --repair on it."
+            + "If the source was being pruned, just sync again. Otherwise, run thieves verify "
+            "--repair on the store that has them."
         )

@@ -17,8 +17,12 @@ def verify(
     repair: Annotated[
         bool,
         typer.Option(
-            "--repair", help="Move faulty files to the folder damaged/, and rebuild them."
+            "--repair", help="Make faulty files again, and keep copies of them in damaged/."
         ),
+    ] = False,
+    forget: Annotated[
+        bool,
+        typer.Option("--forget", help="Repair, and give up the games that cannot be made again."),
     ] = False,
     sample: Annotated[
         int,
@@ -33,7 +37,9 @@ def verify(
     This checks every file and replays a sample of the games. The exit code is 1 if it finds a
     fault.
     """
-    result = pipeline.verify(repair=repair, sample=sample, workers=workers, data=data)
+    result = pipeline.verify(
+        repair=repair, forget=forget, sample=sample, workers=workers, data=data
+    )
     if result.faults or form != Format.table:
         print_rows(["file", "problem"], result.faults, form)
     summary = (

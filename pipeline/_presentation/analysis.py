@@ -25,8 +25,6 @@ class Needs(Enum):
     VERDICTS = auto()
     VARIANT_VERDICTS = auto()
     POSTMORTEMS = auto()
-    IMPORTS = auto()
-    IMPORTED_POSTMORTEMS = auto()
 
 
 class Filters(Enum):
@@ -91,10 +89,10 @@ class Analysis:
 
     def _tooltip(self, row: Row) -> str:
         cells = ((heading, column.text(row)) for heading, column in self.columns.items())
-        return "\n".join(f"{key}: {text}" for key, text in cells if text and key != EXAMPLE_SEEDS)
+        return "\n".join(f"{key}: {text}" for key, text in cells if text and key not in _EXAMPLES)
 
 
-EXAMPLE_SEEDS = "example seeds"
+_EXAMPLES = EXAMPLE_SEEDS, EXAMPLE_IDS = "example seeds", "example ids"
 
 
 def public_analysis(function: Callable[..., "pl.DataFrame"]) -> Callable[..., "pl.DataFrame"]:

@@ -19,7 +19,7 @@ class Column(NamedTuple):
 
 
 def _optional(name: str, show: Callable[[Any], str]) -> Column:
-    return Column(lambda row: "" if row[name] is None else show(row[name]), name)
+    return Column(lambda row: "" if row.get(name) is None else show(row[name]), name)
 
 
 def text_column(name: str) -> Column:
@@ -58,8 +58,9 @@ def share_column(part: str, whole: str) -> Column:
     return Column(lambda row: share_of(row[part], row[whole]))
 
 
-def seeds_column(name: str = "seeds") -> Column:
-    return Column(lambda row: " ".join(map(str, row[name][:3])))
+def seeds_column(name: str = "seeds", between: str = " ") -> Column:
+    """Empty where a row has ids in place of seeds, or the other way round."""
+    return Column(lambda row: between.join(map(str, row.get(name, [])[:3])))
 
 
 def mean_column(name: str, ends: str, sign: str = "") -> Column:

@@ -3,6 +3,7 @@
 import re
 
 from pipeline._presentation.cells import Row
+from pipeline._store import IMPORTED, is_import
 from sim import Rules
 from sim._codes import card_symbol
 from sim._parsing import format_value
@@ -55,6 +56,8 @@ def strategy_name(label: str) -> str:
     >>> strategy_name("tips"), strategy_name("planner+peek=3")
     ('tips (beginner)', 'planner+peek=3 (sees hidden cards)')
     """
+    if is_import(label):
+        return f"the people imported as {label.removeprefix(IMPORTED)}"
     notes = [level] if (level := level_of(label)) else []
     notes += ["sees hidden cards"] * _peeks(label)
     return f"{label} ({', '.join(notes)})" if notes else label
@@ -79,6 +82,8 @@ def describe_strategy(label: str) -> str:
     >>> describe_strategy("tips+low_home=false")
     'tips+low_home=false is tips without the tip "send aces and twos home at once".'
     """
+    if is_import(label):
+        return f"These games were imported as {label.removeprefix(IMPORTED)}."
     origin, *overrides = label.split("+")
     name, _, version = origin.partition("@")
     if name not in BUILT_INS:

@@ -41,7 +41,7 @@ class RecentRuns(NamedTuple):
 def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int) -> RecentRuns:
     runs, status = snapshot.last_runs(last_runs), status_of(snapshot)
     numbers = [run.run for run in runs]
-    moved = movements(connection, min(numbers))
+    moved = movements(connection, min(numbers, default=1))
     alerts = [*_about_runs(runs)]
     alerts += [Alert("refused", status.refused)] if status.refused else []
     alerts += [Alert("store", status.warning)] if status.warning else []
@@ -57,12 +57,12 @@ def _about_runs(runs: Sequence[Run]) -> Iterator[Alert]:
     for run in runs:
         if run.status not in ("finished", "running"):
             yield Alert("run", f"Run {run.run}: {run.status}. {run.error or ''}".strip())
-        if run.ended_by == "time" and not (run.games_played or run.postmortems):
-            yield Alert("run", f"Run {run.run} ran out of time before it finished any game.")
-        if run.files_damaged:
-            damage = counted(run.files_damaged, "damaged file")
-            yield Alert("store", f"Run {run.run} set aside {damage}. The disk may be failing.")
-        if run.ended_by == "size":
+        elif run.ended_by == "size":
             yield Alert(
                 "budget", f"Run {run.run} ended because the store had reached its size limit."
             )
+        elif run.failure:
+            yield Alert("run", f"Run {run.run} ran out of time before it finished any game.")
+        if run.files_damaged:
+            damage = counted(run.files_damaged, "faulty file")
+            yield Alert("store", f"Run {run.run} found {damage}. The disk may be failing.")

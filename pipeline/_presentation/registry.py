@@ -4,9 +4,10 @@ An entry here makes the analysis a function of `pipeline`, a subcommand of `thie
 subject for `pipeline.chart`.
 """
 
+from dataclasses import replace
 from functools import partial
 
-from pipeline._presentation.analysis import EXAMPLE_SEEDS, Analysis, Filters, Needs
+from pipeline._presentation.analysis import EXAMPLE_IDS, EXAMPLE_SEEDS, Analysis, Filters, Needs
 from pipeline._presentation.cells import (
     CAUSE,
     GAMES,
@@ -32,10 +33,10 @@ from pipeline._presentation.cells import (
     whole_percents,
     winnable_text,
 )
-from pipeline._presentation.charts import levels, losses, options, rates, runs, ways_out
-from pipeline._presentation.imported_analyses import IMPORTED_ANALYSES
+from pipeline._presentation.charts import imported, levels, losses, options, rates, runs, ways_out
 from pipeline._presentation.names import describe_option
-from sim._strategies import LEVELS
+from pipeline._presentation.numbers import change
+from sim._strategies import LEVELS, STAND_INS
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
 
@@ -48,7 +49,8 @@ _CHANGE = {"change in points": Column(change_text, "change")}
 _HOME = {"cards home": number_column("mean_home", ".1f")}
 _DEPTH = {"cards on it": number_column("mean_depth", ".1f")}
 _WINNABLE = {"winnable deals": Column(winnable_text, "winnable_at_least")}
-_EXAMPLES = {EXAMPLE_SEEDS: seeds_column()}
+_EXAMPLES = {EXAMPLE_SEEDS: seeds_column(), EXAMPLE_IDS: seeds_column("ids", ", ")}
+_IMPORT = {"name": text_column("name"), "rules": text_column("rules")}
 
 _SOLVED = (
     "Winnable deals are those that can be won with every card known, with a 95% interval. They "
@@ -191,7 +193,10 @@ _ANALYSES = [
             title.lower(): Column(partial(ways_out.way_out_text, name), f"{name}_share")
             for name, title in ways_out.WAY_OUT_TITLES.items()
         }
-        | {"seeds with a win": seeds_column("win_still_there_seeds")},
+        | {
+            "seeds with a win": seeds_column("win_still_there_seeds"),
+            "ids with a win": seeds_column("win_still_there_ids", ", "),
+        },
         ways_out.way_out_plots,
         chart_each=("base", "strategy"),
         note=f"{ways_out.WAY_OUT_NOTE} The 95% intervals are in brackets.",
@@ -377,10 +382,66 @@ _ANALYSES = [
         Filters.OWN,
         Needs.GAMES,
         _PAIRING
-        | {name: text_column(name) for name in ("seed", "ending", "moves", "home", "cause")}
+        | {name: text_column(name) for name in ("seed", "id", "ending", "moves", "home", "cause")}
         | {"key card": text_column("key_card"), "cards on it": text_column("key_depth")},
         losses.game_plots,
     ),
+    Analysis(
+        "rates.people:imported_win_rates",
+        "How often were the imported games won?",
+        Filters.OWN,
+        Needs.GAMES,
+        _IMPORT
+        | {"player": text_column("player")}
+        | GAMES
+        | _DEALS
+        | RATE
+        | {
+            "won without peeking": share_column("wins_without_peeking", "games"),
+            "abandoned": share_column("abandoned", "games"),
+            "blocked": share_column("blocked", "games"),
+            "used undo": share_column("with_undo", "games"),
+        },
+        imported.people_plots,
+        chart_each=tuple(_IMPORT),
+        note="Peeking is seeing a new card and then going back. Each percentage is a share of the "
+        "games in its row.",
+    ),
+    Analysis(
+        "rates.people:imported_levels",
+        "How do the levels of play do on the same deals as the imported games?",
+        Filters.OWN,
+        Needs.GAMES,
+        _IMPORT
+        | {"played by": Column(imported.level_label)}
+        | GAMES
+        | _DEALS
+        | RATE
+        | {
+            "lead over the imported games": Column(
+                lambda r: change(r["lead"], r["lead_low"], r["lead_high"]) if r["strategy"] else "",
+                "lead",
+            )
+        },
+        imported.people_level_plots,
+        chart_each=tuple(_IMPORT),
+        note=STAND_INS,
+    ),
 ]
 
-ANALYSES = {analysis.name: analysis for analysis in (*_ANALYSES, *IMPORTED_ANALYSES)}
+ANALYSES = {analysis.name: analysis for analysis in _ANALYSES}
+ANALYSES |= {
+    f"imported_{name}": replace(
+        ANALYSES[name],
+        path=f"rates.people:imported_{name}",
+        question=question,
+        filters=Filters.IMPORT,
+        columns=_IMPORT | {k: v for k, v in ANALYSES[name].columns.items() if k not in _PAIRING},
+        chart_each=tuple(_IMPORT),
+    )
+    for name, question in {
+        "causes": "Why were the imported games lost?",
+        "postmortem_outcomes": "Were the imported losses dealt lost, or thrown away?",
+        "fatal_moves": "Which kinds of move were fatal in the imported games?",
+    }.items()
+}

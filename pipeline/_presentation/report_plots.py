@@ -8,6 +8,7 @@ from pipeline._analyses import (
     Family,
     causes,
     families,
+    imported_causes,
     loss_timing,
     option_effects,
     win_rates,
@@ -18,17 +19,20 @@ from pipeline._presentation.charts.rates import ladder_plot
 from pipeline._presentation.findings import fair_ladder, leading_games
 from pipeline._presentation.registry import ANALYSES
 
+_MOST_IMPORTS = 4
+
 
 def report_plots(connection: DuckDBPyConnection) -> dict[str, Plot]:
     """By a name that can be a file's."""
     games = leading_games(connection)
     kinds = {"ladder": _ladder, "options": _options, "causes": _causes, "timing": _timing}
+    imported = ANALYSES["imported_causes"].plots(imported_causes(connection))[:_MOST_IMPORTS]
     return {
         re.sub(r"\W+", "-", f"{kind}-{rules}"): plot
         for kind, draw in kinds.items()
         for rules in games
         for plot in draw(connection, rules)
-    }
+    } | {f"causes-imported-{number}": plot for number, plot in enumerate(imported, 1)}
 
 
 def _ladder(connection: DuckDBPyConnection, rules: str) -> list[Plot]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from duckdb import DuckDBPyConnection
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pipeline._analyses import claims, run_history, win_rates, winnability
+from pipeline._analyses import claims, imported_win_rates, run_history, win_rates, winnability
 from pipeline._argument_names import argument
+from pipeline._errors import StoreError
 from pipeline._presentation.cells import player_text
 from pipeline._presentation.charts.parts import Plot
 from pipeline._presentation.findings import headlines
@@ -66,22 +67,37 @@ def report(
         check_writable(page, overwrite or _is_ours(page))
     if pictures and pictures.is_file():
         raise InputError(f"{pictures} is a file. Give {argument('charts')} the name of a folder.")
-    snapshot = Snapshot.take(folder)
-    if not snapshot.runs:
+    snapshot = Snapshot.take_any(folder)
+    if not (snapshot.runs or snapshot.entries or snapshot.manifest_fault):
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
-    with viewing(snapshot) as connection:
-        night = read_night(connection, snapshot, last_runs)
-        if page or pictures:  # They need the verdicts many times, and that view is slow.
-            connection.execute("create temp table verdicts as from verdicts")
-        plots = report_plots(connection) if page or pictures else {}
-        drawn = {name: _svg(plot) for name, plot in plots.items()}
-        pages = {page: _render(connection, night, drawn.values())} if page else {}
+    is_drawn = bool(page or pictures)
+    try:
+        night, drawn, html = _compose(snapshot, snapshot, last_runs, is_drawn)
+    except StoreError as error:  # so the report has the runs and the alerts, but no estimates
+        night, drawn, html = _compose(snapshot, replace(snapshot, entries=[]), last_runs, is_drawn)
+        if not night.status.warning:
+            raise error from None
+    pages = {page: html} if page else {}
     files = {pictures / f"{name}.svg": svg for name, svg in drawn.items() if pictures}
     for path in filter(Path.exists, files):
         check_writable(path, overwrite or _is_ours(path), "charts")
     for path, content in (pages | files).items():
         replace_file(path, content.encode())
     return ReportResult(page, list(files), night.summary())
+
+
+def _compose(
+    snapshot: Snapshot, readable: Snapshot, last_runs: int, is_drawn: bool
+) -> tuple[RecentRuns, dict[str, Markup], str]:
+    """What the last runs did, the charts by name, and the page."""
+    with viewing(readable) as connection:
+        # This tests the proofs. The page also needs the verdicts many times, and the view is slow.
+        connection.execute("create temp table verdicts as from verdicts")
+        night = read_night(connection, snapshot, last_runs)
+        if not is_drawn:
+            return night, {}, ""
+        drawn = {name: _svg(plot) for name, plot in report_plots(connection).items()}
+        return night, drawn, _render(connection, night, drawn.values())
 
 
 def check_report_of_run(page: Path) -> None:
@@ -104,13 +120,17 @@ def _svg(plot: Plot) -> Markup:
 
 def _render(connection: DuckDBPyConnection, night: RecentRuns, charts: Iterable[str]) -> str:
     history, rates, moved = run_history(connection), win_rates(connection), night.movements
-    return _TEMPLATES.get_template("report.html").render(
+    return _TEMPLATES.get_template(
+        "report.html"
+    ).render(
         written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         alerts=[alert for alert in night.alerts if alert.kind != "moved"],  # that has a section
         new_games=sum(night.runs["games_played"]),
-        all_games=sum(rates["games"]),
+        all_games=night.status.stored_games,
+        has_estimates=not (night.status.warning and rates.is_empty()),
         night=ANALYSES["run_history"].table(night.runs),
-        games_by_run=_svg(ANALYSES["run_history"].plots(history)[0]),
+        games_by_run=Markup().join(map(_svg, ANALYSES["run_history"].plots(history)[:1])),
+        imports=ANALYSES["imported_win_rates"].table(imported_win_rates(connection)),
         tested=moved["p_value"].count(),
         moved=moved["moved"].sum(),
         movements=_movement_table(moved.drop_nulls("p_value")),

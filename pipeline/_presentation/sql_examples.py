@@ -20,7 +20,7 @@ where verdict = 'winnable'
 order by positions desc""",
     "What a player spends its moves on": """\
 select kind, count(*) / count(distinct seed) as per_game_that_has_any
-from moves
+from sampled_moves
 where rules = 'forty-thieves' and strategy = 'tips' and seed < 1000
 group by all
 order by 2 desc""",

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline._analyses import MAIN_GAMES, store_command, stored_pairings
 from pipeline._presentation.analysis import Needs
-from pipeline._store import without_version
+from pipeline._store import IMPORTED, is_import, without_version
 from sim import Rules, Strategy
 from sim._parsing import match_name
 from sim._rules import OPTIONS
@@ -19,16 +19,16 @@ def suggested_command(
     rules: str | None = None,
     strategy: str | None = None,
     grid: Sequence[str | None] = (),
-    name: str | None = None,
 ) -> str:
+    if strategy and is_import(strategy):
+        name = strategy.removeprefix(IMPORTED) or "NAME"
+        if needs is Needs.POSTMORTEMS and stored_pairings(connection, None, strategy):
+            return store_command(connection, "postmortem", "--imported", name)
+        return store_command(connection, "import", "FILE", "--rules", "RULES", "--name", name)
     game = ["--rules", Rules.parse(rules).label] if rules else []
     player = ["--strategy", without_version(strategy)] if strategy else []
     deals = ["--deals", "100" if strategy and _is_slow(strategy) else "2k"]
     match needs:
-        case Needs.IMPORTS:
-            words = ["import", "FILE", "--rules", "RULES", "--name", name or "NAME"]
-        case Needs.IMPORTED_POSTMORTEMS:
-            words = ["postmortem", "--imported", name or "NAME"]
         case Needs.POSTMORTEMS:
             words = ["postmortem", *game, *player]
         case Needs.MOVE_ROWS if stored_pairings(connection, rules or MAIN_GAMES[0], strategy):

@@ -7,9 +7,11 @@ from .evidence import (
 )
 from .intervals import (
     critical_z as critical_z,
+    game_weights as game_weights,
     mean_interval as mean_interval,
     more_needed as more_needed,
     paired_columns as paired_columns,
+    paired_interval as paired_interval,
     range_columns as range_columns,
     share_columns as share_columns,
     wilson_interval as wilson_interval,

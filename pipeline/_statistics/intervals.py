@@ -20,18 +20,54 @@ def wilson_interval(
     )
 
 
-def share_columns(name: str, hits: str, trials: str | pl.Expr) -> dict[str, pl.Expr]:
+def share_columns(
+    name: str, hits: str, trials: str | pl.Expr, weight: pl.Expr | float = 1
+) -> dict[str, pl.Expr]:
     """Columns for a share, called `name`, and its interval from `low` to `high`.
 
-    They are null where there are no trials.
+    They are null where there are no trials. `weight` is from `game_weights`.
     """
     tries = pl.col(trials) if isinstance(trials, str) else trials
     tries = pl.when(tries > 0).then(tries)
-    low, high = wilson_interval(pl.col(hits), tries)
+    low, high = wilson_interval(pl.col(hits) * weight, tries * weight)
     return {name: pl.col(hits) / tries, "low": pl.when(tries > 0).then(low), "high": high}
 
 
-def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[str, pl.Expr]:
+def game_weights(games: pl.DataFrame, groups: list[str], value: pl.Expr) -> pl.DataFrame:
+    """For each group of games, the `weight` of one game in the mean of a value.
+
+    Games that share a `deal` tend to go alike, so they say less than as many independent games
+    would. This is Korn and Graubard's effective sample size, as a share of the games. It comes from
+    how much the value varies between deals, and allows for how few deals that is judged from. It
+    is never below Kish's bound, at which all the games of a deal go the same way. Nothing better is
+    known where the value never varies.
+    """
+    number = value.cast(pl.Float64)
+    deals = games.group_by(*groups, "deal").agg(
+        size=pl.len().cast(pl.Float64), total=number.sum(), squares=(number**2).sum()
+    )
+    size, total = pl.col("size"), pl.col("total")
+    mean = total.sum() / size.sum()
+    sums = deals.group_by(groups).agg(
+        games=size.sum(),
+        deals=pl.len().cast(pl.Float64),
+        least=size.sum() / (size**2).sum(),
+        between_games=pl.col("squares").sum() - mean * total.sum(),
+        between_deals=((total - mean * size) ** 2).sum(),
+    )
+
+    def spread(unit: str) -> pl.Expr:
+        count = pl.col(unit)
+        t = count.map_batches(_critical_t, pl.Float64)
+        return t**2 * pl.col(f"between_{unit}") * count / (count - 1)
+
+    weight = (spread("games") / spread("deals")).fill_nan(None).fill_null(0)
+    return sums.select(*groups, weight=weight.clip(pl.col("least"), 1.0))
+
+
+def range_columns(
+    surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr, weight: pl.Expr | float = 1
+) -> dict[str, pl.Expr]:
     """Columns for a share that is known only to lie between `at_least` and `at_most`.
 
     `low` and `high` are the outer ends of those two bounds' intervals.
@@ -39,8 +75,8 @@ def range_columns(surely: pl.Expr, possibly: pl.Expr, trials: pl.Expr) -> dict[s
     return {
         "at_least": surely / trials,
         "at_most": possibly / trials,
-        "low": wilson_interval(surely, trials)[0],
-        "high": wilson_interval(possibly, trials)[1],
+        "low": wilson_interval(surely * weight, trials * weight)[0],
+        "high": wilson_interval(possibly * weight, trials * weight)[1],
     }
 
 

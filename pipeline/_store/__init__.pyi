@@ -1,55 +1,74 @@
-from .bucket import Bucket as Bucket, BucketWriter as BucketWriter
-from .catalog import Catalog as Catalog
-from .decided import decided_games as decided_games
-from .disk import move_file as move_file, replace_file as replace_file, write_file as write_file
-from .folder import Folder as Folder, Where as Where, is_address as is_address
-from .games import load_game as load_game, player_label as player_label, stored_game as stored_game
-from .imports import (
-    CANNOT_REPLAY as CANNOT_REPLAY,
-    ImportBatch as ImportBatch,
-    damaged_imports as damaged_imports,
-    is_readable as is_readable,
-    name_folder as name_folder,
-    remove_name as remove_name,
-    stored_batches as stored_batches,
+from .bucket import Bucket as Bucket
+from .catalog import (
+    Catalog as Catalog,
+    Import as Import,
+    Source as Source,
+    rules_definition as rules_definition,
+)
+from .damage import (
+    DAMAGED as DAMAGED,
+    MISSING as MISSING,
+    UNIDENTIFIED as UNIDENTIFIED,
+    UNLISTED as UNLISTED,
+    Fault as Fault,
+    check_file as check_file,
+    checked_content as checked_content,
+    describe_faults as describe_faults,
+    note_faults as note_faults,
+)
+from .disk import replace_file as replace_file
+from .games import (
+    find_game as find_game,
+    game_of_row as game_of_row,
+    load_game as load_game,
+    start_of as start_of,
+    stored_game as stored_game,
+)
+from .labels import (
+    IMPORTED as IMPORTED,
+    find_label as find_label,
+    import_label as import_label,
+    is_import as is_import,
     unknown_import as unknown_import,
+    without_version as without_version,
 )
-from .index import index_content as index_content
-from .labels import find_label as find_label, without_version as without_version
-from .locking import locked as locked
-from .marker import is_store as is_store
-from .parquet import parquet_file as parquet_file
-from .place import (
-    CATALOG as CATALOG,
-    FORMAT as FORMAT,
-    INDEX as INDEX,
-    LOST as LOST,
-    TABLES as TABLES,
-    Place as Place,
+from .manifest import (
+    Snapshot as Snapshot,
+    read_manifest as read_manifest,
+    store_revision as store_revision,
+    without_retired as without_retired,
 )
-from .postmortems import (
-    joined_postmortems as joined_postmortems,
-    postmortem_files as postmortem_files,
-    postmortem_name as postmortem_name,
-    read_postmortems as read_postmortems,
-)
-from .records import json_content as json_content
-from .refusals import last_refusal as last_refusal, note_refusal as note_refusal
-from .rows import game_rows as game_rows, move_rows as move_rows
-from .runs import Run as Run, run_numbers as run_numbers
-from .schema import (
-    IMPORTED_SCHEMAS as IMPORTED_SCHEMAS,
+from .parquet import (
     SCHEMAS as SCHEMAS,
+    UNREADABLE as UNREADABLE,
+    rows_in as rows_in,
     unpack_line as unpack_line,
     unpack_moves as unpack_moves,
 )
+from .places import (
+    MANIFEST as MANIFEST,
+    Folder as Folder,
+    Place as Place,
+    Where as Where,
+    is_address as is_address,
+)
+from .rebuilding import rebuilt as rebuilt, spare_names as spare_names, spare_shards as spare_shards
+from .rows import game_rows as game_rows, move_rows as move_rows
+from .runs import (
+    Run as Run,
+    last_refusal as last_refusal,
+    note_refusal as note_refusal,
+    run_numbers as run_numbers,
+)
 from .shard_files import (
+    Identity as Identity,
     combined as combined,
-    described as described,
+    encoded as encoded,
+    handed_in as handed_in,
+    new_shard as new_shard,
+    postmortem_shard as postmortem_shard,
     read_rows as read_rows,
-    sound_content as sound_content,
-    stage_files as stage_files,
-    with_file as with_file,
+    with_files as with_files,
     with_runs as with_runs,
     with_totals as with_totals,
 )
@@ -63,15 +82,6 @@ from .shards import (
     gaps as gaps,
     keeping_order as keeping_order,
     total_bytes as total_bytes,
-)
-from .snapshot import Snapshot as Snapshot, store_revision as store_revision
-from .survey import (
-    OVERLAPPING as OVERLAPPING,
-    UNIDENTIFIED as UNIDENTIFIED,
-    UNLISTED as UNLISTED,
-    Fault as Fault,
-    Survey as Survey,
-    survey_store as survey_store,
 )
 from .user_sql.limits import (
     MAX_MEMORY as MAX_MEMORY,
@@ -87,9 +97,16 @@ from .user_sql.results import (
 )
 from .user_sql.values import as_json as as_json, as_text as as_text, write_csv as write_csv
 from .views import (
+    FALSE_PROOF as FALSE_PROOF,
     connect as connect,
     explaining_damage as explaining_damage,
     open_views as open_views,
     viewing as viewing,
 )
-from .writer import READERS_SECONDS as READERS_SECONDS, Writer as Writer, open_writer as open_writer
+from .writer import (
+    READERS_SECONDS as READERS_SECONDS,
+    SET_ASIDE as SET_ASIDE,
+    Writer as Writer,
+    locked as locked,
+    open_writer as open_writer,
+)

@@ -1,27 +1,23 @@
 """A store in an S3 bucket. It can be synced to and from, but not played into or queried."""
 
+import io
 import os
-import time
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import pyarrow as pa
 from pyarrow import fs
 
 from pipeline._errors import StoreError
-from pipeline._store.index import index_content
-from pipeline._store.marker import check_place
-from pipeline._store.place import FORMAT, INDEX, MARKER, TABLES
-from pipeline._store.records import json_content
-from pipeline._store.shards import ShardFiles
-from pipeline._store.survey import survey_store
+from pipeline._store.places import Place
 from sim import InputError
 
-_INDEX_SECONDS = 30  # how often the index is written while shards are being added
 
-
-class Bucket:
+class Bucket(Place):
     """Keys come from wherever AWS's own tools find them, such as AWS_ACCESS_KEY_ID."""
 
     def __init__(self, address: str, name: str) -> None:
@@ -42,38 +38,58 @@ class Bucket:
     def __str__(self) -> str:
         return f"s3://{self._root}"
 
+    def command(self, *words: str) -> str:
+        """No command but `sync` takes a bucket, so that is the cure for anything wrong with one."""
+        return shlex.join(["thieves", "sync", "SOUND_STORE", str(self)])
+
     def names(self, folder: str) -> Iterator[str]:
         files = (i for i in self._listing(f"{self._root}/{folder}", recursive=True) if i.is_file)
         return (i.path[len(self._root) + 1 :] for i in files if not i.base_name.startswith("."))
 
-    def has(self, name: str) -> bool:
-        return self._info(name).is_file
-
-    def read(self, name: str) -> bytes | None:
-        with self._reaching():
-            try:
-                with self._files.open_input_stream(f"{self._root}/{name}") as file:
-                    return file.read()
-            except FileNotFoundError:
-                return None
+    def size(self, name: str) -> int | None:
+        return self._info(name).size
 
     def modified(self, name: str) -> float:
         return self._info(name).mtime.timestamp()
 
-    def write(self, name: str, content: bytes) -> None:
-        with self._reaching(), self._files.open_output_stream(f"{self._root}/{name}") as file:
-            file.write(content)
+    def open(self, name: str) -> BinaryIO:
+        path = f"{self._root}/{name}"
+        with (
+            self._reaching(),
+            suppress(FileNotFoundError),
+            self._files.open_input_stream(path) as file,
+        ):
+            return io.BytesIO(file.read())
+        raise FileNotFoundError(name)
 
-    def edition(self) -> object:
-        return None  # nothing is ever removed from a bucket
+    def write(self, name: str, content: bytes) -> None:
+        def upload() -> None:
+            with self._files.open_output_stream(f"{self._root}/{name}") as file:
+                file.write(content)
+
+        # PyArrow commits an upload even if Ctrl-C cuts it short. Ctrl-C reaches no other thread.
+        with self._reaching(), ThreadPoolExecutor(1) as thread:
+            thread.submit(upload).result()
+
+    def stage(self, name: str, content: bytes) -> None:
+        """A bucket cannot rename a file, so it is written under its final name."""
+        self.write(name, content)
+
+    def publish(self, name: str) -> None:
+        pass
+
+    def remove(self, name: str) -> None:
+        """A backup's key need not be allowed to delete, since an unlisted file does no harm."""
+        with suppress(OSError):
+            self._files.delete_file(f"{self._root}/{name}")
 
     def check(self) -> None:
         bucket = self._root.partition("/")[0]
-        with self._reaching():
+        with suppress(OSError):  # a key that is limited to a prefix may not ask about the bucket
             if self._files.get_file_info(bucket).type == fs.FileType.NotFound:
                 raise InputError(f"There is no bucket {bucket}. Create it, or check its name.")
         entries = [info.base_name for info in self._listing(self._root, recursive=False)]
-        check_place(self, entries, f"the {self._argument}")
+        self._check_contents(entries, f"the {self._argument}")
 
     def _info(self, name: str) -> fs.FileInfo:
         with self._reaching():
@@ -103,27 +119,3 @@ def _options_from_environment() -> dict[str, str]:
     if server := os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"):
         options["endpoint_override"] = server
     return options
-
-
-class BucketWriter:
-    """An upload is whole or absent, and a survey finds any files that the index lacks.
-
-    So the files can go first, and the index need be written only now and then.
-    """
-
-    def __init__(self, bucket: Bucket) -> None:
-        self._bucket, self.before = bucket, survey_store(bucket)
-        self._shards, self._listed_at = list(self.before.shards), time.monotonic()
-        bucket.write(MARKER, json_content({"format": FORMAT}))
-
-    def add(self, files: ShardFiles) -> None:
-        shard, contents = files
-        for table in (table for table in TABLES if table in contents):
-            self._bucket.write(shard.name(table), contents[table])
-        self._shards.append(shard)
-        if time.monotonic() > self._listed_at + _INDEX_SECONDS:
-            self.write_index()
-
-    def write_index(self) -> None:
-        self._bucket.write(INDEX, index_content(self._shards))
-        self._listed_at = time.monotonic()

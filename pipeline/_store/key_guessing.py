@@ -12,7 +12,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from pipeline._store.catalog import SLUG_LENGTH, Definition, digest, slug, strategy_definition
+from pipeline._store.catalog import (
+    SLUG_LENGTH,
+    Definition,
+    digest,
+    rules_definition,
+    slug,
+    source_definition,
+)
 from sim import InputError, Rules, Strategy
 from sim._codes import BUILDS, SPACES
 from sim._rules import OPTIONS, presets
@@ -37,7 +44,7 @@ def _rule_sets(start: str) -> Iterator[Definition]:
     }
     for label in _labels(start, presets(), values):
         with suppress(InputError):
-            yield Rules.parse(label).to_dict()
+            yield rules_definition(Rules.parse(label))
 
 
 def _strategies(start: str) -> Iterator[Definition]:
@@ -55,7 +62,7 @@ def _as_in_each_release(strategy: Strategy) -> Iterator[Definition]:
     """An earlier release may have had an earlier version, and only the first parameters."""
     parameters = list(strategy.parameters.items())
     for version in range(1, strategy.version + 1):
-        definition = strategy_definition(replace(strategy, version=version))
+        definition = source_definition(replace(strategy, version=version))
         for count in range(len(parameters) + 1):
             yield definition | {"parameters": dict(parameters[:count])}
 

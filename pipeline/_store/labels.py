@@ -1,13 +1,18 @@
-"""Finding a strategy's label in the store from the name that a user gives it."""
+"""Finding the label of a strategy or an import in the store from the name that a user gives it."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sim import InputError, Strategy
+from sim._parsing import quoted, require_type
 from sim._strategies import PYTHON, StrategySpec, file_spec
 
+#: An import's label is this and its name. By itself, it stands for every import.
+IMPORTED = "imported:"
+_NAMES_LISTED = 10
 _PIN = re.compile(r"@(?:[0-9a-f]{8}|\d+)(?=\+|$)")
 
 
@@ -23,6 +28,8 @@ def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = T
         return _unless_changed(stored, Strategy.parse(spec).label, callable(spec))
     if spec in stored:
         return spec
+    if is_import(spec):
+        return _stored_import(stored, import_label(spec.removeprefix(IMPORTED)))
     if spec.startswith(f"{PYTHON}:"):
         return _only_version([label for label in stored if without_version(label) == spec], spec)
     match = file_spec(spec)
@@ -40,6 +47,31 @@ def find_label(stored: Collection[str], spec: StrategySpec, read_files: bool = T
         f"{path} has changed since it played. Run it again, or name a stored version: "
         f"{', '.join(versions[-5:])}."
     )
+
+
+def is_import(label: object) -> bool:
+    return isinstance(label, str) and label.startswith(IMPORTED)
+
+
+def import_label(name: str | None) -> str:
+    """The label of the import with this name, or with None, the one for every import."""
+    require_type(name, str | None, "name", "the name of an import, or None")
+    return IMPORTED + unicodedata.normalize("NFC", (name or "").strip())
+
+
+def unknown_import(label: str, stored: Collection[str]) -> InputError:
+    names = sorted(other.removeprefix(IMPORTED) for other in stored if is_import(other))
+    return InputError(
+        f"Nothing is imported as {quoted(label.removeprefix(IMPORTED))}. The store has "
+        f"{', '.join(map(quoted, names[:_NAMES_LISTED])) or 'none'}."
+    )
+
+
+def _stored_import(stored: Collection[str], label: str) -> str:
+    """If the store has imports, a name that matches none is more likely mistyped than new."""
+    if label != IMPORTED and label not in stored and any(map(is_import, stored)):
+        raise unknown_import(label, stored)
+    return label
 
 
 def _unless_changed(stored: Collection[str], label: str, is_function: bool) -> str:
@@ -75,4 +107,4 @@ def _is_called(label: str, name: str) -> bool:
 
 def without_version(label: str) -> str:
     """The label without its version or hash, which is the form that `--strategy` takes."""
-    return _PIN.sub("", label)
+    return label if is_import(label) else _PIN.sub("", label)

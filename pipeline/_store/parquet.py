@@ -1,40 +1,118 @@
-"""How Parquet files are encoded. Only encodings that all the common readers know are used."""
+"""The columns of the Parquet files, and how they are encoded. docs/tables.md says what they mean.
 
+Only encodings that all the common readers know are used.
+"""
+
+import struct
 from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline._store.schema import IMPORTED_SCHEMAS, SCHEMAS, WANTED
+from sim._codes import PLACES, Move, move_from_code
+
+
+def _required(**columns: pa.DataType) -> list[pa.Field]:
+    return [pa.field(name, kind, nullable=False) for name, kind in columns.items()]
+
+
+_BYTE = pa.uint8()
+
+WANTED_COUNTS = [f"wanted_{place.replace('-', '_')}" for place in PLACES]
+WANTED = pa.struct(_required(card=_BYTE, place=_BYTE, depth=_BYTE))
+_WANTED_LIST = pa.list_(pa.field("element", WANTED, nullable=False))
+
+SCHEMAS = {
+    "moves": pa.schema(
+        _required(seed=pa.int64(), ply=pa.uint16(), card=_BYTE)
+        + _required(source=_BYTE, target=_BYTE, home=_BYTE, stock=_BYTE, waste=_BYTE, spaces=_BYTE)
+    ),
+    "games": pa.schema(
+        [
+            *_required(seed=pa.int64(), run=pa.int32(), won=pa.bool_(), ending=_BYTE),
+            *_required(moves=pa.uint16(), home=_BYTE, stock=_BYTE, waste=_BYTE, spaces=_BYTE),
+            *_required(face_down=_BYTE, redeals_used=pa.uint16()),
+            pa.field("last_home_ply", pa.uint16()),
+            pa.field("last_home_stock", _BYTE),
+            pa.field("last_space_ply", pa.uint16()),
+            pa.field("last_space_stock", _BYTE),
+            *(pa.field(name, _BYTE) for name in ("cause", "key_card", "key_depth")),
+            pa.field("verdict", _BYTE),
+            pa.field("positions", pa.int64()),
+            *_required(**dict.fromkeys(WANTED_COUNTS, _BYTE)),
+            *_required(wanted=_WANTED_LIST, line=pa.binary()),
+        ]
+    ),
+    "postmortems": pa.schema(
+        [
+            *_required(seed=pa.int64(), run=pa.int32(), budget=pa.int64(), positions=pa.int64()),
+            pa.field("last_winnable_ply", pa.uint16()),
+            pa.field("first_lost_ply", pa.uint16()),
+            *(pa.field(name, pa.string()) for name in ("fatal_move", "fatal_kind", "saving_move")),
+            pa.field("winning_line", pa.string()),
+            *_required(least_drawn_after=pa.int32(), most_drawn_after=pa.int32()),
+            pa.field("conflicts", pa.int64()),
+        ]
+    ),
+}
+
+
+def _by_id(table: str, *dropped: str) -> list[pa.Field]:
+    kept = (field for field in SCHEMAS[table] if field.name not in ("seed", *dropped))
+    return [*_required(id=pa.string()), *kept]
+
+
+# An imported game is known by its id, and has some columns of its own.
+SCHEMAS |= {
+    "imported_moves": pa.schema(_by_id("moves")),
+    "imported_games": pa.schema(
+        [
+            *_by_id("games", "run", "verdict", "positions", "wanted"),
+            pa.field("player", pa.string()),
+            pa.field("seed", pa.int64()),
+            pa.field("position", pa.string()),  # as text, if there is no seed
+            *_required(undos=pa.int32(), peeked=pa.bool_(), abandoned=pa.bool_()),
+            *_required(fingerprint=pa.int64()),  # tells a repeat from another game with its id
+            pa.field("deal", pa.int64()),  # a hash of the starting position
+            pa.field("wanted", _WANTED_LIST),
+        ]
+    ),
+    "imported_postmortems": pa.schema([*_by_id("postmortems", "run"), ("run", pa.int32())]),
+}
+
+#: By table, the columns that files of an earlier release may lack. They read as null there.
+ADDED_COLUMNS = {
+    "postmortems": ("conflicts",),
+    "imported_games": ("deal", "wanted"),
+    "imported_postmortems": ("run",),
+}
 
 #: What PyArrow raises for content that is not a sound file with the expected columns.
-UNREADABLE = (OSError, ValueError, TypeError, pa.ArrowException)
+UNREADABLE = (OSError, ValueError, TypeError, LookupError, pa.ArrowException)
 _DELTA, _PLAIN = "DELTA_BINARY_PACKED", "PLAIN"
+_WANTED_ENCODINGS = {f"wanted.list.element.{field.name}": (_DELTA, "lz4") for field in WANTED}
+_MOVE_ENCODINGS = {
+    "ply": (_PLAIN, "lz4"),
+    "card": (_DELTA, "none"),
+    "source": (_DELTA, "lz4"),
+    "target": (_DELTA, "none"),
+    "home": (_DELTA, "lz4"),
+    "stock": (_DELTA, "zstd"),
+    "waste": (_DELTA, "zstd"),
+    "spaces": (_PLAIN, "lz4"),
+}
 #: Encoding is half of a run's time, so the large columns each have the encoding and compression
 #: that was quickest for its size. Any other column has a dictionary, which DuckDB reads quickest.
 #: Fastparquet fails on nulls in a delta column, and on an empty dictionary that is not compressed.
 _ENCODINGS = {
-    "moves": {
-        "seed": (_PLAIN, "lz4"),
-        "ply": (_PLAIN, "lz4"),
-        "card": (_DELTA, "none"),
-        "source": (_DELTA, "lz4"),
-        "target": (_DELTA, "none"),
-        "home": (_DELTA, "lz4"),
-        "stock": (_DELTA, "zstd"),
-        "waste": (_DELTA, "zstd"),
-        "spaces": (_PLAIN, "lz4"),
-    },
-    "games": {
-        "seed": (_DELTA, "none"),
-        "line": (_PLAIN, "zstd"),
-        **{f"wanted.list.element.{field.name}": (_DELTA, "lz4") for field in WANTED},
-    },
+    "moves": {"seed": (_PLAIN, "lz4")} | _MOVE_ENCODINGS,
+    "games": {"seed": (_DELTA, "none"), "line": (_PLAIN, "zstd")} | _WANTED_ENCODINGS,
     "postmortems": {"winning_line": (_PLAIN, "zstd")},
-    "imported_games": dict.fromkeys(("id", "position", "line"), (_PLAIN, "zstd")),
+    "imported_moves": _MOVE_ENCODINGS,
+    "imported_games": dict.fromkeys(("id", "position", "line"), (_PLAIN, "zstd"))
+    | _WANTED_ENCODINGS,
+    "imported_postmortems": {"winning_line": (_PLAIN, "zstd")},
 }
-_ENCODINGS["imported_moves"] = {k: v for k, v in _ENCODINGS["moves"].items() if k != "seed"}
-_ENCODINGS["imported_postmortems"] = _ENCODINGS["postmortems"]
 
 
 def parquet_file(
@@ -42,8 +120,7 @@ def parquet_file(
     row_groups: Iterable[pa.Table | pa.RecordBatch],
     footer: Mapping[str, str] | None = None,
 ) -> bytes:
-    schema, sink = (SCHEMAS | IMPORTED_SCHEMAS)[table], pa.BufferOutputStream()
-    columns = _ENCODINGS[table]
+    schema, sink, columns = SCHEMAS[table], pa.BufferOutputStream(), _ENCODINGS[table]
     others = [f.name for f in schema if not pa.types.is_nested(f.type) and f.name not in columns]
     codecs = {name: codec for name, (_, codec) in columns.items()}
     with pq.ParquetWriter(
@@ -66,3 +143,22 @@ def parquet_file(
 def open_parquet(content: bytes) -> pq.ParquetFile:
     """Reading from it checks each page's checksum, where the file has them."""
     return pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+
+
+def rows_in(content: bytes, table: str, columns: Iterable[str] | None = None) -> pa.Table:
+    """Some or all of a file's columns, as they are in today's files."""
+    file, names = open_parquet(content), list(columns or SCHEMAS[table].names)
+    lacking = set(ADDED_COLUMNS.get(table, ())) - set(file.schema_arrow.names)
+    rows = file.read([name for name in names if name not in lacking], use_threads=False)
+    schema = pa.schema(map(SCHEMAS[table].field, names))
+    arrays = [pa.nulls(len(rows), f.type) if f.name in lacking else rows[f.name] for f in schema]
+    return pa.Table.from_arrays(arrays, names).cast(schema)
+
+
+def unpack_line(line: bytes) -> list[int]:
+    """Decode a game's `line` column, which is its packed move list, into move codes."""
+    return [code for (code,) in struct.iter_unpack("<H", line)]
+
+
+def unpack_moves(line: bytes) -> list[Move]:
+    return list(map(move_from_code, unpack_line(line)))

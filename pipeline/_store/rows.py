@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from pipeline._store.schema import SCHEMAS, WANTED, WANTED_COUNTS
+from pipeline._store.parquet import SCHEMAS, WANTED, WANTED_COUNTS
 from sim._codes import WON
 from sim._compile import Array
 from sim._engine import NEVER, Rows

@@ -1,29 +1,34 @@
-"""The record of each run."""
+"""The record of each run, and the note of one that could not start."""
 
 import os
 import re
 import socket
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import NamedTuple
 
 import psutil
 
-from pipeline._store.place import Place
-from pipeline._store.records import json_content, parsed_json
+from pipeline._errors import StoreError
+from pipeline._store.disk import write_file
+from pipeline._store.places import Folder, Place, Where, json_content, parsed_json
 from pipeline._store.shards import Shard, total_bytes
+from sim import InputError
 
 _CLOCK_SLACK = 60  # seconds by which setting the clock may shift a process's start time
+_REFUSAL = ".refused.json"
 
 
 @dataclass(frozen=True)
 class Run:
     run: int
     study: str | None
-    status: (
-        str  # running, finished, interrupted, failed, crashed, or unknown if its record was lost
-    )
+    #: "running", "finished", "interrupted", "failed", "crashed", or "unknown" if it was lost.
+    status: str
     started: str
     finished: str | None
     games_asked: int | None  # this and the next are None if a time or a precision sets them
@@ -72,7 +77,7 @@ class Run:
 
     def tallied(self, shards: Iterable[Shard]) -> "Run":
         """Return a copy whose counts are computed from the shards that this run wrote."""
-        own = [shard for shard in shards if shard.run == self.run]
+        own = [shard for shard in shards if shard.run == self.run and shard.kind == "games"]
         return replace(
             self,
             games_played=sum(shard.games for shard in own),
@@ -92,8 +97,15 @@ class Run:
         except psutil.Error as error:
             return isinstance(error, psutil.NoSuchProcess)
 
-    def write(self, place: Place) -> None:
-        place.write(run_name(self.run), json_content(vars(self)))
+    @property
+    def failure(self) -> str | None:
+        """Its error, or else why it stored nothing although it had work to do."""
+        if self.error or self.games_played or self.postmortems:
+            return self.error
+        return {
+            "time": "It ran out of time before it finished any game.",
+            "size": "It stored nothing, because the store has reached its size limit.",
+        }.get(self.ended_by or "")
 
 
 def now() -> str:
@@ -119,3 +131,39 @@ def read_run(place: Place, number: int) -> Run | None:
     except (ValueError, TypeError):
         return None
     return run if run.run == number and all(time.tzinfo for time in times) else None
+
+
+class Refusal(NamedTuple):
+    time: str
+    error: str
+
+    def __str__(self) -> str:
+        return f"A run could not start at {self.time[:19]} UTC: {self.error}"
+
+
+def note_refusal(data: Where, error: str) -> None:
+    """Nothing is written unless `data` is a store already. This needs no lock, and never fails.
+
+    The note is written in place, so that on a full disk at least an empty one is left. A command
+    that was typed at a terminal leaves no note, because its user has seen the error.
+    """
+    if os.isatty(0) and sys.stderr.isatty():
+        return
+    with suppress(InputError, StoreError, OSError):
+        (folder := Folder(data)).check()
+        if folder.is_store():
+            write_file(folder.root / _REFUSAL, json_content(Refusal(now(), error)._asdict()))
+
+
+def last_refusal(place: Place) -> Refusal | None:
+    """None if a run has started or ended since."""
+    with suppress(TypeError):
+        return Refusal(**parsed_json(place.read(_REFUSAL)))
+    with suppress(OSError):
+        noted = datetime.fromtimestamp(place.modified(_REFUSAL), UTC).isoformat()
+        return Refusal(noted, "The reason could not be written down. The disk may be full.")
+    return None
+
+
+def forget_refusal(place: Place) -> None:
+    place.remove(_REFUSAL)

@@ -1,90 +1,113 @@
-"""Shards. Each holds the games of one pairing (a rule set and a strategy) for a range of seeds."""
+"""Shards, which are the entries of the manifest.
 
-import re
+A shard is a set of files that enter the store together. It belongs to one *pairing*, which is a
+rule set and a strategy or an import. It holds either some games and their moves, or some
+post-mortems. A strategy's shard of games has a range of seeds.
+"""
+
 from bisect import bisect_right, insort
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple
 
-from pipeline._store.folder import Folder
+from pipeline._store.places import FORMAT
 
 WON_SEEDS = 8
 #: Shares of games are counted in thousandths, so this value means all of them.
 EVERY_GAME = 1000
 # Close to EVERY_GAME divided by the golden ratio, which spreads the kept seeds evenly in any range.
 _SPREAD = 619
-_GAMES_FILE = re.compile(
-    r"games/rules_key=([a-z0-9-]+)/strategy_key=([a-z0-9-]+)/([0-9]{19})-([1-9][0-9]*)\.parquet"
-)
 
-#: The catalog's keys for a rule set and a strategy.
+#: The catalog's keys for a rule set and a source of games.
 Keys = tuple[str, str]
+
+
+class StoredFile(NamedTuple):
+    name: str
+    size: int
+    checksum: int  # its CRC-32
 
 
 @dataclass(frozen=True)
 class Shard:
     rules_key: str
-    strategy_key: str
+    source_key: str
+    #: Imported games have no range of seeds. Their shard has a hash of 56 bits here, which stays
+    #: the same in every copy of it.
     first_seed: int
     games: int
-    run: int
+    run: int = 0  # the latest that added to it, or 0 for imported games
+    imported: bool = False
     moves: int = 0
     # These three let win rates be read without opening a file.
     wins: int = 0
     home: int = 0  # cards on the foundations at the end, summed over its games
     won_seeds: list[int] = field(default_factory=list)  # the seeds of its first WON_SEEDS wins
+    #: False if the manifest was rebuilt while its games could not be read, so it has no totals.
+    is_counted: bool = True
     #: Time spent playing, without the writing of files. None if that record has been lost.
     cpu_seconds: float | None = 0.0
     #: The share of games, in thousandths, that have rows in `moves`. See `keeping_order`.
     keeps: int = EVERY_GAME
     kept_games: int = 0
-    sizes: dict[str, int] = field(default_factory=dict)  # bytes, for each table that has a file
-    checksums: dict[str, int] = field(default_factory=dict)  # each file's CRC-32, by table
-    format: int = 1  # of its oldest file
+    #: By table: "games" and perhaps "moves", or else "postmortems".
+    files: dict[str, StoredFile] = field(default_factory=dict)
+    format: int = FORMAT  # of its oldest file
 
-    @classmethod
-    def named(cls, name: str) -> Self | None:
-        """What the name of a `games` file says of its shard. None for any other name."""
-        match = _GAMES_FILE.fullmatch(name)
-        return match and cls(match[1], match[2], int(match[3]), int(match[4]), run=0)
+    @property
+    def kind(self) -> str:
+        return "postmortems" if "postmortems" in self.files else "games"
+
+    @property
+    def name(self) -> str:
+        """That of its main file, which no other shard has."""
+        return self.files[self.kind].name
+
+    @property
+    def names(self) -> list[str]:
+        return [file.name for file in self.files.values()]
 
     @property
     def keys(self) -> Keys:
-        return self.rules_key, self.strategy_key
+        return self.rules_key, self.source_key
 
     @property
     def seeds(self) -> range:
         return range(self.first_seed, self.first_seed + self.games)
 
-    def overlaps(self, seeds: range) -> bool:
-        return self.first_seed < seeds.stop and seeds.start < self.seeds.stop
+    @property
+    def game_column(self) -> str:
+        """The column that says which game a row of its files is about."""
+        return "id" if self.imported else "seed"
 
-    def blank(self, seeds: range) -> "Shard":
-        """A shard of the same pairing and run for these seeds, with no files yet."""
-        return Shard(*self.keys, seeds.start, len(seeds), self.run, keeps=self.keeps)
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its files lack a footer that says whose games they hold."""
+        return self.format < (3 if self.imported or self.kind == "postmortems" else 2)
+
+    def schema_name(self, table: str) -> str:
+        return f"imported_{table}" if self.imported else table
+
+    def file_name(self, table: str, checksum: int) -> str:
+        """With its checksum in its name, a file never takes the place of a different one."""
+        end = f"{self.first_seed:019}-{self.games}-{checksum:08x}.parquet"
+        if self.imported:
+            return f"imported/{self.source_key}/{self.rules_key}/{table}-{end}"
+        return f"{table}/rules_key={self.rules_key}/strategy_key={self.source_key}/{end}"
+
+    def overlaps(self, seeds: range) -> bool:
+        return self.first_seed < seeds.stop and seeds.start < self.first_seed + self.games
+
+    def blank(self, seeds: range | None = None) -> "Shard":
+        """A shard of the same pairing and run, for these seeds or its own, with no files yet."""
+        seeds = self.seeds if seeds is None else seeds
+        return Shard(*self.keys, seeds.start, len(seeds), self.run, self.imported, keeps=self.keeps)
 
     def without_moves(self) -> "Shard":
-        sizes, checksums = {"games": self.sizes["games"]}, {"games": self.checksums["games"]}
-        return replace(self, keeps=0, kept_games=0, sizes=sizes, checksums=checksums)
-
-    def name(self, table: str) -> str:
-        return (
-            f"{table}/rules_key={self.rules_key}/strategy_key={self.strategy_key}"
-            f"/{self.first_seed:019}-{self.games}.parquet"
-        )
-
-    def names(self) -> list[str]:
-        return [self.name(table) for table in self.sizes]
-
-    def staged_name(self, table: str) -> str:
-        return f"{self.run}.{self.rules_key}.{self.strategy_key}.{self.first_seed}.{table}"
-
-    def path(self, folder: Folder, table: str) -> Path:
-        return folder.root / self.name(table)
+        return replace(self, keeps=0, kept_games=0, files={"games": self.files["games"]})
 
 
-#: A shard, and the content of each of its files that is not in the staging folder already.
+#: A shard, and by table, the content of each of its files that is not staged or stored already.
 ShardFiles = tuple[Shard, dict[str, bytes]]
 
 
@@ -97,12 +120,14 @@ def keeping_order(seeds: Any) -> Any:
 
 
 def count_kept(seeds: range, keeps: int) -> int:
+    if keeps == EVERY_GAME:
+        return len(seeds)
     thousands, rest = divmod(len(seeds), EVERY_GAME)
     return thousands * keeps + sum(keeping_order(seed) < keeps for seed in seeds[:rest])
 
 
 def total_bytes(shards: Iterable[Shard]) -> int:
-    return sum(sum(shard.sizes.values()) for shard in shards)
+    return sum(file.size for shard in shards for file in shard.files.values())
 
 
 def by_keys(shards: Iterable[Shard]) -> dict[Keys, list[Shard]]:
@@ -125,17 +150,17 @@ def gaps(seeds: range, shards: Sequence[Shard]) -> Iterator[range]:
 
 
 class Coverage:
-    """The seeds that each pairing has, as shards that do not overlap."""
+    """The games that each pairing has, as shards that do not overlap."""
 
     def __init__(self, shards: Iterable[Shard] = ()) -> None:
-        self._shards = by_keys(shards)
+        self._shards = by_keys(shard for shard in shards if shard.kind == "games")
 
     def lacking(self, shard: Shard) -> list[range]:
         """The seeds of this shard that are not covered."""
         held = self._shards.get(shard.keys, [])
         first, last = (
             bisect_right(held, seed, key=lambda other: other.first_seed)
-            for seed in (shard.seeds[0], shard.seeds[-1])
+            for seed in (shard.first_seed, shard.seeds.stop - 1)
         )
         return list(gaps(shard.seeds, held[max(first - 1, 0) : last]))
 

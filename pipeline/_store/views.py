@@ -1,4 +1,4 @@
-"""The DuckDB views over a store."""
+"""The DuckDB views over a store. The files in `sql/` define those that read Parquet."""
 
 import json
 import re
@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from pipeline._errors import StoreError
-from pipeline._store.file_views import add_file_views
-from pipeline._store.folder import Folder, Where
-from pipeline._store.imported_views import add_imported_views
-from pipeline._store.imports import CANNOT_REPLAY
-from pipeline._store.literals import list_literal, literal
-from pipeline._store.shard_files import damaged_file
-from pipeline._store.snapshot import Snapshot
-from sim import Rules
+from pipeline._store.damage import Fault, describe_faults, note_faults
+from pipeline._store.filesystem import ROOT, StoreFiles
+from pipeline._store.labels import IMPORTED
+from pipeline._store.manifest import Snapshot
+from pipeline._store.parquet import ADDED_COLUMNS, SCHEMAS
+from pipeline._store.places import Folder, Place, Where
+from pipeline._store.shards import total_bytes
+from sim import InputError, Rules, Strategy
 from sim._codes import (
     CARD_CODES,
     CARD_NAMES,
@@ -38,17 +39,16 @@ from sim._parsing import format_value
 from sim._rules import OPTIONS
 from sim._strategies import BUILT_INS, PYTHON
 
+FALSE_PROOF = "wrong, because it calls a deal unwinnable that a stored game wins"
+
 _SQL = Path(__file__).with_name("sql")
-_SHARD_FILE = re.compile(r"(games|moves|postmortems)[/\\]rules_key=\S+\.parquet")
-_IMPORTED_FILE = re.compile(r"imported[/\\]\S+-\w+\.parquet")
-_KINDS_OF_GAME = {
-    "": {"game": "rules, strategy, seed", "run": "run,", "latest": "run"},
-    "imported_": {
-        "game": "name, id, rules",
-        "run": "",
-        "latest": "conflicts desc nulls last, budget",
-    },
-}
+# A hash of the id picks a sample of imported games, whatever the order of their file.
+_ID = "id as game, ('0x' || md5(id)[:15])::bigint as turn"
+_SEED = "seed as game, seed as turn"
+_NOT_A_PERSONS = """seed as deal, null::varchar as position, null::varchar as player,
+    0 as undos, false as peeked, false as abandoned"""
+_NOT_A_STRATEGYS = "null::integer as run, null::utinyint as verdict"
+_OUR_ERROR = re.compile(r"\b(StoreError|InputError): (.*)")
 _TYPES = {bool: "boolean", int: "bigint", float: "double", str: "varchar"}
 _MIXED_OPTIONS = ("depth", "face_down", "redeals")  # not always one number, so given as text
 _NAMES: dict[str, Sequence[str | None]] = {
@@ -99,48 +99,45 @@ def connect(data: Where = None) -> duckdb.DuckDBPyConnection:
 
 
 def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
-    if snapshot.warning:
-        warnings.warn(snapshot.warning, stacklevel=1)
+    if snapshot.unusable:
+        raise StoreError(describe_faults(snapshot.place, snapshot.unusable))
     # DuckDB makes this folder only if a query outgrows memory, and removes it on closing.
     spill = Path(tempfile.gettempdir(), f"thieves-lab-{uuid.uuid4().hex}")
-    connection = duckdb.connect(
-        config={"autoinstall_known_extensions": False, "temp_directory": str(spill)}
-    )
+    settings: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "temp_directory": str(spill),
+        "async_threads": 0,  # the files are read through Python, where more threads only queue
+    }
+    connection = duckdb.connect(config=settings)
     # In a notebook without ipywidgets the bar is off already, and DuckDB refuses to set it.
     if connection.execute("select current_setting('enable_progress_bar')").fetchone() == (True,):
         connection.execute("set enable_progress_bar = false")
     # With this optimiser, DuckDB 2.0.1 gives wrong totals for a window over a grouped view.
     connection.execute("set global disabled_optimizers = 'window_self_join'")
     # DuckDB's caches of files gain little here, and would take 60 kB of memory for each shard.
-    connection.execute("set global enable_external_file_cache = false; create schema _store")
-    for what, names in _NAMES.items():
-        connection.execute(
-            f"create macro _store.{what}_name(code) as {list_literal(names)}[code + 1]"
-        )
-    add_file_views(connection, snapshot)
-    add_imported_views(connection, snapshot.folder)
-    for view, sql in _public_views():
-        connection.execute(f"create view {view} as\n{sql}")
-    _add_rule_sets(connection, snapshot.catalog.rule_sets)
+    connection.execute("set global enable_external_file_cache = false")
+    connection.execute("create schema _store; create schema _imports")
+    macros = {f"{what}_name(code)": f"{_list(names)}[code + 1]" for what, names in _NAMES.items()}
+    macros["import_name(label)"] = f"label[{len(IMPORTED) + 1}:]"
+    macros["folder()"] = _literal(str(snapshot.place))
+    for name, body in macros.items():
+        connection.execute(f"create macro _store.{name} as {body}")
+    _add_file_views(connection, snapshot)
+    for store in ("_store", "_imports"):
+        connection.execute((_SQL / "either_kind.sql").read_text("utf-8").replace("{store}", store))
+    connection.execute((_SQL / "public_views.sql").read_text("utf-8"))
+    _add_rule_sets(connection, dict.fromkeys(rules for rules, _ in _played(snapshot)))
     _add_strategies(connection, snapshot)
     _add_shards(connection, snapshot)
-    connection.execute(f"create macro _store.folder() as {literal(str(snapshot.folder))}")
     runs = (vars(r) | {"started_at": r.started, "finished_at": r.finished} for r in snapshot.runs)
-    _add_rows(connection, "runs", _RUN_COLUMNS, runs)
+    _add_rows(connection, "_store.runs", _RUN_COLUMNS, runs)
+    for view in ("rule_sets", "strategies", "shards", "runs"):
+        connection.execute(f"create view {view} as from _store.{view}")
     return connection
 
 
-def _public_views() -> Iterator[tuple[str, str]]:
-    """Each name and query. A file with `{source}` in it serves our own games and imported ones."""
-    for path in sorted(_SQL.glob("*.sql")):
-        sql = path.read_text(encoding="utf-8")
-        for prefix, fields in _KINDS_OF_GAME.items() if "{source}" in sql else [("", {})]:
-            view = prefix + path.stem
-            yield view, sql.format(source=f"_store.{view}", **fields) if fields else sql
-
-
 @contextmanager
-def viewing(store: Folder | Snapshot) -> Iterator[duckdb.DuckDBPyConnection]:
+def viewing(store: Place | Snapshot) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the views for a `with` block, in which a damaged file raises `StoreError`."""
     snapshot = store if isinstance(store, Snapshot) else Snapshot.take(store)
     with explaining_damage(), open_views(snapshot) as connection:
@@ -149,7 +146,7 @@ def viewing(store: Folder | Snapshot) -> Iterator[duckdb.DuckDBPyConnection]:
 
 @contextmanager
 def explaining_damage() -> Iterator[None]:
-    """Turn DuckDB's error about a store's file into a `StoreError` that says how to repair it."""
+    """DuckDB wraps the errors that our own code raises during a query. This unwraps them."""
     try:
         yield
     except RuntimeError as error:
@@ -157,15 +154,77 @@ def explaining_damage() -> Iterator[None]:
             raise KeyboardInterrupt from None
         raise
     except duckdb.Error as error:
-        if "No files found" in str(error) or "No such file" in str(error):
-            hint = "If the store was being pruned, just try again."
-        else:
-            hint = ""
-        if shard := _SHARD_FILE.search(str(error).split("\nLINE ")[0]):
-            raise StoreError(f"{damaged_file(shard[0])}\n{hint}".strip()) from None
-        if imported := _IMPORTED_FILE.search(str(error).split("\nLINE ")[0]):
-            raise StoreError(f"{imported[0]} is damaged or missing. {CANNOT_REPLAY}") from None
+        if ours := _OUR_ERROR.search(str(error).split("\nLINE ")[0]):
+            raise (StoreError if ours[1] == "StoreError" else InputError)(ours[2]) from None
         raise
+
+
+def _add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
+    """The first layer, which has the files' own columns, their labels, and their `file`."""
+    connection.register_filesystem(files := StoreFiles(snapshot))
+    rules, sources = (_list(pair[side] for pair in files.labels.values()) for side in (0, 1))
+    pairing = "split_part(filename, '/', 4)::integer"
+
+    def rows(table: str, choice: str, columns: str) -> str:
+        schema = f", schema = {_schema(table)}" if table in ADDED_COLUMNS else ""
+        return f"""select {rules}[{pairing}] as rules, {sources}[{pairing}] as strategy,
+            filename as file, * exclude (filename), {columns}
+        from read_parquet(
+            '{ROOT}{table}/' || {choice} || '/*', filename = true, hive_partitioning = false{schema}
+        )"""
+
+    imported = rows("imported_games", "choice", f"{_ID}, {_NOT_A_STRATEGYS}")
+    # Files of format 2 have no `deal`.
+    deal = "coalesce(deal, (hash(seed, position) >> 1)::bigint)"
+    for name, query in {
+        "_store.game_files": rows("games", "choice", f"{_SEED}, {_NOT_A_PERSONS}"),
+        "_imports.game_files": f"select * replace ({deal} as deal) from ({imported})",
+    }.items():
+        connection.execute(f"create macro {name}(choice) as table {query}")
+    for name, query in {
+        "_store.every_move": rows("moves", "'all'", _SEED),
+        "_store.moves": rows("sampled_moves", "'with-rows'", _SEED),
+        "_store.postmortem_files": rows("postmortems", "'all'", _SEED),
+        "_imports.moves": rows("imported_moves", "'all'", _ID),
+        "_imports.postmortem_files": rows("imported_postmortems", "'all'", _ID),
+    }.items():
+        connection.execute(f"create view {name} with (defer_binding) as {query}")
+
+    def false_proof(seed: int) -> str:
+        """A user's query can call this too, so it looks for itself."""
+        query = "select proof_of_loss, min(seed) from _store.deals where has_false_proof group by 1"
+        with viewing(snapshot) as own:
+            proofs = [(files.stored_file(path), s) for path, s in own.execute(query).fetchall()]
+        faults = [Fault(file.name, f"{FALSE_PROOF} (seed {s})") for file, s in proofs if file]
+        if not faults:
+            raise InputError(f"Seed {seed} has no false proof.")
+        note_faults(snapshot.place, faults)
+        raise StoreError(describe_faults(snapshot.place, faults))
+
+    types: Any = ["bigint"], "varchar"
+    connection.create_function("_store_false_proof", false_proof, *types)
+
+
+def _schema(table: str) -> str:
+    """SQL for `read_parquet`'s `schema` option, so that a column that a file lacks is null."""
+    entries = (
+        f"'{f.name}': {{name: '{f.name}', type: '{_sql_type(f.type)}', default_value: null}}"
+        for f in SCHEMAS[table]
+    )
+    return f"map {{{', '.join(entries)}}}"
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    """Handing DuckDB an Arrow table to find this out would load pandas, which takes a second."""
+    if pa.types.is_list(kind):
+        return f"{_sql_type(kind.value_type)}[]"
+    if pa.types.is_struct(kind):
+        return f"struct({', '.join(f'{field.name} {_sql_type(field.type)}' for field in kind)})"
+    return str(kind)  # DuckDB knows the names of the simple types, such as uint8
+
+
+def _played(snapshot: Snapshot) -> list[tuple[Rules, Strategy]]:
+    return [(r, source) for r, source in snapshot.by_pairing if isinstance(source, Strategy)]
 
 
 def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Rules]) -> None:
@@ -179,7 +238,7 @@ def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Ru
         | {name: format_value(getattr(rules, name)) for name in _MIXED_OPTIONS}
         for rules in rule_sets
     )
-    _add_rows(connection, "rule_sets", columns, rows)
+    _add_rows(connection, "_store.rule_sets", columns, rows)
 
 
 def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
@@ -193,37 +252,47 @@ def _add_strategies(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
         ({} if strategy.name == PYTHON else record["parameters"])
         | record
         | {"strategy": strategy.label, "origin": strategy.origin or None}
-        for strategy, key in snapshot.catalog.strategies.items()
-        for record in [snapshot.catalog.definitions[key]]
+        for strategy in dict.fromkeys(strategy for _, strategy in _played(snapshot))
+        for record in [snapshot.catalog.definitions[snapshot.catalog.sources[strategy]]]
     )
-    _add_rows(connection, "strategies", columns, rows)
+    _add_rows(connection, "_store.strategies", columns, rows)
 
 
 def _add_shards(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:
     columns = {"rules": "varchar", "strategy": "varchar", "run": "integer", "cpu_seconds": "double"}
     columns |= dict.fromkeys(("first_seed", "games", "kept_games", "moves", "bytes"), "bigint")
     columns |= {"wins": "bigint", "home": "bigint", "won_seeds": "bigint[]"}
-    rows = (
-        {key: getattr(shard, key, None) for key in columns}
-        | labels
-        | {"bytes": sum(shard.sizes.values())}
-        for (rules, strategy), shards in snapshot.by_pairing().items()
-        for labels in [{"rules": rules.label, "strategy": strategy.label}]
-        for shard in shards
-    )
-    _add_rows(connection, "shards", columns, rows)
+    rows: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
+    for (rules, source), shards in snapshot.by_pairing.items():
+        labels = {"rules": rules.label, "strategy": source.label}
+        rows[shards[0].imported] += (
+            {key: getattr(shard, key, None) for key in columns}
+            | labels
+            | {"bytes": total_bytes([shard])}
+            for shard in shards
+        )
+    _add_rows(connection, "_store.shards", columns, rows[False])
+    _add_rows(connection, "_imports.shards", columns, rows[True])
 
 
 def _add_rows(
     connection: duckdb.DuckDBPyConnection,
-    view: str,
+    table: str,
     columns: dict[str, str],
     rows: Iterable[dict[str, Any]],
 ) -> None:
-    """Create a view over a private table. A registered frame would be invisible to cursors."""
-    content, shape = literal(json.dumps(list(rows))), literal(json.dumps([columns]))
+    """A registered frame would be invisible to cursors, so this creates a table."""
+    content, shape = _literal(json.dumps(list(rows))), _literal(json.dumps([columns]))
     connection.execute(
-        f"""create table _store.{view} as
-        select unnest(entry) from (select unnest(from_json({content}, {shape})) as entry);
-        create view {view} as from _store.{view}"""
+        f"""create table {table} as
+        select unnest(entry) from (select unnest(from_json({content}, {shape})) as entry)"""
     )
+
+
+def _list(texts: Iterable[str | None]) -> str:
+    return f"([{', '.join(map(_literal, texts))}]::varchar[])"
+
+
+def _literal(text: str | None) -> str:
+    """For the statements that cannot take parameters, such as views."""
+    return "null" if text is None else "'" + text.replace("'", "''") + "'"

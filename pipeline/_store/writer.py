@@ -1,186 +1,224 @@
-"""Writing to a store. A writer first finishes what a crash left undone, and mends the records."""
+"""Writing to a store. Every change is one `Writer.commit`, which a crash leaves done or undone."""
 
+import errno
+import os
+import socket
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 
-from pipeline._store.catalog import Catalog
-from pipeline._store.disk import make_folder, move_file, replace_file, write_file
-from pipeline._store.folder import Folder
-from pipeline._store.index import index_content, read_index
-from pipeline._store.locking import locked
-from pipeline._store.parquet import parquet_file
-from pipeline._store.place import CATALOG, FORMAT, INDEX, LOST, MARKER, RETIRING, TABLES
-from pipeline._store.records import json_content, retiring_names
-from pipeline._store.refusals import forget_refusal
-from pipeline._store.runs import Run, now, run_name
-from pipeline._store.schema import SCHEMAS
-from pipeline._store.shard_files import stage_files
-from pipeline._store.shards import Coverage, Keys, Shard, ShardFiles
-from pipeline._store.snapshot import Snapshot
-from sim import Rules, Strategy
+from filelock import FileLock, Timeout
+
+from pipeline._argument_names import argument
+from pipeline._errors import StoreError
+from pipeline._store.catalog import by_section
+from pipeline._store.damage import forget_faults
+from pipeline._store.disk import make_folder
+from pipeline._store.manifest import read_manifest
+from pipeline._store.places import (
+    CATALOG,
+    MANIFEST,
+    STAGING,
+    TABLE_FOLDERS,
+    Folder,
+    Place,
+    json_content,
+    staged_name,
+)
+from pipeline._store.rebuilding import EARLIER_RECORDS, JOURNAL, journal_names, rebuilt
+from pipeline._store.runs import Run, forget_refusal, now, read_run, run_name, run_numbers
+from pipeline._store.shards import Shard, ShardFiles
 
 #: How long queries that are under way get to finish before their files are deleted.
 READERS_SECONDS = 3
+SET_ASIDE = "damaged"
+#: A commit rewrites the whole manifest, so shards that come quickly are committed several at once,
+#: to keep commits within this share of the time.
+_COMMIT_SHARE = 0.02
 
 
 @contextmanager
-def open_writer(folder: Folder, task: str = "run") -> Iterator["Writer"]:
-    with locked(folder, task):
-        yield Writer(folder)
+def open_writer(place: Place, task: str = "run") -> Iterator["Writer"]:
+    """Whatever has been added is committed at the end of the `with` block, even after an error."""
+    with locked(place, task):
+        writer = Writer(place)
+        try:
+            yield writer
+        except (Exception, KeyboardInterrupt):
+            with suppress(OSError, StoreError):  # the first error is the one to report
+                writer.close()
+            raise
+        writer.close()
 
 
 class Writer:
-    """Make one only while the store is `locked`."""
+    """Make one only while the store is `locked`. It first finishes what a crash left undone."""
 
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
-        self._write_if_changed(MARKER, json_content({"format": FORMAT}))
-        make_folder(folder.staging)
-        #: The store as it was when the writer opened, or when `refresh` was last called.
-        self.before = self._settle()
-        for run in self.before.runs:
-            if run.status in ("running", "crashed", "unknown"):
-                # We hold the lock, so a run that seems to be going on must have crashed.
-                ended = replace(run, status=run.status.replace("running", "crashed"))
-                self._write_if_changed(run_name(run.run), json_content(vars(ended)))
-        if any(run.status in ("running", "unknown") for run in self.before.runs):
-            self.before = Snapshot.take(folder)
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self._waiting: list[Shard] = []
+        self._next_commit = 0.0
+        place.check()
+        listed = read_manifest(place)
+        #: The store as of the last commit.
+        self.store = listed or rebuilt(place)
+        self.catalog = self.store.catalog
+        self._finish_journal()
+        self._empty_staging()
+        # We hold the lock, so a run that seems to be going on must have crashed.
+        crashed = [
+            replace(run.tallied(self.store.entries), status="crashed")
+            for run in self.store.runs
+            if run.status == "running"
+        ]
+        if crashed or not listed:
+            self.commit(runs=crashed, retire=[*filter(place.has, EARLIER_RECORDS)])
+        self._copy_records(self.store.runs)
 
-    @property
-    def catalog(self) -> Catalog:
-        return self.before.catalog
+    def stage(self, files: ShardFiles) -> Shard:
+        shard, contents = files
+        for table, content in contents.items():
+            self.place.stage(shard.files[table].name, content)
+        return shard
 
-    def refresh(self) -> Snapshot:
-        """Look at the store again. No job may be writing to the staging folder."""
-        self.before = self._settle()
-        return self.before
+    def add(self, files: ShardFiles) -> None:
+        """Add a shard, now or with the next commit."""
+        self._waiting.append(self.stage(files))
+        if time.monotonic() >= self._next_commit:
+            self.commit()
 
-    def register(self, pairings: Iterable[tuple[Rules, Strategy]]) -> None:
-        for rules, strategy in pairings:
-            self.catalog.add(rules, strategy)
-        self._write_if_changed(CATALOG, json_content(self.catalog.as_dict()))
-        if self.before.left_out:  # their rule set or strategy may be known now
-            self.refresh()
+    def discard(self, names: Iterable[str]) -> None:
+        """Delete staged files that are not to be added."""
+        for name in names:
+            self.place.remove(staged_name(name))
+
+    def flush(self) -> None:
+        if self._waiting:
+            self.commit()
+
+    def close(self) -> None:
+        self.flush()
+        self._empty_staging()
+
+    def commit(
+        self,
+        add: Collection[Shard] = (),
+        remove: Collection[Shard] = (),
+        *,
+        runs: Collection[Run] = (),
+        retire: Collection[str] = (),
+        wait: float = 0,
+    ) -> None:
+        """Add staged shards, remove others, and record runs, all in one step.
+
+        The journal first names every file that is to come or go. The new files are moved in, the
+        manifest is replaced, and `wait` seconds later the old files are deleted, along with those
+        to `retire`. After a crash at any point, deleting the journal's files that the manifest does
+        not list leaves the store as it was before the change, or as it is after.
+        """
+        place, started = self.place, time.monotonic()
+        removed, new = {shard.name for shard in remove}, [*self._waiting, *add]
+        removed |= {shard.name for shard in new}  # in case an interrupted commit is made again
+        coming = [name for shard in new for name in shard.names]
+        going = [*(name for shard in remove for name in shard.names), *retire]
+        records = {run.run: run for run in (*self.store.runs, *runs)}
+        after = replace(
+            self.store,
+            entries=[*(s for s in self.store.entries if s.name not in removed), *new],
+            runs=[records[number] for number in sorted(records)],
+        )
+        if coming or going:
+            place.write(JOURNAL, json_content([*coming, *going]))
+        for name in coming:
+            place.publish(name)
+        place.write(MANIFEST, after.content())
+        self.store, self._waiting = after, []
+        self._copy_records(runs)
+        self._next_commit = started + (time.monotonic() - started) / _COMMIT_SHARE
+        if going:
+            forget_faults(place, going)
+            time.sleep(wait)
+        self._finish_journal()
 
     def begin(self, study: str | None, asked: int | None, planned: int | None, workers: int) -> Run:
-        earlier = [*(r.run for r in self.before.runs), *(shard.run for shard in self.before.lost)]
-        run = Run.begin(max(earlier, default=0) + 1, study, asked, planned, workers)
-        run.write(self.folder)
-        forget_refusal(self.folder)
+        number = max((run.run for run in self.store.runs), default=0) + 1
+        self.commit(runs=[run := Run.begin(number, study, asked, planned, workers)])
+        forget_refusal(self.place)
         return run
 
     def finish(self, run: Run, status: str, error: str | None = None) -> Run:
-        run = replace(run.tallied(self.refresh().shards), status=status, error=error)
-        run = replace(run, finished=now())
-        run.write(self.folder)
-        forget_refusal(self.folder)  # such as that of a run that found this one holding the lock
+        tallied = run.tallied([*self.store.entries, *self._waiting])
+        self.commit(runs=[run := replace(tallied, status=status, error=error, finished=now())])
+        forget_refusal(self.place)  # such as that of a run that found this one holding the lock
         return run
 
-    def keys(self, rules: Rules, strategy: Strategy) -> Keys:
-        return self.catalog.rule_sets[rules], self.catalog.strategies[strategy]
-
-    def stage(self, files: ShardFiles) -> Shard:
-        """Write a shard's files to the staging folder, unless a local worker has done so."""
-        return stage_files(self.folder.staging, files)
-
-    def add(self, files: ShardFiles) -> None:
-        shard = self.stage(files)
-        write_file(self.folder.root / INDEX, index_content([shard]), append=True)
-        self._publish(shard)
-
-    def discard(self, shard: Shard, tables: Iterable[str] = TABLES) -> None:
-        """Delete staged files that are not to be added."""
-        for table in tables:
-            (self.folder.staging / shard.staged_name(table)).unlink(missing_ok=True)
-
-    def exchange(
-        self,
-        old: Collection[Shard],
-        new: Collection[Shard],
-        wait: float = 0,
-        retired: Collection[str] = (),
-    ) -> None:
-        """Replace the `old` shards with the staged `new` ones, and delete the `retired` files.
-
-        The new files are moved in first, while still unlisted. Then the index changes in one step.
-        The old files are deleted `wait` seconds later, which lets running queries finish. A journal
-        names both sets of files, so that after a crash the next writer can delete the spare ones.
-        """
-        folder = self.folder
-        names = [name for shard in (*old, *new) for name in shard.names()]
-        folder.write(RETIRING, json_content([*names, *retired]))
-        for table in TABLES:
-            if not folder.no_rows(table).exists():
-                replace_file(folder.no_rows(table), parquet_file(table, []))
-        listed = {shard.name("games"): shard for shard in read_index(folder).shards}
-        overwritten = {shard.name("games") for shard in new if self._staged(shard)} & set(listed)
-        if overwritten:  # their old checksums must not outlive a crash
-            folder.write(INDEX, index_content(s for n, s in listed.items() if n not in overwritten))
-        for shard in new:
-            self._publish(shard)
-        gone = {shard.name("games") for shard in old}
-        kept = [shard for name, shard in listed.items() if name not in gone]
-        folder.write(INDEX, index_content([*kept, *new]))
-        folder.next_edition()
-        time.sleep(wait)
-        self._finish_retiring([*kept, *new])
-
     def set_aside(self, name: str) -> None:
-        """Move a faulty file out of the store's tables, keeping it for whoever wants to look."""
-        if self.folder.has(name):
-            move_file(self.folder.root / name, self._aside(name))
+        """Keep a copy of a faulty file that is about to be replaced, for whoever wants to look."""
+        with suppress(IsADirectoryError, PermissionError):
+            if content := self.place.read(name):
+                moment, path = now()[:19].replace(":", ""), name.replace("/", "--")[-200:]
+                self.place.write(f"{SET_ASIDE}/{moment}--{path}.damaged", content)
 
-    def _aside(self, name: str) -> Path:
-        moment = now()[:23].replace(":", "")
-        return self.folder.set_aside / f"{moment}--{name.replace('/', '--')[-200:]}.damaged"
+    def _finish_journal(self) -> None:
+        if names := journal_names(self.place):
+            for name in names - {name for shard in self.store.entries for name in shard.names}:
+                parts = name.split("/")
+                if parts[0] in (*TABLE_FOLDERS, *EARLIER_RECORDS) and ".." not in parts:
+                    self.place.remove(name)
+            self.place.remove(JOURNAL)
 
-    def _staged(self, shard: Shard) -> dict[str, Path]:
-        paths = {table: self.folder.staging / shard.staged_name(table) for table in TABLES}
-        return {table: path for table, path in paths.items() if path.exists()}
+    def _empty_staging(self) -> None:
+        for name in list(self.place.names(STAGING)):
+            with suppress(OSError):
+                self.place.remove(name)
 
-    def _publish(self, shard: Shard) -> None:
-        for table, staged in self._staged(shard).items():
-            move_file(staged, shard.path(self.folder, table))
+    def _copy_records(self, runs: Iterable[Run]) -> None:
+        """The manifest's runs and definitions are also kept as files that people can read.
 
-    def _write_if_changed(self, name: str, content: bytes) -> None:
-        if (self.folder.read(name) or b"") != content:
-            self.folder.write(name, content)
+        We read them only to rebuild the manifest.
+        """
+        used = self.catalog.only(key for shard in self.store.entries for key in shard.keys)
+        copies: dict[str, object] = {run_name(run.run): vars(run) for run in runs}
+        for name, record in (copies | {CATALOG: by_section(used)}).items():
+            if self.place.read(name) != (content := json_content(record)):
+                self.place.write(name, content)
 
-    def _finish_retiring(self, stored: Collection[Shard]) -> None:
-        """Delete the journal's files, except those that are stored or hold games that are not."""
-        folder = self.folder
-        if not folder.has(RETIRING):
-            return
-        folder.next_edition()
-        coverage = Coverage(stored)
-        ours = {name for table in SCHEMAS for name in folder.names(table)}
-        for name in retiring_names(folder) & ours - {n for shard in stored for n in shard.names()}:
-            if not ((shard := Shard.named(name)) and coverage.lacking(shard)):
-                (folder.root / name).unlink()
-        (folder.root / RETIRING).unlink()
 
-    def _settle(self) -> Snapshot:
-        """Finish any interrupted change, and bring the index and catalog in line with the files."""
-        folder = self.folder
-        if any(folder.staging.iterdir()):
-            for shard in read_index(folder).shards:
-                if not folder.has(shard.name("games")):
-                    self._publish(shard)
-            for leftover in folder.staging.iterdir():
-                with suppress(OSError):
-                    leftover.unlink()
-        found = Snapshot.take(folder)
-        for fault in found.faults:
-            if fault.table not in TABLES and (content := folder.read(fault.name)):
-                replace_file(self._aside(fault.name), content)  # a record that is to be rewritten
-        if found.catalog.definitions or folder.has(CATALOG):
-            self._write_if_changed(CATALOG, json_content(found.catalog.as_dict()))
-        self._write_if_changed(LOST, index_content(found.lost))
-        self._write_if_changed(INDEX, index_content(found.shards))
-        if not (found.faults or folder.has(RETIRING)):
-            return found
-        self._finish_retiring(found.shards)
-        return Snapshot.take(folder)
+@contextmanager
+def locked(place: Place, task: str) -> Iterator[None]:
+    """Lock a folder, creating it if needed. The system frees a dead process's lock.
+
+    In the `with` block, a failure to write becomes a `StoreError`. A bucket cannot be locked.
+    """
+    if not isinstance(place, Folder):
+        yield
+        return
+    place.check()
+    try:
+        make_folder(place.staging)
+        with FileLock(place.root / ".lock", blocking=False, fallback_to_soft=False):
+            process = f"process {os.getpid()} on {socket.gethostname()}, since {now()[:19]} UTC"
+            with suppress(OSError):
+                (place.root / ".holder").write_text(f"thieves {task} ({process})", encoding="utf-8")
+            yield
+    except Timeout:
+        raise StoreError(
+            f"{_holder(place)} is writing to {place}. Wait for it, "
+            f"or use another {argument('data')} folder."
+        ) from None
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        remedy = f"Fix that, or choose another {argument('data')} folder, and run it again."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            remedy = f"To make room, drop move rows: {place.command('prune', '--older-than', '0')}"
+        raise StoreError(
+            f"Cannot write to {place}: {cause}. Finished games are kept. {remedy}"
+        ) from None
+
+
+def _holder(folder: Folder) -> str:
+    for run in filter(None, (read_run(folder, number) for number in run_numbers(folder)[-1:])):
+        if run.status == "running" and not run.has_died():
+            return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
+    return (folder.read(".holder") or b"Another command").decode(errors="replace")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from pipeline._store import EVERY_GAME
+from pipeline._store import EVERY_GAME, Source
 from sim import Rules, Strategy
 from sim._solver import SearchLimits
 
@@ -23,10 +23,10 @@ class Request(NamedTuple):
 
 
 class PostmortemRequest(NamedTuple):
-    """Post-mortems of the first `games` lost games of one strategy under one rule set."""
+    """Post-mortems of the first `games` losses of a strategy or an import under one rule set."""
 
     rules: Rules
-    strategy: Strategy
+    strategy: Source
     games: int
     effort: SearchLimits
 

@@ -8,10 +8,6 @@ from .own_games.import_task import (
     import_games as import_games,
     remove_import as remove_import,
 )
-from .own_games.postmortem_task import (
-    ImportedPostmortemResult as ImportedPostmortemResult,
-    postmortem_imported as postmortem_imported,
-)
 from .own_games.solving_task import SolvedDeals as SolvedDeals, solve_deals as solve_deals
 from .progress import new_bar as new_bar
 from .running.compare_task import (
@@ -20,7 +16,12 @@ from .running.compare_task import (
 )
 from .running.estimating import Estimate as Estimate
 from .running.playing import too_large as too_large
-from .running.postmortem_task import PostmortemResult as PostmortemResult, postmortem as postmortem
+from .running.postmortem_task import (
+    ImportedPostmortemResult as ImportedPostmortemResult,
+    PostmortemResult as PostmortemResult,
+    postmortem as postmortem,
+    postmortem_imported as postmortem_imported,
+)
 from .running.task import RunResult as RunResult, run as run
 from .tuning.task import TuneResult as TuneResult, tune as tune
 from .upkeep.prune_task import PruneResult as PruneResult, prune as prune

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Where, is_store
+from pipeline._store import Folder, Where
 from sim import InputError
 from sim._parsing import read_count, read_flag
 from sim._solver import DEFAULT_CONFLICTS, SearchLimits
@@ -19,7 +19,7 @@ def read_effort(budget: object, deep: object, conflicts: object) -> SearchLimits
 def existing_store(data: Where) -> Folder:
     folder = Folder(data)
     folder.check()
-    if not is_store(folder):
+    if not folder.is_store():
         raise InputError(
             f"There is no store at {folder}. Check {argument('data')}, or start one: thieves run"
         )

@@ -5,6 +5,7 @@ import sys
 
 
 def say(message: str) -> None:
+    sys.stdout.flush()  # so that a log of both streams keeps their order
     print(printable(message), file=sys.stderr, flush=True)
 
 

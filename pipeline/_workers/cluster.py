@@ -34,7 +34,7 @@ def _code_digest() -> str:
     root, digest = Path(__file__).parents[2], hashlib.sha256()
     for package in ("sim", "pipeline"):
         for path in sorted((root / package).rglob("*")):
-            if path.suffix in (".py", ".toml"):
+            if path.suffix in (".py", ".toml", ".npz"):  # the code, the settings and the networks
                 digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:12]
 

@@ -3,7 +3,6 @@
 import atexit
 import hashlib
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -18,7 +17,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
-_FOLDER_NAME = re.compile(r"([0-9a-f]{8}-)?[0-9a-f]{16}")
+_MARK = "made-by-thieves-lab"  # only a folder with this file in it is ever removed
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -60,6 +59,7 @@ def cache_folder() -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        (folder / _MARK).touch()
     except OSError:
         print(
             f"Cannot write to {root}, so compiled code is not kept. "
@@ -70,7 +70,6 @@ def cache_folder() -> Path:
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         return folder
     with suppress(OSError):  # another process may be tidying too
-        folder.touch()
         _remove_old_versions(folder)
     return folder
 
@@ -79,7 +78,7 @@ def _remove_old_versions(folder: Path) -> None:
     """Remove this installation's other cache folders, and any that is unused for a month."""
     installation = folder.name.partition("-")[0]
     for other in folder.parent.iterdir():
-        if other != folder and _FOLDER_NAME.fullmatch(other.name):
-            unused = other.stat().st_mtime < time.time() - _UNUSED_SECONDS
+        if other != folder and (other / _MARK).is_file():
+            unused = (other / _MARK).stat().st_mtime < time.time() - _UNUSED_SECONDS
             if unused or other.name.startswith(f"{installation}-"):
                 shutil.rmtree(other, ignore_errors=True)

@@ -3,7 +3,6 @@ from .batches import (
     Batch as Batch,
     compile_strategy as compile_strategy,
     play_batches as play_batches,
-    replay_batches as replay_batches,
     shard_size as shard_size,
 )
 from .crash_position import (

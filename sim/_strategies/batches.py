@@ -55,21 +55,8 @@ def play_batches(
     `weights`.
     """
     # Slow strategies hand back a few games at a time, so that a caller can stop on time.
-    games = min(max(_games_per_shard(rules, strategy) // 100, 1) ** 2, _BATCH_GAMES)
-    return _batches(compiled_player(rules, strategy, **extras), rules, seeds, log, games)
-
-
-def replay_batches(
-    rules: Rules, seeds: range, line_of: Callable[[int], list[int]]
-) -> Iterator[Batch]:
-    """Replay and log games. `line_of` gives each seed's moves, which must be legal."""
-    from sim._strategies.players.script import play_scripts
-
-    play = partial(play_scripts, lambda start, seed: (line_of(seed), {}), rules)
-    return _batches(play, rules, seeds, True, _BATCH_GAMES)
-
-
-def _batches(play: Player, rules: Rules, seeds: range, log: bool, most: int) -> Iterator[Batch]:
+    most = min(max(_games_per_shard(rules, strategy) // 100, 1) ** 2, _BATCH_GAMES)
+    play = compiled_player(rules, strategy, **extras)
     table = new_table(rules)
     while seeds:
         room = new_lines(len(seeds[:most]), BATCH_MOVES if most > 1 else 0, log)

@@ -2,17 +2,21 @@
 
 The function is pickled by value, with all of the user's own code and data that it refers to. So
 workers need no file, and a function defined in a notebook plays like any other. The fingerprint
-covers the same things, so games are played again after a change to any of them.
+covers the same things and the data files that they name, so games are played again after a change
+to any of them.
 """
 
 import hashlib
+import inspect
 import io
 import pickle
 import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path, PurePath
 from pkgutil import resolve_name
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
@@ -20,6 +24,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from sim._errors import InputError
+from sim._strategies.data_files import DataFiles, files_named, hashed, texts_in
 from sim._strategies.imports import is_installed
 
 #: All that decides what a function's code does.
@@ -29,17 +34,33 @@ _PARTS_OF_CODE = (
 )
 
 
-def pickle_function(function: Callable[..., Any]) -> tuple[bytes, str]:
-    """The pickle, and a fingerprint that does not depend on file names or line numbers."""
+def pickle_function(function: Callable[..., Any]) -> tuple[bytes, str, DataFiles]:
+    """The pickle, a fingerprint that does not depend on line numbers, and the data files."""
+    texts: set[str] = set()
     try:
         with _users_modules_by_value():
             _Pickler(pickled := io.BytesIO()).dump(function)
-            return pickled.getvalue(), _digest(function, set())[:8]
+            digest = _digest(function, set(), texts)
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{function_name(function)} cannot be sent to the workers: {error}. Create that object "
             "inside the function, or put the function in a file and name it like mine.py:choose."
         ) from None
+    if data := _data_files(function, texts):
+        digest = _digest([digest, sorted(data)], set(), set())
+    return pickled.getvalue(), digest[:8], data
+
+
+def _data_files(function: Callable[..., Any], texts: set[str]) -> DataFiles:
+    """`texts` are all those that the function refers to."""
+    read, written, here = set[str](), set[str](), Path("strategy.py")
+    with suppress(OSError, TypeError, SyntaxError):  # its source is not always to be had
+        here = Path(inspect.getfile(function))
+        code = textwrap.dedent(inspect.getsource(function))
+        read, written = texts_in(
+            code, {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+        )
+    return hashed(files_named(texts | read, here) - files_named(written, here))
 
 
 @cache
@@ -86,17 +107,20 @@ def _cached_again(function: Callable[..., Any], parameters: dict[str, Any]) -> A
 class _Describer(_Pickler):
     """Writes a pickle that is the same from one process to the next, and is never loaded."""
 
-    def __init__(self, file: io.BytesIO, classes: set[type]) -> None:
+    def __init__(self, file: io.BytesIO, classes: set[type], texts: set[str]) -> None:
         super().__init__(file)
         self._classes = classes  # that have been described already
+        self._texts = texts  # which gets every text and path that is met
 
     def persistent_id(self, value: Any) -> Any:
+        if isinstance(value, str | PurePath):
+            self._texts.add(str(value))
         if isinstance(value, CodeType):
             return [getattr(value, f"co_{part}") for part in _PARTS_OF_CODE]
         if isinstance(value, str):  # whether equal strings are one object varies
             return list(value.encode(errors="surrogatepass"))
         if type(value) in (set, frozenset):
-            return sorted(_digest(member, set(self._classes)) for member in value)
+            return sorted(_digest(member, set(self._classes), self._texts) for member in value)
         if isinstance(value, type) and _is_users(sys.modules.get(value.__module__)):
             is_new = value not in self._classes
             self._classes.add(value)
@@ -110,8 +134,8 @@ class _Describer(_Pickler):
         return None
 
 
-def _digest(value: object, classes: set[type]) -> str:
-    _Describer(described := io.BytesIO(), classes).dump(value)
+def _digest(value: object, classes: set[type], texts: set[str]) -> str:
+    _Describer(described := io.BytesIO(), classes, texts).dump(value)
     return hashlib.sha256(described.getvalue()).hexdigest()
 
 

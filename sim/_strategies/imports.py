@@ -11,7 +11,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from importlib.util import cache_from_source, find_spec
+from importlib.util import find_spec
 from pathlib import Path
 
 from sim._errors import InputError
@@ -19,7 +19,7 @@ from sim._parsing import read_text
 
 OUR_PACKAGES = ("sim", "pipeline", "dashboard")
 #: Where, from the strategy's folder, to look for a module that it finds by changing `sys.path`.
-_NEARBY = ("*", "*/*", "..", "../*")
+NEARBY = ("*", "*/*", "..", "../*")
 
 
 class UnknownImportError(Exception):
@@ -54,16 +54,9 @@ def code_elsewhere(names: Iterable[str], folder: Path) -> frozenset[str]:
         for file in _possible_files(waiting.pop(), folder):
             with suppress(InputError):  # a broken namesake matters only if it is imported
                 texts.add(text := code_of(file))
-                _forget_bytecode(file)
                 waiting += (imported := set(imported_names(file, text)) - seen)
                 seen |= imported
     return frozenset(texts)
-
-
-def _forget_bytecode(file: Path) -> None:
-    """Python misses an edit that keeps a file's size and comes within a second of the last."""
-    with suppress(OSError):
-        Path(cache_from_source(file)).unlink()
 
 
 def _possible_files(name: str, folder: Path) -> Iterator[Path]:
@@ -71,7 +64,7 @@ def _possible_files(name: str, folder: Path) -> Iterator[Path]:
         return
     spec = find_spec(name)
     if spec is None:
-        patterns = (f"{near}/{name}{end}" for near in _NEARBY for end in (".py", ""))
+        patterns = (f"{near}/{name}{end}" for near in NEARBY for end in (".py", ""))
         found = [path for pattern in patterns for path in folder.glob(pattern)]
     else:
         found = list(map(Path, spec.submodule_search_locations or [spec.origin or ""]))

@@ -10,20 +10,29 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from itertools import count
 from pathlib import Path, PurePosixPath
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from sim._errors import InputError
 from sim._parsing import match_name
+from sim._strategies.data_files import (
+    DataFiles,
+    files_named,
+    hashed,
+    noting_reads,
+    texts_in,
+    unknown_read,
+)
 from sim._strategies.imports import (
     OUR_PACKAGES,
     UnknownImportError,
     code_elsewhere,
     code_of,
     imported_names,
+    is_installed,
     require_known,
 )
 from sim._strategies.toml_files import fingerprint
@@ -37,6 +46,7 @@ class Source(NamedTuple):
     fingerprint: str
     #: The texts of the user's other modules that it may import. They count in the fingerprint.
     elsewhere: frozenset[str]
+    data: DataFiles
 
 
 def read_source(path: Path, function: str) -> Source:
@@ -51,8 +61,10 @@ def read_source(path: Path, function: str) -> Source:
                 others |= set() if beside else {imported}
     _check_defines(path, texts[path.name], function)
     files, elsewhere = tuple(texts.items()), code_elsewhere(others, path.parent)
-    digest = fingerprint([texts[path.name], files[1:], *sorted(elsewhere)])
-    return Source(str(path.parent.absolute()), function, files, digest, elsewhere)
+    names = (name for code in (*texts.values(), *elsewhere) for name in texts_in(code)[0])
+    data = hashed(files_named(names, path))
+    digest = fingerprint([texts[path.name], files[1:], *sorted(elsewhere), *sorted(data)])
+    return Source(str(path.parent.absolute()), function, files, digest, elsewhere, data)
 
 
 def _files_beside(path: Path, name: str) -> list[Path]:
@@ -79,6 +91,13 @@ def _check_defines(path: Path, text: str, function: str) -> None:
     raise InputError(f"{path} has no function '{function}'. Did you mean '{nearest}'?")
 
 
+class _WithoutBytecode(SourceFileLoader):
+    """Python's bytecode misses an edit that keeps a file's size and comes within a second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
 class _Importer(MetaPathFinder, Loader):
     """Puts a source's files in a package of their own, so that strategies may share file names."""
 
@@ -87,6 +106,7 @@ class _Importer(MetaPathFinder, Loader):
     def __init__(self, source: Source) -> None:
         self._folder, self._texts = source.folder, dict(source.files)
         self.known = source.elsewhere | set(self._texts.values())
+        self._has_code_elsewhere = bool(source.elsewhere)
         self._root = f"_strategy_{next(self._numbers)}"
         self._files: dict[str, str | None] = {}  # by module; a folder may have no file
         for file in map(PurePosixPath, self._texts):
@@ -99,11 +119,18 @@ class _Importer(MetaPathFinder, Loader):
     def _module_of(self, parts: Sequence[str]) -> str:
         return ".".join([self._root, *(part.replace(".", "-") for part in parts)])
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
         if name not in self._files:
-            return None
+            return self._find_elsewhere(name, path)
         file = self._files[name]
         return ModuleSpec(name, self, is_package=not file or file.endswith("/__init__.py"))
+
+    def _find_elsewhere(self, name: str, path: Any) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if self._has_code_elsewhere else None
+        if not spec or not str(spec.origin).endswith(".py") or is_installed(str(spec.origin)):
+            return None
+        spec.loader = _WithoutBytecode(name, str(spec.origin))
+        return spec
 
     def exec_module(self, module: ModuleType) -> None:
         if file := self._files[module.__name__]:
@@ -130,7 +157,10 @@ def load_function(source: Source) -> Callable[..., Any]:
     sys.meta_path.insert(0, importer := _Importer(source))
     main, earlier = source.files[0][0], set(sys.modules)
     try:
-        function = getattr(import_module(importer.main), source.function)
+        with noting_reads() as opened:
+            function = getattr(import_module(importer.main), source.function)
+        if problem := unknown_read(opened, source.data):
+            raise UnknownImportError(f"it {problem}")
         for name in set(sys.modules) - earlier:
             if not name.startswith("_strategy_"):
                 require_known(getattr(sys.modules[name], "__file__", None), importer.known)

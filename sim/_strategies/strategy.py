@@ -104,6 +104,11 @@ class Strategy:
         return join_spec(name, dict(self.overrides))
 
     @property
+    def gives_verdicts(self) -> bool:
+        """Whether each of its games comes with a verdict on the deal."""
+        return self.name == "solver"
+
+    @property
     def _is_deep(self) -> bool:
         return self.name == "solver" and self.parameters["deep"]
 
@@ -180,16 +185,17 @@ def unstored_function(function: Callable[..., Any]) -> Strategy:
 def _from_function(function: Callable[..., Any]) -> Strategy:
     from sim._strategies.functions import function_name, pickle_function  # slow to import
 
-    pickled, digest = pickle_function(function)
+    pickled, digest, data = pickle_function(function)
     origin = f"{PYTHON}:{function_name(function)}@{digest}"
-    content = {"pickled": pickled, "label": origin}
+    content = {"pickled": pickled, "label": origin, "data": data}
     return Strategy(PYTHON, _USERS_FUNCTION.version, (), origin, content)
 
 
 def _from_python(path: Path, function: str, written: Iterable[tuple[str, str]]) -> Strategy:
     source, arguments = read_source(path, function), read_arguments(written)
     origin = f"{path.name}:{function}@{source.fingerprint}"
-    content = {"source": source, "label": join_spec(origin, arguments), "arguments": arguments}
+    label = join_spec(origin, arguments)
+    content = {"source": source, "label": label, "arguments": arguments, "data": source.data}
     return Strategy(PYTHON, _USERS_FUNCTION.version, tuple(arguments.items()), origin, content)
 
 

@@ -65,9 +65,9 @@ def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serv
         page.go_back()
         expect(page.get_by_role("combobox").first).to_have_value(name)
 
-    Path("my store/shards.jsonl").write_text("<b>\n")
+    Path("my store/store.json").write_text("<b>\n")
     visit(page, site)
-    expect(page.get_by_text("(shards.jsonl: damaged)")).to_be_visible()
+    expect(page.get_by_text("store.json is damaged")).to_be_visible()
     server.terminate()
     assert server.wait(60) == 0
 
@@ -174,7 +174,7 @@ def test_markup_in_names_stays_text(site, filled, page):
         assert label in shown.replace("\u2060", "")
         expect(page.locator("u, a[href=x], img[src=x], .katex")).to_have_count(0)
     visit(page, site, "runs")
-    expect(page.locator(".data-table td").nth(1)).to_have_text(MARKUP)
+    expect(page.locator(".data-table tr").last.locator("td").nth(1)).to_have_text(MARKUP)
     page.locator(".st-key-figure-speed .mark-rect.role-mark path").first.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
 
@@ -319,4 +319,5 @@ def test_pages_follow_a_run_and_say_when_it_dies_fails_or_loses_files(serve, pag
         assert run_history(connect())["games_per_second"][0] > 0
     expect(page.get_by_text("Run 2 stopped without warning")).to_be_visible()
     next(Path("data/games").rglob("*.parquet")).unlink()
-    expect(page.get_by_text("500 games are left out")).to_be_visible()
+    thieves("verify", code=1)
+    expect(page.get_by_text("is missing. To repair").first).to_be_visible()

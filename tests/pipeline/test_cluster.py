@@ -82,8 +82,8 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(dask, tmp_
 
     for package in ("sim", "pipeline"):
         shutil.copytree(ROOT / package, tmp_path / "other" / package)
-    with (tmp_path / "other/sim/_errors.py").open("a") as source:
-        source.write("# another version\n")
+    with next((tmp_path / "other").rglob("*.npz")).open("ab") as weights:
+        weights.write(b"retrained")
     start_worker(PYTHONPATH=str(tmp_path / "other"))
     endless = "run", "--strategy=greedy", f"--rules={TINY}", "--next", "--for=59s", "--keep-moves=0"
     assert "not have the same code" in thieves(*endless, f"--scheduler={address}", code=1).err

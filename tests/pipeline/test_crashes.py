@@ -14,27 +14,26 @@ import psutil
 import pytest
 
 from tests.commands import running, thieves, wait_until
-from tests.stores import TINY, assert_agree, assert_gone, contents, polling, runs, workers_of
+from tests.stores import TINY, assert_agree, assert_gone, contents, files, polling, runs, workers_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and mounts")
 GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
-def listed(data="data"):
-    index = Path(data, "shards.jsonl")
-    return index.read_bytes().count(b"\n") if index.exists() else 0
+def handed_in(data="data"):
+    return len(list(Path(data).rglob("games--*"))) + len(files("games", data))
 
 
 def test_after_ten_kills_a_resumed_store_equals_an_undisturbed_one():
     rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
     with polling(assert_agree, seconds=2):
         for moment in range(10):
-            shards = listed() + rng.randrange(8)  # at 0, while the workers are starting
+            shards = handed_in() + rng.randrange(8)  # at 0, while the workers are starting
             size = f"--workers={1 + (moment % 3 == 0)}", f"--deals={400 * (moment + 1)}"
             with running(*study, *size) as runner:
                 [victim, *_] = wait_until(lambda: workers_of(runner))
-                while listed() < shards and runner.poll() is None:
+                while handed_in() < shards and runner.poll() is None:
                     time.sleep(0.001)
                 time.sleep(rng.random() / 50)
                 workers = workers_of(runner)

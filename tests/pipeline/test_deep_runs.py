@@ -162,8 +162,8 @@ def test_workers_hand_in_what_they_have_when_the_time_is_up():
     rules, blank = Rules(), Shard("", "", 3, 5, 0)
     shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, {}, None, {"progress": TimeLimit(0)})
     assert shard.games == 0
-    game = LostGame(3, b"", Known())
-    assert examine(7, rules, [game], SearchLimits(10, deep=True), 1, seconds=0)[:2] == (7, 0)
+    game = LostGame(3, 3, None, b"", Known())
+    assert examine(rules, [game], SearchLimits(10, deep=True), blank, {}, seconds=0) is None
 
 
 def test_ctrl_c_ends_a_deep_search_without_a_traceback():

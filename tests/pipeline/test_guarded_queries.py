@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from pipeline._presentation.sql_examples import SQL_EXAMPLES
-from pipeline._store.folder import Folder
+from pipeline._store import Folder
 from pipeline._store.user_sql import guarded, limits
 from sim import InputError
 
@@ -22,6 +22,7 @@ REFUSED = [
     "from 'mine.csv'",
     "from '{store}/store.json'",
     "from glob('*')",
+    "select _store_false_proof(1)",
     "from query('from read_csv(''mine.csv'')')",
 ]
 

@@ -1,39 +1,42 @@
-"""The Parquet files are the truth, so the store's other files can be lost and made again."""
+"""Finding faults in a store, failing because of them, and repairing them."""
 
+import json
 import resource
 import shutil
-import warnings
 from pathlib import Path
 
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
-from pipeline import connect
-from pipeline._tasks.running.housekeeping import NIGHTS_TO_CHECK_ALL
-from sim import Rules
+from pipeline import StoreError, connect
+from pipeline._store import explaining_damage
+from pipeline._tasks.upkeep.checking import NIGHTS_TO_CHECK_ALL
+from sim._codes import VERDICTS
 from tests.commands import running, thieves
-from tests.stores import FORMAT_1, TINY, contents, files, flip_a_bit, runs
+from tests.stores import (
+    FORMAT_1,
+    FORMAT_2,
+    SMALL,
+    TINY,
+    contents,
+    files,
+    flip_a_bit,
+    forge,
+    import_sample,
+    runs,
+)
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*thieves verify --repair")
 GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
 VIEWS = (
     "from games",
-    "from moves",
+    "from sampled_moves",
     "from postmortems",
     "from rule_sets",
     "from strategies",
     "select * exclude (cpu_seconds, bytes) from shards",
 )
-DAMAGE = {
-    "last byte cut": lambda content: content[:-1],
-    "cut in half": lambda content: content[: len(content) // 2],
-    "last line doubled": lambda content: content + content.splitlines(keepends=True)[-1],
-    "doubled": lambda content: content * 2,
-    "a digit changed": lambda content: content.replace(b'"wins":', b'"wins":1'),
-    "emptied": lambda content: b"",
-    "deleted": None,
-}
-SMALL_FILES = ["store.json", "catalog.json", "shards.jsonl", "runs/000001.json"]
+IMPORTS = "from imported_games", "from imported_moves", "from imported_postmortems"
 
 
 @pytest.fixture(scope="module")
@@ -56,43 +59,27 @@ def data(sound):
 
 def assert_sound():
     assert "none faulty" in thieves("verify", "--sample=0").out
-    with warnings.catch_warnings(action="error"):
-        connect()
+    thieves("status")
 
 
-@pytest.mark.parametrize("name", SMALL_FILES)
-@pytest.mark.parametrize("released", [False, True], ids=["format 2", "format 1"])
-def test_a_damaged_small_file_changes_no_answer_and_is_repaired(sound, released, name):
-    source = FORMAT_1 if released else sound
-    expected, original = contents(source, VIEWS), (source / name).read_bytes()
-    for how, damage in DAMAGE.items():
-        if how == "a digit changed" and (released or name != "shards.jsonl"):
-            continue  # the index of format 1 has no checksums
-        shutil.rmtree("data", ignore_errors=True)
-        path = shutil.copytree(source, Path("data")) / name
-        path.write_bytes(damage(original)) if damage else path.unlink()
-        assert contents(views=VIEWS) == expected, how
-        if how != "last byte cut" or name == "shards.jsonl":  # JSON needs no last line end
-            found = thieves("verify", "--sample=0", "--format=json", code=1).json
-            assert any(row["file"] == name or "index" in row["problem"] for row in found), how
-        thieves("verify", "--repair", "--sample=0")
-        assert_sound()
-        assert contents(views=VIEWS) == expected, how
+def assert_alarmed(words):
+    assert words in " ".join(thieves("status", code=1).out.split())
+    summary = thieves("report", "--format=json").json
+    assert not summary["ok"]
+    assert any(words in alert["message"] for alert in summary["alerts"])
 
 
-@pytest.mark.parametrize("released", [False, True], ids=["format 2", "format 1"])
+@pytest.mark.parametrize("released", [None, FORMAT_1], ids=["format 3", "format 1"])
 def test_the_parquet_files_alone_make_a_store_that_a_run_goes_on_from(sound, released):
-    source = FORMAT_1 if released else sound
+    source = released or sound
     for table in ("games", "moves", "postmortems"):
         shutil.copytree(source / table, Path("data", table))
-    assert contents(views=VIEWS) == contents(source, VIEWS)
-    assert thieves("analyse", "leaderboard").out.count("greedy") >= 1
-    thieves("report")
+    assert "store.json is missing" in thieves("analyse", "leaderboard", code=1).err
+    assert not Path("data/store.json").exists()
+    assert_alarmed("store.json is missing")
     rules = "klondike+draw=3" if released else TINY
-    assert (
-        "Nothing to play"
-        in thieves("run", f"--rules={rules}", "--strategy=greedy", "--deals=6").err
-    )
+    played = thieves("run", f"--rules={rules}", "--strategy=greedy", "--deals=6")
+    assert "Nothing to play" in played.err
     assert {status for (status,) in runs("status")} == {"unknown", "finished"}
     assert_sound()
     assert contents(views=VIEWS) == contents(source, VIEWS)
@@ -100,12 +87,10 @@ def test_the_parquet_files_alone_make_a_store_that_a_run_goes_on_from(sound, rel
 
 def test_files_that_are_moved_away_and_put_back_count_again(data, sound):
     Path("data/games").rename("elsewhere")
-    thieves("run", "--strategy=tap", "--deals=1")
-    assert "160 games are left out" in thieves("status").out
-    shutil.copytree("elsewhere", "data/games", dirs_exist_ok=True)
-    others = ["from games where strategy != 'tap'", "from moves where strategy != 'tap'"]
-    assert contents(views=others) == contents(sound, others)
-    assert "Nothing to play" in thieves(*GREEDY, "--deals=80").err
+    assert "is missing" in thieves("sql", "from games", code=1).err
+    assert thieves("status", "--format=json", code=1).json["lost_games"] == 160
+    Path("elsewhere").rename("data/games")
+    assert contents() == contents(sound)
     assert_sound()
 
 
@@ -115,15 +100,98 @@ def test_files_copied_in_by_hand_are_named_and_no_game_counts_twice(data):
     for table in ("games", "moves"):
         shutil.copytree(Path("other", table), Path("data", table), dirs_exist_ok=True)
     count = "select count(*), count(distinct seed) from games where strategy = 'greedy'"
-    with pytest.warns(UserWarning, match="20 games are left out"):
-        assert connect().execute(count).fetchone() == (90, 90)
+    assert connect().execute(count).fetchone() == (80, 80)
     found = thieves("verify", "--format=json", code=1).json
-    assert {(row["file"][-14:], row["problem"]) for row in found} == {
-        ("060-40.parquet", "overlaps another file"),
-        ("200-10.parquet", "not in the index"),
-    }
+    assert [row["problem"] for row in found] == ["not in the manifest"] * 4
     thieves("verify", "--repair")
     assert connect().execute(count).fetchone() == (110, 110)
+    assert_sound()
+
+
+@pytest.mark.parametrize("field", ["games", "wins", "first_seed", "checksum"])
+def test_a_wrong_line_of_a_format_1_index_changes_no_figure_and_costs_no_game(field, monkeypatch):
+    monkeypatch.setattr("pipeline._tasks.upkeep.repairing._is_built_in", lambda strategy: False)
+    index = shutil.copytree(FORMAT_1, Path("data")) / "shards.jsonl"
+    lines = list(map(json.loads, index.read_text().splitlines()))
+    for line in lines:
+        if field == "checksum":
+            line["checksums"]["games"] += 1
+        else:
+            line[field] += 1
+    index.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    if field != "checksum":
+        assert contents(views=VIEWS) == contents(FORMAT_1, VIEWS)
+    thieves("verify", "--repair")
+    assert contents(views=VIEWS) == contents(FORMAT_1, VIEWS)
+    assert_sound()
+
+
+def test_games_that_cannot_be_played_again_are_rebuilt_from_their_moves(data, sound):
+    next(Path("data/games").glob(f"*/*mine*/{0:019}-*")).write_bytes(b"")
+    thieves("verify", "--repair")
+    assert contents() == contents(sound)
+
+
+def test_an_import_of_format_2_outlives_its_record():
+    next(shutil.copytree(FORMAT_2, Path("data")).rglob("batch.json")).unlink()
+    assert "unknown rule set, strategy or import" in thieves("sql", "from games", code=1).err
+    thieves("verify", code=1)
+    thieves("sync", "data", "backup", code=1)
+    thieves("verify", "--repair", code=1)
+    thieves("sync", FORMAT_2, "data")
+    assert contents(views=IMPORTS) == contents(FORMAT_2, IMPORTS)
+    assert_sound()
+
+
+@pytest.mark.parametrize("finder", [["verify"], ["sql", "from games"], ["analyse", "causes"]])
+def test_whatever_finds_damage_fails_the_status_and_the_report_until_it_is_mended(data, finder):
+    flip_a_bit(path := next(Path("data/games").glob("*/*greedy*/*")))
+    thieves("status")
+    thieves(*finder, code=1)
+    assert_alarmed(f"{path.name} is damaged")
+    thieves("verify", "--repair")
+    assert_sound()
+    assert thieves("report", "--format=json").json["ok"]
+
+
+def test_every_night_checks_the_imports_and_a_missing_file_fails_at_once(data):
+    import_sample(data, TINY)
+    expected, night = contents(views=IMPORTS), (*GREEDY, "--deals=80", "--for=50s")
+    thieves("sync", "data", "backup")
+    for _ in range(2):
+        flip_a_bit(next(Path("data/imported").rglob("moves-*")))
+        assert "is damaged" in thieves(*night).err
+        assert contents(views=IMPORTS) == expected
+    next(Path("data/imported").rglob("games-*")).unlink()
+    assert_alarmed("is missing")
+    assert "is missing" in thieves(*night, "--report=night.html", code=1).err
+    assert "sync from it" in thieves("verify", "--repair", code=1).err
+    thieves("sync", "backup", "data")
+    assert contents(views=IMPORTS) == expected
+
+
+@pytest.mark.parametrize("prover", ["games", "postmortems"])
+def test_a_stored_win_of_a_deal_that_is_proved_unwinnable_is_a_fault(prover):
+    rules = f"--rules={SMALL}"
+    thieves(
+        "run",
+        rules,
+        "--strategy=greedy",
+        "--strategy=tap",
+        "--strategy=solver+budget=2k",
+        "--deals=30",
+    )
+    thieves("postmortem", rules, "--strategy=tap", "--games=30", "--budget=2k")
+    if prover == "games":
+        lost = pl.lit(VERDICTS.index("unwinnable"))
+        forge(prover, lambda rows: rows.with_columns(verdict=pl.col("verdict") * 0 + lost))
+    else:
+        forge(prover, lambda rows: rows.with_columns(first_lost_ply=0, last_winnable_ply=None))
+    assert "that a stored game wins" in thieves("analyse", "winnability", code=1).err
+    assert_alarmed("that a stored game wins")
+    thieves("verify", "--forget")
+    won = "select distinct verdict from verdicts semi join (from games where won) using (seed)"
+    assert connect().execute(won).fetchall() == [("winnable",)]
     assert_sound()
 
 
@@ -140,7 +208,7 @@ def test_every_page_has_a_checksum_that_a_flipped_bit_breaks(data):
 
 def test_a_month_of_timed_runs_checks_every_file_once_and_mends_what_it_finds(data, sound):
     night = *GREEDY, "--deals=80", "--for=50s"
-    [moves, *_] = Path("data/moves").glob("*/*greedy*/*0-40.parquet")
+    [moves, *_] = Path("data/moves").glob("*/*greedy*/*0-40-*")
     flip_a_bit(moves)
     warned = [thieves(*night).err.count("is damaged") for _ in range(NIGHTS_TO_CHECK_ALL)]
     assert (sum(warned), runs("sum(files_damaged) over ()")[0]) == (1, (1,))
@@ -149,22 +217,23 @@ def test_a_month_of_timed_runs_checks_every_file_once_and_mends_what_it_finds(da
     assert contents() == contents(sound)
 
 
-def test_a_timed_run_fails_if_it_finds_damaged_games_that_it_does_not_play(data, monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.running.housekeeping.NIGHTS_TO_CHECK_ALL", 1)
-    flip_a_bit(next(Path("data/games").glob("*/*mine*/*")))
-    assert "40 games are left out" in thieves(*GREEDY, "--deals=80", "--for=50s", code=1).err
-    assert "damaged 1 file" in " ".join(thieves("status", code=1).out.split())
-    alerts = thieves("report", "--format=json").json["alerts"]
-    assert {alert["kind"] for alert in alerts} == {"run", "store"}
+def test_a_timed_run_fails_if_it_finds_damage_that_it_cannot_repair(data, monkeypatch):
+    monkeypatch.setattr("pipeline._tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 1)
+    (path := next(Path("data/games").glob("*/*mine*/*40-40-*"))).write_bytes(
+        bytes(path.stat().st_size)
+    )
+    assert f"{path.name} is damaged" in thieves(*GREEDY, "--deals=80", "--for=50s", code=1).err
+    assert_alarmed("is damaged")
 
 
-def test_games_that_a_repair_cannot_restore_stay_missed_until_they_are_given_up(data):
-    next(Path("data/games").glob("*/*mine*/*")).unlink()
-    assert "delete data/lost.jsonl" in thieves("verify", "--repair", code=1).err
+def test_games_that_a_repair_cannot_restore_fail_queries_until_they_are_given_up(data):
+    next(Path("data/games").glob("*/*mine*/*40-40-*")).unlink()
+    assert "verify --forget" in thieves("verify", "--repair", code=1).err
     thieves("verify", code=1)
-    with pytest.warns(UserWarning, match="40 games are left out"):
-        connect()
-    Path("data/lost.jsonl").unlink()
+    thieves("sql", "from games", code=1)
+    thieves("sql", "from games where strategy = 'greedy'")
+    thieves("verify", "--forget")
+    assert connect().execute("select count(*) from games").fetchone() == (120,)
     assert_sound()
 
 
@@ -179,19 +248,14 @@ def test_a_run_mends_the_merged_shard_that_holds_its_control_games():
     assert contents(views=["select * exclude run from games where seed < 40"]) == expected[:1]
 
 
-def test_an_open_connection_sees_no_newer_games_after_they_are_merged_with_its_own():
+def test_a_connection_whose_files_have_been_merged_fails_and_raises_no_alarm():
     thieves(*GREEDY, "--deals=20")
     connection = connect()
     thieves(*GREEDY, "--deals=50")
     thieves("prune", "--wait=0")
-    assert len(files("games")) == 1
-    counts = [
-        "count(*) from games",
-        "count(distinct seed) from moves",
-        "sum(games) from shards",
-        f"count(*) from _store.games_of(['{Rules.parse(TINY)}'], ['greedy'])",
-    ]
-    assert [connection.execute(f"select {count}").fetchone() for count in counts] == [(20,)] * 4
+    with pytest.raises(StoreError, match="Nothing is damaged"), explaining_damage():
+        connection.execute("from games").fetchall()
+    assert_sound()
 
 
 def test_a_run_that_cannot_write_a_byte_still_shows_in_the_status(data):

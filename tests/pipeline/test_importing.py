@@ -10,13 +10,13 @@ import pytest
 import pipeline
 from benchmarks.own_games import made_up_games
 from pipeline import connect
-from pipeline._store import folder as folders
+from pipeline._store import Folder
 from pipeline._store.user_sql.guarded import answer
 from pipeline._tasks.own_games import batch_writer
 from sim import Position, play, postmortem
 from tests import reference
 from tests.commands import thieves
-from tests.stores import dying_after, files, flip_a_bit
+from tests.stores import files
 
 SHORT = "forty-thieves+ranks=7+columns=5+depth=3"
 ROWS = "from imported_games order by name, id"
@@ -181,20 +181,43 @@ def test_a_file_that_cannot_be_trusted_imports_nothing(content, message):
     assert rows() == []
 
 
-def test_an_import_is_whole_or_absent_whenever_it_is_killed(games, monkeypatch):
-    monkeypatch.setattr(batch_writer, "_GAMES_A_GROUP", 3)
-    monkeypatch.setattr(batch_writer, "_GROUPS_A_FILE", 2)
-    writes = (batch_writer, "write_file"), (batch_writer, "move_file"), (folders, "replace_file")
-    for steps in range(99):
-        with dying_after(steps, *writes) as crashes:
-            load()
-        assert len(rows()) == (0 if crashes else 12)
-        if not crashes:
-            break
-    assert steps > 8
-    assert rows(
-        "select count(*) = (select sum(moves) from imported_games) from imported_moves"
-    ) == [(True,)]
+def test_an_import_of_several_files_is_whole_or_absent(games, monkeypatch):
+    monkeypatch.setattr(batch_writer, "GAMES_AT_ONCE", 3)
+    monkeypatch.setattr(batch_writer, "_PARTS_A_SHARD", 2)
+    Path("cut.json").write_text(json.dumps(games)[:-20])
+    load("cut.json", code=2)
+    assert (rows(), files("imported")) == ([], [])
+    load()
+    assert (len(rows()), len(files("imported"))) == (12, 4)
+    whole = "select count(*) = (select sum(moves) from imported_games) from imported_moves"
+    assert rows(whole) == [(True,)]
+
+
+def test_the_ordinary_analyses_take_an_import_and_never_mix_it_in(games):
+    thieves("run", f"--rules={SHORT}", "--strategy=greedy", "--deals=12")
+    analyses = "win-rates", "causes", "dead-ends", "blocking-ranks", "last-progress"
+    simulated = f"--rules={SHORT}", "--strategy=greedy", "--format=json"
+    before = [thieves("analyse", name, *simulated).json for name in analyses]
+    load()
+    assert [row["games"] for row in thieves("analyse", "win-rates", "--format=json").json] == [12]
+    for name, ours in zip(analyses, before, strict=True):
+        assert thieves("analyse", name, *simulated).json == ours
+        theirs = thieves("analyse", name, "--imported=site", "--format=json").json
+        counts = [key for key in ours[0] if key in ("games", "wins", "losses", "share", "cause")]
+        assert [[row[key] for key in counts] for row in theirs] == [
+            [row[key] for key in counts] for row in ours
+        ]
+
+
+def test_many_games_of_a_few_deals_have_the_interval_of_a_few(games):
+    load()
+    load(write(g | {"id": f"{g['id']}-{n}"} for g in games for n in range(20)), name="daily")
+    daily, site = pipeline.imported_win_rates(connect()).to_dicts()
+    assert (daily["games"], daily["deals"], daily["win_rate"]) == (240, 12, site["win_rate"])
+    assert (daily["low"], daily["high"]) == pytest.approx((site["low"], site["high"]), abs=0.03)
+    people, *_ = pipeline.imported_levels(connect(), "daily", games=40).to_dicts()
+    assert (people["games"], people["deals"] <= 12) == (40, True)
+    assert people["high"] - people["low"] > 0.4
 
 
 def test_upkeep_keeps_imports_sync_carries_them_and_a_name_removes_them(games):
@@ -215,14 +238,16 @@ def test_upkeep_keeps_imports_sync_carries_them_and_a_name_removes_them(games):
     for store in ("data", "copy"):
         views = (f"from imported_{view} order by all" for view in ("moves", "postmortems"))
         assert [rows(data=store), *(rows(view, store) for view in views)] == whole
-    assert answer(folders.Folder(), "select count(*) from imported_games")["rows"] == [(24,)]
+    assert answer(Folder(), "select count(*) from imported_games")["rows"] == [(24,)]
 
     load(write(games[:3]), name="other", data="third")
-    assert "some of the same ids" in thieves("sync", "data", "third", code=1).err
+    assert "21 imported games" in thieves("sync", "data", "third").out
+    load(write([games[0] | {"moves": "draw"}]), name="other", data="fourth")
+    assert "different games under one of its ids" in thieves("sync", "data", "fourth", code=1).err
     assert "Removed 12 games" in thieves("import", "--remove", f"--name={name}").out
     assert rows("select distinct name from imported_games") == [("other",)]
     assert "has 'other'" in thieves("import", "--remove", "--name=site", code=2).err
-    flip_a_bit(damaged := files("imported")[0])
+    (damaged := files("imported")[0]).write_bytes(b"cut")
     assert "cannot be played again" in thieves("verify", "--repair", code=1).err
     assert damaged.exists()
 

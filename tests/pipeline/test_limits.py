@@ -11,8 +11,7 @@ import pytest
 from pipeline import connect, run, win_rates
 from pipeline._statistics.intervals import share_columns
 from pipeline._statistics.sample_sizes import next_sample
-from pipeline._store.folder import Folder
-from pipeline._store.snapshot import Snapshot
+from pipeline._store import Folder, Snapshot
 from pipeline._study.loading import load_study
 from pipeline._tasks.running.plan import (
     Rounds,
@@ -94,7 +93,7 @@ def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):
         assert size() <= budget
     [(games, first, last)] = (
         connect()
-        .sql("select (select count(*) from games), min(seed), max(seed) from moves")
+        .sql("select (select count(*) from games), min(seed), max(seed) from sampled_moves")
         .fetchall()
     )
     assert (games, first >= 2000, last) == (6000, True, 5999)
@@ -102,9 +101,10 @@ def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):
     while "allows no more games" not in thieves(*night, f"--max-size={budget}B").err:
         assert size() <= budget
     assert budget * 0.7 < size() <= budget
-    assert connect().execute("select count(*) from moves").fetchone() == (0,)
+    assert connect().execute("select count(*) from sampled_moves").fetchone() == (0,)
     assert runs("status, ended_by")[-1] == ("finished", "size")
-    assert "size limit" in thieves("status").out
+    thieves(*night, f"--max-size={budget}B")
+    assert "size limit" in thieves("status", code=1).out
     assert [a["kind"] for a in thieves("report", "--format=json").json["alerts"]] == ["budget"]
     assert_whole()
     thieves("verify")

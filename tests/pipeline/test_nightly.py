@@ -14,7 +14,7 @@ from pipeline._presentation.numbers import percent
 from pipeline._store import Folder, open_writer
 from pipeline._study.loading import load_study
 from tests.commands import thieves
-from tests.stores import TINY, assert_whole, files, runs
+from tests.stores import TINY, assert_whole, forge, runs
 
 GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
 SLOW = "import time\n\ndef choose(view, moves):\n    time.sleep({})\n"
@@ -72,16 +72,17 @@ def test_a_dry_run_writes_nothing_and_foresees_the_disk():
 def test_a_share_of_games_keep_their_moves_and_analyses_say_so():
     thieves(*GREEDY, "--deals=2000", "--keep-moves=0.05")
     assert_whole()
-    assert "covers 100 of 2,000 games (5.00%)" in thieves("sql", "from moves limit 1").err
+    for query in ("from moves limit 1", "select count(*) from moves"):
+        assert "Query sampled_moves" in thieves("sql", query, code=2).err
     assert set(trajectories(connect(), TINY, "greedy")["covered"]) == {0.05}
     assert connect().execute(
-        "select count(distinct seed) from moves where seed < 200"
+        "select count(distinct seed) from sampled_moves where seed < 200"
     ).fetchone() in [(9,), (10,), (11,)]
 
 
-def test_changed_play_under_the_same_version_fails_loudly():
-    Path("turns.txt").write_text("3")
-    reading = "int(open('turns.txt').read())"
+def test_changed_play_under_the_same_version_fails_loudly(monkeypatch):
+    monkeypatch.setenv("TURNS", "3")
+    reading = "int(__import__('os').environ['TURNS'])"
     Path("mine.py").write_text(
         f"def choose(view, moves):\n    return 'draw' * (view.ply < {reading}) or None"
     )
@@ -90,7 +91,7 @@ def test_changed_play_under_the_same_version_fails_loudly():
     thieves(*run)
     thieves("status", "--max-age=1h")
     thieves("status", "--max-age=0", code=1)
-    Path("turns.txt").write_text("4")
+    monkeypatch.setenv("TURNS", "4")
     assert "no longer plays seed 0 of forty-thieves" in thieves(*run, code=1).err
     status = thieves("status", "--format=json", code=1).json
     assert (status["status"], status["stored_games"]) == ("failed", 10)
@@ -133,11 +134,8 @@ def test_the_report_stands_alone_and_says_what_moved():
     ]
     assert row["p_value"] == pytest.approx(stats.fisher_exact(table).pvalue)
     assert movements(connection, 3).is_empty()
-    for path in files("games"):  # as if a bug had lost half the wins of the second run
-        still_won = (pl.col("run") == 1) | (pl.col("seed") % 2 == 0)
-        pl.read_parquet(path).with_columns(won=pl.col("won") & still_won).write_parquet(path)
-    Path("data/shards.jsonl").unlink()
-    thieves("verify", "--repair", "--sample=0")
+    still_won = (pl.col("run") == 1) | (pl.col("seed") % 2 == 0)  # as if a bug had lost some wins
+    forge("games", lambda rows: rows.with_columns(won=pl.col("won") & still_won))
     assert movements(connect(), 2)["moved"].to_list() == [True] * 3
 
 
@@ -181,7 +179,16 @@ def test_a_run_that_has_no_time_for_any_game_raises_an_alert():
     assert thieves("report", "--format=json").json["ok"]
     thieves(*GREEDY, "--deals=10", "--for=0.001s")
     [alert] = thieves("report", "--format=json").json["alerts"]
-    assert alert == {"kind": "run", "message": "Run 3 ran out of time before it finished any game."}
+    assert (alert["kind"], "ran out of time" in alert["message"]) == ("run", True)
+    assert "ran out of time" in thieves("status", code=1).out
+
+
+def test_a_night_that_stores_nothing_because_the_store_is_full_fails():
+    thieves(*GREEDY, "--deals=500")
+    night = *GREEDY, "--deals=500", "--next", "--max-size=10kB", "--report=night.html"
+    assert "reached its size limit" in thieves(*night, code=1).err
+    thieves("status", code=1)
+    assert not thieves("report", "--format=json").json["ok"]
 
 
 def test_a_run_that_found_the_store_busy_is_forgotten_when_the_busy_one_ends():

@@ -39,7 +39,7 @@ def rewritten():
     """A released store, rewritten, to which a run has added."""
     shutil.copytree(FORMAT_1, "data")
     assert "BYTE_STREAM_SPLIT" in encodings("moves")
-    assert thieves("prune", "--rewrite", "--wait=0", "--format=json").json["rewritten"] == 4
+    assert thieves("prune", "--rewrite", "--wait=0", "--format=json").json["rewritten"] == 5
     assert contents() == contents(FORMAT_1)
     thieves("run", f"--rules={TINY}", "--strategy=greedy", "--deals=300")
     thieves("postmortem", f"--rules={TINY}", "--strategy=greedy", "--games=2")

@@ -1,6 +1,7 @@
 """Strategies from users' files: functions in Python, and weights in TOML."""
 
 import json
+import py_compile
 import shutil
 from pathlib import Path
 
@@ -80,6 +81,36 @@ def test_identity_follows_the_source_and_what_it_imports():
     assert (
         load_game(1, "forty-thieves", first.label) == game != load_game(1, "big-forty", "mine.py")
     )
+
+
+@pytest.mark.parametrize(
+    "reading", ["open('bot/turns.txt').read()", "(Path(__file__).parent / 'turns.txt').read_text()"]
+)
+def test_identity_follows_the_data_files_that_a_strategy_reads(reading):
+    head = f"from pathlib import Path\nTURNS = int({reading})\n"
+    write(
+        "bot/mine.py", head + "def choose(view, _):\n    return 'draw' * (view.ply < TURNS) or None"
+    )
+    for turns in "343":
+        write("bot/turns.txt", turns)
+        [row] = thieves("run", "--strategy=bot/mine.py", "--deals=2", "--format=json").json
+        assert len(load_game(1, "forty-thieves", row["strategy"]).moves) == int(turns)
+    assert len(lines()) == 4
+
+
+def test_a_data_file_that_the_label_cannot_follow_is_refused():
+    write("turns.txt", "3")
+    write("mine.py", "def choose(view, moves):\n    open('txt.snrut'[::-1]).close()")
+    assert "reads turns.txt" in thieves("run", "--strategy=mine.py", "--deals=1", code=2).err
+    assert connect().sql("from strategies").fetchall() == lines() == []
+
+
+def test_loading_a_strategy_leaves_the_bytecode_of_its_helpers():
+    write("mine.py", DICE)
+    write("rating.py", RATING.format("sw"))
+    bytecode = Path(py_compile.compile("rating.py"))
+    play(Position.deal("robie", 1), "mine.py")
+    assert bytecode.exists()
 
 
 def test_games_repeat_despite_dice_sets_printing_and_namesakes():

@@ -53,7 +53,9 @@ def test_a_larger_budget_searches_only_the_unknown_deals(monkeypatch):
     assert searched.count(100_000) == unknown
 
     thieves(*RUN, f"--strategy={larger}", data="fresh")
-    query = f"select * exclude run from _store.games where strategy = '{larger}' order by seed"
+    query = (
+        f"select * exclude (run, file) from _store.games where strategy = '{larger}' order by seed"
+    )
     assert rows(query) == rows(query, "fresh")
     assert rows("select count(*) from verdicts") == [(30,)]
 

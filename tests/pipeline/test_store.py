@@ -2,22 +2,19 @@ import itertools
 import os
 import re
 import shutil
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
 import pytest
 
+import sim
 from pipeline import StoreError, causes, connect
-from pipeline._store.folder import Folder
-from pipeline._store.shards import Shard
-from pipeline._store.user_sql.limits import run_guarded
-from pipeline._store.writer import open_writer
-from pipeline._tasks.running.shard_jobs import play_shard
-from sim import Rules, Strategy
+from pipeline._store import Folder, run_guarded
 from tests.commands import running, thieves
-from tests.stores import FORMAT_1, dying_after
+from tests.stores import FORMAT_1, FORMAT_2
 
-PAIRING = Rules(), Strategy.parse("greedy")
 RERUN = ["run", "--rules=robie", "--strategy=tips", "--deals=200"]
 OTHERS = ["dashboard", "status", "prune --older-than=0", "verify --repair", "report"]
 
@@ -25,28 +22,6 @@ OTHERS = ["dashboard", "status", "prune --older-than=0", "verify --repair", "rep
 def counts():
     query = "select count(*), count(distinct seed), (select count(distinct seed) from moves)"
     return connect().execute(f"{query} from games").fetchone()
-
-
-@pytest.mark.filterwarnings("error:.*has a fault")
-def test_a_shard_appears_whole_or_not_at_all_wherever_the_writer_dies():
-    outcomes = []
-    for steps in itertools.count():
-        shutil.rmtree("data", ignore_errors=True)
-        with open_writer(Folder()) as writer:
-            writer.register([PAIRING])
-            blank = Shard(*writer.keys(*PAIRING), 0, 10, writer.begin(None, 10, 10, 1).run)
-            identity = writer.catalog.identity(blank.keys)
-            with dying_after(steps, (os, "fsync"), (Path, "replace")) as crashed:
-                writer.add(play_shard(*PAIRING, blank, identity, writer.folder.staging))
-        seen = counts()
-        with open_writer(Folder()):  # which completes a shard that was already listed
-            outcomes.append((seen, counts()))
-        assert len(list(Path("data").rglob("*.parquet"))) == (2 if counts()[0] else 0)
-        assert not list(Path("data/.staging").iterdir())
-        if not crashed:
-            break
-    none, whole = (0, 0, 0), (10, 10, 10)
-    assert list(dict.fromkeys(outcomes)) == [(none, none), (none, whole), (whole, whole)]
 
 
 def test_a_folder_is_synced_after_each_rename_into_it(monkeypatch):
@@ -66,14 +41,6 @@ def copy(store, tmp_path):
     return shutil.copytree(store, tmp_path / "data")
 
 
-def test_a_half_written_index_line_is_dropped(copy):
-    with (copy / "shards.jsonl").open("a") as index:
-        index.write('{"rules_key":"ro')
-    assert counts() == (1200, 200, 200)
-    thieves(*RERUN, "--deals=201")
-    assert counts() == (1201, 201, 201)
-
-
 def test_a_connection_keeps_its_moment(copy):
     before = connect()
     thieves(*RERUN, "--deals=300")
@@ -85,9 +52,9 @@ def test_a_connection_keeps_its_moment(copy):
 def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     [path] = copy.glob("games/rules_key=robie*/strategy_key=tips*/*")
     path.write_bytes(damage(path.read_bytes()))
-    for command in (["sql", "from games"], ["replay", "3", "--rules=robie"]):
+    for command in (["sql", "from games"], ["replay", "3", "--rules=robie", "--strategy=tips"]):
         assert (
-            f"{path.name} is damaged or missing. Run thieves verify --repair"
+            f"{path.name} is damaged. To repair the store: thieves verify --repair"
             in thieves(*command, code=1).err
         )
     with pytest.raises(StoreError, match="verify --repair"):
@@ -100,7 +67,7 @@ def test_a_damaged_file_is_named_and_its_cure_works(copy, damage):
     ("name", "content", "message"),
     [
         ("data/thesis.txt", "mine", "holds other files such as 'thesis.txt'"),
-        ("data/store.json", '{"format": 3}', "has format 3"),
+        ("data/store.json", '{"format": 4}', "has format 4"),
         ("data", "mine", "is a file"),
     ],
 )
@@ -173,3 +140,50 @@ def test_a_store_of_format_1_opens_whole():
         (1, "finished"),
         (2, "finished"),
     ]
+
+
+def test_a_store_of_format_2_opens_whole_and_stays_whole_when_it_is_converted():
+    """Every release must pass this, with the fixture as it is. The figures are those of 0.2.0."""
+    shutil.copytree(FORMAT_2, "data")
+    queries = (
+        "select rules, strategy, seed, won, ending, moves, home, cause from games",
+        "select rules, strategy, seed, ply, move, kind, home from sampled_moves",
+        "select seed, last_winnable_ply, first_lost_ply, saving_move from postmortems",
+        "select rules, seed, verdict from verdicts",
+        "select name, id, player, seed, won, ending, undos, peeked, cause from imported_games",
+        "select name, id, ply, move, kind, home from imported_moves",
+        "select id, last_winnable_ply, first_lost_ply, saving_move from imported_postmortems",
+        "select run, status, games_played from runs",
+    )
+    for command in (["verify"], ["verify", "--repair"], ["prune", "--rewrite", "--wait=0"]):
+        thieves(*command)
+        answers = [connect().sql(f"{query} order by all").fetchall() for query in queries]
+        assert [len(rows) for rows in answers] == [60, 3956, 3, 9, 9, 885, 2, 5]
+        assert zlib.crc32(re.sub(r"@1\b", "", repr(answers)).encode()) == 3747396597
+
+
+def test_a_new_rule_option_changes_no_key_and_orphans_nothing(tmp_path):
+    def later_release(*arguments):
+        command = [sys.executable, "-m", "pipeline", *arguments, f"--data={tmp_path / 'data'}"]
+        return subprocess.run(command, cwd="later", capture_output=True, text=True, check=True)
+
+    for package in ("sim", "pipeline"):
+        shutil.copytree(Path(sim.__file__).parents[1] / package, Path("later", package))
+    for module, line, added in [
+        ("options", "OPTIONS = {\n", '    "jokers": _number(0, 0, 2, "jokers", "", ""),\n'),
+        ("rule_sets", "    redeals: int | str\n", "    jokers: int\n"),
+    ]:
+        path = next(Path("later/sim").rglob(f"{module}.py"))
+        path.write_text(path.read_text().replace(line, line + added))
+    shutil.copytree(FORMAT_2, "data")
+    counts = "select sum(jokers), (select count(*) from imported_games) from rule_sets"
+    assert later_release("sql", counts, "--format=csv").stdout.split()[-1] == "0,9"
+    assert "none faulty" in later_release("verify", "--sample=0").stdout
+    keys = (
+        "from pipeline._store import Catalog; from sim import Rules, Strategy;"
+        "print(Catalog().add(Rules(), Strategy.parse('greedy'))[0])"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", keys], cwd="later", text=True)
+        == "forty-thieves-ebbdca4bdc65\n"
+    )

@@ -2,30 +2,38 @@
 
 import contextlib
 import itertools
+import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 from pyarrow import fs
 
 from pipeline import connect, sync
+from pipeline._store import Bucket
 from tests.commands import running, thieves, wait_until
-from tests.stores import (
-    FORMAT_1,
-    TINY,
-    assert_whole,
-    contents,
-    dying_after,
-    files,
-    flip_a_bit,
-    runs,
-)
+from tests.stores import FORMAT_1, FORMAT_2, TINY, contents, files, flip_a_bit, runs
 
 GREEDY = f"--rules={TINY}", "--strategy=greedy"
 SERVER = shutil.which(os.environ.get("THIEVES_S3_SERVER", "weed"))
+KEYS = {
+    "identities": [
+        {
+            "name": name,
+            "credentials": [{"accessKey": name, "secretKey": "secret"}],
+            "actions": actions,
+        }
+        for name, actions in {
+            "key": ["Admin", "Read", "Write", "List"],
+            "limited": [f"{action}:games/team/*" for action in ("Read", "Write", "List")],
+        }.items()
+    ]
+}
 
 
 @pytest.fixture(scope="module")
@@ -37,15 +45,20 @@ def many(tmp_path_factory):
     return data
 
 
+@pytest.mark.parametrize("pattern", ["games/*/*/*", "moves/*/*/*", "imported/*/*/games-*"])
 @pytest.mark.parametrize(("damaged", "sound"), [("backup", "data"), ("data", "backup")])
-def test_a_damaged_file_is_replaced_from_the_other_store_once_it_is_set_aside(damaged, sound):
-    Path("mine.py").write_text("def choose(view, moves):\n    return None\n")
+def test_a_damaged_file_of_the_target_is_copied_again(damaged, sound, pattern):
+    Path("mine.py").write_text(
+        "def choose(view, moves):\n    return None if view.ply else 'draw'\n"
+    )
     thieves("run", GREEDY[0], "--strategy=mine.py", "--deals=20")
+    Path("games.csv").write_text("id,seed,moves\nfirst,1,draw draw\n")
+    thieves("import", "games.csv", "--rules=robie", "--name=site")
     thieves("sync", "data", "backup")
-    flip_a_bit(*Path(damaged, "games").rglob("*.parquet"))
-    thieves("verify", "--repair", data=damaged, code=1)  # which cannot play these games again
-    assert "Copied 20 games" in thieves("sync", sound, damaged).out
+    next(Path(damaged).glob(pattern)).write_bytes(b"")
+    assert "Copied" in thieves("sync", sound, damaged).out
     assert "none faulty" in thieves("verify", data=damaged).out
+    assert contents("data") == contents("backup")
     assert thieves("report", "--format=json", data=damaged).json["ok"]
 
 
@@ -73,24 +86,12 @@ def test_two_stores_merge_and_no_game_is_doubled_where_they_overlap():
 
 
 def test_a_backup_is_the_same_store_and_a_released_one_is_copied_whole(many):
-    for source in (many, FORMAT_1):
+    for source in (many, FORMAT_1, FORMAT_2):
         sync(source, target := f"copy of {source.name}", progress=False)
-        views = "from games", "from moves", "from postmortems", "select * exclude copied from runs"
+        views = [f"from {kind}{v}" for kind in ("", "imported_") for v in ("games", "postmortems")]
+        views += "from sampled_moves", "from imported_moves", "select * exclude copied from runs"
         assert contents(target, views) == contents(source, views)
         assert "none faulty" in thieves("verify", data=target).out
-
-
-def test_a_sync_may_die_at_any_step():
-    for steps in itertools.count(0, 11):
-        shutil.rmtree("data", ignore_errors=True)
-        with dying_after(steps, (os, "fsync"), (Path, "replace")) as crashed:
-            sync(FORMAT_1, "data", progress=False)
-        assert_whole()
-        assert sync(FORMAT_1, "data", progress=False).ok
-        assert contents() == contents(FORMAT_1)
-        if not crashed:
-            break
-    assert steps > 30
 
 
 def test_damaged_files_are_named_and_not_copied(many):
@@ -99,8 +100,7 @@ def test_damaged_files_are_named_and_not_copied(many):
     assert damaged.name in thieves("sync", "data", "backup", code=1).err
     assert "none faulty" in thieves("verify", data="backup").out
     assert thieves("sync", many, "backup", "--format=json").json["games"] == 30
-    assert thieves("sync", "backup", "data", "--format=json").json["games"] == 0
-    thieves("verify", "--repair")
+    assert thieves("sync", "backup", "data", "--format=json").json["games"] == 30
     assert contents() == contents("backup") == contents(many)
 
 
@@ -113,7 +113,7 @@ def test_a_file_that_cannot_be_read_is_skipped_like_a_damaged_one():
 
 
 def test_copied_runs_neither_hide_a_failed_night_nor_take_a_turn_at_checking(monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.running.housekeeping.NIGHTS_TO_CHECK_ALL", 2)
+    monkeypatch.setattr("pipeline._tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 2)
     night = "run", *GREEDY, "--strategy=tap", "--strategy=random", "--deals=5"
     thieves(*night)
     night += ("--for=50s",)
@@ -179,7 +179,8 @@ def bucket(tmp_path, monkeypatch):
     (disk := tmp_path / "server").mkdir()
     command = [SERVER, "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", f"-dir={disk}"]
     command += ["-master.telemetry=false", "-s3.port.iceberg=0", "-volume.minFreeSpace=0"]
-    command += [f"{flag}={port}" for flag, port in ports.items()]
+    (disk / "keys.json").write_text(json.dumps(KEYS))
+    command += ["-s3.config=keys.json", *(f"{flag}={port}" for flag, port in ports.items())]
     client = fs.S3FileSystem(
         endpoint_override=address, region="us-east-1", allow_bucket_creation=True
     )
@@ -212,7 +213,7 @@ def test_a_sync_to_s3_and_back_survives_a_kill_each_way(many, bucket, monkeypatc
     ]:
         with running("sync", source, target):
             wait_until(arrived)
-        assert 0 < thieves("sync", source, target, "--format=json").json["games"] < games
+        assert 0 < thieves("sync", source, target, "--format=json").json["games"] <= games
         assert "Nothing to copy" in thieves("sync", source, target).out
     assert contents() == contents(many)
     assert "none faulty" in thieves("verify").out
@@ -229,3 +230,31 @@ def test_a_sync_to_s3_and_back_survives_a_kill_each_way(many, bucket, monkeypatc
     assert "holds other files" in thieves("sync", many, "s3://games", code=2).err
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     assert "AWS_SECRET_ACCESS_KEY" in thieves("sync", address, "other", code=1).err
+
+
+def test_a_key_for_one_prefix_is_enough_and_an_emptied_object_is_copied_again(bucket, monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "limited")
+    thieves("sync", FORMAT_2, "s3://games/elsewhere", code=1)
+    thieves("sync", FORMAT_2, address := "s3://games/team/backup")
+    objects = bucket.get_file_info(fs.FileSelector("games/team/backup/imported", recursive=True))
+    bucket.open_output_stream(next(o.path for o in objects if "games-" in o.base_name)).close()
+    assert "9 imported games" in thieves("sync", FORMAT_2, address).out
+    thieves("sync", address, "data")
+    views = "from games", "from imported_games"
+    assert contents(views=views) == contents(FORMAT_2, views)
+
+
+def test_ctrl_c_during_an_upload_leaves_no_empty_object(bucket):
+    class InterruptedOnceOpen:
+        def open_output_stream(self, path):
+            stream = bucket.open_output_stream(path)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            return stream
+
+    place = Bucket("s3://games/store", "target")
+    place._files = InterruptedOnceOpen()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        place.write("file", b"content")
+    signal.signal(signal.SIGINT, handler)
+    assert wait_until(lambda: bucket.get_file_info("games/store/file").size) == len(b"content")

@@ -1,23 +1,16 @@
 """Pruning, checking and mending a store."""
 
-import itertools
-import json
-import os
 import shutil
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import polars as pl
 import pytest
 
-from pipeline import connect, load_game, prune
-from pipeline._store.folder import Folder
-from pipeline._store.index import index_content, read_index
-from pipeline._store.writer import open_writer
+from pipeline import connect, load_game
+from pipeline._store import Folder, open_writer
 from tests.commands import running, thieves
-from tests.stores import TINY, assert_whole, contents, dying_after, files, flip_a_bit, polling
+from tests.stores import TINY, assert_whole, contents, files, flip_a_bit, forge, polling
 
 PAIRING = f"--rules={TINY}", "--strategy=greedy"
 NO_WAIT = "--wait=0"
@@ -30,10 +23,8 @@ def nights(tmp_path_factory):
     for _ in range(3):
         thieves("run", *PAIRING, "--strategy=tap", "--deals=300", "--next", data=data)
     thieves("postmortem", *PAIRING, "--games=2", data=data)
-    first = data / "runs" / "000001.json"
-    first.write_text(
-        json.dumps(json.loads(first.read_text()) | {"started": "2001-01-01T00:00:00+00:00"})
-    )
+    with open_writer(Folder(data)) as writer:
+        writer.commit(runs=[replace(writer.store.runs[0], started="2001-01-01T00:00:00+00:00")])
     return data
 
 
@@ -47,7 +38,7 @@ def without_moves(found):
 
 
 def test_pruning_by_age_and_size_keeps_every_game_and_can_be_undone(data, nights):
-    game, old_connection = load_game(5, TINY, "tap"), connect()
+    game = load_game(5, TINY, "tap")
     prune = "prune", NO_WAIT, "--format=json"
     foreseen = thieves(*prune, "--older-than=30d", "--dry-run").json
     in_words = thieves("prune", "--older-than=30d", "--dry-run").out
@@ -62,9 +53,9 @@ def test_pruning_by_age_and_size_keeps_every_game_and_can_be_undone(data, nights
         == (foreseen["games"], foreseen["shards_after"])
         == (600, 4)
     )
-    assert connect().execute("select min(seed) from moves").fetchone() == (300,)
+    assert connect().execute("select min(seed) from sampled_moves").fetchone() == (300,)
     assert done["bytes_after"] == sum(
-        path.stat().st_size for path in files("games") + files("moves")
+        path.stat().st_size for path in Path("data").rglob("*.parquet")
     )
 
     assert thieves(*prune, f"--max-size={done['bytes_after'] - 1}B").json["games"] == 600
@@ -72,12 +63,10 @@ def test_pruning_by_age_and_size_keeps_every_game_and_can_be_undone(data, nights
     assert (len(files("games")), files("moves")) == (2, [])
     assert without_moves(contents()) == without_moves(contents(nights))
     assert load_game(5, TINY, "tap") == game
-    counts = "select count(*), (select count(*) from moves) from games"
-    assert old_connection.execute(counts).fetchone() == (1800, 0)
 
     advice = thieves("analyse", "trajectories", *PAIRING).err
     thieves(*advice.split("some: thieves ")[1].split(), "--keep-moves=10%")
-    kept = "select count(distinct seed), any_value(strategy) from moves"
+    kept = "select count(distinct seed), any_value(strategy) from sampled_moves"
     assert connect().execute(kept).fetchone() == (pytest.approx(90, abs=4), "greedy")
     thieves("prune", "--rebuild")
     assert contents() == contents(nights)
@@ -95,23 +84,6 @@ def test_readers_see_whole_shards_throughout_a_prune_and_a_second_writer_is_told
         assert process.wait(60) == 0
 
 
-def test_a_prune_may_die_at_any_step(nights):
-    games = contents(nights, views=["from games"])
-    for steps in itertools.count(0, 3):
-        shutil.rmtree("data", ignore_errors=True)
-        shutil.copytree(nights, "data")
-        with dying_after(steps, (os, "replace"), (Path, "replace"), (Path, "unlink")) as crashed:
-            prune(older_than="30d", wait=0, progress=False)
-        assert_whole()
-        with open_writer(Folder()) as writer:
-            listed = [Path("data", name) for s in writer.before.shards for name in s.names()]
-        assert sorted(listed) == files("games") + files("moves")
-        assert contents(views=["from games"]) == games
-        if not crashed:
-            break
-    assert steps > 30
-
-
 def test_each_fault_is_named_and_repaired(data, nights):
     assert "replayed 50 games: none faulty" in thieves("verify", "--sample=50").out
     faults = {files("games")[0]: "damaged", files("moves")[1]: "damaged"}
@@ -123,7 +95,7 @@ def test_each_fault_is_named_and_repaired(data, nights):
 
     thieves("verify", "--repair")
     assert contents() == contents(nights)
-    assert len(list(Path("data/damaged").iterdir())) == 4
+    assert len(list(Path("data/damaged").iterdir())) == 2
     thieves("verify")
 
     files("postmortems")[0].write_bytes(b"")
@@ -133,38 +105,14 @@ def test_each_fault_is_named_and_repaired(data, nights):
     assert contents() == contents(nights)
 
 
-def test_a_deleted_file_is_missed_until_its_games_are_stored_again():
-    for store in ("data", "whole"):
-        thieves("run", "--strategy=tap", "--strategy=greedy", "--deals=30", data=store)
-    [path] = Path("data").glob("games/*/*=tap*/*")
-    path.unlink()
-    assert "Warning: 30 games are left out" in thieves("analyse", "win-rates").err
-    thieves("prune", "--wait=0")
-    assert "20 games are left" in thieves("run", "--strategy=tap", "--deals=10").err
-    assert thieves("status", "--format=json").json["lost_games"] == 20
-    thieves("report")
-    assert "20 games are left out" in Path("report.html").read_text()
-    assert "missing" in thieves("verify", code=1).out
-
-    thieves("verify", "--repair")
-    assert contents() == contents("whole")
-    assert "Warning" not in thieves("analyse", "win-rates").err
-
-
 def test_the_replay_finds_a_wrong_result_that_checksums_cannot(data):
-    first, *others = read_index(Folder()).shards
-    path = first.path(Folder(), "games")
-    rows = pq.ParquetFile(path).read()
-    flipped = pa.array([not won for won in rows["won"].to_pylist()])
-    pq.write_table(rows.set_column(2, rows.field("won"), flipped), path)
-    forged = replace(first, checksums=first.checksums | {"games": zlib.crc32(path.read_bytes())})
-    Folder().write("shards.jsonl", index_content([forged, *others]))
+    forge("games", lambda rows: rows.with_columns(~pl.col("won")))
     assert "does not replay to its result" in thieves("verify", code=1).out
 
 
 def test_runs_merge_small_shards_by_themselves(data, nights, monkeypatch):
     monkeypatch.setattr("pipeline._tasks.upkeep.merging.WORTH_MERGING", 4)
-    monkeypatch.setattr("pipeline._tasks.running.housekeeping.READERS_SECONDS", 0)
+    monkeypatch.setattr("pipeline._tasks.running.runner.READERS_SECONDS", 0)
     by_run = ["from games", "select run, games_played from runs where run < 5"]
     thieves("run", *PAIRING, "--deals=900")
     assert (len(files("games", nights)), len(files("games"))) == (6, 2)

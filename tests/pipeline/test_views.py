@@ -121,9 +121,8 @@ def test_any_folder_name_will_do(store, tmp_path, name):
 def test_games_and_replays_outlive_the_moves_files(store, tmp_path):
     shutil.copytree(store, tmp_path / "data")
     shutil.rmtree(tmp_path / "data" / "moves")
-    counts = "select (select count(*) from games), (select count(*) from moves)"
-    assert connect().execute(counts).fetchone() == (1200, 0)
-    assert "covers 0 of 1,200 games" in thieves("sql", "from moves").err
+    assert connect().execute("select count(*) from games").fetchone() == (1200,)
+    assert "is missing" in thieves("sql", "from moves", code=1).err
     assert load_game(7, "robie", "tips") == play(Position.deal("robie", 7), "tips")
 
 

@@ -42,10 +42,14 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
         assert (again.stdout, again.stderr) == (first.stdout, NOTICE)
     assert deal().stderr == ""
 
-    others = {"0123abcd-0123456789abcdef": 1, "0123456789abcdef": 40, "my notes": 40}
+    others = {"0123abcd-0123456789abcdef": 1, "4567abcd-0123456789abcdef": 40}
+    foreign = {"0123456789abcdef", "89ababcd-0123456789abcdef", "my notes"}
+    others |= dict.fromkeys(foreign, 40)
     for name, days in others.items():
-        (tmp_path / "cache" / name).mkdir()
-        os.utime(tmp_path / "cache" / name, (time.time() - days * 24 * 3600,) * 2)
+        (other := tmp_path / "cache" / name).mkdir()
+        (file := other / ("mine" if name in foreign else "made-by-thieves-lab")).touch()
+        for path in (file, other):
+            os.utime(path, (time.time() - days * 24 * 3600,) * 2)
 
     rng = tmp_path / "sim" / "_compile" / "rng.py"
     rng.write_text(rng.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
@@ -53,7 +57,7 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
     assert edited.returncode == 0
     assert edited.stdout != first.stdout
     left = {path.name for path in (tmp_path / "cache").iterdir()}
-    assert left & {folder.name, *others} == {"0123abcd-0123456789abcdef", "my notes"}
+    assert left & {folder.name, *others} == {"0123abcd-0123456789abcdef", *foreign}
 
 
 def test_several_workers_that_compile_show_one_line(capfd):

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses.pairings import find_pairing, with_peeks
+from pipeline._analyses.pairings import SomeRules, find_pairing, with_peeks
 from pipeline._analyses.queries import run_sql, sql_text
-from sim import Rules
+from pipeline._store import is_import
 from sim._codes import CAUSES, MAX_RANKS, RANK_LETTERS
 from sim._parsing import match_name, one_or_many, read_count, read_flag, read_number, read_seed
 from sim._strategies import StrategySpec
 
 MAX_EXAMPLES = 100_000
 ORDERS = {
-    "seed": "seed",
+    "seed": "game",
     "shortest": "moves",
     "longest": "moves desc",
     "most-home": "home desc",
@@ -25,7 +25,7 @@ ORDERS = {
 
 def example_games(
     connection: DuckDBPyConnection,
-    rules: Rules | str = "forty-thieves",
+    rules: SomeRules = None,
     strategy: StrategySpec = "tips",
     *,
     won: bool | None = None,
@@ -38,7 +38,7 @@ def example_games(
     """Rows of `games`: those that were `won` or not, or were lost to a `cause` or a key `rank`.
 
     `seeds` keeps just those deals. `order` is `seed`, `shortest`, `longest`, `most-home`,
-    `fewest-home` or `random`.
+    `fewest-home` or `random`. An imported game has its `id` in place of a `seed`.
     """
     parameters = find_pairing(connection, rules, strategy)._asdict() | {
         "won": None if won is None else read_flag(won, "won"),
@@ -49,7 +49,8 @@ def example_games(
     listed = ", ".join(str(read_seed(seed)) for seed in one_or_many(seeds)) or "null"
     among = "true" if seeds is None else f"seed in ({listed})"
     sql = sql_text("examples").format(among=among, order=ORDERS[match_name(order, ORDERS, "order")])
-    return with_peeks(connection, run_sql(connection, sql, parameters))
+    key = "id" if is_import(parameters["strategy"]) else "seed"
+    return with_peeks(connection, run_sql(connection, sql, parameters).rename({"game": key}))
 
 
 def _read_rank(rank: int | str) -> int:

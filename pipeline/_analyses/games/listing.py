@@ -19,6 +19,8 @@ _CONDITIONS = {
     "rank": "key_rank = $rank",
     "run": "run = $run",
     "seeds": "list_contains($seeds::bigint[], seed)",
+    "ids": "list_contains($ids::varchar[], game)",
+    "player": "coalesce(player, '') = $player",
     "last_home_stock": "last_home_stock = $last_home_stock",
     "last_space_stock": "last_space_stock = $last_space_stock",
     "outcome": "outcome = $outcome",
@@ -50,10 +52,13 @@ def list_games(
     limit: int,
     order: str = "seed",
 ) -> GameList:
-    """The games of a pairing, or of all, that pass every filter. `order` is one of `ORDERS`."""
+    """The games of a pairing, or of all the strategies, that pass every filter.
+
+    `order` is one of `ORDERS`. The column `game` has each one's seed or id.
+    """
     sql, parameters = _matching(pairing, filters)
     count = run_sql(connection, f"select count(*) from ({sql})", parameters).item()
-    first = f"from ({sql}) order by {ORDERS[order]}, seed, rules, strategy limit {int(limit)}"
+    first = f"from ({sql}) order by {ORDERS[order]}, game, rules, strategy limit {int(limit)}"
     return GameList(count, run_sql(connection, first, parameters))
 
 

@@ -2,9 +2,12 @@
 select
     won, ending, home, cause, key_card, key_depth,
     (
-        select coalesce(list(distinct card order by card), [])
-        from wanted_cards
-        where rules = $rules and strategy = $strategy and seed = $seed
+        select coalesce(list(distinct _store.card_name(card) order by _store.card_name(card)), [])
+        from (
+            select unnest(wanted, recursive := true)
+            from _either.games_of([$rules], [$strategy])
+            where game = $game
+        )
     ) as wanted
-from games
-where rules = $rules and strategy = $strategy and seed = $seed
+from _either.named_games
+where rules = $rules and strategy = $strategy and game = $game

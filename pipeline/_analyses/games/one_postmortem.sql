@@ -2,5 +2,5 @@
 select
     last_winnable_ply, first_lost_ply, fatal_move, fatal_kind, saving_move, deep,
     coalesce(winning_line, []) as winning_line
-from postmortems
-where rules = $rules and strategy = $strategy and seed = $seed
+from _either.postmortems
+where rules = $rules and strategy = $strategy and game = $game

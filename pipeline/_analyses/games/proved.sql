@@ -1,44 +1,44 @@
--- One row is what the store already proves about one of the strategy's games in `$seeds`. Key: seed.
+-- One row is what the store already proves about one of the strategy's games in `$games`, from the
+-- games of its kind on the same deal. Key: game.
 -- A win of the deal is a stored `line` up to `ply`, or all of it, and then `winning_line`.
-with examined as (
-    select *
-    from postmortems
-    where rules = $rules and seed in (select unnest($seeds))
+with asked as (
+    select game, deal
+    from _either.games_of([$rules], [$strategy])
+    where game in (select unnest($games))
 ),
 
 played as (
-    select strategy, seed, won, line, _store.verdict_name(verdict) as verdict
-    from _store.games
-    where rules = $rules and seed in (select unnest($seeds))
+    select strategy, game, deal, won, line, _store.verdict_name(verdict) as verdict
+    from _either.games
+    where rules = $rules and deal in (select deal from asked)
 ),
 
-wins as (
-    select seed, line, last_winnable_ply as ply, winning_line, strategy = $strategy as own, strategy
-    from played
-    join examined using (strategy, seed)
-    where last_winnable_ply is not null
-    union all
-    select seed, line, null, [], false, strategy
-    from played
-    where won
+others as (
+    select
+        asked.game as asked,
+        played.*,
+        examined.* exclude (rules, strategy, game),
+        played.strategy = $strategy and played.game = asked.game as own
+    from asked
+    join played using (deal)
+    left join (from _either.postmortems where rules = $rules) as examined
+        on examined.strategy = played.strategy and examined.game = played.game
 ),
 
 best_wins as (
-    select *
-    from wins
-    qualify row_number() over (partition by seed order by own desc, strategy) = 1
+    select asked, line, last_winnable_ply as ply, coalesce(winning_line, []) as winning_line, own
+    from others
+    where won or last_winnable_ply is not null
+    qualify row_number() over (partition by asked order by own desc, strategy, game) = 1
 ),
 
 losses as (
-    select seed, min(ply) as lost_ply
-    from (
-        select seed, 0 as ply from played where verdict = 'unwinnable'
-        union all
-        select seed, first_lost_ply from examined where first_lost_ply = 0 or strategy = $strategy
-    )
-    group by seed
+    select asked, min(if(verdict = 'unwinnable', 0, first_lost_ply)) as lost_ply
+    from others
+    where verdict = 'unwinnable' or first_lost_ply = 0 or own
+    group by asked
 )
 
-select seed, lost_ply, line, ply, winning_line, own
+select asked as game, lost_ply, line, ply, winning_line, own
 from best_wins
-full join losses using (seed)
+full join losses using (asked)

@@ -1,16 +1,16 @@
 -- One row is a lost game of the sample that lacks a post-mortem, or whose post-mortem more effort
--- might sharpen. `$conflicts` is 0 unless the search is deep. Key: seed.
+-- might sharpen. `$conflicts` is 0 unless the search is deep. Key: game.
 with sample as (
-    select seed
-    from games
-    where rules = $rules and strategy = $strategy and not won
-    order by seed
+    select game
+    from _either.games_of([$rules], [$strategy])
+    where not won
+    order by turn
     limit $games
 ),
 
 closed as (
-    select seed
-    from _store.postmortems
+    select game
+    from _either.postmortem_files
     where rules = $rules and strategy = $strategy and (
         (budget >= $budget and coalesce(conflicts, 0) >= $conflicts)
         or fatal_kind is not null
@@ -18,9 +18,8 @@ closed as (
     )
 )
 
-select seed, line
-from _store.games
-semi join sample using (seed)
-anti join closed using (seed)
-where rules = $rules and strategy = $strategy
-order by seed
+select game, seed, position, line
+from _either.games_of([$rules], [$strategy])
+semi join sample using (game)
+anti join closed using (game)
+order by turn

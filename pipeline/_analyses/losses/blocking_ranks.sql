@@ -5,8 +5,8 @@ select
     (key_card % 16)::integer as rank,
     count(*) as losses,
     avg(key_depth) as mean_depth,
-    min(seed, $examples) as seeds
-from _store.games_of($rule_sets, $strategies)
+    min(game, $examples) as seeds
+from _either.games_of($rule_sets, $strategies)
 where key_card is not null
 group by all
 order by rank

@@ -7,8 +7,8 @@ with tallies as (
         count(*) as losses,
         avg(home) as mean_home,
         avg(key_depth) as mean_depth,
-        min(seed, $examples) as seeds
-    from _store.games_of($rule_sets, $strategies)
+        min(game, $examples) as seeds
+    from _either.games_of($rule_sets, $strategies)
     where cause is not null
     group by all
 )

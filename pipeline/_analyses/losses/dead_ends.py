@@ -4,10 +4,10 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.losses.counts import count_by_pairing, with_shares
-from pipeline._analyses.pairings import SomeRules, SomeStrategy, find_pairing, with_peeks
+from pipeline._analyses.pairings import SomeRules, SomeStrategy, find_pairing, finished
 from pipeline._analyses.queries import EXAMPLES, run_query
+from pipeline._analyses.repeats import with_weights
 from pipeline._statistics import share_columns
-from sim import Rules
 from sim._codes import BLOCKED, CAUSES, STALLED
 from sim._strategies import StrategySpec
 
@@ -21,8 +21,9 @@ def dead_ends(
     never had an empty column. Columns such as `mean_home` and `mean_last_space_ply` are the means
     of columns of `games`.
     """
-    return count_by_pairing(
-        connection, "dead_ends", rules, strategy, blocked=BLOCKED, stalled=STALLED
+    endings = {"blocked": BLOCKED, "stalled": STALLED}
+    return finished(
+        connection, count_by_pairing(connection, "dead_ends", rules, strategy, **endings)
     )
 
 
@@ -35,7 +36,7 @@ def causes(
     `mean_depth` is the mean number of cards on top of the key card's nearest copy.
     """
     counts = count_by_pairing(connection, "causes", rules, strategy, priorities=list(CAUSES))
-    return with_shares(counts, "losses")
+    return with_shares(connection, counts, "losses", "cause", "cause")
 
 
 def blocking_ranks(
@@ -43,12 +44,12 @@ def blocking_ranks(
 ) -> pl.DataFrame:
     """Like `causes`, by the `rank` of the key card, from 1 for the ace."""
     ranks = count_by_pairing(connection, "blocking_ranks", rules, strategy)
-    return with_shares(ranks, "losses")
+    return with_shares(connection, ranks, "losses", "rank", "key_rank")
 
 
 def last_progress(
     connection: DuckDBPyConnection,
-    rules: Rules | str = "forty-thieves",
+    rules: SomeRules = None,
     strategy: StrategySpec = "tips",
 ) -> pl.DataFrame:
     """How far through the stock lost games stopped making progress.
@@ -61,8 +62,10 @@ def last_progress(
     pairing = find_pairing(connection, rules, strategy)
     events = run_query(connection, "last_progress", examples=EXAMPLES, **pairing._asdict())
     losses = pl.col("losses")
-    so_far = events.with_columns(so_far=losses.cum_sum().over("event"))
-    shares = share_columns("share", "so_far", losses.sum().over("event"))
-    return with_peeks(
+    so_far = with_weights(connection, events, "nullif(won, true)").with_columns(
+        so_far=losses.cum_sum().over("event")
+    )
+    shares = share_columns("share", "so_far", losses.sum().over("event"), pl.col("weight"))
+    return finished(
         connection, so_far.select(pl.exclude("so_far", "seeds"), **shares, seeds="seeds")
     )

@@ -5,7 +5,7 @@ select
     strategy,
     count(*) as losses,
     count(*) filter (ending = $blocked) as blocked,
-    count(*) filter (ending = $stalled) as stalled,
+    count(*) filter (ending = $stalled and not abandoned) as stalled,
     avg(home) as mean_home,
     avg(waste) as mean_waste,
     avg(moves) as mean_moves,
@@ -13,7 +13,7 @@ select
     avg(last_space_ply) as mean_last_space_ply,
     avg(last_space_stock) as mean_last_space_stock,
     count(*) - count(last_space_ply) as never_a_space,
-    min(seed, $examples) as seeds
-from _store.games_of($rule_sets, $strategies)
+    min(game, $examples) as seeds
+from _either.games_of($rule_sets, $strategies)
 where not won
 group by all

@@ -5,8 +5,8 @@ select
     fatal_kind as kind,
     count(*) as games,
     median(least_drawn_after)::double as drawn_after,
-    min(seed, $examples) as seeds
-from postmortems
+    min(game, $examples) as seeds
+from _either.postmortems
 where list_contains($rule_sets, rules) and list_contains($strategies, strategy) and fatal_kind is not null
 group by all
 order by games desc, kind

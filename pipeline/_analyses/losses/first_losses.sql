@@ -1,6 +1,6 @@
--- One row is one of a pairing's lost games with the lowest seeds, with its packed moves. Key: seed.
-select seed, line
-from _store.games_of([$rules], [$strategy])
+-- One row is one of a pairing's first lost games, with its deal and packed moves. Key: game.
+select game, seed, position, line
+from _either.games_of([$rules], [$strategy])
 where not won
-order by seed
+order by turn
 limit $games

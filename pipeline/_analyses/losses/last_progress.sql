@@ -1,8 +1,8 @@
 -- One row counts the lost games that last sent a card home, or last had an empty column, with this
 -- many cards left in the stock. `stock` is null if they never did. Key: event, stock.
 with pairs as (
-    select last_home_stock, last_space_stock, count(*) as losses, min(seed, $examples) as seeds
-    from games
+    select last_home_stock, last_space_stock, count(*) as losses, min(game, $examples) as seeds
+    from _either.named_games
     where rules = $rules and strategy = $strategy and not won
     group by all
 ),

@@ -3,7 +3,7 @@
 -- Key: rules, strategy, cards.
 with examined as (
     select *, first_lost_ply is not null as proved_lost
-    from postmortems
+    from _either.postmortems
     where list_contains($rule_sets, rules) and list_contains($strategies, strategy)
 ),
 
@@ -19,7 +19,7 @@ select
     count(*) as games,
     count(*) filter (proved_lost and least_drawn_after >= cards) as surely,
     count(*) filter (fatal_kind is distinct from 'stop' and most_drawn_after >= cards) as possibly,
-    coalesce(min(seed, $examples) filter (proved_lost and least_drawn_after >= cards), []) as seeds
+    coalesce(min(game, $examples) filter (proved_lost and least_drawn_after >= cards), []) as seeds
 from steps
 join examined using (rules, strategy)
 group by all

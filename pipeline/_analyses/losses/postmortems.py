@@ -7,7 +7,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.losses.counts import count_by_pairing, with_shares
-from pipeline._analyses.pairings import SomeRules, SomeStrategy
+from pipeline._analyses.pairings import SomeRules, SomeStrategy, finished
+from pipeline._analyses.repeats import with_weights
 from pipeline._statistics import range_columns
 
 _TIMING_STEP = 5
@@ -21,9 +22,8 @@ def postmortem_outcomes(
     `pinned` counts those whose fatal move is known. `least_drawn_after` and `most_drawn_after`
     bound the median number of cards that a game drew once it was lost.
     """
-    return with_shares(
-        count_by_pairing(connection, "postmortem_outcomes", rules, strategy), "games"
-    )
+    counts = count_by_pairing(connection, "postmortem_outcomes", rules, strategy)
+    return with_shares(connection, counts, "games", "outcome", "outcome")
 
 
 def fatal_moves(
@@ -34,7 +34,8 @@ def fatal_moves(
     `drawn_after` is the median number of cards drawn after the move. Late moves are the easiest to
     prove fatal, so the results are biased towards the end of the game.
     """
-    return with_shares(count_by_pairing(connection, "fatal_moves", rules, strategy), "games")
+    counts = count_by_pairing(connection, "fatal_moves", rules, strategy)
+    return with_shares(connection, counts, "games", "kind", "fatal_kind")
 
 
 def loss_timing(
@@ -47,5 +48,6 @@ def loss_timing(
     intervals.
     """
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
-    shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"))
-    return counts.select(pl.exclude("seeds"), **shares, seeds="seeds")
+    shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"), pl.col("weight"))
+    weighted = with_weights(connection, counts, "nullif(outcome is null, true)")
+    return finished(connection, weighted.select(pl.exclude("seeds"), **shares, seeds="seeds"))

@@ -15,6 +15,6 @@ select
     coalesce(
         max(first_seed + (least(games, lacking * games // nullif(usable, 0)) - 1)) filter (lacking > 0 and usable > 0),
         -1
-    )::bigint as last_seed,
+    )::bigint as last_turn,
     coalesce(sum(games), 0)::bigint as games
 from counted

@@ -1,14 +1,15 @@
-"""Analyses that read every card or move of a game, and so take a sample: the lowest seeds."""
+"""Analyses that read every card or move of a game, and so take a sample: the first games."""
 
 from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline._analyses.pairings import find_pairing, with_peeks
+from pipeline._analyses.pairings import SomeRules, find_pairing, finished
 from pipeline._analyses.queries import EXAMPLES, run_query
+from pipeline._analyses.repeats import with_weights
 from pipeline._statistics import mean_interval
-from sim import Rules
+from pipeline._store import is_import
 from sim._codes import STOCK, WASTE
 from sim._parsing import read_count
 from sim._strategies import StrategySpec
@@ -19,7 +20,7 @@ MEASURES = ("waste", "spaces", "home")
 
 def wanted_places(
     connection: DuckDBPyConnection,
-    rules: Rules | str = "forty-thieves",
+    rules: SomeRules = None,
     strategy: StrategySpec = "tips",
     games: int = SAMPLE,
 ) -> pl.DataFrame:
@@ -33,12 +34,12 @@ def wanted_places(
     )
     cards = pl.col("cards")
     shares = places.with_columns(share=cards / cards.sum(), per_loss=cards / pl.col("losses"))
-    return with_peeks(connection, shares.select(pl.exclude("seeds"), "seeds"))
+    return finished(connection, shares.select(pl.exclude("seeds"), "seeds"))
 
 
 def trajectories(
     connection: DuckDBPyConnection,
-    rules: Rules | str = "forty-thieves",
+    rules: SomeRules = None,
     strategy: StrategySpec = "tips",
     games: int = SAMPLE,
 ) -> pl.DataFrame:
@@ -51,30 +52,33 @@ def trajectories(
     """
     parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
     means = run_query(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)
+    means, count = with_weights(connection, means, "true"), pl.col("games") * pl.col("weight")
     columns: dict[str, pl.Expr] = {}
     for name in MEASURES:
-        ends = mean_interval(pl.col(name), pl.col(f"{name}_deviation"), pl.col("games"))
+        ends = mean_interval(pl.col(name), pl.col(f"{name}_deviation"), count)
         columns |= {name: pl.col(name), f"{name}_low": ends[0], f"{name}_high": ends[1]}
     covered = pl.col("games").sum().over("stock").max() / max(stored, 1)
     keys = "rules", "strategy", "won", "stock", "games"
-    return with_peeks(connection, means.select(*keys, **columns, covered=covered, seeds="seeds"))
+    return finished(connection, means.select(*keys, **columns, covered=covered, seeds="seeds"))
 
 
 def _sample(
     connection: DuckDBPyConnection,
-    rules: Rules | str,
+    rules: SomeRules,
     strategy: StrategySpec,
     games: int,
     with_moves: bool = False,
 ) -> tuple[dict[str, Any], int]:
     """The parameters of a query over a pairing's first games, and how many it has in all."""
     pairing = find_pairing(connection, rules, strategy)._asdict()
-    last_seed, stored = run_query(
-        connection, "sample_end", games=read_count(games, "games"), with_moves=with_moves, **pairing
-    ).row(0)
-    return pairing | {"last_seed": last_seed, "examples": EXAMPLES}, stored
+    size = pairing | {"games": read_count(games, "games")}
+    if is_import(pairing["strategy"]):
+        end = run_query(connection, "sample_end_of_import", **size)
+    else:
+        end = run_query(connection, "sample_end", with_moves=with_moves, **size)
+    return pairing | {"last_turn": end["last_turn"][0], "examples": EXAMPLES}, end["games"][0]
 
 
 def last_sampled_seed(connection: DuckDBPyConnection, rules: str, strategy: str) -> int:
     """Of the games that `wanted_places` reads by default."""
-    return _sample(connection, rules, strategy, SAMPLE)[0]["last_seed"]
+    return _sample(connection, rules, strategy, SAMPLE)[0]["last_turn"]

@@ -7,12 +7,17 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from pipeline._analyses.options.variants import Family, one_step_away
-from pipeline._analyses.pairings import SomeStrategy, stored_pairings, with_peeks
-from pipeline._analyses.queries import run_query, store_command
-from pipeline._errors import StoreError
+from pipeline._analyses.pairings import (
+    SomeRules,
+    SomeStrategy,
+    find_pairing,
+    finished,
+    stored_pairings,
+)
+from pipeline._analyses.queries import run_query
+from pipeline._analyses.repeats import with_weights
 from pipeline._statistics import share_columns
-from pipeline._store import unpack_line
-from sim import IllegalMoveError, Position, Rules
+from pipeline._store import is_import, start_of, unpack_line
 from sim._parsing import read_count, read_flag
 from sim._solver import WAYS_OUT, way_out
 
@@ -22,7 +27,7 @@ _MOST_LOSSES = 100_000
 
 def true_dead_ends(
     connection: DuckDBPyConnection,
-    base: Rules | str = "forty-thieves",
+    base: SomeRules = None,
     strategy: SomeStrategy = None,
     games: int = LOSSES_EXAMINED,
     variants: bool = True,
@@ -35,7 +40,10 @@ def true_dead_ends(
     three also has a share with its 95% interval, and its seeds: `no_way_out_share`,
     `no_way_out_low`, `no_way_out_high`, `no_way_out_seeds` and so on.
     """
-    label, games = Rules.parse(base).label, read_count(games, "games", _MOST_LOSSES)
+    label, games = (
+        find_pairing(connection, base, strategy or "tips").rules,
+        read_count(games, "games", _MOST_LOSSES),
+    )
     stored = stored_pairings(connection, strategy=strategy)
     others = stored if read_flag(variants, "variants") else []
     rows = []
@@ -46,7 +54,8 @@ def true_dead_ends(
     schema: dict[str, Any] = dict.fromkeys(
         ("base", "strategy", "option", "value", "rules"), pl.String
     )
-    frame = pl.DataFrame(rows, schema | dict.fromkeys(WAYS_OUT, pl.List(pl.Int64)))
+    examples = pl.List(pl.String if is_import(strategy) else pl.Int64)
+    frame = pl.DataFrame(rows, schema | dict.fromkeys(WAYS_OUT, examples))
     counted = frame.select(
         *schema,
         losses=pl.sum_horizontal(pl.col(WAYS_OUT).list.len().cast(pl.Int64)),
@@ -56,27 +65,22 @@ def true_dead_ends(
     shares = {
         f"{name}_{part}": column
         for name in WAYS_OUT
-        for part, column in share_columns("share", name, "losses").items()
+        for part, column in share_columns("share", name, "losses", pl.col("weight")).items()
     }
-    return with_peeks(connection, counted.filter(pl.col("losses") > 0).with_columns(**shares))
+    weighted = with_weights(connection, counted.filter(pl.col("losses") > 0), "nullif(won, true)")
+    return finished(connection, weighted.with_columns(**shares))
 
 
 def _seeds_by_way_out(
     connection: DuckDBPyConnection, rules: str, strategy: str, games: int
-) -> dict[str, list[int]]:
-    seeds: dict[str, list[int]] = {name: [] for name in WAYS_OUT}
+) -> dict[str, list[Any]]:
+    seeds: dict[str, list[Any]] = {name: [] for name in WAYS_OUT}
     losses = run_query(connection, "first_losses", rules=rules, strategy=strategy, games=games)
-    for seed, line in losses.iter_rows():
-        try:
-            seeds[_way_out_after(rules, seed, line)].append(seed)
-        except IllegalMoveError:
-            raise StoreError(
-                f"The stored moves of seed {seed} of {rules} by {strategy} are damaged. To repair "
-                f"them, run: {store_command(connection, 'verify', '--repair')}"
-            ) from None
+    for game, seed, position, line in losses.iter_rows():
+        seeds[_way_out_after(rules, seed, position, line)].append(game)
     return seeds
 
 
 @lru_cache(maxsize=20_000)
-def _way_out_after(rules: str, seed: int, line: bytes) -> str:
-    return way_out(Position.deal(rules, seed)._after(unpack_line(line)))
+def _way_out_after(rules: str, seed: int | None, position: str | None, line: bytes) -> str:
+    return way_out(start_of(rules, seed, position)._after(unpack_line(line)))

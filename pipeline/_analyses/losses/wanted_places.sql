@@ -1,13 +1,13 @@
--- One row is a place and depth at which wanted cards lay, in the games up to a seed.
+-- One row is a place and depth at which wanted cards lay, in the games of a sample.
 -- Key: place, depth.
 with cards as (
-    select seed, unnest(wanted, recursive := true)
-    from _store.games
-    where rules = $rules and strategy = $strategy and seed <= $last_seed
+    select game, unnest(wanted, recursive := true)
+    from _either.games
+    where rules = $rules and strategy = $strategy and turn <= $last_turn
 ),
 
 tallies as (
-    select place as code, depth::integer as depth, count(*) as cards, min(seed, 99) as seeds
+    select place as code, depth::integer as depth, count(*) as cards, min(game, 99) as seeds
     from cards
     group by all
 )
@@ -20,8 +20,9 @@ select
     cards,
     (
         select count(*)
-        from games
-        where rules = $rules and strategy = $strategy and seed <= $last_seed and not won
+        from _either.games
+        where rules = $rules and strategy = $strategy and turn <= $last_turn and not won
+            and wanted is not null  -- as it is for games that version 0.2.0 imported
     ) as losses,
     list_sort(list_distinct(seeds))[:$examples] as seeds
 from tallies

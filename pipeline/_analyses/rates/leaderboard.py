@@ -7,7 +7,6 @@ from pipeline._analyses.pairings import Pairing, SomeRules, find_pairing, with_p
 from pipeline._analyses.queries import EXAMPLES, run_query
 from pipeline._analyses.rates.win_rates import win_rates
 from pipeline._statistics import share_columns
-from sim import Rules
 from sim._strategies import StrategySpec
 
 
@@ -19,7 +18,7 @@ def leaderboard(connection: DuckDBPyConnection, rules: SomeRules = None) -> pl.D
 
 def convergence(
     connection: DuckDBPyConnection,
-    rules: Rules | str = "forty-thieves",
+    rules: SomeRules = None,
     strategy: StrategySpec = "tips",
 ) -> pl.DataFrame:
     """How an estimate narrowed: the `win_rate`, from `low` to `high`, by the number of `games`."""

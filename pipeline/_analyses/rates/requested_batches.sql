@@ -5,6 +5,6 @@ select
     count(*) as games,
     count(*) filter (won) as wins,
     sum(home) as home,
-    coalesce(min(seed, $examples) filter (won), []) as won_seeds
+    coalesce(min({game}, $examples) filter (won), []) as won_seeds
 from {games}
 group by all

@@ -12,7 +12,6 @@ with tallies as (
     group by all
 )
 
-select rules, strategy, peeks, games, wins, mean_home, won_seeds
+select rules, strategy, games, wins, mean_home, won_seeds
 from tallies
-join strategies using (strategy)
 order by sum(games) over (partition by rules) desc, rules, wins / games, strategy

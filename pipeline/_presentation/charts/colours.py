@@ -3,6 +3,7 @@
 import re
 import zlib
 
+from pipeline._store import is_import
 from sim._codes import CAUSES
 from sim._strategies import LEVELS
 
@@ -21,6 +22,8 @@ _SPARE_COLOURS = ("#8C6D31", "#7B68AE")  # for users' own
 
 def strategy_colour(label: str) -> str:
     """A strategy's variants share its colour, so charts name them on an axis too."""
+    if is_import(label):
+        return PEOPLE_COLOUR
     name = re.split("[+@]", label)[0]
     spare = _SPARE_COLOURS[zlib.crc32(name.encode()) % len(_SPARE_COLOURS)]
     return _STRATEGY_COLOURS.get(name, spare)

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from pipeline._presentation.cells import Row
 from pipeline._presentation.charts.by_row import rate_dots
 from pipeline._presentation.charts.colours import LEVEL_COLOURS, PEOPLE_COLOUR
-from pipeline._presentation.charts.losses import KEY_CARD, cause_plots
 from pipeline._presentation.charts.parts import Plot, interval_mark, pairing_subject
 from pipeline._presentation.numbers import counted, share_of
 from sim._strategies import STAND_INS
 
-CAUSE_NOTE = f"{KEY_CARD} An abandoned game counts as lost, although it may have been winnable."
 _MOST_PLAYERS = 30
 
 
@@ -36,18 +34,16 @@ def people_level_plots(rows: Sequence[Row]) -> list[Plot]:
             row,
             "win_rate",
             label=level_label(row),
-            text=share_of(row["wins"], row["deals"]),
+            text=share_of(row["wins"], row["games"]),
             colour=LEVEL_COLOURS.get(row["level"], PEOPLE_COLOUR),
         )
         for row in sorted(rows, key=lambda row: -row["win_rate"])
     ]
     title = f"Who does best on the same {counted(rows[0]['deals'], 'deal')}?"
     note = f"{STAND_INS} They see no hidden card, and never press Undo."
+    if rows[0]["games"] > rows[0]["deals"]:
+        note += f" People played {rows[0]['games']:,} games on these deals."
     return [Plot(title, pairing_subject(rows[0]), rate_dots(marks), marks, note)]
-
-
-def people_cause_plots(rows: Sequence[Row]) -> list[Plot]:
-    return [plot._replace(note=CAUSE_NOTE) for plot in cause_plots(rows)]
 
 
 def level_label(row: Row) -> str:

@@ -67,7 +67,9 @@ def dead_end_plots(rows: Sequence[Row]) -> list[Plot]:
 
 
 def game_plots(rows: Sequence[Row]) -> list[Plot]:
-    marks = [_count_mark(row, f"seed {row['seed']}", row["home"], "d") for row in rows]
+    marks = [
+        _count_mark(row, row.get("id") or f"seed {row['seed']}", row["home"], "d") for row in rows
+    ]
     spec = row_bars(marks, number_axis("value", "Cards home at the end"))
     return [Plot("How far did each game get?", pairing_subject(rows[0]), spec, marks)]
 
@@ -77,7 +79,8 @@ def cause_plots(rows: Sequence[Row]) -> list[Plot]:
     title = "Where was the key card when the game ended?"
     plot = _share_plot(title, rows, "cause", titles, "losses", "Share of losses")
     marks = [mark | {"colour": CAUSE_COLOURS[mark["source"]["cause"]]} for mark in plot.marks]
-    return [plot._replace(marks=marks, note=KEY_CARD)]
+    abandoned = " An abandoned game counts as lost." * ("ids" in rows[0])
+    return [plot._replace(marks=marks, note=KEY_CARD + abandoned)]
 
 
 def outcome_plots(rows: Sequence[Row]) -> list[Plot]:

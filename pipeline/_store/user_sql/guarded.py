@@ -5,25 +5,21 @@ functions except a few harmless ones. It runs through DuckDB's `query()`, which 
 that writes. Finally, DuckDB may open only the store's own Parquet files.
 """
 
-import glob
 import json
 import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import duckdb
 
 from pipeline._errors import StoreError
-from pipeline._store.folder import Folder
-from pipeline._store.imported_views import imported_files
-from pipeline._store.imports import stored_batches
-from pipeline._store.schema import SCHEMAS
-from pipeline._store.snapshot import Snapshot
+from pipeline._store.filesystem import ROOT
+from pipeline._store.places import Folder
 from pipeline._store.user_sql.limits import MAX_BYTES, MAX_MEMORY, MAX_ROWS
 from pipeline._store.user_sql.results import columns_and_rows, sql_error_message
 from pipeline._store.user_sql.values import as_json
-from pipeline._store.views import explaining_damage, open_views
+from pipeline._store.views import viewing
 from sim import InputError
 
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest"}
@@ -31,14 +27,9 @@ _ONLY_READS = "Only one SELECT over the views can run here. For anything else, u
 
 
 def answer(folder: Folder, query: str) -> dict[str, Any]:
-    snapshot = Snapshot.take(folder)
-    with explaining_damage(), open_views(snapshot) as connection:
+    with viewing(folder) as connection:
         _check(connection, query)
-        # DuckDB checks each file twice: as the pattern that we give it, and as the path it finds.
-        roots = {str(folder.root), glob.escape(str(folder.root))}
-        names = [name for table in SCHEMAS for name in snapshot.names(table)]
-        names += chain(*imported_files(folder, stored_batches(folder)[0]).values())
-        connection.execute("set allowed_paths = ?", [[f"{r}/{n}" for r in roots for n in names]])
+        connection.execute("set allowed_directories = ?", [[ROOT]])
         connection.execute(
             f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';
             set enable_external_access = false; set lock_configuration = true"""

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from pipeline._store.folder import Folder
+from pipeline._store.places import Folder
 from sim import InputError
 
 MAX_SECONDS = 20

@@ -1,26 +1,16 @@
 """Writing the checked games of one import, a part at a time."""
 
-import zlib
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
-from pipeline._store import (
-    IMPORTED_SCHEMAS,
-    Folder,
-    ImportBatch,
-    game_rows,
-    move_file,
-    move_rows,
-    parquet_file,
-    write_file,
-)
+from pipeline._store import SCHEMAS, Import, Shard, Writer
+from pipeline._tasks.recorded_games import GAMES_AT_ONCE, fingerprint, logged_rows, shard_of_parts
 from sim import Rules
-from sim._strategies import Batch, RecordedGame, logged
+from sim._strategies import RecordedGame
 
-_GAMES_A_GROUP, _MOVES_A_GROUP = 2000, 500_000
-_GROUPS_A_FILE = 10
+_MOVES_AT_ONCE = 500_000
+_PARTS_A_SHARD = 10
 
 
 class ImportedGame(NamedTuple):
@@ -28,61 +18,53 @@ class ImportedGame(NamedTuple):
     player: str | None
     seed: int | None
     position: str | None  # as text, if there is no seed
+    deal: int
     fingerprint: int
     game: RecordedGame
 
 
 class BatchWriter:
-    """Files wait in the staging folder until `commit`. The next writer clears any left there."""
+    """Shards wait in the staging folder until `commit`, so that an import is whole or absent."""
 
-    def __init__(self, folder: Folder, name: str, rules: Rules) -> None:
-        self._folder, self._name, self._rules = folder, name, rules
+    def __init__(self, writer: Writer, name: str, rules: Rules) -> None:
+        self._writer = writer
+        self._blank = Shard(*writer.catalog.add(rules, Import(name)), 0, 0, imported=True)
         self._waiting: list[ImportedGame] = []
-        self._groups: dict[str, list[pa.Table]] = {"games": [], "moves": []}
-        self._checksums: dict[str, int] = {}
+        self._parts: list[dict[str, pa.Table]] = []
+        self._staged: list[Shard] = []
         self.games = self._waiting_moves = 0
 
     def add(self, game: ImportedGame) -> None:
         self._waiting.append(game)
         self.games, self._waiting_moves = self.games + 1, self._waiting_moves + len(game.game.line)
-        if len(self._waiting) == _GAMES_A_GROUP or self._waiting_moves > _MOVES_A_GROUP:
+        if len(self._waiting) == GAMES_AT_ONCE or self._waiting_moves > _MOVES_AT_ONCE:
             self._log_waiting()
-        if len(self._groups["games"]) == _GROUPS_A_FILE:
+        if len(self._parts) == _PARTS_A_SHARD:
             self._stage()
 
     def commit(self) -> None:
         if self._waiting:
             self._log_waiting()
-        if self._groups["games"]:
+        if self._parts:
             self._stage()
-        if self.games:
-            batch = ImportBatch(self._name, self._rules, self.games, self._checksums)
-            for file in self._checksums:
-                move_file(self._folder.staging / file, self._folder.root / batch.folder / file)
-            batch.commit(self._folder)
+        if self._staged:
+            self._writer.commit(self._staged)
 
     def _log_waiting(self) -> None:
         waiting, self._waiting, self._waiting_moves = self._waiting, [], 0
-        lines = logged([imported.game for imported in waiting])
         own = {name: [getattr(g, name) for g in waiting] for name in ImportedGame._fields[:-1]}
         own |= {n: [getattr(g.game, n) for g in waiting] for n in ("undos", "peeked", "abandoned")}
-        game_of_move = np.repeat(np.arange(len(waiting)), np.diff(lines.offsets))
-        parts = {
-            "games": (game_rows(Batch(range(len(waiting)), lines), 0), own),
-            "moves": (move_rows(lines.rows), {"id": pa.array(own["id"]).take(game_of_move)}),
-        }
-        for table, (rows, more) in parts.items():
-            schema = IMPORTED_SCHEMAS[f"imported_{table}"]
-            columns = {name: more[name] if name in more else rows[name] for name in schema.names}
-            self._groups[table].append(pa.table(columns, schema))
+        rows = pa.table(own, pa.schema(map(SCHEMAS["imported_games"].field, own)))
+        self._parts.append(logged_rows(self._blank, [game.game for game in waiting], rows))
 
     def _stage(self) -> None:
-        number = len(self._checksums) // len(self._groups) + 1
-        for table, groups in self._groups.items():
-            file, content = (
-                f"{table}-{number:05}.parquet",
-                parquet_file(f"imported_{table}", groups),
-            )
-            write_file(self._folder.staging / file, content)
-            self._checksums[file] = zlib.crc32(content)
-            groups.clear()
+        parts, self._parts = self._parts, []
+        blank = named_by_content(self._blank, [part["games"] for part in parts])
+        identity = self._writer.catalog.identity(blank.keys)
+        self._staged.append(self._writer.stage(shard_of_parts(blank, parts, identity)))
+
+
+def named_by_content(shard: Shard, games: list[pa.Table]) -> Shard:
+    """A blank shard for these imported games, with the hash that it keeps in every copy."""
+    name = fingerprint(*(rows.select(["id", "fingerprint"]).to_pydict() for rows in games))
+    return shard.blank(range(name, name + sum(map(len, games))))

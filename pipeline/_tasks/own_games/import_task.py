@@ -5,23 +5,23 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from pipeline._argument_names import argument
-from pipeline._errors import StoreError
 from pipeline._store import (
-    CANNOT_REPLAY,
     Folder,
+    Import,
+    Shard,
     Where,
-    name_folder,
+    Writer,
     open_writer,
-    remove_name,
-    stored_batches,
+    rules_definition,
     unknown_import,
 )
 from pipeline._tasks.arguments import existing_store
 from pipeline._tasks.own_games.batch_writer import BatchWriter, ImportedGame
-from pipeline._tasks.own_games.known_ids import KnownIds, fingerprint
+from pipeline._tasks.own_games.known_ids import KnownIds
 from pipeline._tasks.own_games.record_fields import Skipped, read_deal, read_label, skipped
 from pipeline._tasks.own_games.record_files import Record, open_records
 from pipeline._tasks.progress import Reporter
+from pipeline._tasks.recorded_games import fingerprint
 from sim import InputError, Rules
 from sim._parsing import read_path
 from sim._strategies import checked_game, read_actions
@@ -62,13 +62,13 @@ def import_games(
     try:
         with (
             open_records(path) as (records, raw),
-            open_writer(folder, "import"),
-            closing(_known_ids(folder, name)) as known,
+            open_writer(folder, "import") as store_writer,
+            closing(KnownIds(folder, _shards_of(store_writer, name, "games"))) as known,
             reporter.counting(
                 f"Importing {path}.", path.stat().st_size // 1000, unit="kB"
             ) as advance,
         ):
-            writer, shown = BatchWriter(folder, name, rule_set), 0
+            writer, shown = BatchWriter(store_writer, name, rule_set), 0
             for record in records:
                 try:
                     game = _read_game(rule_set, record, notes)
@@ -98,11 +98,9 @@ def import_games(
     return ImportResult(not bad, name, writer.games, repeats, bad, faults)
 
 
-def _known_ids(folder: Folder, name: str) -> KnownIds:
-    batches, faults = stored_batches(folder)
-    for fault in (fault for fault in faults if fault.name.startswith(f"{name_folder(name)}/")):
-        raise StoreError(f"{folder}/{fault.name} is {fault.problem}. {CANNOT_REPLAY}")
-    return KnownIds(folder, [batch for batch in batches if batch.name == name])
+def _shards_of(writer: Writer, name: str, *kinds: str) -> list[Shard]:
+    key = writer.catalog.key_of(Import(name))
+    return [s for s in writer.store.entries if s.source_key == key and s.kind in kinds]
 
 
 def _read_game(rules: Rules, record: Record, notes: list[str]) -> ImportedGame:
@@ -114,18 +112,17 @@ def _read_game(rules: Rules, record: Record, notes: list[str]) -> ImportedGame:
     game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])
     player = None if fields.get("player", "") == "" else read_label(fields["player"], "player")
     text = start.to_text()
-    content = fingerprint(rules.to_dict(), player, text, actions.tobytes())
-    return ImportedGame(
-        game_id, player, seed, text if seed is None else None, content, checked_game(start, actions)
-    )
+    content = fingerprint(rules_definition(rules), player, text, actions.tobytes())
+    position, game = text if seed is None else None, checked_game(start, actions)
+    return ImportedGame(game_id, player, seed, position, fingerprint(text), content, game)
 
 
 def remove_import(name: str, *, data: Where = None) -> int:
     """Remove all the games that were imported under a name, and return how many there were."""
     name, folder = read_label(name, argument("name")), existing_store(data)
-    with open_writer(folder, "import --remove"):
-        batches = stored_batches(folder)[0]
-        if not folder.has(name_folder(name)):
-            raise unknown_import(name, (batch.name for batch in batches))
-        remove_name(folder, name)
-    return sum(batch.games for batch in batches if batch.name == name)
+    with open_writer(folder, "import --remove") as writer:
+        if not (shards := _shards_of(writer, name, "games", "postmortems")):
+            raise unknown_import(Import(name).label, [s.label for _, s in writer.store.by_pairing])
+        # An import of format 2 has records beside its files.
+        writer.commit(remove=shards, retire=[*folder.names(f"imported/{shards[0].source_key}")])
+    return sum(shard.games for shard in shards if shard.kind == "games")

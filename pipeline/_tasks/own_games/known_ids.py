@@ -1,20 +1,20 @@
 """The ids that an import already has. They are kept on disk, so that memory does not grow."""
 
-import hashlib
 import sqlite3
+from collections.abc import Iterable
 
-from pipeline._store import Folder, ImportBatch
+from pipeline._store import Place, Shard, read_rows
 from sim import InputError
 
 
 class KnownIds:
-    def __init__(self, folder: Folder, batches: list[ImportBatch]) -> None:
+    def __init__(self, place: Place, shards: Iterable[Shard]) -> None:
         self._database = sqlite3.connect("")  # a temporary file, which goes when it is closed
         self._database.execute("create table ids (id text primary key, content) without rowid")
-        for batch in batches:
-            for part in batch.games_in_parts(folder, ["id", "fingerprint"]):
-                rows = zip(part["id"].to_pylist(), part["fingerprint"].to_pylist(), strict=True)
-                self._database.executemany("insert or ignore into ids values (?, ?)", rows)
+        for shard in shards:
+            columns = read_rows(place, shard, "games", ["id", "fingerprint"]).to_pydict()
+            rows = zip(*columns.values(), strict=True)
+            self._database.executemany("insert or ignore into ids values (?, ?)", rows)
 
     def add(self, game_id: str, content: int) -> bool:
         """Note a game, and say whether it is new. Another game with the same id is an error."""
@@ -30,8 +30,3 @@ class KnownIds:
 
     def close(self) -> None:
         self._database.close()
-
-
-def fingerprint(*parts: object) -> int:
-    """A hash of what a game says, whichever form of file it came in."""
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7])

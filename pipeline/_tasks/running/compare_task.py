@@ -17,7 +17,7 @@ def play_for_comparison(
 ) -> None:
     """An earlier version of a strategy can no longer play, so only its stored games are used."""
     folder, count, requests = Folder(data), read_count(deals, argument("deals")), []
-    stored = [strategy.label for strategy in Snapshot.take(folder).catalog.strategies]
+    stored = [strategy.label for _, strategy in Snapshot.take(folder).by_pairing]
     for rules, strategy in pairings:
         try:
             requests += load_study(None, [rules], [strategy], count).requests

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pipeline._store import Folder, Shard, Snapshot, read_rows
+from pipeline._store import Place, Shard, Snapshot, read_rows
 from pipeline._study import Request
 from pipeline._workers import Job
 from sim import Rules, Strategy
@@ -16,7 +16,7 @@ def control_shards(
     requests: Sequence[Request], snapshot: Snapshot, run: int
 ) -> dict[tuple[Rules, Strategy], Shard]:
     """A few shards of each strategy. The rule sets rotate from run to run."""
-    stored = snapshot.by_pairing()
+    stored = snapshot.by_pairing
     players: dict[Strategy, list[Rules]] = {}
     for rules, strategy, *_ in requests:
         if (rules, strategy) in stored:
@@ -29,9 +29,9 @@ def control_shards(
     }
 
 
-def control_job(folder: Folder, rules: Rules, strategy: Strategy, shard: Shard) -> Job:
+def control_job(place: Place, rules: Rules, strategy: Strategy, shard: Shard) -> Job:
     """A job that plays the shard's first few games again."""
-    rows = read_rows(folder, shard, "games", ["seed", "positions", "line"])
+    rows = read_rows(place, shard, "games", ["seed", "positions", "line"])
     count = min(max(strategy._shard_games // 20, 2), _MOST_GAMES)
     lines = {
         row["seed"]: row["line"]

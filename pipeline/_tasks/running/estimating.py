@@ -46,14 +46,17 @@ class Estimate:
 def certainly_fits(study: Study, missing: Sequence[Request], before: Snapshot) -> bool:
     """Whether the disk has room even if every game is very long. This needs no sample."""
     most = sum(len(r.seeds) * r.rules.cards * (3 if r.rules.redeals else 1) * 25 for r in missing)
-    return min(most, study.max_bytes - total_bytes(before.shards)) < before.folder.free_bytes()
+    return min(most, study.max_bytes - total_bytes(before.shards)) < before.place.free_bytes()
 
 
 def estimate(study: Study, missing: Sequence[Request], before: Snapshot, pool: Pool) -> Estimate:
     """Estimate a run that advances all its pairings evenly, up to its limits of time and size."""
     costs = _sampled_costs(missing, pool, max(study.seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
-    free, room = before.folder.free_bytes(), max(study.max_bytes - total_bytes(before.shards), 0)
-    room_for_games = study.max_bytes - sum(shard.sizes["games"] for shard in before.shards)
+    free, room = (
+        int(before.place.free_bytes()),
+        max(study.max_bytes - total_bytes(before.shards), 0),
+    )
+    room_for_games = study.max_bytes - sum(shard.files["games"].size for shard in before.shards)
 
     def through(rounds: float) -> Estimate | None:
         """None if that is beyond the limits."""
@@ -136,7 +139,7 @@ def sample(tag: int, request: Request) -> tuple[int, Cost]:
     started = time.monotonic()
     shard, _ = play_shard(rules, strategy, blank, {}, None, seconds=_SAMPLE_SECONDS)
     seconds = time.monotonic() - started
-    sizes = {table: max(size - _FILE_BYTES[table], 0) for table, size in shard.sizes.items()}
+    sizes = {table: max(file.size - _FILE_BYTES[table], 0) for table, file in shard.files.items()}
     # With only a few games, the count of moves predicts disk use better than the file sizes do.
     in_games = max(sizes["games"], 1.5 * shard.moves)
     in_moves = max(sizes.get("moves", 0), 2.5 * shard.moves * keeps / EVERY_GAME)

@@ -29,7 +29,7 @@ class Rounds(Enum):
 
 def wanted_games(requests: Sequence[Request], rounds: Rounds, snapshot: Snapshot) -> list[Request]:
     """The games that the store should have next. Some may turn out to need more after that."""
-    stored = snapshot.by_pairing()
+    stored = snapshot.by_pairing
     counted = [request for request in requests if not request.until]
     if rounds is not Rounds.FIRST:
         last = rounds_played(counted, snapshot) + 1 if rounds is Rounds.NEXT else None
@@ -51,7 +51,7 @@ def _sized(request: Request, margin: float, shards: Sequence[Shard]) -> Request:
 
 
 def missing_games(requests: Sequence[Request], snapshot: Snapshot) -> list[Request]:
-    stored = snapshot.by_pairing()
+    stored = snapshot.by_pairing
     return [
         request._replace(seeds=gap, round=request.round or request.seeds)
         for request in requests
@@ -83,7 +83,7 @@ def before_next_look(missing: Sequence[Request]) -> list[Request]:
 
 def rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:
     """How many rounds every pairing has played, counting only up to its first missing seed."""
-    stored = snapshot.by_pairing()
+    stored = snapshot.by_pairing
 
     def played(request: Request) -> Fraction:
         onwards = range(request.seeds.start, MAX_SEED + 2)

@@ -7,16 +7,18 @@ from math import inf
 from rich.filesize import decimal
 
 from pipeline._argument_names import argument
-from pipeline._errors import RunError
+from pipeline._errors import RunError, StoreError
 from pipeline._plurals import counted
-from pipeline._store import Folder, Run, Snapshot
+from pipeline._store import Folder, Place, Run, Snapshot, describe_faults
 from pipeline._study import Request, Study
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.estimating import Estimate, certainly_fits, estimate
 from pipeline._tasks.running.plan import Rounds, missing_games, wanted_games
 from pipeline._tasks.running.runner import game_seconds, run_study
+from pipeline._tasks.upkeep.checking import faults_with_proofs
 from pipeline._workers import Pool, open_pool
 from sim import InputError
+from sim._parsing import MAX_SEED
 
 _SHORT_RUN_SECONDS = 60  # a shorter run would lose much of its time to the estimate
 
@@ -34,7 +36,7 @@ def play_missing(
     try:
         with open_pool(workers, scheduler, game_seconds(study)) as pool:
             if study.seconds >= _SHORT_RUN_SECONDS:
-                _check_room(study, rounds, Snapshot.take(folder), pool, reporter)
+                _check_room(study, rounds, Snapshot.take_any(folder), pool, reporter)
             done, wanted = run_study(study, rounds, folder, pool, reporter, started + study.seconds)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(
@@ -43,6 +45,12 @@ def play_missing(
         raise
     for line in _closing_words(done, study, folder, time.monotonic() - started):
         reporter.say(line)
+    # Every win is a free test of the proofs, so each run ends by testing those of its rule sets.
+    deals = [(request.rules, request.seeds) for request in wanted]
+    deals += ((request.rules, range(MAX_SEED + 1)) for request in study.postmortems)
+    after = Snapshot.take(folder)
+    if faults := [*dict.fromkeys(faults_with_proofs(after.near(deals)) + after.known_faults())]:
+        raise StoreError(describe_faults(folder, faults))
     return done, wanted
 
 
@@ -59,7 +67,7 @@ def estimate_missing(
     return found
 
 
-def too_large(found: Estimate, folder: Folder) -> str:
+def too_large(found: Estimate, folder: Place) -> str:
     return (
         f"This run would fill the disk: it needs about {decimal(found.bytes)}, and {folder} has "
         f"{decimal(found.free_bytes)} free. Ask for fewer deals, keep fewer moves "
@@ -79,7 +87,7 @@ def _check_room(
     study: Study, rounds: Rounds, before: Snapshot, pool: Pool, reporter: Reporter
 ) -> None:
     is_busy = any(run.status == "running" for run in before.runs)  # so this run will be refused
-    missing, folder = _missing(study, rounds, before), before.folder
+    missing, folder = _missing(study, rounds, before), before.place
     if is_busy or certainly_fits(study, missing, before):
         return
     if (found := estimate(study, missing, before, pool)).fits:

@@ -1,15 +1,15 @@
 """Which lost games still need a post-mortem.
 
-The sample is the lost games with the lowest seeds. Each seed gives a random deal, so the sample is
-unbiased, and a larger sample contains every smaller one.
+The sample is the lost games with the lowest seeds, or of imported games, with the lowest hashes of
+their ids. So the sample is unbiased, and a larger sample contains every smaller one.
 """
 
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pipeline._analyses import already_proved, sql_text
-from pipeline._store import Snapshot, viewing
+from pipeline._analyses import already_proved, run_query
+from pipeline._store import Catalog, Import, Shard, Snapshot, viewing
 from pipeline._study import PostmortemRequest
 from pipeline._tasks.running.postmortem_job import LostGame
 from pipeline._workers import Job
@@ -20,6 +20,7 @@ _GAMES_A_FILE, _DEEP_GAMES_A_FILE = 5, 2
 class PostmortemBatch(NamedTuple):
     """The games that one job examines."""
 
+    turn: int  # how many of the request's games come before these
     request: PostmortemRequest
     games: list[LostGame]
 
@@ -33,22 +34,27 @@ def plan_postmortems(
             budget, deep, conflicts = request.effort
             labels = {"rules": request.rules.label, "strategy": request.strategy.label}
             sizes = {"games": request.games, "budget": budget, "conflicts": conflicts * deep}
-            lines = dict(connection.execute(sql_text("unexamined"), labels | sizes).fetchall())
-            known = already_proved(connection, **labels, seeds=list(lines)) if lines else {}
-            games = [LostGame(seed, line, known[seed]) for seed, line in lines.items()]
+            rows = run_query(connection, "unexamined", **labels, **sizes).rows()
+            known = already_proved(connection, **labels, games=[r[0] for r in rows]) if rows else {}
+            games = [
+                LostGame(game, seed, text, line, known[game]) for game, seed, text, line in rows
+            ]
             size = _DEEP_GAMES_A_FILE if deep else _GAMES_A_FILE
             batches += [
-                PostmortemBatch(request, games[n : n + size]) for n in range(0, len(games), size)
+                PostmortemBatch(n, request, games[n : n + size]) for n in range(0, len(games), size)
             ]
-    return sorted(batches, key=lambda batch: batch.games[0].seed)
+    return sorted(batches, key=lambda batch: batch.turn)
 
 
-def postmortem_jobs(batches: Sequence[PostmortemBatch], run: int, deadline: float) -> Iterator[Job]:
-    for number, (request, games) in enumerate(batches):
+def postmortem_jobs(
+    batches: Sequence[PostmortemBatch], catalog: Catalog, run: int, deadline: float
+) -> Iterator[Job]:
+    for _, (rules, source, _, effort), games in batches:
         if (seconds := deadline - time.monotonic()) <= 0:
             return
+        blank = Shard(*catalog.add(rules, source), 0, 0, run, isinstance(source, Import))
         yield Job(
-            f"examining seeds {games[0].seed} to {games[-1].seed} of {request.rules}",
+            f"examining games {games[0].game} to {games[-1].game} of {rules}",
             "pipeline._tasks.running.postmortem_job:examine",
-            (number, request.rules, games, request.effort, run, seconds),
+            (rules, games, effort, blank, catalog.identity(blank.keys), seconds),
         )

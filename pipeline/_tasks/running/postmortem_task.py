@@ -1,18 +1,35 @@
-"""`pipeline.postmortem`."""
+"""`pipeline.postmortem` and `pipeline.postmortem_imported`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
-from pipeline._analyses import Pairing, fatal_moves, loss_timing, postmortem_outcomes, run_query
+from pipeline._analyses import (
+    fatal_moves,
+    imported_fatal_moves,
+    imported_postmortem_outcomes,
+    loss_timing,
+    postmortem_outcomes,
+    run_query,
+)
 from pipeline._argument_names import argument
 from pipeline._plurals import counted
-from pipeline._store import Folder, Snapshot, Where, find_label, viewing, without_version
+from pipeline._store import (
+    Folder,
+    Snapshot,
+    Where,
+    import_label,
+    is_import,
+    unknown_import,
+    viewing,
+    without_version,
+)
 from pipeline._study import MAX_POSTMORTEMS, PostmortemRequest, Study
 from pipeline._tasks.arguments import read_effort
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.playing import play_missing
-from sim import InputError, Rules, Strategy
+from sim import InputError, Rules
 from sim._parsing import Count, read_count
 from sim._solver import POSTMORTEM_BUDGET
 from sim._strategies import StrategySpec
@@ -22,7 +39,7 @@ from sim._strategies import StrategySpec
 class PostmortemResult:
     """How many games were examined, and the analyses of all this pairing's stored post-mortems."""
 
-    rules: str
+    rules: str | None  # None for an import, whose games may have several rule sets
     strategy: str
     examined: int  # by this call
     unfinished: int  # post-mortems that a deep search might finish
@@ -47,39 +64,69 @@ def postmortem(
     """Find and store the point at which each game was lost, as `thieves postmortem` does.
 
     It takes the strategy's first `games` lost games in order of seed, and skips any that have
-    already been examined at least as thoroughly.
+    already been examined at least as thoroughly. The strategy `imported:NAME` stands for the games
+    of an import, under all its rule sets.
     """
     count, effort = (
         read_count(games, argument("games"), MAX_POSTMORTEMS),
         read_effort(budget, deep, conflicts),
     )
-    rule_set, folder, reporter = Rules.parse(rules), Folder(data), Reporter(progress)
-    player = _player_with_losses(folder, rule_set, strategy, count, reporter)
-    study = Study(None, [], [PostmortemRequest(rule_set, player, count, effort)])
-    done, _ = play_missing(study, folder, reporter, workers, scheduler)
-    pairing = Pairing(rule_set.label, player.label)
+    folder, reporter = Folder(data), Reporter(progress)
+    snapshot = Snapshot.take(folder)
+    label = snapshot.catalog.label_of(strategy)
+    rule_set = None if is_import(label) else Rules.parse(rules).label
+    requests = [
+        PostmortemRequest(played, source, count, effort)
+        for played, source in snapshot.by_pairing
+        if source.label == label and rule_set in (None, played.label)
+    ]
+    if rule_set:
+        _check_losses(snapshot, rule_set, label, requests, count, reporter)
+    elif not requests:
+        raise unknown_import(label, [source.label for _, source in snapshot.by_pairing])
+    done, _ = play_missing(Study(None, [], requests), folder, reporter, workers, scheduler)
     with viewing(folder) as connection:
-        unfinished = run_query(connection, "unfinished_postmortems", **pairing._asdict()).item()
+        unfinished = run_query(connection, "unfinished_postmortems", rules=rule_set, strategy=label)
         frames = [
-            analysis(connection, *pairing)
+            analysis(connection, rule_set, label)
             for analysis in (postmortem_outcomes, fatal_moves, loss_timing)
         ]
-    return PostmortemResult(*pairing, done.postmortems, unfinished, *frames)
+    return PostmortemResult(rule_set, label, done.postmortems, unfinished.item(), *frames)
 
 
-def _player_with_losses(
-    folder: Folder, rules: Rules, strategy: StrategySpec, games: int, reporter: Reporter
-) -> Strategy:
-    snapshot = Snapshot.take(folder)
-    stored = {known.label: known for known in snapshot.catalog.strategies}
-    label = find_label(stored, strategy)
-    shards = snapshot.by_pairing().get((rules, stored[label]), []) if label in stored else []
-    played = sum(shard.games for shard in shards)
+def _check_losses(
+    snapshot: Snapshot,
+    rules: str,
+    label: str,
+    requests: list[PostmortemRequest],
+    games: int,
+    reporter: Reporter,
+) -> None:
+    shards = [s for r in requests for s in snapshot.by_pairing[r.rules, r.strategy]]
+    played, place = sum(shard.games for shard in shards), snapshot.place
     losses = played - sum(shard.wins for shard in shards)
-    pairing = "--rules", rules.label, "--strategy", without_version(label)
-    more = folder.command("run", *pairing, "--deals", str(played + 10 * games))
+    pairing = "--rules", rules, "--strategy", without_version(label)
+    more = place.command("run", *pairing, "--deals", str(played + 10 * games))
     if not losses:
-        raise InputError(f"{folder} has no game lost by {label} under {rules}. Play some: {more}")
+        raise InputError(f"{place} has no game lost by {label} under {rules}. Play some: {more}")
     if losses < games:
         reporter.say(f"The store has only {counted(losses, 'lost game')}. For more: {more}")
-    return stored[label]
+
+
+@dataclass(frozen=True)
+class ImportedPostmortemResult:
+    """How many games this call examined, and the analyses of all the import's post-mortems."""
+
+    examined: int
+    imported_postmortem_outcomes: pl.DataFrame
+    imported_fatal_moves: pl.DataFrame
+
+
+def postmortem_imported(
+    name: str, *, data: Where = None, **options: Any
+) -> ImportedPostmortemResult:
+    """`postmortem` for the games of an import. It takes the same keyword arguments."""
+    examined = postmortem(strategy=import_label(name), data=data, **options).examined
+    with viewing(Folder(data)) as connection:
+        outcomes = imported_postmortem_outcomes(connection, name)
+        return ImportedPostmortemResult(examined, outcomes, imported_fatal_moves(connection, name))

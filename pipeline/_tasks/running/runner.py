@@ -11,21 +11,11 @@ from typing import Any
 from pipeline._argument_names import argument
 from pipeline._errors import RunError, StoreError
 from pipeline._plurals import counted
-from pipeline._store import (
-    Folder,
-    Run,
-    Shard,
-    Snapshot,
-    Writer,
-    decided_games,
-    open_writer,
-    postmortem_name,
-)
+from pipeline._store import READERS_SECONDS, Folder, Run, Shard, Writer, open_writer, total_bytes
 from pipeline._study import MAX_POSTMORTEMS, PostmortemRequest, Request, Study
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.running.control_games import control_job, control_shards
 from pipeline._tasks.running.disk_budget import DiskBudget
-from pipeline._tasks.running.housekeeping import check_shards, check_share, merge_small_files
 from pipeline._tasks.running.plan import (
     Rounds,
     before_next_look,
@@ -35,7 +25,9 @@ from pipeline._tasks.running.plan import (
     shards_of,
     wanted_games,
 )
-from pipeline._tasks.running.play_jobs import play_job
+from pipeline._tasks.running.play_jobs import decided_games, play_job
+from pipeline._tasks.upkeep.checking import check_shards, due_tonight, spare_files
+from pipeline._tasks.upkeep.merging import merge_shards, small_merges
 from pipeline._workers import GAME_SECONDS, Job, Pool, TimeLimit, compile_jobs
 from sim import Strategy
 from sim._strategies import PYTHON
@@ -53,7 +45,7 @@ def run_study(
 ) -> tuple[Run, list[Request]]:
     """Store the missing games, then the post-mortems. Returns the run and the requested games."""
     with open_writer(folder) as writer:
-        runner = _Runner(study, rounds, writer, pool, reporter)
+        runner = _Runner(study, rounds, writer, folder, pool, reporter)
         try:
             runner.work(deadline)
         except BaseException as error:
@@ -80,30 +72,40 @@ def _waits_its_turn(request: Request) -> bool:
 
 class _Runner:
     def __init__(
-        self, study: Study, rounds: Rounds, writer: Writer, pool: Pool, reporter: Reporter
+        self,
+        study: Study,
+        rounds: Rounds,
+        writer: Writer,
+        folder: Folder,
+        pool: Pool,
+        reporter: Reporter,
     ) -> None:
         self._study, self._rounds, self._writer = study, rounds, writer
-        self._pool, self._reporter = pool, reporter
-        writer.register((request.rules, request.strategy) for request in study.requests)
+        self._folder, self._pool, self._reporter = folder, pool, reporter
+        for request in study.requests:
+            writer.catalog.add(request.rules, request.strategy)
+        writer.store = replace(writer.store)  # in case that has identified any of its shards
+        self._faulty: set[str] = set()  # files that this run could not repair
         self._by_precision = [request for request in study.requests if request.until]
-        first_plan = wanted_games(study.requests, rounds, writer.before)
+        first_plan = wanted_games(study.requests, rounds, writer.store)
         self._counted = [request for request in first_plan if not request.until]
         is_open_ended = self._by_precision or rounds is Rounds.ENDLESS
         asked, planned = (
             None if is_open_ended else _games(g) for g in (first_plan, self._missing())
         )
         self.run = writer.begin(study.name, asked, planned, pool.size)
-        self._budget = DiskBudget(writer, study.max_bytes)
+        self._budget = DiskBudget(writer, folder, study.max_bytes)
         has_users_code = any(request.strategy.name == PYTHON for request in study.requests)
         # A game that is under way when the time is up must either end or be found stuck.
         self._grace = _GRACE_SECONDS + game_seconds(study) * has_users_code
         self._unexamined = 0
 
     def wanted(self) -> list[Request]:
-        return self._counted + wanted_games(self._by_precision, Rounds.FIRST, self._writer.before)
+        return self._counted + wanted_games(self._by_precision, Rounds.FIRST, self._writer.store)
 
     def work(self, deadline: float) -> None:
-        self._look_after_store(is_start=True)
+        self._check_and_repair()
+        self._merge(self._writer.store.identified)
         missing = self._missing()
         strategies = (request.strategy for request in missing)
         list(self._pool.results(compile_jobs(strategies), deadline + self._grace))
@@ -117,12 +119,14 @@ class _Runner:
         for deep in (False, True):  # with any time that was reserved and not needed
             self._play(deadline, deep)
         self.run = replace(self.run, ended_by=self._ending())
-        self._look_after_store(is_start=False)
+        # Earlier runs' shards are merged at the start, and this run's own at the end. So a run's
+        # shards hold only its own games for as long as it is the latest.
+        self._merge([s for s in self._writer.store.identified if s.run == self.run.run])
         self._raise_any_failure()
 
     def _missing(self) -> list[Request]:
         """A strategy that got stuck plays no more, except the games before the one that it hit."""
-        missing = missing_games(self.wanted(), self._writer.before)
+        missing = missing_games(self.wanted(), self._writer.store)
         for job, seed, _ in self._pool.stuck:
             missing = [
                 request._replace(seeds=range(request.seeds.start, min(request.seeds.stop, seed)))
@@ -140,7 +144,9 @@ class _Runner:
             if not missing:
                 return
             jobs = self._play_jobs(missing, deadline)
-            shares = {self._writer.keys(*key): share for key, share in game_shares(missing).items()}
+            shares = {
+                self._writer.catalog.add(*key): share for key, share in game_shares(missing).items()
+            }
             with self._reporter.counting(
                 self._heading(missing), _games(missing), deadline
             ) as advance:
@@ -152,7 +158,7 @@ class _Runner:
                         advance(shard.games, shard.games * shares[shard.keys])
                     if deadline < inf:
                         self._check_room()
-            self._writer.refresh()
+            self._writer.flush()
 
     def _heading(self, missing: Sequence[Request]) -> str:
         asked, games = self.run.games_asked, _games(missing)
@@ -164,25 +170,18 @@ class _Runner:
         return playing + f" ({asked - games:,} more are already stored)" * (asked > games) + "."
 
     def _play_jobs(self, requests: Sequence[Request], deadline: float) -> Iterator[Job]:
-        writer, stored = self._writer, self._writer.before.by_pairing()
-        staging = writer.folder.staging if self._pool.is_local else None
+        writer = self._writer
+        staging = self._folder.staging if self._pool.is_local else None
         stuck_before = len(self._pool.stuck)
         for rules, strategy, seeds, keeps, *_ in shards_of(requests):
             seconds = deadline - time.monotonic()
             if seconds <= 0 or self._budget.spent or len(self._pool.stuck) > stuck_before:
                 return
             extras: dict[str, Any] = {}
-            if strategy.name == "solver":  # it reuses games decided at other budgets
-                alike = (rules, strategy.name, strategy.version)
-                shards = (
-                    (player, shard)
-                    for (r, player), played in stored.items()
-                    if (r, player.name, player.version) == alike
-                    for shard in played
-                )
-                extras["known"] = decided_games(writer.folder, shards, seeds, strategy)
+            if strategy.gives_verdicts:
+                extras["known"] = decided_games(writer.store, rules, strategy, seeds)
                 extras["progress"] = TimeLimit(seconds)
-            keys = writer.keys(rules, strategy)
+            keys = writer.catalog.add(rules, strategy)
             blank = Shard(*keys, seeds.start, len(seeds), self.run.run, keeps=keeps)
             yield play_job(rules, strategy, blank, writer.catalog, staging, extras, seconds)
 
@@ -194,51 +193,63 @@ class _Runner:
             postmortem_jobs,
         )
 
-        batches = plan_postmortems(self._postmortem_samples(), self._writer.before)
+        batches = plan_postmortems(self._postmortem_samples(), self._writer.store)
         if not (games := sum(len(batch.games) for batch in batches)):
             return
         self._unexamined, is_deep = games, any(batch.request.effort.deep for batch in batches)
         list(self._pool.results(compile_jobs([Strategy.parse(f"solver+deep={is_deep}")]), deadline))
         heading = f"Run {self.run.run}: examining {counted(games, 'lost game')}."
         with self._reporter.counting(heading, games, deadline) as advance:
-            jobs = postmortem_jobs(batches, self.run.run, deadline)
+            jobs = postmortem_jobs(batches, self._writer.catalog, self.run.run, deadline)
             affordable = takewhile(lambda _: not self._budget.spent, jobs)
-            for number, done, content in self._pool.results(affordable, deadline + _GRACE_SECONDS):
-                (rules, strategy, *_), (first, *_) = batches[number]
-                if not self._budget.take(len(content)):
+            for files in filter(None, self._pool.results(affordable, deadline + _GRACE_SECONDS)):
+                if not self._budget.take(total_bytes([files[0]])):
                     self._budget.spent = True
-                elif done:
-                    keys = self._writer.keys(rules, strategy)
-                    self._writer.folder.write(
-                        postmortem_name(keys, first.seed, self.run.run), content
-                    )
-                    self.run = replace(self.run, postmortems=self.run.postmortems + done)
-                    self._unexamined -= done
-                    advance(done)
+                    continue
+                self._writer.add(files)
+                self.run = replace(self.run, postmortems=self.run.postmortems + files[0].games)
+                self._unexamined -= files[0].games
+                advance(files[0].games)
+        self._writer.flush()
 
     def _postmortem_samples(self) -> list[PostmortemRequest]:
         """They grow with each round that is played."""
         rounds, counted = 1, [request for request in self._study.requests if not request.until]
         if self._rounds is not Rounds.FIRST:
-            rounds = max(ceil(rounds_played(counted, self._writer.before)), 1)
+            rounds = max(ceil(rounds_played(counted, self._writer.store)), 1)
         samples = self._study.postmortems
         return [s._replace(games=min(s.games * rounds, MAX_POSTMORTEMS)) for s in samples]
 
-    def _look_after_store(self, is_start: bool) -> None:
-        """Earlier runs' shards are merged at the start, and this run's own at the end.
+    def _check_and_repair(self) -> None:
+        """Repair the known faults, and any in the files that this run will read or is to check."""
+        writer, store = self._writer, self._writer.store
+        faults, due = store.known_faults(), []
+        if self._study.seconds < inf:
+            faults, due = faults + spare_files(self._folder), due_tonight(store)
+            self.run = replace(self.run, files_checked=sum(len(shard.files) for shard in due))
+        due += control_shards(self._study.requests, store, self.run.run).values()
+        due += (shard for group in small_merges(store.identified) for shard in group)
+        problems = dict(check_shards(self._folder, due) + faults)
+        if not problems:
+            return
+        from pipeline._tasks.upkeep.repairing import repair_store  # late: Numba is slow to load
 
-        So a run's shards hold only its own games for as long as it is the latest.
-        """
-        writer, pool, reporter = self._writer, self._pool, self._reporter
-        if is_start and self._study.seconds < inf:
-            self.run = check_share(writer, self.run, pool, reporter)
-        self._budget.take(0)
-        shards = Snapshot.take(writer.folder).shards
-        mergeable = [shard for shard in shards if is_start or shard.run == self.run.run]
-        self.run = merge_small_files(writer, self.run, mergeable, pool, reporter, self._budget.room)
-        if is_start:
-            writer.refresh()
-            self._budget.measure()
+        for name, problem in problems.items():
+            self._reporter.say(f"Warning: {name} is {problem}. This run will replace it if it can.")
+        self.run = replace(self.run, files_damaged=len(problems))
+        players = (request.strategy for request in self._study.requests)
+        lost = repair_store(writer, problems.items(), self._pool, players)
+        self._faulty = {shard.name for shard in lost}
+
+    def _merge(self, shards: Sequence[Shard]) -> None:
+        names, budget = {shard.name for shard in shards} - self._faulty, self._budget
+        budget.take(0)
+        groups = small_merges(
+            [shard for shard in self._writer.store.entries if shard.name in names]
+        )
+        with suppress(StoreError):  # which has noted a faulty file, so the run will end by failing
+            merge_shards(self._writer, groups, READERS_SECONDS, self._reporter, budget.room)
+        budget.measure()
 
     def _ending(self) -> str:
         if self._budget.spent:
@@ -254,19 +265,15 @@ class _Runner:
                 f"{' '.join(stuck.values())} It was stopped, and the other games were played and "
                 f"kept. Fix the strategy, or give it more time with {argument('game_limit')}."
             )
-        if self.run.files_damaged and (after := self._writer.refresh()).lost:
-            raise StoreError(f"This run found damaged files. {after.warning}")
 
     def _check_controls(self, deadline: float) -> None:
         stuck = {stuck.job.strategy for stuck in self._pool.stuck}
         asked = [request for request in self._study.requests if request.strategy not in stuck]
-        writer, folder = self._writer, self._writer.folder
-        chosen = control_shards(asked, writer.before, self.run.run)
-        self.run = check_shards(writer, self.run, [*chosen.values()], self._pool, self._reporter)
+        chosen = control_shards(asked, self._writer.store, self.run.run)
         jobs = (
-            control_job(folder, *pairing, shard)
+            control_job(self._folder, *pairing, shard)
             for pairing, shard in chosen.items()
-            if folder.has(shard.name("games"))
+            if shard.name not in self._faulty
         )
         if change := next(filter(None, list(self._pool.results(jobs, deadline))), None):
             raise RunError(
@@ -276,7 +283,7 @@ class _Runner:
             )
 
     def _check_room(self) -> None:
-        folder = self._writer.folder
+        folder = self._folder
         if folder.free_bytes() < RESERVE_BYTES:
             raise StoreError(
                 f"The disk of {folder} is nearly full, so the run stopped early. Finished games "

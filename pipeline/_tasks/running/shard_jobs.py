@@ -1,7 +1,7 @@
 """Workers' jobs on shards. They are pure: seeds in, Parquet files out."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
@@ -13,31 +13,31 @@ import pyarrow as pa
 
 from pipeline._store import (
     EVERY_GAME,
-    FORMAT,
     SCHEMAS,
+    Identity,
     Shard,
     ShardFiles,
-    count_kept,
+    encoded,
     game_rows,
+    handed_in,
     keeping_order,
     move_rows,
-    stage_files,
     unpack_line,
-    with_file,
+    with_files,
     with_totals,
 )
 from pipeline._workers import TimeUpError
 from sim import Rules, Strategy
 from sim._engine import Rows
 from sim._solver import work_seconds
-from sim._strategies import BATCH_MOVES, Batch, compile_strategy, play_batches, replay_batches
+from sim._strategies import BATCH_MOVES, Batch, compile_strategy, play_batches
 
 
 def play_shard(
     rules: Rules,
     strategy: Strategy,
     blank: Shard,
-    identity: Mapping[str, Any],
+    identity: Identity,
     staging: Path | None,
     extras: Mapping[str, Any] | None = None,
     seconds: float = inf,
@@ -62,21 +62,13 @@ def play_shard(
                     return
                 started = work_seconds()
 
-    shard, contents = _with_moves(replace(blank, format=FORMAT), played(), identity)
+    # Each batch is encoded as it arrives, so that the move rows are never all in memory at once.
+    moves = encoded(blank, "moves", _row_groups(played(), blank.keeps), identity)
     rows = pa.Table.from_batches(games, SCHEMAS["games"])
-    shard = replace(with_totals(shard, rows), cpu_seconds=round(cpu_seconds, 6))
-    return _handed_in(with_file((shard, contents), "games", [rows], identity), staging)
-
-
-def rebuild_moves(
-    rules: Rules, shard: Shard, lines: Sequence[bytes], identity: Mapping[str, Any], staging: Path
-) -> ShardFiles:
-    """Write the `moves` file that `shard.keeps` asks for, from the games' stored lines."""
-    batches = replay_batches(
-        rules, shard.seeds, lambda seed: unpack_line(lines[seed - shard.first_seed])
-    )
-    shard = replace(shard, kept_games=count_kept(shard.seeds, shard.keeps))
-    return _handed_in(_with_moves(shard, batches, identity), staging)
+    shard = replace(with_totals(blank, rows), cpu_seconds=round(cpu_seconds, 6))
+    contents = {"moves": moves} if blank.keeps else {}
+    contents["games"] = encoded(shard, "games", [rows], identity)
+    return handed_in(with_files(shard, contents), staging)
 
 
 def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -> str | None:
@@ -88,23 +80,9 @@ def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -
     return None
 
 
-def _with_moves(shard: Shard, batches: Iterable[Batch], identity: Mapping[str, Any]) -> ShardFiles:
-    """Encode each batch as it arrives, so that the move rows are never all in memory at once."""
-    if shard.keeps:
-        return with_file((shard, {}), "moves", _row_groups(batches, shard.keeps), identity)
-    for _ in batches:
-        pass
-    return shard, {}
-
-
-def _handed_in(files: ShardFiles, staging: Path | None) -> ShardFiles:
-    """A local worker writes its files to the staging folder, and a remote one sends them back."""
-    return (stage_files(staging, files), {}) if staging else files
-
-
 def _row_groups(batches: Iterable[Batch], thousandths: int) -> Iterator[pa.Table]:
     waiting: list[pa.RecordBatch] = []
-    for batch in batches:
+    for batch in (batch for batch in batches if thousandths):
         rows, offsets = batch.lines.rows, batch.lines.offsets
         if thousandths < EVERY_GAME:
             games = keeping_order(batch.seeds.start + np.arange(len(batch.seeds))) < thousandths

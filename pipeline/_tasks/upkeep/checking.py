@@ -1,25 +1,31 @@
-"""Finding what is damaged or missing in a store. It takes no lock, and writes nothing."""
+"""Finding what is damaged or missing in a store. It takes no lock, and notes what it finds."""
 
 import random
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from pipeline._errors import StoreError
 from pipeline._store import (
+    UNLISTED,
     Fault,
-    Folder,
+    Place,
     Shard,
     Snapshot,
-    read_postmortems,
+    check_file,
+    note_faults,
     read_rows,
-    sound_content,
-    unpack_line,
+    spare_names,
     with_totals,
+    without_retired,
 )
 from pipeline._tasks.progress import Reporter
-from sim import InputError, Rules
-from sim._codes import move_from_code
+from sim import InputError, Strategy
+
+#: Each timed run checks one of this many shares of the store, in turn.
+NIGHTS_TO_CHECK_ALL = 30
 
 
 class Findings(NamedTuple):
@@ -28,66 +34,87 @@ class Findings(NamedTuple):
     faults: list[Fault]
 
 
-def check_store(folder: Folder, sample: int, reporter: Reporter) -> Findings:
-    """Compare the records with the files, verify each checksum, and replay `sample` games."""
-    while True:
-        snapshot = Snapshot.take(folder)
-        shards, postmortems = snapshot.shards, snapshot.names("postmortems")
-        faults = {fault.name: fault for fault in snapshot.faults}
-        with reporter.counting(f"Checking {folder}.", len(shards), unit="shards") as advance:
-            for shard in shards:
-                faults |= {fault.name: fault for fault in damaged_shard_files(folder, [shard])}
-                advance(1)
-        faults |= {fault.name: fault for fault in damaged_postmortems(folder, postmortems)}
-        sound = [shard for shard in shards if shard.name("games") not in faults]
-        picks = Counter(random.choices(range(len(sound)), k=sample if sound else 0))
-        rule_sets = snapshot.catalog.rules_by_key
-        replayed = 0
-        for index, count in picks.items():
-            shard = sound[index]
-            rows = random.sample(range(shard.games), min(count, shard.games))
-            replayed += len(rows)
-            if problem := _replay_problem(folder, rule_sets[shard.rules_key], shard, rows):
-                faults[shard.name("games")] = Fault(shard.name("games"), problem, shard)
-        if not faults or folder.edition() == snapshot.edition:  # else a prune moved files meanwhile
-            files = {*faults, *postmortems, *(name for shard in shards for name in shard.names())}
-            return Findings(len(files), replayed, list(faults.values()))
+def check_store(place: Place, sample: int, reporter: Reporter) -> Findings:
+    """Verify each checksum, replay `sample` games, and test the proofs against the wins."""
+    snapshot = Snapshot.take_any(place)
+    with reporter.counting(f"Checking {place}.", len(snapshot.entries), unit="shards") as advance:
+        faults = check_shards(place, snapshot.entries, lambda: advance(1)) + spare_files(place)
+    faulty = {name for name, _ in (*faults, *snapshot.unusable)}
+    sound = [shard for shard in snapshot.of_kind("games") if shard.name not in faulty]
+    picks, replayed = Counter(random.choices(range(len(sound)), k=sample if sound else 0)), 0
+    for index, count in picks.items():
+        rows = random.sample(range(sound[index].games), min(count, sound[index].games))
+        replayed += len(rows)
+        with suppress(StoreError):  # a prune has just replaced it
+            if problem := _replay_problem(snapshot, sound[index], rows):
+                faults.append(Fault(sound[index].name, problem))
+    note_faults(place, faults)
+    found = dict([*faults_with_proofs(snapshot), *faults])
+    files = {*found, *(name for shard in snapshot.entries for name in shard.names)}
+    return Findings(len(files), replayed, [Fault(*fault) for fault in found.items()])
 
 
-def damaged_shard_files(folder: Folder, shards: Iterable[Shard]) -> Iterator[Fault]:
+def check_shards(
+    place: Place, shards: Iterable[Shard], advance: Callable[[], None] = lambda: None
+) -> list[Fault]:
+    faults: list[Fault] = []
     for shard in shards:
-        for table in shard.sizes:
-            if sound_content(folder, shard, table) is None:
-                yield Fault(shard.name(table), _problem(folder, shard.name(table)), shard)
+        faults += filter(None, (check_file(place, file) for file in shard.files.values()))
+        advance()
+    note_faults(place, faults := without_retired(place, faults))
+    return faults
 
 
-def _problem(folder: Folder, name: str) -> str:
-    try:
-        return "missing" if folder.read(name) is None else "damaged"
-    except OSError:
-        return "unreadable"
+def spare_files(place: Place) -> list[Fault]:
+    return [Fault(name, UNLISTED) for name in spare_names(place)]
 
 
-def damaged_postmortems(folder: Folder, names: Iterable[str]) -> Iterator[Fault]:
-    return (Fault(name, "damaged") for name in names if read_postmortems(folder, name) is None)
+def due_tonight(snapshot: Snapshot) -> list[Shard]:
+    """All the imported games, since they cannot be played again, and the next share of the rest."""
+    checks = [run for run in snapshot.runs if run.files_checked is not None and not run.copied]
+    turn = len(checks) % NIGHTS_TO_CHECK_ALL
+    return [
+        shard
+        for shard in snapshot.entries
+        if shard.imported
+        or zlib.crc32(repr((shard.keys, shard.first_seed)).encode()) % NIGHTS_TO_CHECK_ALL == turn
+    ]
 
 
-def _replay_problem(folder: Folder, rules: Rules, shard: Shard, rows: list[int]) -> str | None:
-    from sim import Position  # imported late, because loading Numba is slow
+def faults_with_proofs(snapshot: Snapshot) -> list[Fault]:
+    """The known faults, after a search for a stored win of a deal that is proved unwinnable."""
+    has_verdicts = snapshot.of_kind("postmortems", imported=False) or any(
+        isinstance(source, Strategy) and source.gives_verdicts for _, source in snapshot.by_pairing
+    )
+    if has_verdicts and not snapshot.unusable:
+        from pipeline._store import FALSE_PROOF, viewing  # late: DuckDB is slow to load
 
-    try:
-        games = read_rows(folder, shard, "games", ["seed", "run", "won", "home", "moves", "line"])
-    except StoreError:
-        return "missing"
-    for game in games.take(rows).to_pylist():
-        position, line = Position.deal(rules, game["seed"]), unpack_line(game["line"])
         try:
-            for code in line:
-                position = position.play(move_from_code(code))
-        except (InputError, LookupError):
-            return f"seed {game['seed']} has an illegal move"
-        if (position.won, position.home, len(line)) != (game["won"], game["home"], game["moves"]):
-            return f"seed {game['seed']} does not replay to its result"
+            with viewing(snapshot) as connection:
+                connection.execute("select max(verdict) from verdicts").fetchall()
+        except StoreError as error:
+            if FALSE_PROOF in str(error):  # which has been noted, if the store can be written to
+                return snapshot.known_faults() or [Fault("verdicts", FALSE_PROOF)]
+    return snapshot.known_faults()
+
+
+def _replay_problem(snapshot: Snapshot, shard: Shard, rows: list[int]) -> str | None:
+    from pipeline._tasks.recorded_games import recorded_games  # late: Numba is slow to load
+
+    rules, games = (
+        snapshot.catalog.pairing(shard.keys)[0],
+        read_rows(snapshot.place, shard, "games"),
+    )
+    for row in (games.slice(number, 1) for number in rows):
+        [stored] = row.select([shard.game_column, "won", "home", "moves"]).to_pylist()
+        which = f"{shard.game_column} {stored.pop(shard.game_column)}"
+        try:
+            [game] = recorded_games(rules, row)
+        except (InputError, ValueError, LookupError):
+            return f"wrong, because {which} has an illegal move"
+        end = game.start._after(game.line.tolist())
+        if stored != {"won": end.won, "home": end.home, "moves": len(game.line)}:
+            return f"wrong, because {which} does not replay to its result"
     counted = with_totals(shard, games)
     agree = (counted.wins, counted.home, counted.moves) == (shard.wins, shard.home, shard.moves)
-    return None if agree else "listed with other totals"
+    return None if agree else "listed with other totals than it has"

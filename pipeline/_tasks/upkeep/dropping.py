@@ -14,15 +14,17 @@ def rows_to_drop(snapshot: Snapshot, older_than: float | None, excess: float) ->
     """
     started = {run.run: datetime.fromisoformat(run.started) for run in snapshot.runs}
     present, dropped = datetime.now(UTC), []
-    for shard in sorted(snapshot.shards, key=lambda s: (started[s.run], -s.first_seed)):
-        age = present - started[shard.run]
+    for shard in sorted(
+        snapshot.shards, key=lambda s: (started.get(s.run, present), -s.first_seed)
+    ):
+        age = present - started.get(shard.run, present)
         too_old = older_than is not None and age >= timedelta(seconds=older_than)
-        if "moves" in shard.sizes and (too_old or excess > 0):
+        if "moves" in shard.files and (too_old or excess > 0):
             dropped.append(shard)
-            excess -= shard.sizes["moves"]
+            excess -= shard.files["moves"].size
     return dropped
 
 
 def drop_rows(writer: Writer, shards: Sequence[Shard], wait: float) -> None:
     if shards:
-        writer.exchange(shards, [shard.without_moves() for shard in shards], wait)
+        writer.commit([shard.without_moves() for shard in shards], shards, wait=wait)

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 
+import pyarrow as pa
+
 from pipeline._plurals import counted
 from pipeline._store import (
     Shard,
+    ShardFiles,
     Writer,
     by_keys,
     combined,
-    joined_postmortems,
-    postmortem_files,
-    read_postmortems,
+    postmortem_shard,
+    read_rows,
     total_bytes,
 )
 from pipeline._tasks.progress import Reporter
@@ -26,18 +28,24 @@ _BYTES_AT_ONCE = 200 * 10**6
 WORTH_MERGING = 200
 
 
-def plan_merges(shards: Iterable[Shard]) -> list[list[Shard]]:
-    """Groups of shards that follow one another, and can each become one. A group may be of one."""
-    return [group for pairing in by_keys(shards).values() for group in _neighbours(pairing)]
+def plan_merges(shards: Sequence[Shard]) -> list[list[Shard]]:
+    """Groups of shards that can each become one. A group may be of one.
+
+    A pairing's post-mortems make one group, and its games must follow one another. Imported games
+    are never merged, so that each of their shards can be told in a backup.
+    """
+    games = by_keys(s for s in shards if s.kind == "games" and not s.imported).values()
+    postmortems = by_keys(s for s in shards if s.kind == "postmortems").values()
+    return [*(group for pairing in games for group in _neighbours(pairing)), *postmortems]
 
 
 def small_merges(shards: Iterable[Shard]) -> list[list[Shard]]:
     """The merges that a run does by itself. A shard of a fair size is never rewritten by them."""
-    small = (
+    small = [
         shard
         for shard in shards
         if shard.games <= _SMALL * _MERGED_GAMES and total_bytes([shard]) <= _SMALL * _MERGED_BYTES
-    )
+    ]
     groups = [group for group in plan_merges(small) if len(group) > 1]
     return groups if sum(len(group) - 1 for group in groups) >= WORTH_MERGING else []
 
@@ -69,7 +77,7 @@ def merge_shards(
 
     The new files take at most `room` bytes beside the old, and a larger group is left as it is.
     """
-    room = min(room, writer.folder.free_bytes() / 2, _BYTES_AT_ONCE)
+    room = min(room, writer.place.free_bytes() / 2, _BYTES_AT_ONCE)
     if not (groups := [group for group in groups if total_bytes(group) <= room]):
         return
     old: list[Shard] = []
@@ -78,26 +86,18 @@ def merge_shards(
     with reporter.counting(heading, len(groups), unit="shards") as advance:
         for group in groups:
             if (size := size + total_bytes(group)) > room:
-                writer.exchange(old, new, wait)
+                writer.commit(new, old, wait=wait)
                 old, new, size = [], [], total_bytes(group)
-            blank = group[0].blank(range(group[0].first_seed, group[-1].seeds.stop))
-            identity = writer.catalog.identity(blank.keys)
             old += group
-            new.append(writer.stage(combined(writer.folder, group, blank, identity)))
+            new.append(writer.stage(_merged(writer, group)))
             advance(1)
-        writer.exchange(old, new, wait)
+        writer.commit(new, old, wait=wait)
 
 
-def merge_postmortems(writer: Writer, wait: float, least: int = 1) -> None:
-    """Merge each pairing's sound files into one, if that saves at least so many files in all."""
-    folder, groups = writer.folder, postmortem_files(writer.folder)
-    retired: list[str] = []
-    if sum(len(names) - 1 for names in groups.values()) < least:
-        return
-    for keys, names in groups.items():
-        parts = {name: rows for name in names if (rows := read_postmortems(folder, name))}
-        if len(parts) > 1:
-            merged, content = joined_postmortems(keys, parts.values())
-            folder.write(merged, content)
-            retired += (name for name in parts if name != merged)
-    writer.exchange([], [], wait, retired)
+def _merged(writer: Writer, group: Sequence[Shard]) -> ShardFiles:
+    first, identity = group[0], writer.catalog.identity(group[0].keys)
+    if first.kind == "postmortems":
+        rows = pa.concat_tables(read_rows(writer.place, shard, "postmortems") for shard in group)
+        return postmortem_shard(first, rows, identity)
+    blank = first.blank(range(first.first_seed, group[-1].seeds.stop))
+    return combined(writer.place, group, blank, identity)

@@ -7,15 +7,18 @@ from functools import partial
 from typing import NamedTuple
 
 from pipeline._argument_names import argument
+from pipeline._errors import StoreError
 from pipeline._store import (
-    FORMAT,
-    INDEX,
+    MANIFEST,
+    Fault,
     Folder,
     Shard,
     Snapshot,
     Where,
     Writer,
+    describe_faults,
     locked,
+    note_faults,
     open_writer,
     total_bytes,
 )
@@ -23,8 +26,7 @@ from pipeline._study import read_bytes, read_seconds, read_thousandths
 from pipeline._tasks.arguments import existing_store
 from pipeline._tasks.progress import Reporter
 from pipeline._tasks.upkeep.dropping import drop_rows, rows_to_drop
-from pipeline._tasks.upkeep.merging import merge_postmortems, merge_shards, plan_merges
-from pipeline._tasks.upkeep.rebuilding import rebuild_move_rows
+from pipeline._tasks.upkeep.merging import merge_shards, plan_merges
 from pipeline._workers import open_pool, read_workers
 from sim import InputError, Rules
 from sim._parsing import read_flag
@@ -48,6 +50,7 @@ class PruneResult:
 class _Plan(NamedTuple):
     stripped: list[Shard]  # the shards that lose their move rows
     merges: list[list[Shard]]  # groups of shards to write as one, as they are without those rows
+    old_imports: list[Shard]  # those of an earlier format, to be rewritten
 
 
 def prune(
@@ -92,7 +95,7 @@ def prune(
         planner = partial(_plan, older_than=age, max_bytes=size, rewrite=rewrite)
         if dry_run:
             return _result(before := Snapshot.take(folder), planner(before))
-        return _prune(folder, planner, seconds, reporter)
+        return _prune(folder, planner, seconds, workers, reporter)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(
             "That was interrupted. The store is not damaged; run it again to continue."
@@ -107,49 +110,56 @@ def _listed(*names: str) -> str:
 def _plan(
     before: Snapshot, older_than: float | None, max_bytes: int | None, rewrite: bool
 ) -> _Plan:
-    excess = 0 if max_bytes is None else total_bytes(before.shards) - max_bytes
+    excess = 0 if max_bytes is None else total_bytes(before.entries) - max_bytes
     stripped = rows_to_drop(before, older_than, excess)
-    bare = {shard.name("games"): shard.without_moves() for shard in stripped}
-    groups = plan_merges(bare.get(shard.name("games"), shard) for shard in before.shards)
-    return _Plan(stripped, [g for g in groups if len(g) > 1 or (rewrite and _outdated(g))])
+    bare = {shard.name: shard.without_moves() for shard in stripped}
+    groups = plan_merges([bare.get(shard.name, shard) for shard in before.identified])
+    merges = [group for group in groups if len(group) > 1 or (rewrite and _outdated(group))]
+    imports = before.of_kind("games", imported=True)
+    return _Plan(stripped, merges, [shard for shard in imports if rewrite and shard.is_outdated])
 
 
 def _outdated(shards: Iterable[Shard]) -> int:
-    return sum(shard.format < FORMAT for shard in shards)
+    return sum(shard.is_outdated for shard in shards)
 
 
 def _result(before: Snapshot, plan: _Plan) -> PruneResult:
-    size, shards = total_bytes(before.shards), len(before.shards)
+    size, shards = total_bytes(before.entries), len(before.shards)
     return PruneResult(
         games=sum(shard.kept_games for shard in plan.stripped),
         shards_before=shards,
-        shards_after=shards - sum(len(group) - 1 for group in plan.merges),
+        shards_after=shards
+        - sum(len(group) - 1 for group in plan.merges if group[0].kind == "games"),
         bytes_before=size,
-        bytes_after=size - sum(shard.sizes["moves"] for shard in plan.stripped),
-        rewritten=sum(map(_outdated, plan.merges)),
+        bytes_after=size - sum(shard.files["moves"].size for shard in plan.stripped),
+        rewritten=sum(map(_outdated, [*plan.merges, plan.old_imports])),
     )
 
 
 def _prune(
-    folder: Folder, planner: Callable[[Snapshot], _Plan], wait: float, reporter: Reporter
+    folder: Folder,
+    planner: Callable[[Snapshot], _Plan],
+    wait: float,
+    workers: int,
+    reporter: Reporter,
 ) -> PruneResult:
     with locked(folder, "prune"):
         reporter.say(f"Pruning {folder}.")
-        if folder.free_bytes() < _ROOM_FOR_RECORDS + 3 * len(folder.read(INDEX) or b""):
+        if folder.free_bytes() < _ROOM_FOR_RECORDS + 3 * (folder.size(MANIFEST) or 0):
             # There is no room to record the change first. These rows were to go anyway.
             for shard in planner(Snapshot.take(folder)).stripped:
-                shard.path(folder, "moves").unlink(missing_ok=True)
+                folder.remove(shard.files["moves"].name)
         writer = Writer(folder)
-        plan = planner(before := writer.before)
+        plan = planner(before := writer.store)
         drop_rows(writer, plan.stripped, wait)
         merge_shards(writer, plan.merges, wait, reporter)
-        merge_postmortems(writer, wait)
-        after = Snapshot.take(folder).shards
+        _replay(writer, plan.old_imports, workers, reporter, "Rewriting imported games.")
+        after = writer.store
     return replace(
         _result(before, plan),
-        shards_after=len(after),
-        bytes_after=total_bytes(after),
-        rewritten=_outdated(before.shards) - _outdated(after),
+        shards_after=len(after.shards),
+        bytes_after=total_bytes(after.entries),
+        rewritten=_outdated(before.entries) - _outdated(after.entries),
     )
 
 
@@ -161,18 +171,32 @@ def _rebuild(
     workers: int | None,
     reporter: Reporter,
 ) -> PruneResult:
-    with open_writer(folder, "prune --rebuild") as writer, open_pool(workers) as pool:
-        before, there = writer.before, set(writer.before.names("moves"))
+    with open_writer(folder, "prune --rebuild") as writer:
+        before = writer.store
         label = None if strategy is None else before.catalog.label_of(strategy)
         lacking = [
             replace(shard, keeps=max(keeps, shard.keeps))
-            for (played, player), shards in before.by_pairing().items()
+            for (played, player), shards in before.by_pairing.items()
             if rules in (None, played) and label in (None, player.label)
             for shard in shards
-            if shard.keeps < keeps or (shard.keeps and shard.name("moves") not in there)
+            if shard.keeps < keeps or not all(map(folder.has, shard.names))
         ]
-        games = sum(shard.games for shard in lacking)
-        with reporter.counting(f"Rebuilding move rows in {folder}.", games) as advance:
-            rebuild_move_rows(writer, lacking, pool, advance)
-        sizes = total_bytes(before.shards), total_bytes(Snapshot.take(folder).shards)
+        _replay(writer, lacking, workers, reporter, f"Rebuilding move rows in {folder}.")
+    sizes = total_bytes(before.entries), total_bytes(writer.store.entries)
+    games = sum(shard.games for shard in lacking)
     return PruneResult(games, len(before.shards), len(before.shards), *sizes)
+
+
+def _replay(
+    writer: Writer, shards: list[Shard], workers: int | None, reporter: Reporter, heading: str
+) -> None:
+    if not shards:
+        return
+    from pipeline._tasks.upkeep.repairing import replace_shards, replaying_jobs  # loads Numba
+
+    games = sum(shard.games for shard in shards)
+    with open_pool(workers) as pool, reporter.counting(heading, games) as advance:
+        left = replace_shards(writer, shards, partial(replaying_jobs, writer), pool, (), advance)
+    if faults := [Fault(shard.name, "wrong, because a game has an illegal move") for shard in left]:
+        note_faults(writer.place, faults)
+        raise StoreError(describe_faults(writer.place, faults))

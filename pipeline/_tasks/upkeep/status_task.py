@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from math import inf
 
 from pipeline._argument_names import argument
-from pipeline._store import Folder, Snapshot, Where, last_refusal, total_bytes
+from pipeline._store import Folder, Snapshot, Where, describe_faults, last_refusal, total_bytes
 from pipeline._study import read_seconds
 
 
@@ -13,7 +13,8 @@ from pipeline._study import read_seconds
 class Status:
     """The last run, with the columns of the view `runs`, and the size of the store."""
 
-    #: Whether that run finished or is still going, started within `max_age`, and is the last tried.
+    #: Whether the store has no known fault, and that run finished or is still going, stored
+    #: something if it had work to do, started within `max_age`, and is the last that was tried.
     ok: bool
     run: int | None = None
     study: str | None = None
@@ -29,7 +30,7 @@ class Status:
     version: str | None = None
     postmortems: int | None = None
     error: str | None = None
-    lost_games: int = 0  # games whose files have disappeared
+    lost_games: int = 0  # games whose files are faulty
     stored_games: int = 0
     stored_bytes: int = 0
     ended_by: str | None = None
@@ -40,27 +41,29 @@ class Status:
 
 
 def status(*, max_age: float | str | timedelta | None = None, data: Where = None) -> Status:
-    """How the last run ended, as `thieves status` says. It is not `ok` if older than `max_age`."""
+    """How the last run ended and whether the store has a known fault, as `thieves status` says."""
     allowed = inf if max_age is None else read_seconds(max_age, argument("max_age"))
-    return status_of(Snapshot.take(Folder(data)), allowed)
+    return status_of(Snapshot.take_any(Folder(data)), allowed)
 
 
 def status_of(snapshot: Snapshot, max_age: float = inf) -> Status:
-    refusal = last_refusal(snapshot.folder)
+    refusal, faults = last_refusal(snapshot.place), snapshot.known_faults()
+    faulty = dict(faults)
     store = Status(
         ok=False,
-        lost_games=snapshot.lost_games,
+        lost_games=sum(s.games for s in snapshot.entries if s.kind == "games" and s.name in faulty),
         stored_games=sum(shard.games for shard in snapshot.shards),
-        stored_bytes=total_bytes(snapshot.shards),
+        stored_bytes=total_bytes(snapshot.entries),
         refused=refusal and str(refusal),
-        warning=snapshot.warning,
+        warning=describe_faults(snapshot.place, faults) if faults else None,
     )
     if not snapshot.runs:
         return store
     [last] = snapshot.last_runs(1)
     ok = last.status in ("finished", "running") and seconds_since(last.started) <= max_age
     columns = {name: value for name, value in vars(last).items() if name in vars(store)}
-    return replace(store, ok=ok and not refusal, **columns)
+    columns["error"] = last.failure
+    return replace(store, ok=ok and not (refusal or faults or last.failure), **columns)
 
 
 def seconds_since(moment: str) -> float:

@@ -18,6 +18,7 @@ from sim._parsing import quoted
 from sim._position import Position
 from sim._rules import Rules
 from sim._strategies.crash_position import LOADING, clear_crash_position, note_crash_position
+from sim._strategies.data_files import DataFiles, noting_reads, unknown_read
 from sim._strategies.functions import unpickle_function
 from sim._strategies.players.script import play_scripts
 from sim._strategies.python_files import load_function, what_raised
@@ -31,12 +32,15 @@ class UserFunction(NamedTuple):
     rules: Rules
     label: str
     choose: Callable[[View, list[Move]], Move | str | None]
+    data: DataFiles | None  # None for a function whose games are not stored
 
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> UserFunction:
     note_crash_position(LOADING, 0)
     try:
-        return UserFunction(rules, parameters["label"], _function_of(parameters))
+        return UserFunction(
+            rules, parameters["label"], _function_of(parameters), parameters.get("data")
+        )
     finally:
         clear_crash_position()
 
@@ -61,14 +65,17 @@ def _function_of(parameters: Mapping[str, Any]) -> Callable[..., Any]:
 def play(player: UserFunction, table: Table, first_seed: int, lines: Lines) -> int:
     if not len(lines.endings):
         View.of(Position.deal("robie", 0)).after("draw")  # to compile its kernels
-    with _restoring_generators():
-        return play_scripts(
+    with _restoring_generators(), noting_reads() as opened:
+        games = play_scripts(
             lambda start, seed: (_line(player, start, seed), {}),
             player.rules,
             table,
             first_seed,
             lines,
         )
+    if player.data is not None and (problem := unknown_read(opened, player.data)):
+        raise InputError(f"{player.label} cannot be used: it {problem}.")
+    return games
 
 
 def _line(player: UserFunction, position: Position, seed: int) -> list[int]:

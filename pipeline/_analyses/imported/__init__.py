@@ -1,1 +1,0 @@
-"""Analyses of the games that users have imported."""
