@@ -28,7 +28,7 @@ from benchmarks.runs import growth_figures, help_figures, run_figures, starter_f
 from benchmarks.scale import scale_figures
 from benchmarks.solver import GAMES, late_figures, memory_figures, verdict_figures
 from benchmarks.solvitaire import peer_figures
-from pipeline._workers.local import usable_cores
+from pipeline.workers.local import usable_cores
 
 
 class Part(StrEnum):

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 import pipeline
 from benchmarks.engine import REPEATS
 from benchmarks.measure import THIEVES, Figure, cost_of
-from pipeline._presentation.registry import ANALYSES
+from pipeline.presentation.registry import ANALYSES
 
 # Half of the games lie in two rule sets, for one large join; the rest make many small ones.
 _STUDY = """

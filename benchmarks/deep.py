@@ -4,17 +4,17 @@ import json
 import re
 import shlex
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from benchmarks.measure import Figure, cost_of
-from pipeline._workers.jobs import Job, compile_jobs
-from pipeline._workers.pools import open_pool
-from sim import Position, Strategy, play, postmortem, solve
-from sim._strategies.batches import compile_strategy
+from pipeline.workers.jobs import load_players, map_jobs
+from pipeline.workers.pools import open_pool
+from sim import Position, Rules, Strategy, play, postmortem, solve
+from sim.strategies.playing import compile_strategy
 
 Record = dict[str, Any]
 
@@ -25,7 +25,7 @@ _SOLVER = Strategy.parse("solver+deep=true")
 
 
 def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
-    records = _measured("solve_deal", rules, range(deals), journal)
+    records = _measured(solve_deal, rules, range(deals), journal)
     decided = [record["seconds"] for record in records if record["verdict"] != "unknown"]
     curve = ", ".join(
         f"{100 * sum(seconds <= limit for seconds in decided) / deals:.1f} by {limit} s"
@@ -45,7 +45,7 @@ def baseline_figures(command: str | None, deals: int) -> Iterator[Figure]:
     if command is None:
         return
     records = []
-    compile_strategy(_SOLVER)
+    compile_strategy(Rules(), _SOLVER)
     for seed in range(deals):
         started = time.process_time()
         verdict = solve(Position.deal("forty-thieves", seed)).verdict
@@ -61,7 +61,7 @@ def baseline_figures(command: str | None, deals: int) -> Iterator[Figure]:
 def postmortem_figures(games: int, journal: Path) -> Iterator[Figure]:
     rules = "forty-thieves"
     lost = (seed for seed in count() if not play(Position.deal(rules, seed), "planner").won)
-    records = _measured("examine_game", rules, islice(lost, games), journal)
+    records = _measured(examine_game, rules, islice(lost, games), journal)
     dealt_lost = sum(record["first_lost_ply"] == 0 for record in records)
     thrown = [record for record in records if record["last_winnable_ply"] is not None]
     outcomes = f"of {games}; {dealt_lost} dealt lost, {len(thrown)} thrown away"
@@ -78,7 +78,7 @@ def line_figures() -> Iterator[Figure]:
 
 def solve_deal(rules: str, seed: int) -> Record:
     """A worker's job."""
-    compile_strategy(_SOLVER)
+    compile_strategy(Rules(), _SOLVER)
     started = time.process_time()
     found = solve(Position.deal(rules, seed), deep=True)
     return vars(found) | {"moves": len(found.moves)} | _spent(seed, started)
@@ -86,7 +86,7 @@ def solve_deal(rules: str, seed: int) -> Record:
 
 def examine_game(rules: str, seed: int) -> Record:
     """A worker's job."""
-    compile_strategy(_SOLVER)
+    compile_strategy(Rules(), _SOLVER)
     game = play(Position.deal(rules, seed), "planner")
     started = time.process_time()
     return vars(postmortem(game, deep=True)) | _spent(seed, started)
@@ -105,17 +105,18 @@ def _cost(name: str, records: list[Record]) -> Figure:
     return Figure(name, mean(record["seconds"] for record in records), "CPU s/deal", counts)
 
 
-def _measured(job: str, rules: str, seeds: Iterable[int], journal: Path) -> list[Record]:
+def _measured(
+    job: Callable[[str, int], Record], rules: str, seeds: Iterable[int], journal: Path
+) -> list[Record]:
     """Each result is noted in the journal as it comes, and those already there are kept."""
     journal.mkdir(parents=True, exist_ok=True)
     wanted = list(seeds)
-    with (journal / f"{job}-{rules}.jsonl").open("a+") as file, open_pool(None) as pool:
+    with (journal / f"{job.__name__}-{rules}.jsonl").open("a+") as file, open_pool(None) as pool:
         file.seek(0)
         records = {record["seed"]: record for record in map(json.loads, file)}
         missing = [seed for seed in wanted if seed not in records]
-        list(pool.results(compile_jobs([_SOLVER] if missing else [])))
-        jobs = (Job(f"seed {n}", f"benchmarks.deep:{job}", (rules, n)) for n in missing)
-        for record in pool.results(jobs):
+        load_players(pool, [(Rules.parse(rules), _SOLVER)] * bool(missing))
+        for _, record in map_jobs(pool, job, ((rules, n) for n in missing), "at seed {1}".format):
             records[record["seed"]] = record
             print(json.dumps(record), file=file, flush=True)
     return [records[seed] for seed in wanted]

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from benchmarks.measure import Figure, cost_of
 from sim import Rules, Strategy
-from sim._strategies.batches import compile_strategy, play_batches
+from sim.strategies.playing import compile_strategy, play_batches
 
 REPEATS = 3
 Result = TypeVar("Result")
@@ -56,7 +56,7 @@ def engine_figures(deals: int, repeats: int, yardstick: Yardstick) -> Iterator[F
 
 def _speed(name: str, deals: int) -> float:
     strategy = Strategy.parse(name)
-    compile_strategy(strategy)
+    compile_strategy(Rules(), strategy)
     started = time.thread_time()
     moves = sum(len(batch.lines.moves) for batch in play_batches(Rules(), strategy, range(deals)))
     return moves / (time.thread_time() - started)

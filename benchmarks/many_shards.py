@@ -8,8 +8,11 @@ from typing import Any
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import run
-from pipeline._store import MANIFEST, Folder, Shard, ShardFiles, Snapshot, by_keys, combined
-from pipeline._study.loading import load_study
+from pipeline.store.manifest import Snapshot
+from pipeline.store.places import MANIFEST, Folder
+from pipeline.store.shard_files import combined
+from pipeline.store.shards import Shard, ShardFiles, by_keys
+from pipeline.study.loading import load_study
 
 _SHARD_GAMES, _PIECE_GAMES = 20, 300
 _PLANNER_SHARDS = 2  # for each rule set, since its games take long to play

@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from sim import Position, play, solve
-from sim._strategies import difficulty, shares_home
+from sim.strategies.difficulties import difficulty, shares_home
 
 _DIFFERENT_GAMES = 2000
 _UNDO_CHANCE = 0.02

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.measure import Figure
 from sim import Rules, Strategy
-from sim._strategies.batches import compile_strategy, play_batches
+from sim.strategies.playing import compile_strategy, play_batches
 
 _GAMES = ("forty-thieves", "robie", "klondike+draw=3")
 #: Enough deals of each game for some seconds of play.
@@ -27,7 +27,7 @@ def player_figures(quick: bool) -> Iterator[Figure]:
     wanted += [(_ACROSS_SUITS, "tips", 1000), (_ACROSS_SUITS, "planner", 200)]
     for rules, name, most_deals in wanted:
         deals, strategy = most_deals // (50 if quick else 1), Strategy.parse(name)
-        compile_strategy(strategy)
+        compile_strategy(Rules(), strategy)
         started = time.thread_time()
         for _ in play_batches(Rules.parse(rules), strategy, range(deals)):
             pass

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from benchmarks.engine import REPEATS, Yardstick, speed_figure
 from benchmarks.measure import THIEVES, Cost, Figure, cost_of
 from pipeline import connect
-from pipeline._store.parquet import SCHEMAS, parquet_file
+from pipeline.store.parquet import SCHEMAS, parquet_file
 
 
 def help_figures() -> Iterator[Figure]:

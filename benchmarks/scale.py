@@ -15,12 +15,12 @@ from distributed import Client
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
-from pipeline._store.places import Folder
-from pipeline._store.shard_files import with_files
-from pipeline._store.shards import Shard, total_bytes
-from pipeline._store.writer import open_writer
-from pipeline._tasks.running.shard_jobs import play_shard
-from pipeline._workers.local import usable_cores
+from pipeline.store.places import Folder
+from pipeline.store.shard_files import with_files
+from pipeline.store.shards import Shard, total_bytes
+from pipeline.store.writer import open_writer
+from pipeline.tasks.running.playing import play_shard
+from pipeline.workers.local import usable_cores
 from sim import Rules, Strategy
 
 _LOOPBACK = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"

@@ -7,17 +7,16 @@ from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline import connect
-from sim import Position, Strategy, play, solve
-from sim._solver import work_seconds
-from sim._solver.limits import DEFAULT_BUDGET
-from sim._strategies.batches import compile_strategy
+from sim import Position, Rules, Strategy, play, solve
+from sim.solving.limits import DEFAULT_BUDGET, work_seconds
+from sim.strategies.playing import compile_strategy
 
 GAMES = ("forty-thieves", "robie", "klondike", "klondike+draw=3")
 _BUDGETS = (10_000, 30_000, 100_000, 300_000, 1_000_000, DEFAULT_BUDGET)
 
 
 def verdict_figures(rules: str, deals: int, scratch: Path) -> Iterator[Figure]:
-    compile_strategy(Strategy.parse("solver"))
+    compile_strategy(Rules(), Strategy.parse("solver"))
     data = scratch / rules
     run = ["run", "--strategy=solver", f"--rules={rules}", f"--deals={deals}", f"--data={data}"]
     cost = cost_of([*THIEVES, *run])

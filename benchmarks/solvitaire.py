@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks.measure import Figure, cost_of
 from sim import Position, Rules, Strategy, solve
-from sim._solver import work_seconds
-from sim._strategies.batches import compile_strategy
+from sim.solving.limits import work_seconds
+from sim.strategies.playing import compile_strategy
 
 _GAMES = ("forty-thieves", "robie", "klondike+draw=3")
 _THEIR_VERDICTS = {"solved": "winnable", "unsolvable": "unwinnable"}
@@ -19,7 +19,7 @@ def peer_figures(program: Path | None, deals: int, scratch: Path) -> Iterator[Fi
     """Solvitaire gets, for every deal, as long as our slowest deal of that game took."""
     if program is None:
         return
-    compile_strategy(Strategy.parse("solver"))
+    compile_strategy(Rules(), Strategy.parse("solver"))
     for rules in map(Rules.parse, _GAMES):
         starts = [Position.deal(rules, seed) for seed in range(deals)]
         ours, seconds = zip(*map(_our_verdict, starts), strict=True)

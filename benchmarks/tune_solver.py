@@ -10,12 +10,12 @@ from statistics import mean
 import numpy as np
 import typer
 
-import sim._evaluation
-from pipeline._tasks.tuning.generations import FIRST_TUNING_SEED, merit
-from pipeline._tasks.tuning.optimiser import Optimiser
+from pipeline.tasks.tuning import Optimiser, merit
 from sim import Position
-from sim._evaluation.weight_tables import WeightTable, solver_weights
-from sim._solver.beam_setup import find_win
+from sim.families.thieves import evaluation
+from sim.families.thieves.evaluation.weight_tables import WeightTable, solver_weights
+from sim.families.thieves.solver.beam import find_win
+from sim.parsing.values import FIRST_TUNING_SEED
 
 
 def main(
@@ -23,7 +23,7 @@ def main(
 ) -> None:
     start = solver_weights(name)
     optimiser = Optimiser(start, start, population=48, seed=0, step=0.7)
-    path = Path(sim._evaluation.__file__).with_name("weights") / "solver" / f"{name}.toml"
+    path = Path(evaluation.__file__).with_name("weights") / "solver" / f"{name}.toml"
     for generation in range(generations):
         first = FIRST_TUNING_SEED + generation * deals
         positions = [Position.deal(rules[n % len(rules)], first + n) for n in range(deals)]

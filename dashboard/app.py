@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard._widgets import begin_page, follow_the_store, page_snapshot, show_store_status
+from dashboard.widgets.data import begin_page, follow_the_store, page_snapshot, show_store_status
 
 PAGES = {
     "overview": ("Overview", ""),
@@ -22,7 +22,7 @@ _REFRESHED_ON_REQUEST = ("replay", "sql")
 
 st.set_page_config(layout="wide")
 pages = [
-    st.Page(f"_pages/{name}.py", title=title, url_path=path or None, default=not path)
+    st.Page(f"app_pages/{name}.py", title=title, url_path=path or None, default=not path)
     for name, (title, path) in PAGES.items()
 ]
 page = st.navigation(pages, position="top")

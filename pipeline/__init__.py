@@ -1,14 +1,14 @@
 """Studies, the store of games, the analyses, and all that the `thieves` command does.
 
-The public names are those in `__init__.pyi`, and the analyses in `_presentation/registry.py`. Each
-is imported when it is first used. Modules with a leading underscore are private.
+The public names are those in `__init__.pyi`, and the analyses in `presentation/registry.py`. Each
+is imported when it is first used. The modules are private.
 """
 
 from typing import Any
 
 import lazy_loader
 
-from pipeline._presentation import ANALYSES as _ANALYSES
+from pipeline.presentation.registry import ANALYSES as _ANALYSES
 
 _load, _, _NAMES = lazy_loader.attach_stub(__name__, __file__)
 

@@ -2,41 +2,32 @@ import collections.abc
 
 import polars as pl
 
-from ._analyses import compare as compare
-from ._errors import RunError as RunError, StoreError as StoreError
-from ._presentation import (
-    Chart as Chart,
-    ReportResult as ReportResult,
-    chart as chart,
-    report as report,
-)
-from ._store import connect as connect, load_game as load_game
-from ._tasks import (
-    Estimate as Estimate,
-    ExportResult as ExportResult,
-    ImportedPostmortemResult as ImportedPostmortemResult,
+from .analyses.paired import compare as compare
+from .errors import RunError as RunError, StoreError as StoreError
+from .presentation.pictures import Chart as Chart, chart as chart
+from .presentation.reporting import ReportResult as ReportResult, report as report
+from .store.games import load_game as load_game
+from .store.views import connect as connect
+from .tasks.exporting import ExportResult as ExportResult, export as export
+from .tasks.own_games.importing import (
     ImportResult as ImportResult,
-    PostmortemResult as PostmortemResult,
-    PruneResult as PruneResult,
-    RunResult as RunResult,
-    SolvedDeals as SolvedDeals,
-    Status as Status,
-    SyncResult as SyncResult,
-    TuneResult as TuneResult,
-    VerifyResult as VerifyResult,
-    export as export,
     import_games as import_games,
+    remove_import as remove_import,
+)
+from .tasks.own_games.solving import SolvedDeals as SolvedDeals, solve_deals as solve_deals
+from .tasks.running.estimating import Estimate as Estimate
+from .tasks.running.postmortem import (
+    ImportedPostmortemResult as ImportedPostmortemResult,
+    PostmortemResult as PostmortemResult,
     postmortem as postmortem,
     postmortem_imported as postmortem_imported,
-    prune as prune,
-    remove_import as remove_import,
-    run as run,
-    solve_deals as solve_deals,
-    status as status,
-    sync as sync,
-    tune as tune,
-    verify as verify,
 )
+from .tasks.running.run import RunResult as RunResult, run as run
+from .tasks.tuning import TuneResult as TuneResult, tune as tune
+from .tasks.upkeep.copying import SyncResult as SyncResult, sync as sync
+from .tasks.upkeep.pruning import PruneResult as PruneResult, prune as prune
+from .tasks.upkeep.repairing import VerifyResult as VerifyResult, verify as verify
+from .tasks.upkeep.status import Status as Status, status as status
 
 # The analyses, which the registry lists.
 def __getattr__(name: str) -> collections.abc.Callable[..., pl.DataFrame]: ...

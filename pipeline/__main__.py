@@ -1,6 +1,6 @@
 """`python -m pipeline` is the `thieves` command."""
 
-from pipeline._cli import main
+from pipeline.cli.app import main
 
 if __name__ == "__main__":
     main()

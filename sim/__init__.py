@@ -1,7 +1,7 @@
 """Cards, rules, positions, strategies and a solver for Forty Thieves and its family.
 
-`__init__.pyi` lists the public names, each of which is imported when it is first used. Modules with
-a leading underscore are private.
+`__init__.pyi` lists the public names, each of which is imported when it is first used. The modules
+are private.
 
 >>> from sim import Position, Rules
 >>> start = Position.deal(Rules.parse("robie"), 42)

@@ -1,18 +1,15 @@
-from ._codes import Move as Move
-from ._errors import (
+from .errors import (
     IllegalMoveError as IllegalMoveError,
     InputError as InputError,
     StrategyError as StrategyError,
     UnreadableMoveError as UnreadableMoveError,
 )
-from ._game import Game as Game
-from ._position import Position as Position
-from ._rules import Rules as Rules
-from ._solver import (
-    Postmortem as Postmortem,
-    Solution as Solution,
-    postmortem as postmortem,
-    solve as solve,
-)
-from ._strategies import Strategy as Strategy, play as play
-from ._view import View as View
+from .game import Game as Game
+from .moves import Move as Move
+from .position import Position as Position
+from .rules import Rules as Rules
+from .solving.postmortems import Postmortem as Postmortem, postmortem as postmortem
+from .solving.verdicts import Solution as Solution, solve as solve
+from .strategies.playing import play as play
+from .strategies.strategy import Strategy as Strategy
+from .view import View as View

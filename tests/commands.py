@@ -13,9 +13,9 @@ from unittest import mock
 
 from typer.main import get_command
 
-from pipeline._cli import main
-from pipeline._workers.jobs import attempt, result_or_raise
-from pipeline._workers.local import Workers
+from pipeline.cli.app import main
+from pipeline.workers.jobs import attempt, result_or_raise
+from pipeline.workers.local import Workers
 
 #: Typer would build every command again for each call.
 _get_command_once = cache(get_command)
@@ -33,8 +33,8 @@ class Result(NamedTuple):
 class InProcess(Workers):
     """Does its jobs on the spot, which spares a command the seconds that workers take to start."""
 
-    def results(self, jobs, deadline=None):
-        return (result_or_raise(job, *attempt(job)) for job in jobs)
+    def results(self, jobs, deadline):
+        return ((job, result_or_raise(job, *attempt(job))) for job in jobs)
 
 
 def thieves(*arguments, data=None, code=0):
@@ -49,7 +49,7 @@ def thieves(*arguments, data=None, code=0):
     try:
         with (
             mock.patch.object(sys, "argv", argv),
-            mock.patch("pipeline._workers.pools.Workers", pool),
+            mock.patch("pipeline.workers.pools.Workers", pool),
             mock.patch("typer.main.get_command", _get_command_once),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pipeline.workers.jobs import load_players
+from pipeline.workers.pools import open_pool
+from sim import Rules
 from tests.commands import thieves
 
 settings.register_profile(
@@ -26,6 +29,23 @@ LONGEST_FILES = [
     "test_crashes.py",
     "test_deep.py",
 ]
+
+
+def pytest_configure(config):
+    """Compile before the workers start, or each of them would compile the same code."""
+    if config.getoption("numprocesses", 0) and not hasattr(config, "workerinput"):
+        players = [
+            "tap",
+            "random",
+            "greedy",
+            "tips",
+            "planner",
+            "planner+peek=1",
+            "expert",
+            "solver+deep=true",
+        ]
+        with open_pool(None) as pool:
+            load_players(pool, [(Rules(), player) for player in players])
 
 
 def pytest_collection_modifyitems(items):
@@ -61,3 +81,29 @@ def store(tmp_path_factory):
     rules = ["--rules=forty-thieves", "--rules=robie", "--rules=klondike"]
     thieves("run", *rules, "--strategy=greedy", "--strategy=tips", "--deals=200", data=data)
     return data
+
+
+class Clock:
+    """Time that passes only when something sleeps."""
+
+    time = 0.0
+
+    def now(self):
+        return self.time
+
+    def sleep(self, seconds):
+        self.time += seconds
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_readers(monkeypatch):
+    monkeypatch.setattr("pipeline.clock.sleep", lambda seconds: None)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """For commands that do their jobs in this process."""
+    clock = Clock()
+    monkeypatch.setattr("pipeline.clock.now", clock.now)
+    monkeypatch.setattr("pipeline.clock.sleep", clock.sleep)
+    return clock

@@ -10,7 +10,9 @@ import psutil
 
 from benchmarks.own_games import made_up_games
 from pipeline import connect
-from pipeline._store import Folder, new_shard, open_writer, read_rows
+from pipeline.store.places import Folder
+from pipeline.store.shard_files import new_shard, read_rows
+from pipeline.store.writer import open_writer
 from tests.commands import thieves, wait_until
 
 FORMAT_1, FORMAT_2 = (Path(__file__).parent / "fixtures" / f"format-{n}" for n in (1, 2))

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from pipeline import connect
-from sim._compile.cache import cache_folder
-from sim._rules.options import OPTIONS
-from sim._rules.rule_sets import presets
-from sim._strategies.registry import BUILT_INS
+from sim.compile.cache import cache_folder
+from sim.families.thieves.options import OPTIONS
+from sim.rules import presets
+from sim.strategies.registry import BUILT_INS
 from tests.commands import thieves
 
 ROOT = Path(__file__).parents[1]

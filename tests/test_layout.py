@@ -1,51 +1,84 @@
-"""Each folder says what it offers, and the rest of the source imports only that."""
+"""What is loaded when, what the cache of compiled code depends on, and the families' seam."""
 
 import ast
-from importlib import import_module
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import pipeline
+import sim
+from dashboard.replay.card_table import Frames
+from sim import Position, play
+from sim.compile.cache import compiled_sources
+from sim.families import FAMILIES
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ("sim", "pipeline", "dashboard")
 
 
-def imports():
-    """Each as the importing file's path within the project, and the parts of the module's name."""
-    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                names = [f"{node.module}.{alias.name}" for alias in node.names]
-                modules = [
-                    n if (ROOT / n.replace(".", "/")).with_suffix(".py").exists() else node.module
-                    for n in names
-                ]
+@pytest.mark.parametrize("package", [sim, pipeline])
+def test_every_public_name_loads(package):
+    assert all(callable(getattr(package, name)) for name in package.__all__)
+
+
+@pytest.mark.parametrize(
+    ("module", "unneeded"),
+    [
+        ("pipeline.cli.app", {"numba", "numpy", "pyarrow", "duckdb", "polars", "pydantic"}),
+        ("pipeline.tasks.running.run", {"numba", "duckdb", "polars"}),
+        ("pipeline.tasks.running.playing", {"duckdb", "polars", "pandas", "pydantic"}),
+    ],
+    ids=["the help", "a runner", "a worker"],
+)
+def test_slow_libraries_are_loaded_only_where_they_are_needed(module, unneeded):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert module in loaded
+    assert unneeded.intersection(loaded) == set()
+
+
+def test_compiled_code_uses_nothing_from_a_file_that_its_cache_ignores():
+    hashed, outside = compiled_sources(), set()
+    for path, source in hashed.items():
+        tree = ast.parse(source)
+        origins = {
+            alias.name: ROOT / f"{node.module.replace('.', '/')}.py"
+            for node in tree.body
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("sim")
+            for alias in node.names
+        }
+        for node in tree.body:
+            marks = {ast.unparse(mark) for mark in getattr(node, "decorator_list", [])}
+            if marks & {"kernel", "routine", "inline"}:
+                parts = node.body
             else:
-                modules = (
-                    [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-                )
-            for parts in (tuple(module.split(".")) for module in modules):
-                if parts[0] in PACKAGES:
-                    yield path.relative_to(ROOT).parts, parts
+                parts = [node] * isinstance(node, ast.Assign)
+            names = {n.id for part in parts for n in ast.walk(part) if isinstance(n, ast.Name)}
+            outside |= {(path.name, n) for n in names if origins.get(n, path) not in hashed}
+    assert outside == {("causes.py", "Cause")}  # which only names the parts of each cause
+    assert ROOT / "sim/families/thieves/engine/legal.py" in hashed
+    assert ROOT / "sim/families/thieves/formats/illegal_moves.py" not in hashed
 
 
-def test_no_import_reaches_inside_another_folder_or_at_another_package_s_loose_modules():
-    def reaches(user, module):
-        if len(module) > 2:
-            return user[:2] != module[:2]
-        return user[0] != module[0] and not ROOT.joinpath(*module).is_dir()
+def test_every_picture_of_a_position_has_the_piles_that_its_family_declares(monkeypatch):
+    def with_a_reserve(rules, position):
+        *others, last = (pile for pile in usual.piles(rules, position) if pile.name != "w")
+        return [*others, last._replace(name="r", title="Reserve", lies="squared", row=1)]
 
-    found = list(imports())
-    assert len(found) > 1000
-    assert [pair for pair in found if reaches(*pair)] == []
-
-
-def test_every_offered_name_loads_and_none_is_hidden_by_a_module_of_that_name():
-    stubs = [stub for package in PACKAGES for stub in (ROOT / package).rglob("__init__.pyi")]
-    assert len(stubs) > 15
-    for stub in stubs:
-        folder = import_module(".".join(stub.parent.relative_to(ROOT).parts))
-        assert (
-            set(folder.__all__) & {path.name.removesuffix(".py") for path in stub.parent.iterdir()}
-            == set()
-        )
-        for name in folder.__all__:
-            getattr(folder, name)
+    game, usual = play(Position.deal("forty-thieves", 1), "greedy"), FAMILIES["thieves"]
+    start, buried = game.start, game.start.to_dict()["tableau"][-1]
+    monkeypatch.setitem(FAMILIES, "thieves", replace(usual, piles=with_a_reserve))
+    assert f"Reserve 4   {buried[-1]}" in str(start)
+    assert "Waste" not in str(start)
+    assert "t10" not in str(start)
+    faces = ElementTree.fromstring(start._repr_svg_()).iterfind(".//*[@fill='#fff'][@rx]")
+    assert len(list(faces)) == 9 * 4 + 1
+    places = Frames(start, []).content()["places"]
+    assert (places[-1]["name"], places[-1]["lies"], places[-1]["in_moves"]) == (
+        "r",
+        "squared",
+        "t10",
+    )

@@ -54,7 +54,7 @@ def calls():
 def test_a_wrong_type_is_named_as_an_input_error(wrong):
     thieves("run", f"--rules={TINY}", "--strategy=tap", "--strategy=greedy", "--deals=9")
     faults = []
-    with mock.patch("pipeline._workers.pools.Workers", InProcess):
+    with mock.patch("pipeline.workers.pools.Workers", InProcess):
         for function, name, given in calls():
             if isinstance(wrong, dict) and name == "memory":
                 continue

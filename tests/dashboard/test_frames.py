@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given, settings
 
-from dashboard._replay.gestures import read_line, written_move
-from dashboard._replay.table.frames import Frames
+from dashboard.replay.card_table import Frames
+from dashboard.replay.playing import read_line, written_move
 from sim import IllegalMoveError, play
 from tests.generators import starts
 

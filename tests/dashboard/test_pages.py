@@ -10,14 +10,13 @@ import psutil
 from playwright.sync_api import expect
 
 from pipeline import causes, compare, connect, example_games, load_game, run_history, win_rates
-from pipeline._presentation.numbers import percent
+from pipeline.presentation.cells import percent
 from sim import Rules
 from tests import expected_log
 from tests.commands import running, thieves
 from tests.dashboard.visits import (
     LARGE_SEED,
     MARKUP,
-    MAY_TRY_TWICE,
     PAGES,
     SHORT,
     TIPS,
@@ -31,8 +30,6 @@ from tests.dashboard.visits import (
     settle,
     visit,
 )
-
-pytestmark = MAY_TRY_TWICE
 
 
 def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serve, page):

@@ -8,13 +8,12 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from pipeline import connect, example_games, load_game
-from pipeline._analyses.rates.compare import parting_ply
-from pipeline._presentation.names import move_text
+from pipeline.analyses.paired import parting_ply
+from pipeline.presentation.names import move_text
 from sim import Position, play
 from tests.dashboard.visits import (
     LARGE_SEED,
     LARGEST,
-    MAY_TRY_TWICE,
     SHORT,
     TIPS,
     address,
@@ -27,8 +26,6 @@ from tests.dashboard.visits import (
     settle,
     visit,
 )
-
-pytestmark = MAY_TRY_TWICE
 
 
 def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled, page):

@@ -3,11 +3,7 @@
 import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-import pytest
 from playwright.sync_api import expect
-
-# On a busy machine a click can outrun the page, so a test may try twice. The summary counts reruns.
-MAY_TRY_TWICE = pytest.mark.flaky(reruns=1)
 
 TIPS = {"rules": "forty-thieves", "strategy": "tips"}
 MARKUP = "<img src=x onerror=alert(1)> **b** [a](x) :red[r] $x$"

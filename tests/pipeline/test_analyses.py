@@ -9,10 +9,10 @@ from scipy import stats
 
 import pipeline
 from pipeline import connect
-from pipeline._presentation.registry import ANALYSES
-from pipeline._study.loading import load_study
+from pipeline.presentation.registry import ANALYSES
+from pipeline.study.loading import load_study
 from sim import Rules, solve
-from sim._rules.options import OPTIONS
+from sim.families.thieves.options import OPTIONS
 from tests.commands import thieves
 
 BASE, REDEAL, WIDE = "forty-thieves", "forty-thieves+redeals=1", "forty-thieves+columns=12"
@@ -197,15 +197,13 @@ def test_the_packaged_study_varies_every_option_for_both_games():
             assert len({getattr(rules, option) for rules in family}) > 1
 
 
-def test_option_levels_take_the_weakest_and_the_strongest_player_and_the_solver():
+def test_option_levels_give_each_level_its_own_player_and_no_other():
     players = "--strategy=tap", "--strategy=tips"
     thieves("run", "--rules=robie", "--vary=columns=11", *players, "--deals=300")
     thieves("run", "--rules=robie+columns=11", "--strategy=solver+budget=5k", "--deals=3")
     base, wide = pipeline.option_levels(connection := connect(), "robie").to_dicts()
-    rates = pipeline.win_rates(connection, "robie+columns=11").filter(peeks=False).sort("wins")
-    assert [
-        (wide[f"{level}_strategy"], wide[f"{level}_wins"]) for level in ("weak", "strong")
-    ] == rates.select("strategy", "wins").rows()
+    wins = pipeline.win_rates(connection, "robie+columns=11", "tips")["wins"].item()
+    assert (wide["beginner_wins"], wide["average_wins"], wide["strong_wins"]) == (wins, None, None)
     assert (base["option"], base["perfect_deals"], wide["value"], wide["perfect_deals"]) == (
         None,
         None,

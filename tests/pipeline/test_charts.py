@@ -7,7 +7,7 @@ import pytest
 
 import pipeline
 from pipeline import chart, connect
-from pipeline._presentation.registry import ANALYSES
+from pipeline.presentation.registry import ANALYSES
 from sim import InputError
 from tests.commands import thieves
 from tests.stores import import_sample

@@ -9,15 +9,13 @@ import pytest
 from scipy import stats
 
 from pipeline import claims, compare, connect
-from pipeline._analyses.advice.claim_tests import ClaimTest
-from pipeline._analyses.advice.settling import how_to_settle
-from pipeline._analyses.advice.verdicts import verdict
-from pipeline._analyses.pairings import Pairing
-from pipeline._statistics.evidence import Difference, Median, Share
-from pipeline._statistics.intervals import critical_z
-from pipeline._statistics.sample_sizes import Z_95
+from pipeline.analyses.advice import ClaimTest, how_to_settle, verdict
+from pipeline.analyses.queries import Pairing
+from pipeline.statistics.evidence import Difference, Median, Share
+from pipeline.statistics.intervals import critical_z
+from pipeline.statistics.sample_sizes import Z_95
 from sim import Strategy
-from sim._strategies.registry import BUILT_INS
+from sim.strategies.registry import BUILT_INS
 from tests.commands import thieves
 
 STUDY = """

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from sim import Position, Rules, play
-from sim._formats.terminal import draw_board
+from sim.formats.terminal import draw_board
 from tests.commands import running, thieves, wait_until
 
 
@@ -224,7 +224,7 @@ def test_ctrl_c_during_a_report_s_query_is_no_traceback(store, monkeypatch):
         while True:
             connection.execute("select sum(hash(i)) from range(1e8::bigint) t(i)")
 
-    monkeypatch.setattr("pipeline._presentation.recent_runs.movements", slow)
+    monkeypatch.setattr("pipeline.presentation.reporting.movements", slow)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         thieves("report", data=store, code=130)

@@ -91,7 +91,7 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(dask, tmp_
 
 
 def test_an_unreachable_scheduler_is_a_clear_error_before_anything_is_written(monkeypatch):
-    monkeypatch.setattr("pipeline._workers.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("pipeline.workers.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, so that nobody else can be there, but not listening
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from pipeline import compare, connect
-from pipeline._statistics.intervals import paired_columns
+from pipeline.statistics.intervals import paired_columns
 from sim import Position, play
 from tests.commands import thieves
 

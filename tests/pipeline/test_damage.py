@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from pipeline import StoreError, connect, status, sync, verify
-from pipeline._store import explaining_damage
+from pipeline.store.views import explaining_damage
 from tests.commands import thieves
 from tests.stores import FORMAT_1, FORMAT_2, SMALL, files, flip_a_bit, import_sample
 

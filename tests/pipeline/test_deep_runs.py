@@ -12,15 +12,15 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195, Glucose4
 
 from pipeline import connect, load_game, option_effects, option_grid, winnability
-from pipeline._store.shards import Shard
-from pipeline._tasks.running.postmortem_job import LostGame, examine
-from pipeline._tasks.running.shard_jobs import play_shard
-from pipeline._workers.deadline import TimeLimit
+from pipeline.store.shards import Shard
+from pipeline.tasks.running.examining import LostGame, examine
+from pipeline.tasks.running.playing import play_shard
+from pipeline.workers.jobs import TimeLimit
 from sim import Position, Rules, Strategy, play, solve
-from sim._solver import bracket
-from sim._solver.limits import Known, SearchLimits
-from sim._solver.order_game import sat
-from sim._strategies.players import solver
+from sim.families.thieves.solver.order_game import clauses as sat
+from sim.solving import postmortems as bracket
+from sim.solving.limits import Known, SearchLimits
+from sim.strategies import solver
 from tests.commands import running, thieves
 
 RULES = "forty-thieves+ranks=7+columns=5+depth=3"

@@ -6,7 +6,7 @@ from statistics import mean
 import polars as pl
 import pytest
 
-from pipeline._tasks.exporting import search
+from pipeline.tasks import exporting as search
 from sim import Position, Rules, play
 from tests import reference
 from tests.commands import thieves

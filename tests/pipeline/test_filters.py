@@ -1,7 +1,7 @@
 import pytest
 from typer.main import get_command
 
-from pipeline._cli import app
+from pipeline.cli.app import app
 from tests.commands import thieves
 
 VALUES = {"--rules": ("forty-thieves", "robie"), "--strategy": ("tips", "greedy")}

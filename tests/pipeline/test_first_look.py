@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 
 from pipeline import connect
-from pipeline._presentation.findings import headlines, run_headlines
-from pipeline._statistics import share_columns
-from pipeline._study import load_study
-from pipeline._tasks.running.plan import game_shares
+from pipeline.presentation.findings import headlines, run_headlines
+from pipeline.statistics.intervals import share_columns
+from pipeline.study.loading import load_study
+from pipeline.tasks.running.plan import game_shares
 from tests.commands import thieves
 
 TINY = "forty-thieves+ranks=5+columns=3+depth=3"

@@ -6,9 +6,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline._presentation.sql_examples import SQL_EXAMPLES
-from pipeline._store import Folder
-from pipeline._store.user_sql import guarded, limits
+from pipeline.presentation.suggestions import SQL_EXAMPLES
+from pipeline.store import guarded_queries as guarded, guarded_queries as limits
+from pipeline.store.places import Folder
 from sim import InputError
 
 REFUSED = [

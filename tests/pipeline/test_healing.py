@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline import StoreError, connect
-from pipeline._store import explaining_damage
-from pipeline._tasks.upkeep.checking import NIGHTS_TO_CHECK_ALL
-from sim._codes import VERDICTS
+from pipeline.store.views import explaining_damage
+from pipeline.tasks.upkeep.checking import NIGHTS_TO_CHECK_ALL
+from sim.cards import VERDICTS
 from tests.commands import running, thieves
 from tests.stores import (
     FORMAT_1,
@@ -110,7 +110,7 @@ def test_files_copied_in_by_hand_are_named_and_no_game_counts_twice(data):
 
 @pytest.mark.parametrize("field", ["games", "wins", "first_seed", "checksum"])
 def test_a_wrong_line_of_a_format_1_index_changes_no_figure_and_costs_no_game(field, monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.upkeep.repairing._is_built_in", lambda strategy: False)
+    monkeypatch.setattr("pipeline.tasks.upkeep.repairing._is_built_in", lambda strategy: False)
     index = shutil.copytree(FORMAT_1, Path("data")) / "shards.jsonl"
     lines = list(map(json.loads, index.read_text().splitlines()))
     for line in lines:
@@ -218,7 +218,7 @@ def test_a_month_of_timed_runs_checks_every_file_once_and_mends_what_it_finds(da
 
 
 def test_a_timed_run_fails_if_it_finds_damage_that_it_cannot_repair(data, monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 1)
+    monkeypatch.setattr("pipeline.tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 1)
     (path := next(Path("data/games").glob("*/*mine*/*40-40-*"))).write_bytes(
         bytes(path.stat().st_size)
     )

@@ -10,9 +10,9 @@ import pytest
 import pipeline
 from benchmarks.own_games import made_up_games
 from pipeline import connect
-from pipeline._store import Folder
-from pipeline._store.user_sql.guarded import answer
-from pipeline._tasks.own_games import batch_writer
+from pipeline.store.guarded_queries import answer
+from pipeline.store.places import Folder
+from pipeline.tasks.own_games import importing as batch_writer
 from sim import Position, play, postmortem
 from tests import reference
 from tests.commands import thieves

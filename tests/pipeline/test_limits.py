@@ -9,11 +9,12 @@ import polars as pl
 import pytest
 
 from pipeline import connect, run, win_rates
-from pipeline._statistics.intervals import share_columns
-from pipeline._statistics.sample_sizes import next_sample
-from pipeline._store import Folder, Snapshot
-from pipeline._study.loading import load_study
-from pipeline._tasks.running.plan import (
+from pipeline.statistics.intervals import share_columns
+from pipeline.statistics.sample_sizes import next_sample
+from pipeline.store.manifest import Snapshot
+from pipeline.store.places import Folder
+from pipeline.study.loading import load_study
+from pipeline.tasks.running.plan import (
     Rounds,
     before_next_look,
     missing_games,
@@ -80,11 +81,10 @@ def test_time_goes_first_to_the_least_precise_estimate(stored, other):
     assert set(order[-4:]) == ({widest} if stored == 25_000 else {"greedy", other})
 
 
-def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run(monkeypatch):
+def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run():
     def size():
         return sum(path.stat().st_size for path in Path("data").rglob("*") if path.is_file())
 
-    monkeypatch.setattr("pipeline._tasks.running.disk_budget.READERS_SECONDS", 0)
     night = *GREEDY, "--deals=2000", "--next"
     thieves(*night)
     budget = size() * 5 // 2

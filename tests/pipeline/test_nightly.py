@@ -9,15 +9,16 @@ import pytest
 from scipy import stats
 
 from pipeline import connect, trajectories, win_rates
-from pipeline._analyses.rates.movements import movements
-from pipeline._presentation.numbers import percent
-from pipeline._store import Folder, open_writer
-from pipeline._study.loading import load_study
+from pipeline.analyses.rates import movements
+from pipeline.presentation.cells import percent
+from pipeline.store.places import Folder
+from pipeline.store.writer import open_writer
+from pipeline.study.loading import load_study
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, forge, runs
 
 GREEDY = "run", f"--rules={TINY}", "--strategy=greedy"
-SLOW = "import time\n\ndef choose(view, moves):\n    time.sleep({})\n"
+SLOW = "import pipeline.clock\n\ndef choose(view, moves):\n    pipeline.clock.sleep({})\n"
 
 
 def played():
@@ -34,26 +35,22 @@ def test_next_plays_another_round_and_lets_the_backward_catch_up():
     assert played() == [("greedy", 200, 200), ("tap", 20, 20)]
 
 
-def test_a_timed_run_stops_midway_through_shards_and_keeps_their_games():
-    thieves(*GREEDY, "--deals=1", data="compiled")
-    Path("slow.py").write_text(SLOW.format(0.2))
-    thieves("run", "--strategy=slow.py", "--deals=1", data="compiled")
-    slow = "--strategy=slow.py", "--workers=1"
-    assert "time ran out" in thieves("run", *slow, "--deals=100", "--for=10s").err
-    [(_, games, end)] = played()
-    assert 0 < games == end < 100
+def test_a_timed_run_stops_midway_through_shards_and_keeps_their_games(clock):
+    Path("slow.py").write_text(SLOW.format(1))
+    assert "time ran out" in thieves("run", "--strategy=slow.py", "--deals=100", "--for=10s").err
+    assert [(games, end) for _, games, end in played()] == [(10, 10)]
     thieves("status")
 
 
-def test_rounds_go_on_together_until_the_time_is_up():
-    study = f'rules = "{TINY}"\nkeep_moves = "none"\n[strategies]\ngreedy = "40k"\ntap = "10k"'
-    Path("study.toml").write_text(study)
-    thieves("run", "study.toml", "--deals=1", data="compiled")
-    thieves("run", "study.toml", "--next", "--for=8s", "--workers=2")
-    (_, greedy, _), (_, tap, _) = played()
-    assert greedy > 40_000
-    assert abs(greedy / 40_000 - tap / 10_000) <= 6  # within a few shards
-    assert runs("status, games_planned, games_played") == [("finished", None, greedy + tap)]
+def test_rounds_go_on_together_until_the_time_is_up(clock):
+    Path("slow.py").write_text(SLOW.format(0.125))
+    Path("study.toml").write_text(
+        f'rules = "{TINY}"\n[strategies]\ngreedy = "40k"\n"slow.py" = 100'
+    )
+    thieves("run", "study.toml", "--next", "--for=37.5s", "--keep-moves=0")
+    (_, greedy, _), (_, slow, _) = played()
+    assert (slow, 80_000 <= greedy <= 120_000) == (300, True)
+    assert runs("status, games_planned, games_played") == [("finished", None, greedy + slow)]
 
 
 def test_a_dry_run_writes_nothing_and_foresees_the_disk():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import connect, load_game
-from pipeline._store.labels import without_version
+from pipeline.store.labels import without_version
 from sim import InputError, Position, Strategy, StrategyError, play
 from tests.commands import running, thieves
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from pipeline import connect, fatal_moves, load_game, loss_timing, postmortem_outcomes
-from pipeline._presentation import where_it_was_lost
+from pipeline.presentation.game_summaries import where_it_was_lost
 from sim import postmortem
 from tests.commands import thieves
 

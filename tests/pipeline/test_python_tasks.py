@@ -44,7 +44,7 @@ HELPER = (
 
 @pytest.fixture(autouse=True)
 def workers_in_this_process():
-    with mock.patch("pipeline._workers.pools.Workers", InProcess):
+    with mock.patch("pipeline.workers.pools.Workers", InProcess):
         yield
 
 

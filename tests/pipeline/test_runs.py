@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 from pipeline import connect, load_game
-from pipeline._study.requests import Request
-from pipeline._tasks.running.plan import shards_of
+from pipeline.study.requests import Request
+from pipeline.tasks.running.plan import shards_of
 from sim import Rules, Strategy
-from sim._strategies.registry import BUILT_INS
+from sim.strategies.registry import BUILT_INS
 from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, runs, workers_of
 

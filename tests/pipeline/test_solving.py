@@ -4,7 +4,7 @@ import pytest
 
 from pipeline import connect, load_game, winnability
 from sim import Position, Rules, Strategy, play, solve
-from sim._strategies.players import solver
+from sim.strategies import solver
 from tests.commands import thieves
 
 RULES = Rules.parse("klondike+draw=3")

@@ -11,7 +11,8 @@ import pytest
 
 import sim
 from pipeline import StoreError, causes, connect
-from pipeline._store import Folder, run_guarded
+from pipeline.store.guarded_queries import run_guarded
+from pipeline.store.places import Folder
 from tests.commands import running, thieves
 from tests.stores import FORMAT_1, FORMAT_2
 
@@ -169,18 +170,14 @@ def test_a_new_rule_option_changes_no_key_and_orphans_nothing(tmp_path):
 
     for package in ("sim", "pipeline"):
         shutil.copytree(Path(sim.__file__).parents[1] / package, Path("later", package))
-    for module, line, added in [
-        ("options", "OPTIONS = {\n", '    "jokers": _number(0, 0, 2, "jokers", "", ""),\n'),
-        ("rule_sets", "    redeals: int | str\n", "    jokers: int\n"),
-    ]:
-        path = next(Path("later/sim").rglob(f"{module}.py"))
-        path.write_text(path.read_text().replace(line, line + added))
+    with Path("later/sim/families/thieves/options.py").open("a") as options:
+        options.write('OPTIONS["jokers"] = number_option(0, 0, 2, "jokers", "", "")')
     shutil.copytree(FORMAT_2, "data")
     counts = "select sum(jokers), (select count(*) from imported_games) from rule_sets"
     assert later_release("sql", counts, "--format=csv").stdout.split()[-1] == "0,9"
     assert "none faulty" in later_release("verify", "--sample=0").stdout
     keys = (
-        "from pipeline._store import Catalog; from sim import Rules, Strategy;"
+        "from pipeline.store.catalog import Catalog; from sim import Rules, Strategy;"
         "print(Catalog().add(Rules(), Strategy.parse('greedy'))[0])"
     )
     assert (

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._study.loading import load_study
+from pipeline.study.loading import load_study
 from sim import InputError
-from sim._parsing.numbers import read_count
+from sim.parsing.values import read_count
 from tests.commands import thieves
 
 STUDY = """\

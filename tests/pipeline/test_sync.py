@@ -15,7 +15,7 @@ import pytest
 from pyarrow import fs
 
 from pipeline import connect, sync
-from pipeline._store import Bucket
+from pipeline.store.bucket import Bucket
 from tests.commands import running, thieves, wait_until
 from tests.stores import FORMAT_1, FORMAT_2, TINY, contents, files, flip_a_bit, runs
 
@@ -113,7 +113,7 @@ def test_a_file_that_cannot_be_read_is_skipped_like_a_damaged_one():
 
 
 def test_copied_runs_neither_hide_a_failed_night_nor_take_a_turn_at_checking(monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 2)
+    monkeypatch.setattr("pipeline.tasks.upkeep.checking.NIGHTS_TO_CHECK_ALL", 2)
     night = "run", *GREEDY, "--strategy=tap", "--strategy=random", "--deals=5"
     thieves(*night)
     night += ("--for=50s",)

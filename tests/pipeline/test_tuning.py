@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline._tasks.tuning import generations as tuning
+from pipeline.tasks import tuning
 from sim import Strategy
 from tests.commands import thieves
 

@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 from pipeline import connect, load_game
-from pipeline._store import Folder, open_writer
+from pipeline.store.places import Folder
+from pipeline.store.writer import open_writer
 from tests.commands import running, thieves
 from tests.stores import TINY, assert_whole, contents, files, flip_a_bit, forge, polling
 
@@ -111,8 +112,7 @@ def test_the_replay_finds_a_wrong_result_that_checksums_cannot(data):
 
 
 def test_runs_merge_small_shards_by_themselves(data, nights, monkeypatch):
-    monkeypatch.setattr("pipeline._tasks.upkeep.merging.WORTH_MERGING", 4)
-    monkeypatch.setattr("pipeline._tasks.running.runner.READERS_SECONDS", 0)
+    monkeypatch.setattr("pipeline.tasks.upkeep.shrinking.WORTH_MERGING", 4)
     by_run = ["from games", "select run, games_played from runs where run < 5"]
     thieves("run", *PAIRING, "--deals=900")
     assert (len(files("games", nights)), len(files("games"))) == (6, 2)

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from pipeline import connect, win_rates
-from pipeline._statistics.intervals import wilson_interval
+from pipeline.statistics.intervals import wilson_interval
 from sim import Position, play
 
 

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import sim
-from pipeline._workers.jobs import Job
-from pipeline._workers.local import Workers
-from sim._compile import notice
+from pipeline.workers.jobs import map_jobs
+from pipeline.workers.local import Workers
+from sim.compile import notice
 
 ROOT = Path(sim.__file__).parents[1]
 NOTICE = "Compiling code that has not run on this machine before. It may take a minute...\n"
@@ -51,7 +51,11 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
         for path in (file, other):
             os.utime(path, (time.time() - days * 24 * 3600,) * 2)
 
-    rng = tmp_path / "sim" / "_compile" / "rng.py"
+    with (tmp_path / "sim" / "moves.py").open("a") as messages:
+        messages.write("# an edit to a file that has no compiled code\n")
+    assert deal().stderr == ""
+
+    rng = tmp_path / "sim" / "compile" / "primitives.py"
     rng.write_text(rng.read_text().replace("0x9E3779B97F4A7C15", "0x9E3779B97F4A7C17"))
     edited = deal()
     assert edited.returncode == 0
@@ -63,9 +67,7 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
 def test_several_workers_that_compile_show_one_line(capfd):
     notice._show_once.cache_clear()
     with Workers(2) as pool:
-        results = list(
-            pool.results([Job("compiling", "sim._compile.notice:announce_compiling")] * 3)
-        )
+        results = [r for _, r in map_jobs(pool, notice.announce_compiling, [()] * 3, "compiling")]
     assert (results, capfd.readouterr().err) == ([None] * 3, NOTICE)
 
 

@@ -6,11 +6,11 @@ import threading
 import pytest
 
 from sim import Move, Position, Rules, play, postmortem, solve
-from sim._solver.order_game.encoding import Encoding
-from sim._solver.order_game.game import OrderGame
-from sim._solver.order_game.search import order_search
-from sim._solver.scope import is_proved_for
-from sim._solver.solving import line_of
+from sim.families.thieves.solver.order_game.encoding import Encoding
+from sim.families.thieves.solver.order_game.game import OrderGame
+from sim.families.thieves.solver.order_game.search import order_search
+from sim.families.thieves.solver.scope import is_proved_for
+from sim.solving.verdicts import line_of
 from tests.reference import assert_wins
 from tests.sim.test_order_game import allows, first_moves
 
@@ -69,7 +69,7 @@ def test_a_larger_limit_repeats_a_verdict_and_a_smaller_one_gives_up():
 def test_the_work_of_following_and_explaining_orders_counts_towards_the_limit(monkeypatch):
     deal = Position.deal("forty-thieves", 2**62 + 16)
     assert order_search(deal, 5000).verdict == "winnable"
-    monkeypatch.setattr("sim._solver.order_game.search._ARRANGEMENTS_A_CONFLICT", 1)
+    monkeypatch.setattr("sim.families.thieves.solver.order_game.search._ARRANGEMENTS_A_CONFLICT", 1)
     assert order_search(deal, 5000).verdict == "unknown"
 
 

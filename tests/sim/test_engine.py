@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from sim import IllegalMoveError, Position, Rules
-from sim._codes.numbers import MAX_LEGAL_MOVES
+from sim.cards import MAX_LEGAL_MOVES
 from tests import reference
 from tests.generators import arranged, rule_sets, seeds, starts
 

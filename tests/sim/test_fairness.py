@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from sim import Position, Strategy, View, play
-from sim._strategies.registry import BUILT_INS
+from sim.strategies.registry import BUILT_INS
 from tests.generators import QUICK, SEARCHING, starts
 
 HIDING = ["forty-thieves", "robie", "klondike", "emperor", "corona", "corona+face_down=2+redeals=1"]

@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given
 
 from sim import InputError, Position, Rules
-from sim._formats import CARD_COLUMNS, lost_in_solvitaire, to_card_rows
+from sim.families.thieves.formats.other_programs import lost_in_solvitaire
+from sim.families.thieves.formats.text import to_card_rows
+from sim.formats.reading import CARD_COLUMNS
 from tests.generators import positions, rule_sets, seeds
 
 KLONDIKE = Position.deal("klondike", 4)

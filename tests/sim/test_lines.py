@@ -3,21 +3,28 @@
 from hypothesis import given, settings
 
 from sim import Move, Position, play, solve
-from sim._solver.shortening.lines import shortened
+from sim.families.thieves.solver.shortening import shortened
 from tests.generators import arranged, rule_sets, starts
 from tests.reference import assert_wins
 
 OTHER_SUITS = ["3D", "3H", "3S"]
 
 
-@settings(max_examples=80)
-@given(starts(rule_sets(max_ranks=6)))
-def test_a_shortened_line_still_wins_and_is_no_longer(position):
-    for game in (play(position, "random"), play(position, "tips")):
-        if game.won:
-            line = shortened(position, game.moves)
-            assert_wins(position, line)
-            assert len(line) <= len(game.moves)
+def test_a_shortened_line_still_wins_and_is_no_longer():
+    savings = []
+
+    @settings(max_examples=80)
+    @given(starts(rule_sets(max_ranks=6)))
+    def check(position):
+        for game in (play(position, "random"), play(position, "tips")):
+            if game.won:
+                line = shortened(position, game.moves)
+                assert_wins(position, line)
+                savings.append(len(game.moves) - len(line))
+
+    check()
+    assert min(savings) >= 0
+    assert sum(saved > 0 for saved in savings) >= 10
 
 
 def test_a_card_is_played_when_it_first_comes_up():

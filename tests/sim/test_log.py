@@ -3,10 +3,10 @@
 from hypothesis import given, strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim._codes.causes import CAUSES_BY_CODE
-from sim._codes.notation import CARD_NAMES, PILE_NAMES, move_from_code
-from sim._codes.numbers import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
-from sim._strategies.batches import BATCH_MOVES, play_batches
+from sim.cards import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
+from sim.families import CAUSES, PILE_NAMES
+from sim.moves import CARD_NAMES, move_from_code
+from sim.strategies.playing import BATCH_MOVES, play_batches
 from tests import expected_log
 from tests.generators import QUICK, rule_sets
 
@@ -37,7 +37,7 @@ def test_a_batch_logs_the_games_that_play_gives(rules, strategy, first_seed):
         known = {name: None if facts[name] == -1 else facts[name] for name in expected.facts}
         if known["cause"] is not None:
             known |= {
-                "cause": CAUSES_BY_CODE[known["cause"]],
+                "cause": next(n for n, c in CAUSES.items() if c.code == known["cause"]),
                 "key_card": CARD_NAMES[known["key_card"]],
             }
         assert known == expected.facts

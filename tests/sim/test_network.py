@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 
 from sim import Position, play
-from sim._codes.notation import SUIT_LETTERS
-from sim._compile.jit import kernel
-from sim._evaluation.inputs import INPUTS
-from sim._evaluation.network import (
+from sim.cards import SUIT_LETTERS
+from sim.compile.jit import kernel
+from sim.families.thieves.evaluation.inputs import INPUTS
+from sim.families.thieves.evaluation.network import (
     FRACTION_BITS,
     log_odds,
     network_name,

@@ -9,17 +9,17 @@ import pytest
 from hypothesis import assume, given, settings
 
 from sim import Position, Rules, play, solve
-from sim._codes.notation import move_from_code
-from sim._codes.numbers import WASTE
-from sim._solver.order_game import search as searching
-from sim._solver.order_game.encoding import Encoding
-from sim._solver.order_game.game import OrderGame
-from sim._solver.order_game.lemma_clauses import LemmaClauses
-from sim._solver.order_game.sat import SatSolver
-from sim._solver.order_game.search import order_search
-from sim._solver.proofs import try_proof
-from sim._solver.scope import is_proved_for
-from sim._solver.solving import line_of
+from sim.cards import WASTE
+from sim.families.thieves.solver.order_game import search as searching
+from sim.families.thieves.solver.order_game.clauses import SatSolver
+from sim.families.thieves.solver.order_game.encoding import Encoding
+from sim.families.thieves.solver.order_game.game import OrderGame
+from sim.families.thieves.solver.order_game.lemmas import LemmaClauses
+from sim.families.thieves.solver.order_game.search import order_search
+from sim.families.thieves.solver.quick import try_proof
+from sim.families.thieves.solver.scope import is_proved_for
+from sim.moves import move_from_code
+from sim.solving.verdicts import line_of
 from tests import reference
 from tests.generators import arranged, positions, rule_sets, small_position
 

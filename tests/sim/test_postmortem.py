@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from sim import Game, InputError, Position, play, postmortem
-from sim._solver.proofs import try_proof
+from sim.families.thieves.solver.quick import try_proof
 from tests import expected_log, reference
 
 SHORT_PACKS = [

@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 
 from sim import solve
-from sim._codes.notation import move_from_code
-from sim._solver.proofs import PRUNING_RULES, try_cycling, try_floating, try_proof
-from sim._solver.scope import is_proved_for
+from sim.families.thieves.solver.quick import PRUNING_RULES, try_cycling, try_floating, try_proof
+from sim.families.thieves.solver.scope import is_proved_for
+from sim.moves import move_from_code
 from tests import reference
 from tests.generators import arranged, small_position
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from sim import InputError, Rules, Strategy
-from sim._rules.rule_sets import presets
+from sim.rules import presets
 from tests.generators import rule_sets
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from sim import Position, Rules, solve
-from sim._rules.options import OPTIONS
-from sim._solver import scope
-from sim._solver.scope import DEALING_OPTIONS, PROVED_FOR, is_proved_for
+from sim.families.thieves.options import OPTIONS
+from sim.families.thieves.solver import scope
+from sim.families.thieves.solver.scope import DEALING_OPTIONS, PROVED_FOR, is_proved_for
 from tests.generators import arranged, rule_sets, small_position
 
 

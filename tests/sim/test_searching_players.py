@@ -8,16 +8,15 @@ import pytest
 from hypothesis import given, settings
 
 from sim import InputError, Position, Rules, Strategy, View, play
-from sim._codes.notation import CARD_NAMES
-from sim._codes.numbers import CARD_CODES, MAX_CARDS, WON
-from sim._compile.jit import kernel
-from sim._engine.board import Hidden
-from sim._evaluation.features import Weights
-from sim._evaluation.score import CardValues
-from sim._evaluation.weight_tables import fair_weights
-from sim._search.counting import count_ahead, lay_out, list_unseen
-from sim._strategies.batches import play_batches
-from sim._strategies.taps import tapped_moves
+from sim.cards import CARD_CODES, MAX_CARDS, WON
+from sim.compile.jit import kernel
+from sim.families.thieves.engine.board import Hidden
+from sim.families.thieves.evaluation.score import CardValues, Weights
+from sim.families.thieves.evaluation.weight_tables import fair_weights
+from sim.families.thieves.positions import tapped_moves
+from sim.families.thieves.search.counting import count_ahead, lay_out, list_unseen
+from sim.moves import CARD_NAMES
+from sim.strategies.playing import play_batches
 from tests.generators import arranged, starts
 
 

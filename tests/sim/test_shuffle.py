@@ -4,9 +4,9 @@ from numba import njit
 from scipy.stats import chisquare
 
 from sim import Position, Rules
-from sim._compile.rng import random_below
-from sim._engine.single import deal_board
-from sim._engine.tables import new_table
+from sim.compile.primitives import random_below
+from sim.families.thieves.engine.single import deal_board
+from sim.families.thieves.engine.tables import new_table
 from tests import reference
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 from sim import InputError, Move, Position, Rules, play, solve
-from sim._codes.notation import move_from_code, read_card
-from sim._codes.numbers import pack_move
-from sim._solver.proofs import try_proof
-from sim._solver.shortening.lines import steps_to_moves
+from sim.cards import pack_move
+from sim.families.thieves.solver.quick import try_proof
+from sim.families.thieves.solver.shortening import steps_to_moves
+from sim.moves import move_from_code, read_card
 from tests import reference
 from tests.generators import arranged, starts
 from tests.reference import assert_wins

@@ -10,12 +10,11 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim._codes.numbers import LIMIT
-from sim._rules.rule_sets import presets
-from sim._solver import way_out
-from sim._strategies.batches import play_batches
-from sim._strategies.levels import LEVELS
-from sim._strategies.registry import BUILT_INS
+from sim.cards import LIMIT
+from sim.rules import presets
+from sim.solving.verdicts import way_out
+from sim.strategies.playing import play_batches
+from sim.strategies.registry import BUILT_INS, LEVELS
 from tests import reference
 from tests.generators import QUICK, SEARCHING, arranged, rule_sets, starts
 
@@ -25,16 +24,11 @@ tips_variants = st.sets(st.sampled_from(TIPS)).map(
 )
 quick = st.sampled_from(QUICK) | tips_variants
 
-# If one of these changes, so has play: raise the strategy's version, and add the new pin.
+# If one of these changes, so has play: raise the strategy's version, and change the pin.
 FINGERPRINTS = {
     ("random", 1): "743a23a6ba4cb394",
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
-    ("tips", 1): "4081848fa6c9740d",
-    ("planner", 1): "67e0f579fb38e4e3",
-    ("expert", 1): "e9015878d923cd47",
-    ("solver", 1): "b47a9b1f827005d4",
-    ("solver", 2): "136a577de71866d6",
     ("tips", 2): "498c921314104684",
     ("planner", 2): "9b7fc8efd3c1769c",
     ("expert", 2): "c414310ed05e9ff4",

@@ -1,1 +1,0 @@
-"""One file a page, each listed in `app.py`."""

@@ -1,0 +1,135 @@
+"""Each piece of advice, with its verdict and the games on both sides of it."""
+
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from dashboard.widgets.address import query_param, select_row
+from dashboard.widgets.data import load
+from dashboard.widgets.figures import RowGames, analysis_figure, download
+from dashboard.widgets.game_lists import (
+    AT_THE_POSTMORTEM,
+    Listing,
+    Selection,
+    only_one_won,
+    pairing_of,
+    show_games,
+    wins_and_losses,
+)
+from dashboard.widgets.menus import pairings_or_stop
+from dashboard.widgets.text import about_strategies, plain
+from pipeline.analyses.advice import SOME_FORTY_CARDS, claims
+from pipeline.analyses.games import rival_filters
+from pipeline.presentation.cells import Row, claim_finding
+from pipeline.presentation.names import game_name
+from pipeline.wording import counted
+from sim.strategies.registry import BUILT_INS
+
+_TIPS = list(BUILT_INS["tips"].parameters)
+_BADGES = {
+    "supported": ":green-badge[:material/check: supported]",
+    "contradicted": ":orange-badge[:material/close: contradicted]",
+    "not settled": ":gray-badge[:material/question_mark: not settled]",
+}
+
+
+def both_sides(row: Row) -> Selection:
+    """The games that speak for a claim, and those that speak against it."""
+    pairing, topic = pairing_of(row), row["topic"]
+    fewest = SOME_FORTY_CARDS[0]
+    if row["unit"] == "difference":
+        better, worse = (pairing._replace(strategy=name) for name in row["compared"])
+        headings = f"For it: only {better.strategy} won", f"Against it: only {worse.strategy} won"
+        listings = only_one_won(better, worse, headings)
+    elif topic == "robie_skill":
+        greedy, beside = pairing._replace(strategy="greedy"), {"versus": "greedy"}
+        listings = [
+            only_one_won(pairing, greedy, ("For it: only planner won", ""))[0],
+            Listing("Against it: greedy won", pairing, rival_filters(greedy, True), beside),
+            Listing(
+                "Against it: both lost",
+                pairing,
+                {"won": False} | rival_filters(greedy, False),
+                beside,
+            ),
+        ]
+    elif topic == "lost_early":
+        listings = [
+            Listing(
+                f"Lost {fewest} or more cards early",
+                pairing,
+                {"lost_at_least": fewest},
+                AT_THE_POSTMORTEM,
+            ),
+            Listing("Lost later than that", pairing, {"lost_less_than": fewest}, AT_THE_POSTMORTEM),
+        ]
+    else:
+        listings = list(wins_and_losses(row).listings)
+    return Selection(
+        f"{row['claim']}, for {row['strategy']} in {game_name(row['rules'])}", listings
+    )
+
+
+def draw_test(row: Row) -> None:
+    key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
+    effect = f"{claim_finding(row)}, from {counted(row['count'], 'deal')}."
+    subject = f"{row['strategy']} in {game_name(row['rules'])}"
+    selected = query_param("pick") == key and row["count"]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(
+            f"{_BADGES[row['verdict']]} {plain(subject)}: "
+            f"{plain(effect if row['count'] else 'no games yet.')}",
+            width="stretch",
+        )
+        if row["count"]:
+            kind: Any = "primary" if selected else "secondary"
+            st.button("Games", key=key, on_click=select_row, args=(key,), type=kind)
+    if row["command"]:
+        st.caption("This is likely to settle it:")
+        st.code(row["command"], language="shell", wrap_lines=True)
+    if row["obstacle"]:
+        st.caption(plain(row["obstacle"]))
+    if selected:
+        show_games(both_sides(row))
+
+
+def draw_cards(table: pl.DataFrame) -> None:
+    columns, heights = st.columns(2), [0, 0]
+    for tests in table.partition_by("topic"):
+        shorter = heights.index(min(heights))
+        heights[shorter] += 2 + len(tests) + 2 * tests["command"].count()
+        with columns[shorter].container(border=True, gap="xsmall"):
+            st.markdown(f"**{plain(tests['claim'][0])}**")
+            st.caption(plain(tests["test"][0]))
+            for row in tests.iter_rows(named=True):
+                draw_test(row)
+
+
+st.header("Which advice is true?", anchor=False)
+pairings_or_stop()
+table = load(claims)
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    st.markdown(
+        "Each claim is tested on the stored games. It counts as supported or contradicted only if "
+        "its whole interval, shown in brackets, agrees with the claim or disagrees with it. The "
+        f"intervals are widened so that all {len(table)} are right together, with 95% confidence. "
+        "A point is one win in a hundred deals.",
+        width="stretch",
+    )
+    download("claims", table.columns, table.iter_rows)
+tips = table.filter(pl.col("topic").is_in(_TIPS))
+for player in tips.filter(pl.col("count") > 0).partition_by("strategy"):
+    for column, part in zip(st.columns(2), player.partition_by("rules"), strict=False):
+        with column:
+            name = "-".join(part.select("strategy", "rules").row(0))
+            analysis_figure(name, "claims", part, RowGames(["topic"], both_sides))
+st.subheader("Sayings", anchor=False)
+st.caption(about_strategies(table["strategy"]))
+draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
+st.subheader("Tips", anchor=False)
+st.caption(
+    "Each tip is tested on a weak player, called tips. All but two are also tested on a "
+    "strong one, planner, by making it follow the tip."
+)
+draw_cards(tips)

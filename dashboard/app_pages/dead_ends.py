@@ -1,0 +1,215 @@
+"""Why games are lost, where, and what blocks them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from dashboard.widgets.data import load
+from dashboard.widgets.figures import (
+    RowGames,
+    analysis_figure,
+    analysis_table,
+    cause_mix_figure,
+    figure,
+)
+from dashboard.widgets.game_lists import (
+    AT_THE_END,
+    AT_THE_POSTMORTEM,
+    Listing,
+    Selection,
+    losses_by_cause,
+    pairing_of,
+    row_game_name,
+    written_link,
+)
+from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
+from dashboard.widgets.text import ASKING_THE_SOLVER, plain, what_to_run
+from pipeline.analyses.losses import (
+    blocking_ranks,
+    causes,
+    dead_ends,
+    fatal_moves,
+    last_progress,
+    last_sampled_seed,
+    loss_timing,
+    postmortem_outcomes,
+    trajectories,
+    wanted_places,
+)
+from pipeline.analyses.options import cause_shifts
+from pipeline.analyses.queries import Pairing
+from pipeline.analyses.ways_out import true_dead_ends
+from pipeline.presentation.analysis import Needs
+from pipeline.presentation.cells import Row, percent, share_of
+from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES, PLACE_NAMES, RANK_NAMES
+from pipeline.presentation.charts.options import WAY_OUT_TITLES
+from pipeline.presentation.names import game_name
+from pipeline.presentation.registry import ANALYSES, HINDSIGHT
+from pipeline.presentation.suggestions import suggested_command
+from pipeline.wording import counted
+
+
+def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
+    return Selection(title, [Listing("Lost", pairing_of(row), {"won": False, **filters}, link)])
+
+
+def by_rank(row: Row) -> Selection:
+    title = f"The key card is of rank {RANK_NAMES[row['rank']]}"
+    return losses(title, row, AT_THE_END, rank=row["rank"])
+
+
+def by_last_progress(row: Row) -> Selection:
+    column = "last_home_stock" if row["event"] == "card home" else "last_space_stock"
+    title = f"The last {row['event']} came with {counted(row['stock'], 'card')} in the stock"
+    return losses(title, row, AT_THE_END, **{column: row["stock"]})
+
+
+def by_result(row: Row) -> Selection:
+    result = "Won" if row["won"] else "Lost"
+    return Selection(f"{result} games", [Listing(result, pairing_of(row), {"won": row["won"]})])
+
+
+def draw_causes(pairing: Pairing) -> None:
+    left, right = st.columns(2)
+    with left:
+        mix = load(causes, *pairing)
+        analysis_figure("causes", "causes", mix, RowGames(["cause"], losses_by_cause))
+    with right:
+        if load(cause_shifts, *pairing).is_empty():
+            lack = f"{pairing.strategy} has played no variant of this game to compare it with."
+            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+        else:
+            cause_mix_figure(pairing)
+
+
+def by_way_out(row: Row) -> Selection:
+    link = AT_THE_END | written_link(row)
+    listings = [
+        Listing(title, pairing_of(row), {"seeds": row[f"{name}_seeds"]}, link)
+        for name, title in WAY_OUT_TITLES.items()
+        if row["way_out"] in (name, None)
+    ]
+    part = WAY_OUT_TITLES.get(row["way_out"], "The losses examined").lower()
+    return Selection(f"{row_game_name(row)}: {part}", listings)
+
+
+def draw_ways_out(pairing: Pairing) -> None:
+    left, right = st.columns([2, 3])
+    games = RowGames(["rules", "way_out"], by_way_out)
+    with (
+        left,
+        st.spinner(ASKING_THE_SOLVER),
+    ):
+        own = load(true_dead_ends, *pairing, variants=False)
+    with left:
+        analysis_figure("way-out", "true_dead_ends", own, games)
+    with right, st.spinner("Asking the solver about each rule option..."):
+        every = load(true_dead_ends, *pairing)
+    with right:
+        if len(every) > 1:
+            analysis_figure("ways-out", "true_dead_ends", every, games)
+        else:
+            lack = f"{pairing.strategy} has lost no game under a variant of this game."
+            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+            return
+    whole_rows = RowGames(["rules"], lambda row: by_way_out({**row, "way_out": None}))
+    columns = dict.fromkeys(("game", "strategy", "seeds with a win"))
+    analysis_table("true_dead_ends", every, whole_rows, columns, "The same figures as a table")
+
+
+def draw_blocks(pairing: Pairing) -> None:
+    left, right = st.columns(2)
+    with left:
+        ranks = load(blocking_ranks, *pairing)
+        analysis_figure("ranks", "blocking_ranks", ranks, RowGames(["rank"], by_rank))
+    with right:
+        games = RowGames(["event", "stock"], by_last_progress)
+        analysis_figure("last", "last_progress", load(last_progress, *pairing), games)
+    last_seed = load(last_sampled_seed, *pairing)
+
+    def by_place(row: Row) -> Selection:
+        place = PLACE_NAMES[row["place"]].lower()
+        title = f"A needed card is {place}, with {counted(row['depth'], 'card')} on it"
+        where = {"place": row["place"], "depth": row["depth"], "last_seed": last_seed}
+        return losses(title, row, AT_THE_END, **where)
+
+    games = RowGames(["place", "depth"], by_place)
+    analysis_figure("places", "wanted_places", load(wanted_places, *pairing), games)
+
+
+def draw_trajectories(pairing: Pairing) -> None:
+    paths = load(trajectories, *pairing)
+    if paths.is_empty():
+        lack = "This needs the moves table, which has no rows for these games."
+        what_to_run(lack, load(suggested_command, Needs.MOVE_ROWS, *pairing))
+        return
+    st.caption(
+        "Each line is the average just after each draw, in the first pass through the stock. "
+        f"This covers {percent(paths['covered'][0])} of the stored games."
+    )
+    plots, games = ANALYSES["trajectories"].plots(paths), RowGames(["won"], by_result)
+    for column, name, plot in zip(st.columns(3), ("waste", "spaces", "home"), plots, strict=True):
+        with column:
+            figure(f"path-{name}", plot, paths, games)
+
+
+def draw_postmortems(pairing: Pairing) -> None:
+    outcomes = load(postmortem_outcomes, *pairing)
+    if outcomes.is_empty():
+        lack = "The solver has not examined any of these losses."
+        what_to_run(lack, load(suggested_command, Needs.POSTMORTEMS, *pairing))
+        return
+    st.caption(
+        f"The solver examined {counted(int(outcomes['games'].sum()), 'loss')}, looking for the "
+        f"fatal move: the one after which the game could no longer be won. {plain(HINDSIGHT)}"
+    )
+
+    def by_outcome(row: Row) -> Selection:
+        return losses(OUTCOMES[row["outcome"]], row, AT_THE_POSTMORTEM, outcome=row["outcome"])
+
+    def by_kind(row: Row) -> Selection:
+        return losses(FATAL_KINDS[row["kind"]], row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
+
+    def by_timing(row: Row) -> Selection:
+        title = f"Proved lost at least {counted(row['cards'], 'card')} before the end"
+        return losses(title, row, AT_THE_POSTMORTEM, lost_at_least=row["cards"])
+
+    left, right = st.columns(2)
+    with left:
+        analysis_figure(
+            "outcomes", "postmortem_outcomes", outcomes, RowGames(["outcome"], by_outcome)
+        )
+        analysis_figure(
+            "fatal", "fatal_moves", load(fatal_moves, *pairing), RowGames(["kind"], by_kind)
+        )
+    with right:
+        analysis_figure(
+            "timing", "loss_timing", load(loss_timing, *pairing), RowGames(["cards"], by_timing)
+        )
+
+
+st.header("Why are games lost?", anchor=False)
+pairing = choose_pairing(pairings_or_stop())
+summary = load(dead_ends, *pairing).to_dicts()
+if not summary:
+    lack = f"{pairing.strategy} has lost no game of {game_name(pairing.rules)}."
+    what_to_run(lack, load(suggested_command, Needs.GAMES, *pairing))
+    st.stop()
+[row] = summary
+st.markdown(
+    plain(
+        f"Of {counted(row['losses'], 'loss')}, {share_of(row['blocked'], row['losses'])} ended "
+        f"with no legal move left. On average, a lost game got {row['mean_home']:.0f} cards home "
+        f"(on the foundations) in {row['mean_moves']:.0f} moves, and left "
+        f"{row['mean_waste']:.0f} in the waste."
+    )
+)
+parts = {
+    "causes": ("Causes", draw_causes),
+    "ways-out": ("Really no way out?", draw_ways_out),
+    "blocks": ("What blocks them, and when", draw_blocks),
+    "paths": ("Won against lost", draw_trajectories),
+    "postmortems": ("Bad luck or bad play?", draw_postmortems),
+}
+parts[choose_part({key: title for key, (title, _) in parts.items()})][1](pairing)

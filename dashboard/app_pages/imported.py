@@ -1,0 +1,184 @@
+"""Imported games: how people do beside the levels of play, and why they lose."""
+
+from textwrap import shorten
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from dashboard.widgets.address import query_param
+from dashboard.widgets.data import load
+from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table
+from dashboard.widgets.game_lists import AT_THE_END, AT_THE_POSTMORTEM, Listing, Selection
+from dashboard.widgets.menus import choose, choose_part
+from dashboard.widgets.text import plain, what_to_run
+from pipeline.analyses.games import example_file
+from pipeline.analyses.people import (
+    imported_causes,
+    imported_fatal_moves,
+    imported_levels,
+    imported_postmortem_outcomes,
+    imported_win_rates,
+)
+from pipeline.analyses.queries import Pairing
+from pipeline.analyses.rates import win_rates
+from pipeline.presentation.analysis import Needs
+from pipeline.presentation.cells import Row, share_of
+from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES
+from pipeline.presentation.findings import fair_ladder, leading_games
+from pipeline.presentation.names import game_name
+from pipeline.presentation.registry import HINDSIGHT
+from pipeline.presentation.suggestions import suggested_command
+from pipeline.store.labels import IMPORTED, import_label
+from pipeline.store.places import Folder
+from pipeline.wording import counted
+from sim.families import CAUSES
+
+_MOST_PLAYERS = 200
+
+
+def games(heading: str, row: Row, link: dict[str, str] | None = None, **filters: Any) -> Listing:
+    return Listing(heading, Pairing(row["rules"], import_label(row["name"])), filters, link or {})
+
+
+def by_level(row: Row) -> Selection:
+    if not row["strategy"]:
+        listings = [games("Won", row, won=True), games("Lost", row, won=False)]
+        return Selection("All the imported games", listings)
+    return Selection(
+        f"The imported games beside {row['level']} play",
+        [
+            games("Won only in the imported game", row, ids=row["ids_people_won"]),
+            games(f"Won only by {row['strategy']}", row, ids=row["ids_level_won"]),
+        ],
+    )
+
+
+def by_player(row: Row) -> Selection:
+    player = row["player"] or ""
+    listings = [
+        games(h, row, player=player, won=won) for h, won in (("Won", True), ("Lost", False))
+    ]
+    return Selection(player or "Games with no player's name", listings)
+
+
+def by_cause(row: Row) -> Selection:
+    listing = games("Lost", row, AT_THE_END, cause=row["cause"])
+    return Selection(CAUSES[row["cause"]].title, [listing])
+
+
+def draw_levels(name: str, rules: str) -> None:
+    left, right = st.columns(2)
+    with right:
+        mix = load(imported_causes, name).filter(rules=rules)
+        analysis_figure("causes", "imported_causes", mix, RowGames(["cause"], by_cause))
+    with left, st.spinner("The computer players are playing the same deals..."):
+        levels = load(imported_levels, name).filter(rules=rules)
+    with left:
+        analysis_figure("levels", "imported_levels", levels, RowGames(["level"], by_level))
+    hidden = dict.fromkeys(("name", "rules"))
+    title = "The same deals, as a table"
+    analysis_table("imported_levels", levels, RowGames(["level"], by_level), hidden, title)
+
+
+def draw_players(name: str, rules: str) -> None:
+    players = load(imported_win_rates, name, True).filter(rules=rules)
+    most = f", of the {_MOST_PLAYERS} who played most" * (len(players) > _MOST_PLAYERS)
+    analysis_table(
+        "imported_win_rates",
+        players.head(_MOST_PLAYERS),
+        RowGames(["player"], by_player),
+        dict.fromkeys(("name", "rules")),
+        f"How often does each player win{most}?",
+    )
+
+
+def draw_postmortems(name: str, rules: str) -> None:
+    outcomes = load(imported_postmortem_outcomes, name).filter(rules=rules)
+    if outcomes.is_empty():
+        command = load(suggested_command, Needs.POSTMORTEMS, rules, import_label(name))
+        what_to_run("The solver has not examined any of these losses.", command)
+        return
+
+    def by_outcome(row: Row) -> Selection:
+        listing = games("Lost", row, AT_THE_POSTMORTEM, outcome=row["outcome"])
+        return Selection(OUTCOMES[row["outcome"]], [listing])
+
+    def by_kind(row: Row) -> Selection:
+        listing = games("Lost", row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
+        return Selection(FATAL_KINDS[row["kind"]], [listing])
+
+    examined = counted(int(outcomes["games"].sum()), "lost game")
+    st.caption(plain(f"The solver has examined {examined}. {HINDSIGHT}"))
+    left, right = st.columns(2)
+    with left:
+        by_row = RowGames(["outcome"], by_outcome)
+        analysis_figure("outcomes", "imported_postmortem_outcomes", outcomes, by_row)
+    with right:
+        kinds = load(imported_fatal_moves, name).filter(rules=rules)
+        analysis_figure("fatal", "imported_fatal_moves", kinds, RowGames(["kind"], by_kind))
+
+
+def offer_example() -> None:
+    """A file of the best stored player's games, for a user who has none of their own yet."""
+    for rules in load(leading_games)[:1]:
+        for strategy in fair_ladder(load(win_rates, rules))["strategy"][:1]:
+            example = load(example_file, Pairing(rules, strategy))
+            st.subheader("Try it with an example", anchor=False)
+            st.markdown(
+                plain(
+                    "Once you import games, this page shows how often their players win, why they "
+                    "lose, and how they compare with the computer players on the same deals. This "
+                    f"example file has {counted(example.games, 'game')} of {game_name(rules)} from "
+                    f"your store. {strategy} played them, and won {example.wins}. It starts:"
+                )
+            )
+            lines = example.text.splitlines()[:3]
+            st.code("\n".join(shorten(line, 130, placeholder=" ...") for line in lines), None)
+            st.download_button(
+                "Download example.jsonl", example.text, "example.jsonl", on_click="ignore"
+            )
+            st.markdown("Save it in the folder where you run `thieves`, and import it:")
+            words = "import", "example.jsonl", "--rules", rules, "--name", "example"
+            st.code(Folder().command(*words), language="shell")
+
+
+def choose_import(rates: pl.DataFrame) -> Row:
+    left, middle, right = st.columns(3)
+    with left:
+        name = choose("Import", "name", list(dict.fromkeys(rates["name"])), query_param("name"))
+    with middle:
+        rule_sets = rates.filter(name=name)["rules"].to_list()
+        rules = choose("Rule set", "rules", rule_sets, query_param("rules"), game_name)
+    if game_id := right.text_input("Replay the game with this id", max_chars=200).strip():
+        # Streamlit also gives this page the new query, and that is what Back returns to.
+        here = {"name": name, "rules": rules, "part": query_param("part") or "levels"}
+        st.switch_page("_pages/replay.py", query_params=here | {"imported": name, "id": game_id})
+    return rates.filter(name=name, rules=rules).row(0, named=True)
+
+
+st.header("How do your players do?", anchor=False)
+rates = load(imported_win_rates)
+if rates.is_empty():
+    what_to_run(
+        "No games have been imported.", load(suggested_command, Needs.GAMES, None, IMPORTED)
+    )
+    offer_example()
+    st.stop()
+row = choose_import(rates)
+shares = {
+    key: share_of(row[key], row["games"]) for key in ("wins", "abandoned", "with_undo", "peeked")
+}
+st.markdown(
+    plain(
+        f"Of {counted(row['games'], 'game')}, {shares['wins']} were won and {shares['abandoned']} "
+        f"were abandoned. Undo was used in {shares['with_undo']}, and in {shares['peeked']} the "
+        "player saw a new card and then went back."
+    )
+)
+parts = {
+    "levels": ("Beside the computer players", draw_levels),
+    "players": ("Each player", draw_players),
+    "postmortems": ("Bad luck or bad play?", draw_postmortems),
+}
+parts[choose_part({key: title for key, (title, _) in parts.items()})][1](row["name"], row["rules"])

@@ -1,0 +1,1 @@
+"""The replay page: finding a game, watching it, and playing on from it."""

@@ -1,0 +1,196 @@
+"""The menus above the card table, which choose the game, and the form for a deal of one's own."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from dashboard.replay.choice import (
+    FINDS,
+    Choice,
+    find_seed,
+    first_seed,
+    has_played,
+    pairing_named,
+    seed_in_address,
+)
+from dashboard.widgets.address import navigate, query_param
+from dashboard.widgets.data import load, stored_strategy_name
+from dashboard.widgets.menus import choose, chosen_name, rule_sets_of, strategies_of
+from dashboard.widgets.text import plain
+from pipeline.analyses.games import causes_met, rival_filters
+from pipeline.analyses.queries import Pairing
+from pipeline.presentation.names import describe_rules, game_name
+from sim import InputError, Position, Rules
+from sim.parsing.text_files import decode_text
+from sim.strategies.registry import BUILT_INS
+
+_PASTE_HELP = (
+    "The whole pack in dealing order, such as AC 10H QS ..., or one pile a line, or our JSON or "
+    "Solvitaire's."
+)
+#: What the address says about one game, and so must forget when another is chosen.
+_OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "play", "find"))
+
+
+def own_deal_form() -> None:
+    with st.popover("Your own deal", width="stretch"), st.form("own-deal", border=False):
+        st.text_input("Rules", query_param("rules") or "forty-thieves", key="own-rules")
+        st.text_area("Paste a deal", key="own-text", placeholder=_PASTE_HELP, max_chars=20_000)
+        st.file_uploader("Or upload one", key="own-file", max_upload_size=1)
+        st.text_input("Or give a PySolFC game number", key="own-pysol", max_chars=30)
+        with st.container(horizontal=True):
+            st.form_submit_button("Play it", on_click=_open, args=(True,))
+            st.form_submit_button("Watch it solved", on_click=_open, args=(False,))
+        if fault := st.session_state.pop("own-fault", None):
+            st.warning(plain(fault))
+
+
+def _open(to_play: bool) -> None:
+    state = st.session_state
+    text, file, number = state["own-text"].strip(), state["own-file"], state["own-pysol"].strip()
+    try:
+        rules = Rules.parse(state["own-rules"])
+        if sum(map(bool, (text, file, number))) != 1:
+            raise InputError("Fill in exactly one of the three: a deal, a file or a number.")
+        if number:
+            Position.from_pysol(rules, number)
+            deal = {"pysol": number}
+        else:
+            start, notes = Position._with_notes(
+                rules, text or decode_text(file.getvalue(), file.name)
+            )
+            deal = {"deal": start.to_text()}
+            for note in notes:
+                st.toast(plain(note), duration="long")
+    except InputError as error:
+        state["own-fault"] = str(error)
+        return
+    chosen = {"rules": rules.label, **deal, "play": "deal" if to_play else None}
+    navigate(**dict.fromkeys(st.query_params) | chosen)
+
+
+def chosen_game(pairings: Sequence[Pairing]) -> Choice:
+    """Draws the menus whatever the address says, and then raises `InputError` if it is wrong."""
+    pairing, seed, rival, fault = None, None, None, None
+    try:
+        pairing = pairing_named(pairings, query_param("rules"), query_param("strategy"))
+        if query_param("versus") or query_param("versus_rules"):
+            rules, strategy = query_param("versus_rules"), query_param("versus")
+            rival = pairing_named(pairings, rules or pairing.rules, strategy or pairing.strategy)
+            rival = None if rival == pairing else rival
+        seed = seed_in_address(pairing, rival)
+    except InputError as error:
+        fault = error
+    is_known = pairing and (pairing in pairings or pairing.strategy.partition("+")[0] in BUILT_INS)
+    shown = pairing if pairing and is_known else pairing_named(pairings, None, None)
+    _menus(pairings, shown, seed, rival)
+    if pairing is None or seed is None:
+        raise fault or InputError("This link does not say which game to show.")
+    return Choice(pairing, seed, rival)
+
+
+def _menus(
+    pairings: Sequence[Pairing], pairing: Pairing, seed: int | None, rival: Pairing | None
+) -> None:
+    """Each change names the new game in full, so that Back returns to the game that was shown."""
+    here = {} if seed is None else Choice(pairing, seed, rival).address()
+
+    def open_game(**changes: object) -> None:
+        navigate(**{**here, **_OF_ONE_GAME, **changes})
+
+    def open_pairing(new: Pairing, beside: Pairing | None) -> None:
+        keeps_seed = seed is not None and (has_played(new, seed) or new not in pairings)
+        kept = seed if keeps_seed else first_seed(new, beside)
+        rules = here.get("rules", new.rules) if new.rules == pairing.rules else new.rules
+        open_game(rules=rules, strategy=new.strategy, seed=kept, **_beside(beside))
+
+    def rules_changed(rules: str) -> None:
+        same_player = pairing._replace(rules=rules)
+        open_pairing(
+            same_player if same_player in pairings else pairing_named(pairings, rules, None), None
+        )
+
+    def strategy_changed(strategy: str) -> None:
+        new = pairing._replace(strategy=strategy)
+        open_pairing(new, None if new == rival else rival)
+
+    def find_chosen(name: str) -> None:
+        if name:
+            at_the_end = "end" if None not in FINDS[name].causes else None
+            open_game(
+                **pairing._asdict() | here | {"seed": find_seed(pairing, partner, name)},
+                ply=at_the_end,
+            )
+
+    # A rival that shares no deal with this player cannot narrow what Find offers.
+    partner = rival if rival and load(causes_met, pairing, rival_filters(rival)) else None
+    endings = load(causes_met, pairing, rival_filters(partner))
+    finds = {name: find.title for name, find in FINDS.items() if endings & set(find.causes)}
+    columns = st.columns([11, 9, 5, 7, 11, 6], vertical_alignment="bottom")
+    with columns[5]:
+        own_deal_form()
+    with columns[0]:
+        choose(
+            "Rule set",
+            "rules",
+            list(dict.fromkeys([*rule_sets_of(pairings), pairing.rules])),
+            pairing.rules,
+            chosen_name,
+            rules_changed,
+            help=plain(describe_rules(pairing.rules)),
+        )
+    with columns[1]:
+        stored = strategies_of(pairings, pairing.rules)
+        strategies = list(dict.fromkeys([*stored, *BUILT_INS, pairing.strategy]))
+        choose(
+            "Strategy",
+            "strategy",
+            strategies,
+            pairing.strategy,
+            stored_strategy_name,
+            strategy_changed,
+        )
+    with columns[2]:
+        st.session_state["seed"] = query_param("seed") or "" if seed is None else str(seed)
+        st.text_input(
+            "Seed (the deal)",
+            key="seed",
+            max_chars=30,
+            on_change=lambda: open_game(seed=st.session_state["seed"].strip() or None),
+        )
+    with columns[3]:
+        titles = {"": "Choose..."} | finds
+        choose("Find", "find", list(titles), "", titles.__getitem__, find_chosen)
+    with columns[4]:
+        rivals = _rivals(pairings, pairing, rival)
+        current = next(key for key in rivals if rivals[key] == rival)
+        choose(
+            "Compare with",
+            "beside",
+            list(rivals),
+            current,
+            str,
+            lambda key: open_game(**_beside(rivals[key])),
+        )
+
+
+def _beside(rival: Pairing | None) -> dict[str, str | None]:
+    return {
+        "versus": rival.strategy if rival else None,
+        "versus_rules": rival.rules if rival else None,
+    }
+
+
+def _rivals(
+    pairings: Sequence[Pairing], pairing: Pairing, rival: Pairing | None
+) -> dict[str, Pairing | None]:
+    """By name: the other strategies under these rules, and then this strategy under others."""
+    others = [other for other in pairings if other.rules == pairing.rules]
+    others += [other for other in pairings if other.strategy == pairing.strategy]
+    rivals: dict[str, Pairing | None] = {"Nothing": None}
+    for other in [*others, *([rival] if rival else [])]:
+        differences = [stored_strategy_name(other.strategy)] * (other.strategy != pairing.strategy)
+        differences += [game_name(other.rules)] * (other.rules != pairing.rules)
+        if differences:
+            rivals[" in ".join(differences)] = other
+    return rivals

@@ -1,0 +1,166 @@
+"""Playing on from a position. The address holds the moves, as `play=deal,draw,6D:t1-t4`.
+
+It holds them all, whichever `ply` is showing. So looking back, Undo and Redo lose nothing, and only
+a different move from an earlier ply replaces the later ones.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
+from dashboard.replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
+from dashboard.widgets.address import query_param
+from dashboard.widgets.text import ASKING_THE_SOLVER, plain
+from pipeline.analyses.paired import parting_ply
+from pipeline.presentation.names import describe_rules, move_text
+from sim import Game, IllegalMoveError, InputError, Move, Position, play, solve
+
+MAX_MOVES = 4000  # which an address can hold
+_ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the replay"}
+_VERDICTS = {
+    "winnable": "Yes: with every card known, this position can be won.",
+    "unwinnable": "No: this position is proved unwinnable. Undo, and ask again.",
+    "unknown": "Unknown: even the deep solver found neither a win nor a proof that there is none.",
+}
+_NOT_YET_KNOWN = "The quick search could not tell. The deep solver usually can, within a minute."
+_HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
+_TAKE_BACK = re.compile(r":f([1-9])-")
+
+
+def play_on(game: Game, game_address: Mapping[str, str]) -> None:
+    written = (query_param("play") or "").split(",")[1:]
+    if len(written) > MAX_MOVES:
+        raise InputError(
+            f"A game in the dashboard can have at most {MAX_MOVES:,} moves. Start from an earlier "
+            "move."
+        )
+    line, foundations = read_line(written)
+    frames, ply = Frames(game.start, line, foundations), ply_in_address(len(line), len(line))
+    address = {**game_address, "play": ",".join(["deal", *written])}
+
+    action = st.session_state.pop("action", {})
+    if action.get("address") == address:
+        ply = action["ply"]
+    else:
+        action = {}
+    answer = _answer(action, frames, ply)
+
+    legal, end = [position.legal_moves() for position in frames.positions], frames.positions[-1]
+    own = (parting_ply(line, game.moves) or len(line) + 1) - 1
+    ending = _HOW_TO_PLAY if legal[-1] else "You won." if end.won else "No move is left."
+    summary = "You are looking back. A different move from here replaces the later ones."
+    content = frames.content() | {"title": "You:", "summary": summary, "ending": ending, "own": own}
+    back = {} if game.moves else {"watch": "Watch it solved"}
+    actions = _ACTIONS | back | answer.pop("actions", {})
+    on_action = partial(_act, address, written, frames.positions, own)
+    show_table([content], address, ply, actions, on_action, legal=legal, **answer)
+    st.caption(plain(describe_rules(game.start.rules.label)))
+
+
+def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
+    """The `news` for the table, the ply that it is about, and any hint or further button."""
+    position, asked = frames.positions[ply], action.get("do")
+    if asked == "deep":
+        st.session_state["searched"] = position
+        start_search(position, lambda progress: solve(position, deep=True, progress=progress))
+    searched = st.session_state.get("searched")
+    searched = searched if searched in frames.positions else position
+    searching = show_search(searched)
+
+    if asked == "refused":
+        return {"news": move_text(action["reason"]), "newsPly": ply}
+    if asked == "hint" and position.legal_moves():
+        move = _hint(position)
+        advice = f"would play {move_text(move)}" if move else "would stop here"
+        return {
+            "news": f"planner, which sees no hidden card, {advice}.",
+            "newsPly": ply,
+            "hint": move,
+        }
+    if asked == "solve" and not (searching and searched == position) and not deep_answer(position):
+        with st.spinner(ASKING_THE_SOLVER):
+            verdict = solve(position).verdict
+        if verdict == "unknown":
+            return {"news": _NOT_YET_KNOWN, "newsPly": ply, "actions": SEARCH_DEEPER}
+        return {"news": _VERDICTS[verdict], "newsPly": ply}
+    for known in (position, searched):
+        if found := deep_answer(known):
+            at = ply if known == position else frames.positions.index(known)
+            return {"news": _VERDICTS[found.verdict], "newsPly": at}
+    return {}
+
+
+def _hint(position: Position) -> Move | None:
+    """The planner's move. Its line is kept, as a fresh plan halfway through one may turn back."""
+    hints: dict[Position, Move] = st.session_state.get("hints", {})
+    if position not in hints:
+        with st.spinner(
+            "Asking the planner. The first time takes longer, because it has to compile..."
+        ):
+            game = play(position, "planner")
+        hints = st.session_state["hints"] = dict(zip(game.positions(), game.moves, strict=False))
+    return hints.get(position)
+
+
+def _act(
+    address: Mapping[str, str],
+    written: Sequence[str],
+    positions: Sequence[Position],
+    own: int,
+    action: Action,
+) -> None:
+    ply = min(int(action["ply"]), len(written))
+    if action["do"] == "watch":
+        go_to(address, play=None, ply=min(own, ply))
+        return
+    if action["do"] == "move":
+        try:
+            move = written_move(positions[ply], action)
+        except InputError as error:
+            action = {"do": "refused", "reason": str(error)}
+        else:
+            moves = written if written[ply : ply + 1] == [move] else [*written[:ply], move]
+            go_to(address, play=",".join(["deal", *moves]), ply=ply + 1)
+            return
+    st.session_state["action"] = action | {"ply": ply, "address": address}
+
+
+def read_line(written: Sequence[str]) -> tuple[list[Move], dict[int, int]]:
+    """The moves, and by a take-back's index which foundation of its suit the card left.
+
+    The engine does not tell a suit's foundations apart, but the eye does. So the address writes a
+    card taken from the second one like `7H:f2-t3`.
+    """
+    matches = {index: _TAKE_BACK.search(text) for index, text in enumerate(written)}
+    foundations = {index: int(match[1]) - 1 for index, match in matches.items() if match}
+    return [Move(_TAKE_BACK.sub(":f-", text)) for text in written], foundations
+
+
+def written_move(position: Position, gesture: Mapping[str, Any]) -> str:
+    """The move as the address writes it. Raises `IllegalMoveError` if there is none.
+
+    A gesture has the `card` and its `pile`, and for a drag the `target`. With no card, it is a tap
+    on the stock.
+    """
+    card, pile, family = gesture.get("card"), gesture.get("pile", "s"), position.rules.family
+    source = next((each.in_moves for each in position._piles if each.name == pile), pile)
+    if card is None:
+        move = Move("draw" if position.to_dict()["stock"] else "redeal")
+    elif target := gesture.get("target"):
+        move = Move(f"{card}:{source}-{target}")
+    else:
+        taps = (
+            tap
+            for tap in family.engine.tapped_moves(position)
+            if (tap.card, tap.source) == (card, source)
+        )
+        if (tapped := next(taps, None)) is None:
+            reason = family.formats.why_no_move(position.rules, position._layout, card, source)
+            raise IllegalMoveError(f"{card} cannot move: {reason}.")
+        move = tapped
+    position.play(move)
+    return move.replace(":f-", f":f{int(pile[2:]) + 1}-") if source == "f" else move

@@ -1,0 +1,101 @@
+"""Deep searches, each in a thread of its own, so that no page waits for one."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import streamlit as st
+
+from dashboard.widgets.text import plain
+from sim.solving.limits import Progress
+
+#: The button that starts one.
+SEARCH_DEEPER = {"deep": "Search deeper"}
+
+_MOST_AT_ONCE = 2  # each may take up to 1 GB
+_ABANDONED_SECONDS = 30  # with no page asking about it
+_MOST_ANSWERS = 200
+
+# Streamlit imports this module once, so all viewers share these.
+_turns = threading.BoundedSemaphore(_MOST_AT_ONCE)
+_answers: dict[Hashable, Any] = {}
+
+
+class _StoppedError(Exception):
+    pass
+
+
+class _Search:
+    def __init__(self, question: Hashable, work: Callable[[Progress], Any]) -> None:
+        self.question, self.cancelled = question, False
+        self.words, self.share = "waiting for other viewers' searches to end", 0.0
+        self.last_asked = time.monotonic()
+        self.error: Exception | None = None
+        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self.thread.start()
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            while not _turns.acquire(timeout=0.5):
+                self._report(self.words, 0)
+            try:
+                self._report(
+                    "starting. The first time takes longer, because the solver has to compile", 0
+                )
+                _answers[self.question] = work(self._report)
+            finally:
+                _turns.release()
+            for oldest in list(_answers)[:-_MOST_ANSWERS]:
+                _answers.pop(oldest, None)
+        except _StoppedError:
+            pass
+        except Exception as error:
+            self.error = error
+
+    def _report(self, words: str, share: float) -> None:
+        if self.cancelled or time.monotonic() > self.last_asked + _ABANDONED_SECONDS:
+            raise _StoppedError
+        self.words, self.share = words, share
+
+
+def deep_answer(question: Hashable) -> Any:
+    """What a deep search has found, for this viewer or another; None if none has finished."""
+    return _answers.get(question)
+
+
+def start_search(question: Hashable, work: Callable[[Progress], Any]) -> None:
+    _cancel()
+    st.session_state["search"] = _Search(question, work)
+
+
+def show_search(question: Hashable) -> bool:
+    """Show this viewer's search and say whether it is running. One about anything else ends."""
+    search = st.session_state.get("search")
+    running = search is not None and search.question == question and search.thread.is_alive()
+    with st.container():  # which is always there, so that the table keeps its place on the page
+        if running:
+            _show_progress()
+        elif search is not None:
+            _cancel()
+            if search.error:
+                st.error(plain(f"The search failed: {search.error}"))
+    return running
+
+
+@st.fragment(run_every=1)
+def _show_progress() -> None:
+    search = st.session_state.get("search")
+    if search is None or not search.thread.is_alive():
+        st.rerun()
+    search.last_asked = time.monotonic()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(search.share, plain(f"Searching deeper: {search.words}."))
+        if st.button("Cancel"):
+            _cancel()
+            st.rerun()
+
+
+def _cancel() -> None:
+    if search := st.session_state.pop("search", None):
+        search.cancelled = True

@@ -1,0 +1,186 @@
+// One game's cards on the felt.
+
+const MARGIN = 12;
+const WIDEST_CARD = 76;
+const NARROWEST_FAN = 15; // pixels of a waste card that show its rank and suit
+const FAN_ROW = 34; // from one row of a long waste to the next
+const TIGHTEST_COLUMN = 14;
+const GLIDE_MILLISECONDS = 240; // as in table.css
+const ABOVE_THE_PILES = 200;
+
+/** The game's `places` say which piles there are, and how each lies. */
+class Felt {
+  constructor(game) {
+    this.element = make("div", { class: "felt" });
+    this.places = new Map(game.places.map((place) => [place.name, place]));
+    this.rows = [];
+    for (const place of game.places) (this.rows[place.row] ??= []).push(place);
+    this.slots = new Map(game.places.map((place) => [place.name, this.addSlot(place)]));
+    this.cards = game.cards.map((card, number) => this.addCard(card, number));
+    this.stock = game.places.find((place) => place.lies === "face-down");
+    this.stockCount = make("div", { class: "count", title: "Cards in the stock" });
+    this.element.append(this.stockCount);
+    this.load(game);
+  }
+
+  /** Take a line that starts from the same deal. */
+  load(game) {
+    this.game = game;
+    this.positions = positionsOf(game);
+  }
+
+  /** The most cards that any of these piles ever has, if it lies in this way. */
+  longest(places, lies) {
+    const names = places.filter((place) => place.lies === lies).map((place) => place.name);
+    const most = (at) => Math.max(1, ...names.map((name) => at.piles[name].length));
+    return this.positions.reduce((top, at) => Math.max(top, most(at)), 1);
+  }
+
+  addSlot({ name, sign, lies }) {
+    const slot = make("div", { class: "slot", "data-slot": name }, sign && `${sign}\uFE0E`);
+    if (lies === "down") slot.append(make("span", { class: "name" }, name));
+    this.element.append(slot);
+    return slot;
+  }
+
+  addCard(card, number) {
+    const suit = SUITS[card[1]];
+    const element = make(
+      "div",
+      { class: `card ${isRed(card) ? "red" : "black"}`, "data-card": card, "data-number": number },
+      make("span", { class: "index" }, make("b", {}, rankText(card)), make("i", {}, suit)),
+      make("span", { class: "pip" }, suit),
+    );
+    this.element.append(element);
+    return element;
+  }
+
+  /** Size the cards so that the whole game fits, as far as they stay legible. */
+  fit(height) {
+    const width = this.element.clientWidth - 2 * MARGIN;
+    const sides = (row) => new Set(row.map((place) => place.side)).size;
+    const across = Math.max(...this.rows.map((row) => row.length + (sides(row) - 1) / 2));
+    const card = Math.floor(Math.min(clamp(height / 8, 44, WIDEST_CARD), width / across / 1.08));
+    const tall = Math.round(1.3 * card);
+    const pitch = Math.min(width / across, 1.45 * card);
+    const perRow = Math.max(1, Math.floor((width - card) / NARROWEST_FAN) + 1);
+
+    this.origins = {};
+    this.rowEnds = [];
+    let top = MARGIN;
+    for (const row of this.rows) {
+      const hasColumns = row.some((place) => place.lies === "down");
+      if (hasColumns) top += 14; // for their names
+      for (const side of ["left", "middle", "right"]) {
+        const group = row.filter((place) => place.side === side);
+        const spare = width - (group.length - 1) * pitch - card;
+        const left = MARGIN + spare * { left: 0, middle: 0.5, right: 1 }[side];
+        group.forEach(({ name }, n) => (this.origins[name] = [left + n * pitch, top]));
+      }
+      const fanRows = Math.ceil(this.longest(row, "across") / perRow);
+      const tallest = this.longest(row, "down");
+      let end = top + tall + Math.max((fanRows - 1) * FAN_ROW, (tallest - 1) * TIGHTEST_COLUMN);
+      if (hasColumns && row === this.rows.at(-1)) end = clamp(height - MARGIN, end, end + 8 * tallest + 2 * tall);
+      this.rowEnds.push(end);
+      top = end + 8;
+    }
+    this.size = { width, card, tall, perRow };
+    this.element.style.height = `${this.rowEnds.at(-1) + MARGIN}px`;
+    this.element.style.setProperty("--wide", `${card}px`);
+    this.element.style.setProperty("--tall", `${tall}px`);
+    for (const [name, slot] of this.slots) moveTo(slot, this.origins[name]);
+    if (this.stock) moveTo(this.stockCount, this.origins[this.stock.name]);
+  }
+
+  placeOf(name, index, length) {
+    const [x, y] = this.origins[name];
+    const { lies, row } = this.places.get(name);
+    const { width, card, tall, perRow } = this.size;
+    if (lies === "across") {
+      const fan = clamp((width - card) / Math.max(length - 1, 1), NARROWEST_FAN, 0.36 * card);
+      return [x + (index % perRow) * fan, y + Math.floor(index / perRow) * FAN_ROW];
+    }
+    if (lies !== "down") return [x, y];
+    const room = (this.rowEnds[row] - y - tall) / Math.max(length - 1, 1);
+    return [x, y + index * clamp(room, TIGHTEST_COLUMN, Math.max(0.34 * card, 17))];
+  }
+
+  /** `hinted` has the numbers of the cards to ring. */
+  show(ply, hinted = []) {
+    const end = this.positions.length - 1;
+    const isOneStep = Math.abs(ply - this.ply) === 1;
+    this.ply = ply;
+    const at = (this.at = this.positions[Math.min(ply, end)]);
+    const wanted = ply >= end ? this.game.wanted ?? [] : [];
+    for (const [name, { lies }] of this.places) {
+      const pile = at.piles[name];
+      const isSpread = lies === "across" || lies === "down";
+      pile.forEach((number, index) => {
+        const card = this.cards[number];
+        const isWanted = isSpread && wanted.includes(this.game.cards[number]);
+        const states = {
+          down: index < (at.down[name] ?? 0) && !isWanted,
+          fanned: lies === "across" && index < pile.length - 1,
+          covered: !isSpread && index < pile.length - 2,
+          wanted: isWanted,
+          "key-card": isWanted && this.game.cards[number] === this.game.keyCard,
+          moved: ply <= end && at.moved.includes(number),
+          hinted: hinted.includes(number),
+          fatal: at.moved.includes(number) && ply === this.game.fatal,
+        };
+        for (const [state, holds] of Object.entries(states)) card.classList.toggle(state, holds);
+        card.style.zIndex = index + 1;
+        if (isOneStep && card.dataset.pile !== name) {
+          // It passes over the other cards, and the animation's end puts it back in its order.
+          const zIndex = index + 1 + ABOVE_THE_PILES;
+          card.animate({ zIndex: [zIndex, zIndex] }, GLIDE_MILLISECONDS);
+        }
+        Object.assign(card.dataset, { pile: name, index });
+        moveTo(card, this.placeOf(name, index, pile.length));
+      });
+    }
+    this.stockCount.textContent = at.piles[this.stock?.name]?.length || "";
+  }
+
+  /** What the notation calls a pile. The table tells the foundations apart, and it does not. */
+  inMoves(name) {
+    return this.places.get(name).in_moves;
+  }
+
+  /** The numbers of the cards that a move, such as `6D:t1-t4`, could be of. */
+  cardsOf(move) {
+    const { card, source } = partsOf(move);
+    return this.game.places
+      .filter((place) => card && place.in_moves === source)
+      .flatMap(({ name, lies }) => {
+        const reach = this.at.piles[name].slice(lies === "down" ? 0 : -1);
+        return reach.findLast((number) => this.game.cards[number] === card) ?? [];
+      });
+  }
+
+  /** Ring the places that these moves lead to. A place with a suit's sign takes only that suit. */
+  point(moves) {
+    for (const ring of this.element.querySelectorAll(".ring")) ring.remove();
+    const parts = moves.map(partsOf);
+    for (const { name, in_moves, sign } of this.game.places) {
+      const takes = (card) => !card || !sign || SUITS[card[1]].startsWith(sign);
+      if (!parts.some(({ card, target }) => target === in_moves && takes(card))) continue;
+      const ring = make("div", { class: "ring", "data-ring": name });
+      const { length } = this.at.piles[name];
+      moveTo(ring, this.placeOf(name, Math.max(length - 1, 0), length));
+      this.element.append(ring);
+    }
+  }
+
+  /** The target, in the notation, that a card let go with its middle at this point is meant for. */
+  targetAt(x, y) {
+    const row = this.rows.find((_, n) => y < this.rowEnds[n] + 4) ?? this.rows.at(-1);
+    const distance = ({ name }) => Math.abs(this.origins[name][0] + this.size.card / 2 - x);
+    const nearest = row.reduce((best, place) => (distance(place) < distance(best) ? place : best));
+    return nearest.takes_cards ? nearest.in_moves : null;
+  }
+}
+
+function moveTo(element, [x, y]) {
+  element.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
+}

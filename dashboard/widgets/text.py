@@ -1,0 +1,63 @@
+"""Putting things on a page: text, which may be a user's own and must stay text, and scripts."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pipeline.presentation.findings import Headline
+from pipeline.presentation.names import describe_strategy
+from pipeline.store.places import Folder
+
+ASKING_THE_SOLVER = "Asking the solver. The first time takes longer, because it has to compile..."
+_SHARED = Path(__file__).with_name("dom.js")
+
+
+def plain(text: str) -> str:
+    """Text that Markdown shows just as it is."""
+    return re.sub(r"[!-/:-@\[-`{-~]", _escaped, text)
+
+
+def _escaped(mark: re.Match[str]) -> str:
+    before_space = mark.string[mark.end() : mark.end() + 1] == " " and mark[0] == ":"
+    # Streamlit looks for :emoji:, arrows and addresses after unescaping. A word joiner breaks them.
+    return f"\\{mark[0]}\u2060" if mark[0] in ":@<" and not before_space else f"\\{mark[0]}"
+
+
+def explain(heading: str, detail: str) -> None:
+    st.warning(plain(heading), icon=":material/info:")
+    st.code(detail, language=None, wrap_lines=True)
+
+
+def what_to_run(lack: str, command: str) -> None:
+    st.info(plain(f"{lack} To change that, run:"), icon=":material/terminal:")
+    st.code(command, language="shell", wrap_lines=True)
+
+
+def show_caveat(headline: Headline) -> None:
+    if caveat := headline.caveat:
+        with st.container(key=f"caveat-{headline.rules}-{headline.analysis}", gap="xxsmall"):
+            st.caption(plain(f"{caveat.reason} For a better figure, run:"))
+            st.code(Folder().command(*caveat.command), language=None, wrap_lines=True)
+
+
+def about_strategies(labels: Iterable[str]) -> str:
+    """Markdown with a line on each, which starts with its name in bold."""
+    return "  \n".join(
+        f"**{plain(label)}**{plain(describe_strategy(label).removeprefix(label))}"
+        for label in dict.fromkeys(labels)
+    )
+
+
+def component(name: str, folder: Path, scripts: Sequence[str], styles: str | None = None) -> Any:
+    """A function that puts the component on the page. Its scripts are joined into one module."""
+    js = "\n".join(_read(path) for path in (_SHARED, *(folder / script for script in scripts)))
+    return st.components.v2.component(name, js=js, css=styles and _read(folder / styles))
+
+
+@cache
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

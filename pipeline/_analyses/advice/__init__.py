@@ -1,1 +1,0 @@
-"""Whether the usual advice is true."""

@@ -1,1 +1,0 @@
-"""Single games, and what is proved about them."""

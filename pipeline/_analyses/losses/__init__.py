@@ -1,1 +1,0 @@
-"""How and why games are lost."""

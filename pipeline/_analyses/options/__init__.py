@@ -1,1 +1,0 @@
-"""What each rule option is worth."""

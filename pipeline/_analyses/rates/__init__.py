@@ -1,1 +1,0 @@
-"""How often games are won, and how many deals can be."""

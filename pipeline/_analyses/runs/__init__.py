@@ -1,1 +1,0 @@
-"""What has run, and what the store holds."""

@@ -1,5 +1,0 @@
-"""Putting results before people: the registry of analyses, wording, charts and the report."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,0 @@
-"""Intervals and paired comparisons. docs/statistics.md gives the methods."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

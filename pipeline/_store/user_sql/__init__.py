@@ -1,1 +1,0 @@
-"""Running users' own SQL."""

@@ -1,1 +1,0 @@
-"""Tuning a strategy's weights. It plays games, and stores none."""

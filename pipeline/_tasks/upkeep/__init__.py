@@ -1,1 +1,0 @@
-"""Looking after a store: pruning it, checking it and mending it."""

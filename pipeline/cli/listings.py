@@ -1,0 +1,95 @@
+"""`thieves rules` and `thieves strategies`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from pipeline.cli.options import Data, Format, OutputFormat
+from pipeline.cli.output import print_object, print_records, print_table
+from sim import Rules
+from sim.families import OPTIONS
+from sim.parsing.specs import format_value
+from sim.rules import aliases, presets
+from sim.strategies.registry import BUILT_INS, LEVELS, STAND_INS
+
+
+def rules(
+    spec: Annotated[
+        str | None, typer.Argument(metavar="RULES", help="A rule set whose options to show.")
+    ] = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """List the named games and rule options, or show one rule set."""
+    chosen = None if spec is None else Rules.parse(spec)
+    if chosen and form == Format.json:
+        print_object(_record(chosen, form))
+    elif form != Format.table:
+        listed = [chosen] if chosen else presets().values()
+        print_records([_record(each, form) for each in listed], form)
+    else:
+        if chosen:
+            print(chosen.label)
+        else:
+            print_table(["preset", "differences from forty-thieves"], map(_summary, presets()))
+        print()
+        print_table(
+            ["option", "value" if chosen else "default", "values", "meaning"],
+            (
+                [name, format_value(value), OPTIONS[name].values, OPTIONS[name].meaning]
+                for name, value in (chosen or Rules()).to_dict().items()
+            ),
+        )
+
+
+def _record(rules: Rules, form: Format) -> dict[str, Any]:
+    options = rules.to_dict()
+    if form == Format.csv:
+        options = {name: format_value(value) for name, value in options.items()}
+    return {"rules": rules.label} | options
+
+
+def _summary(preset: str) -> list[str]:
+    changed = [
+        f"{name}={format_value(value)}"
+        for name, value in presets()[preset].to_dict().items()
+        if value != OPTIONS[name].default
+    ]
+    also = [f"(also {', '.join(aliases(preset))})"] if aliases(preset) else []
+    return [preset, " ".join(changed + also)]
+
+
+def strategies(data: Data = None, form: OutputFormat = Format.table) -> None:
+    """List the strategies, their parameters, and the levels of play."""
+    records = [
+        {
+            "strategy": name,
+            "version": built_in.version,
+            "peeks": built_in.peeks,
+            "summary": built_in.summary,
+            "parameters": {key: value.default for key, value in built_in.parameters.items()},
+        }
+        for name, built_in in BUILT_INS.items()
+    ]
+    if form != Format.table:
+        print_records(records, form)
+        return
+    print_table(
+        ["strategy", "version", "sees hidden cards", "plays"],
+        ([n, b.version, "yes" if b.peeks else "no", b.summary] for n, b in BUILT_INS.items()),
+    )
+    print()
+    print_table(
+        ["strategy", "parameter", "default", "meaning"],
+        (
+            [name, key, parameter.default, parameter.meaning]
+            for name, built_in in BUILT_INS.items()
+            for key, parameter in built_in.parameters.items()
+        ),
+    )
+    print()
+    print_table(
+        ["level", "is played by", "which"],
+        ([name, level.strategy, level.meaning] for name, level in LEVELS.items()),
+    )
+    print(f"\nA level can be given wherever a strategy can. {STAND_INS}")

@@ -1,0 +1,115 @@
+"""`thieves replay`."""
+
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import typer
+
+from pipeline.cli.options import Data, Format, OutputFormat, RuleSet
+from pipeline.cli.output import print_object, print_paragraphs, print_rows
+from pipeline.store.labels import IMPORTED, import_label, is_import
+from pipeline.wording import printable
+from sim import Rules
+from sim.parsing.values import read_number, read_seed
+
+if TYPE_CHECKING:
+    from sim import Game
+
+
+class _Found(NamedTuple):
+    game: "Game"
+    title: str
+    identity: dict[str, Any]  # the keys of the JSON that say which game it is
+    postmortem: dict[str, Any] | None
+
+
+def replay(
+    seed: Annotated[
+        str,
+        typer.Argument(
+            metavar="SEED", help="The seed of the deal. With --imported, the id of the game."
+        ),
+    ],
+    rules: RuleSet = "forty-thieves",
+    strategy: Annotated[
+        str, typer.Option(metavar="STRATEGY", help="The strategy that played the game.")
+    ] = "tips",
+    imported: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Replay a game that was imported under this name. --rules and --strategy are "
+            "then ignored.",
+        ),
+    ] = None,
+    ply: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Show the board after N moves. 0 is the deal."),
+    ] = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Step through a stored game with the arrow keys.
+
+    If the output is not a terminal, print the board at --ply, or at the end of the game. If the
+    game has a stored post-mortem, say where it was lost.
+    """
+    in_words = form == Format.table
+    player = strategy if imported is None else import_label(imported)
+    game, title, identity, postmortem = _find(seed, Rules.parse(rules), player, data, in_words)
+
+    from pipeline.cli.deal import print_board
+    from pipeline.cli.viewer import caption, closing_words, step_through
+    from pipeline.presentation.game_summaries import where_it_was_lost
+
+    chosen = None if ply is None else read_number(ply, "--ply", 0, len(game.moves), " in this game")
+    if postmortem and in_words:
+        print_paragraphs(where_it_was_lost(postmortem))
+    if form == Format.json:
+        content = {
+            "rules": game.start.rules.to_dict(),
+            "label": game.start.rules.label,
+            **identity,
+            "position": game.start.to_dict(),
+            "moves": game.moves,
+            "won": game.won,
+            "ending": game.ending,
+        }
+        if chosen is not None:
+            content |= {"ply": chosen, "position_at_ply": game.positions()[chosen].to_dict()}
+        print_object(content)
+    elif form == Format.csv:
+        print_rows(["ply", "move"], enumerate(game.moves[:chosen], 1), form)
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        step_through(game, title, chosen or 0)
+    else:
+        shown = len(game.moves) if chosen is None else chosen
+        last = game.moves[shown - 1] if shown else None
+        heading = f"{title}\n{caption(game, shown)}\n{closing_words(game, shown)}".strip()
+        print_board(game.positions()[shown], heading, last)
+
+
+def _find(key: str, rules: Rules, strategy: str, data: str | None, with_postmortem: bool) -> _Found:
+    from pipeline.store.games import find_game, game_of_row
+    from pipeline.store.manifest import Snapshot
+    from pipeline.store.places import Folder
+
+    game = key if is_import(strategy) else read_seed(key)
+    snapshot = Snapshot.take(Folder(data))
+    row = find_game(snapshot, rules, strategy, game)
+    played, label, postmortem = game_of_row(row), row["strategy"], None
+    examined = [shard for shard in snapshot.of_kind("postmortems") if shard.keys == row["keys"]]
+    if with_postmortem and examined and not played.won:
+        from pipeline.analyses.games import postmortem_row  # only now, since DuckDB is slow to load
+        from pipeline.store.views import viewing
+
+        with viewing(replace(snapshot, entries=examined)) as connection:
+            postmortem = postmortem_row(connection, row["rules"], label, row.get("id", game))
+    if isinstance(game, int):
+        title, identity = f"{label}, seed {game}", {"strategy": label, "seed": game}
+    else:
+        name = label.removeprefix(IMPORTED)
+        title = f"imported as {name}, id {game}"
+        identity = {"name": name} | {key: row[key] for key in ("id", "player", "seed")}
+    return _Found(played, printable(f"{row['rules']}, {title}"), identity, postmortem)

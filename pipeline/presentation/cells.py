@@ -1,0 +1,191 @@
+"""Numbers as text, and the kinds of column that a table can have. All front ends share them."""
+
+from collections.abc import Callable, Mapping
+from math import ceil, floor, log10
+from typing import Any, NamedTuple
+
+from rich.filesize import decimal
+
+from pipeline.wording import duration
+from sim.families import CAUSES
+
+Row = Mapping[str, Any]
+
+
+def percent(rate: float) -> str:
+    """A rate to three significant digits, and never rounded to 0% or 100%.
+
+    >>> percent(0.00144), percent(0.25221), percent(0.99996), percent(0)
+    ('0.144%', '25.2%', '99.996%', '0%')
+    """
+    if rate in (0, 1):
+        return f"{rate:.0%}"
+    short_of_all = float(f"{100 * (1 - rate):.6g}")  # without the subtraction's rounding error
+    decimals = max(2 - floor(log10(100 * rate)), -floor(log10(short_of_all)))
+    return f"{rate:.{decimals}%}"
+
+
+def whole_percent(rate: float) -> str:
+    """A rate to the nearest percent, unless that would pass for "never" or "always".
+
+    >>> whole_percent(0.666), whole_percent(0.999), whole_percent(0.004), whole_percent(1)
+    ('67%', '99.9%', '0.400%', '100%')
+    """
+    return f"{rate:.0%}" if 0.01 <= rate <= 0.99 else percent(rate)
+
+
+def points(*differences: float) -> list[str]:
+    """Differences of rates in percentage points, with enough decimals to tell the last two apart.
+
+    >>> points(0.0312, 0.021, 0.0409), points(0, -0.0004, 0.0004)
+    (['+3.1', '+2.1', '+4.1'], ['+0.000', '-0.040', '+0.040'])
+    """
+    width = 100 * abs(differences[-1] - differences[-2])
+    decimals = min(max(1 - floor(log10(width)), 1), 6) if width else 1
+    return [f"{100 * difference:+.{decimals}f}" for difference in differences]
+
+
+def change(difference: float, low: float, high: float) -> str:
+    return "{} points ({} to {})".format(*points(difference, low, high))
+
+
+def share_of(part: int, whole: int) -> str:
+    """A share with no more digits than the counts can support.
+
+    >>> share_of(2, 100), share_of(1, 30_000), share_of(181, 1000), share_of(99, 100)
+    ('2%', '1 in 30,000', '18.1%', '99%')
+    """
+    if 0 < part < 10 and whole >= 10_000:
+        return f"{part} in {whole:,}"
+    return (whole_percent if whole <= 100 else percent)(part / whole)
+
+
+def rate_of(rate: float, whole: int) -> str:
+    """Like `share_of`, from a rate."""
+    return share_of(round(rate * whole), whole)
+
+
+class Column(NamedTuple):
+    text: Callable[[Row], str]
+    sorted_by: str | None = None  # the field to sort by, where the text would sort wrongly
+
+
+def _optional(name: str, show: Callable[[Any], str]) -> Column:
+    return Column(lambda row: "" if row.get(name) is None else show(row[name]), name)
+
+
+def text_column(name: str) -> Column:
+    return _optional(name, str)
+
+
+def number_column(name: str, form: str = ",") -> Column:
+    return _optional(name, lambda value: format(value, form))
+
+
+def rate_column(name: str) -> Column:
+    return _optional(name, percent)
+
+
+def duration_column(name: str) -> Column:
+    return _optional(name, duration)
+
+
+def size_column(name: str) -> Column:
+    return _optional(name, decimal)
+
+
+def lookup_column(name: str, texts: Mapping[Any, str]) -> Column:
+    return _optional(name, texts.__getitem__)
+
+
+def range_column(low: str = "low", high: str = "high") -> Column:
+    def text(row: Row) -> str:
+        ends = [] if row[low] is None else [percent(row[low]), percent(row[high])]
+        return " to ".join(dict.fromkeys(ends))  # once, if both are the same
+
+    return Column(text, low)
+
+
+def share_column(part: str, whole: str) -> Column:
+    return Column(lambda row: share_of(row[part], row[whole]))
+
+
+def seeds_column(name: str = "seeds", between: str = " ") -> Column:
+    """Empty where a row has ids in place of seeds, or the other way round."""
+    return Column(lambda row: between.join(map(str, row.get(name, [])[:3])))
+
+
+def mean_column(name: str, ends: str, sign: str = "") -> Column:
+    """A mean, with the half-width of the interval whose upper end is `<ends>_high`."""
+
+    def text(row: Row) -> str:
+        high = row[f"{ends}_high"]
+        return f"{row[name]:{sign}z.1f}" + ("" if high is None else f" ±{high - row[name]:.1f}")
+
+    return Column(text, name)
+
+
+def whole_percents(low: float | None, high: float) -> str:
+    """A range of shares, rounded outwards.
+
+    >>> whole_percents(0.667, 0.671), whole_percents(0.999, 0.999)
+    ('66% to 68%', '99.9%')
+    """
+    if low is None:
+        return ""
+    low, high = round(100 * low, 6), round(100 * high, 6)
+    return whole_percent(low / 100) if low == high else f"{floor(low)}% to {ceil(high)}%"
+
+
+def winnable_text(row: Row) -> str:
+    if not row["solved_deals"]:
+        return ""
+    share = whole_percents(row["winnable_at_least"], row["winnable_at_most"])
+    interval = whole_percents(row["winnable_low"], row["winnable_high"])
+    return f"{share} of {row['solved_deals']:,} ({interval})"
+
+
+def change_text(row: Row) -> str:
+    return "{} ({} to {})".format(*points(row["change"], row["change_low"], row["change_high"]))
+
+
+def settled_text(row: Row) -> str:
+    more = f", ~{row['more_deals']:,} more deals" if row["more_deals"] else ""
+    return "yes" if row["settled"] else f"no{more}"
+
+
+def player_text(row: Row) -> str:
+    return row["strategy"] + (" (sees hidden cards)" if row["peeks"] else "")
+
+
+def claim_effect(row: Row) -> str:
+    """A claim's effect, with its interval."""
+    if not row["count"]:
+        return "no games"
+    values = [row[name] for name in ("effect", "effect_at_most", "low", "high")]
+    if row["unit"] == "difference":
+        texts, unit = points(*values), " points"
+    elif row["unit"] == "share":
+        texts, unit = list(map(percent, values)), ""
+    else:
+        texts, unit = [f"{value:g}" for value in values], " cards"
+    seen = texts[0] if values[0] == values[1] else f"{texts[0]} to {texts[1]}"
+    return f"{seen}{unit} ({texts[2]} to {texts[3]})"
+
+
+def claim_finding(row: Row) -> str:
+    """A claim's effect. A small one is also given as 1 deal in so many."""
+    if not row["count"] or row["unit"] != "difference":
+        return claim_effect(row)
+    size = abs(row["effect"])
+    seldom = f", or about 1 deal in {float(f'{1 / size:.1g}'):,.0f}" if 0 < size < 0.005 else ""
+    return f"{claim_effect(row)}{seldom}"
+
+
+# Columns that many analyses have, by heading.
+GAMES = {"games": number_column("games")}
+LOSSES = {"losses": number_column("losses")}
+INTERVAL = {"95% interval": range_column()}
+RATE = {"win rate": rate_column("win_rate")} | INTERVAL
+SHARE = {"share": rate_column("share")} | INTERVAL
+CAUSE = {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}

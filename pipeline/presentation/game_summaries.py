@@ -1,0 +1,55 @@
+"""One game in words: how it ended, and where it was lost."""
+
+from pipeline.presentation.cells import Row
+from pipeline.presentation.names import move_text
+from pipeline.presentation.registry import HINDSIGHT
+from pipeline.wording import counted
+from sim.cards import SUIT_LETTERS
+from sim.families import CAUSES
+from sim.moves import card_symbol
+
+_SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
+_ENDINGS = {
+    "blocked": "No move is left",
+    "stalled": "The player found no useful move",
+    "abandoned": "The game was abandoned",
+    "limit": "The game reached the limit of moves",
+}
+WAY_OUT_SENTENCES = {
+    "no_way_out": "The solver proves that there is no way out from here.",
+    "win_still_there": "The solver, which sees every card, finds a win still there.",
+    "unknown": "A short search could not tell whether there is a way out from here.",
+}
+
+
+def how_it_ended(game: Row) -> str:
+    if game["won"]:
+        return "Won: every card is home."
+    card, cards = game["key_card"], counted(game["key_depth"], "card")
+    cause = CAUSES[game["cause"]].phrase.format(cards=cards)
+    return (
+        f"{_ENDINGS[game['ending']]}, with {counted(game['home'], 'card')} home. The "
+        f"{_SUITS[card[1]]} stopped at the {card_symbol(card)}, which {cause}."
+    )
+
+
+def where_it_was_lost(found: Row) -> str:
+    won, lost = found["last_winnable_ply"], found["first_lost_ply"]
+    if found["fatal_move"]:
+        return (
+            f"Move {lost}, {move_text(found['fatal_move'])}, was fatal; "
+            f"{move_text(found['saving_move'])} would have won. {HINDSIGHT}"
+        )
+    if found["fatal_kind"]:
+        return "The final position can still be won: the player stopped too soon."
+    if lost == 0:
+        return "This deal was lost from the start: no play could have won it."
+    still = f"after move {won}" if won else "at the start"
+    known = [f"it could still be won {still}"] * (won is not None)
+    known += [f"it was lost by move {lost}"] * (lost is not None)
+    search = "deep solver" if found["deep"] else "quick search"
+    if not known:
+        return f"The {search} could not decide any position of this game."
+    return (
+        f"With every card known, {' and '.join(known)}. The {search} could not find the exact move."
+    )

@@ -1,0 +1,103 @@
+"""What to try next: a command that plays the games that an analysis lacks, or a query."""
+
+from collections.abc import Sequence
+
+from duckdb import DuckDBPyConnection
+
+from pipeline.analyses.queries import MAIN_GAMES, store_command, stored_pairings
+from pipeline.presentation.analysis import Needs
+from pipeline.store.labels import IMPORTED, is_import, without_version
+from sim import Rules, Strategy
+from sim.families import OPTIONS
+from sim.parsing.values import match_name
+from sim.strategies.registry import FAIR_LEVELS
+from sim.strategies.strategy import PYTHON, file_spec
+
+SQL_EXAMPLES = {
+    "Win rates": """\
+select rules, strategy, count(*) as games, round(100 * avg(won::int), 2) as percent_won
+from games
+group by all
+order by games desc, percent_won desc""",
+    "The shortest wins": """\
+select rules, strategy, seed, moves
+from games
+where won and rules = 'forty-thieves'
+order by moves
+limit 20""",
+    "Deals that only the solver won": """\
+select rules, seed, positions
+from verdicts
+anti join (
+    from games join strategies using (strategy) where won and not gives_verdicts
+) using (rules, seed)
+where verdict = 'winnable'
+order by positions desc""",
+    "What a player spends its moves on": """\
+select kind, count(*) / count(distinct seed) as per_game_that_has_any
+from sampled_moves
+where rules = 'forty-thieves' and strategy = 'tips' and seed < 1000
+group by all
+order by 2 desc""",
+    "Fatal moves, and what would have won": """\
+select rules, strategy, seed, first_lost_ply, fatal_move, saving_move
+from postmortems
+where fatal_move is not null""",
+    "Win rate by number of columns": """\
+select strategy, columns, round(100 * avg(won::int), 2) as percent_won
+from games
+join rule_sets using (rules)
+where rules similar to 'forty-thieves(\\+columns=\\d+)?' and strategy = 'tips'
+group by all
+order by all""",
+}
+
+
+def suggested_command(
+    connection: DuckDBPyConnection,
+    needs: Needs,
+    rules: str | None = None,
+    strategy: str | None = None,
+    grid: Sequence[str | None] = (),
+) -> str:
+    if strategy and is_import(strategy):
+        name = strategy.removeprefix(IMPORTED) or "NAME"
+        if needs is Needs.POSTMORTEMS and stored_pairings(connection, None, strategy):
+            return store_command(connection, "postmortem", "--imported", name)
+        return store_command(connection, "import", "FILE", "--rules", "RULES", "--name", name)
+    game = ["--rules", Rules.parse(rules).label] if rules else []
+    player = ["--strategy", without_version(strategy)] if strategy else []
+    deals = ["--deals", "100" if strategy and _is_slow(strategy) else "2k"]
+    match needs:
+        case Needs.POSTMORTEMS:
+            words = ["postmortem", *game, *player]
+        case Needs.MOVE_ROWS if stored_pairings(connection, rules or MAIN_GAMES[0], strategy):
+            words = ["prune", "--rebuild", *game, *player]
+        case Needs.VERDICTS:
+            words = ["run", *game, "--strategy", "solver", "--deals", "100"]
+        case Needs.VARIANT_VERDICTS:
+            solver = "--strategy", "solver+deep=true", "--deals", "20"
+            words = ["run", *game, "--vary", "all", *solver]
+        case Needs.GRID:
+            named = [match_name(name, OPTIONS, "option") for name in grid if name]
+            first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
+            words = ["run", *game, *player, "--grid", first, "--grid", second, *deals]
+        case Needs.LEVELS:
+            levels = (word for level in FAIR_LEVELS for word in ("--strategy", level))
+            words = ["run", *game, *levels, "--vary", "all", "--deals", "500"]
+        case Needs.VARIANTS if game:
+            words = ["run", *game, *player, "--vary", "all", *deals]
+        case Needs.VARIANTS:
+            words = ["run", "options", *player, *(deals if player else [])]
+        case _:
+            words = ["run", *game, *player, *(deals if game or player else [])]
+    return store_command(connection, *words)
+
+
+def _is_slow(label: str) -> bool:
+    """Of a built-in strategy only, since a link to a page must never make it read a file."""
+    return (
+        not file_spec(label)
+        and not label.startswith(f"{PYTHON}:")
+        and Strategy.parse(without_version(label))._is_slow
+    )

@@ -1,0 +1,1 @@
+"""Intervals and paired comparisons. docs/statistics.md gives the methods."""

@@ -1,0 +1,39 @@
+"""Checking the arguments that several tasks share, before any work is done."""
+
+from pathlib import Path
+
+from pipeline.store.places import Folder, Where
+from pipeline.wording import argument
+from sim import InputError
+from sim.parsing.values import read_count, read_flag
+from sim.solving.limits import DEFAULT_CONFLICTS, SearchLimits
+
+
+def read_effort(budget: object, deep: object, conflicts: object) -> SearchLimits:
+    """A limit of conflicts implies a deep search."""
+    limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, argument("conflicts"))
+    is_deep = read_flag(deep, "deep") or conflicts is not None
+    return SearchLimits(read_count(budget, argument("budget")), is_deep, limit)
+
+
+def existing_store(data: Where) -> Folder:
+    folder = Folder(data)
+    folder.check()
+    if not folder.is_store():
+        raise InputError(
+            f"There is no store at {folder}. Check {argument('data')}, or start one: thieves run"
+        )
+    return folder
+
+
+def check_writable(out: Path, overwrite: bool, name: str = "out") -> None:
+    """`name` is the argument that gave the path."""
+    flag = argument(name)
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give {flag} the name of a file.")
+    if not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}. Make it, or change {flag}.")
+    if out.exists() and not read_flag(overwrite, "overwrite"):
+        raise InputError(
+            f"{out} exists. Change {flag}, or add {argument('overwrite')} to replace it."
+        )

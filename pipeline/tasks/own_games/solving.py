@@ -1,0 +1,118 @@
+"""`pipeline.solve_deals`."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from pipeline.tasks.arguments import read_effort
+from pipeline.tasks.own_games.records import Skipped, open_records, read_deal, read_label, skipped
+from pipeline.tasks.progress import Reporter
+from pipeline.workers.jobs import load_players, map_jobs
+from pipeline.workers.pools import open_pool, read_workers
+from sim import InputError, Position, Rules, play
+from sim.parsing.text_files import reading_as
+from sim.parsing.values import Count, read_path
+from sim.solving.limits import DEFAULT_BUDGET, SearchLimits
+from sim.solving.verdicts import decide, shortened, solution_of
+from sim.strategies.difficulties import difficulty
+
+MAX_DEALS = 100_000
+_COLUMNS: dict[str, Any] = {
+    "id": pl.String,
+    "verdict": pl.String,
+    "difficulty": pl.Float64,
+    "moves": pl.List(pl.String),
+    "positions": pl.Int64,
+}
+
+
+class _Deal(NamedTuple):
+    line: int
+    id: str
+    start: Position
+
+
+@dataclass(frozen=True)
+class SolvedDeals:
+    """A row for each deal, in the order of the file. `ok` says whether every deal has one."""
+
+    ok: bool
+    deals: pl.DataFrame
+    faults: list[Skipped]  # the deals that could not be read
+    not_reached: int  # how many were left when the work was interrupted
+
+
+def solve_deals(
+    file: str | os.PathLike[str],
+    rules: Rules | str = "forty-thieves",
+    *,
+    budget: Count = DEFAULT_BUDGET,
+    deep: bool = False,
+    conflicts: Count | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+    encoding: str | None = None,
+) -> SolvedDeals:
+    """Give each deal of a file its `verdict`, `difficulty` and winning `moves`.
+
+    This is `thieves solve --deals`. After Ctrl-C, it returns the deals that it has finished.
+    """
+    path, rule_set, reporter = read_path(file, "file"), Rules.parse(rules), Reporter(progress)
+    effort, workers = read_effort(budget, deep, conflicts), read_workers(workers)
+    with reading_as(encoding):
+        deals, faults = _read_deals(path, rule_set, reporter)
+    calls = ((deal, effort) for deal in deals)
+    players = [f"solver+deep={effort.deep}", "planner"] if deals else []
+    rows: dict[int, dict[str, Any]] = {}
+    try:
+        with open_pool(workers) as pool:
+            load_players(pool, ((rule_set, player) for player in players))
+            with reporter.counting(f"Solving {path}.", len(deals), unit="deals") as advance:
+                for (deal, _), row in map_jobs(pool, _solve_deal, calls, "solving {0.id}".format):
+                    rows[deal.line] = row
+                    advance(1)
+    except KeyboardInterrupt:
+        if not rows:
+            raise
+    frame, left = pl.DataFrame([rows[n] for n in sorted(rows)], _COLUMNS), len(deals) - len(rows)
+    return SolvedDeals(not (faults or left), frame, faults, left)
+
+
+def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Deal], list[Skipped]]:
+    """A deal with no id is known by its seed, or else by its line."""
+    deals: list[_Deal] = []
+    faults: list[Skipped] = []
+    notes: list[str] = []
+    with open_records(path) as (records, _):
+        for record in records:
+            if len(deals) + len(faults) == MAX_DEALS:
+                raise InputError(f"{path} has over {MAX_DEALS:,} deals. Split it into several.")
+            try:
+                start, seed = read_deal(rules, record, notes)
+                known_by = record.fields.get("id", f"line {record.line}" if seed is None else seed)
+                deals.append(_Deal(record.line, read_label(known_by, "id"), start))
+            except InputError as error:
+                faults.append(skipped(record, error))
+    if not (deals or faults):
+        raise InputError(f"{path} has no deals in it.")
+    for note in dict.fromkeys(notes):
+        reporter.say(f"For some deals: {note}")
+    return deals, faults
+
+
+def _solve_deal(deal: _Deal, effort: SearchLimits) -> dict[str, Any]:
+    start = deal.start
+    found = solution_of(start, decide(start, effort))
+    verdict, moves = found.verdict, found.moves
+    if verdict == "unknown" and (game := play(start, "planner")).won:
+        verdict, moves = "winnable", shortened(start, game.moves)
+    return {
+        "id": deal.id,
+        "verdict": verdict,
+        "difficulty": None if verdict == "unwinnable" else difficulty(start),
+        "moves": list(map(str, moves)),
+        "positions": found.positions,
+    }

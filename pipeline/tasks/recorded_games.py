@@ -1,0 +1,125 @@
+"""Making shards from games whose moves are known. No strategy has to play them again.
+
+Importing, rebuilding move rows, repairing and converting old files all do this.
+"""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.store.games import start_of
+from pipeline.store.parquet import SCHEMAS, game_rows, move_rows
+from pipeline.store.places import Place
+from pipeline.store.shard_files import Identity, handed_in, new_shard, read_rows
+from pipeline.store.shards import EVERY_GAME, Shard, ShardFiles, keeping_order
+from sim import InputError, Rules
+from sim.log import RecordedGame
+from sim.strategies.playing import Batch
+from sim.strategies.recorded import checked_game, logged
+
+GAMES_AT_ONCE = 2000
+_OF_A_STRATEGY = ("seed", "run", "verdict", "positions")
+_OF_A_PERSON = ("id", "player", "seed", "position", "undos", "peeked", "abandoned", "fingerprint")
+
+
+def own_columns(shard: Shard) -> list[str]:
+    """The columns of a `games` file from which a replay can work out all the others."""
+    return [*(_OF_A_PERSON if shard.imported else _OF_A_STRATEGY), "line"]
+
+
+def fingerprint(*parts: object) -> int:
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7])
+
+
+def logged_rows(blank: Shard, games: Sequence[RecordedGame], own: pa.Table) -> dict[str, pa.Table]:
+    """By table, the rows of these games. `own` has the columns that their moves cannot tell."""
+    lines = logged(games)
+    game_of_move = np.repeat(np.arange(len(games)), np.diff(lines.offsets))
+    keys = own.select([blank.game_column]).take(game_of_move)
+    parts = {
+        "games": (own, game_rows(Batch(range(len(games)), lines), blank.run)),
+        "moves": (keys, move_rows(lines.rows)),
+    }
+    tables = {}
+    for table, (given, found) in parts.items():
+        schema = SCHEMAS[blank.schema_name(table)]
+        columns = [(given if n in given.column_names else found)[n] for n in schema.names]
+        tables[table] = pa.table(columns, schema.names).cast(schema)
+    if not blank.keeps:
+        del tables["moves"]
+    elif blank.keeps < EVERY_GAME:
+        is_kept = keeping_order(np.array(own["seed"].to_pylist())) < blank.keeps
+        tables["moves"] = tables["moves"].filter(is_kept[game_of_move])
+    return tables
+
+
+def shard_of_parts(
+    blank: Shard, parts: Sequence[dict[str, pa.Table]], identity: Identity
+) -> ShardFiles:
+    """From some results of `logged_rows`."""
+    return new_shard(blank, {t: pa.concat_tables(p[t] for p in parts) for t in parts[0]}, identity)
+
+
+def replayed_shard(
+    rules: Rules, shard: Shard, own: pa.Table, identity: Identity, staging: Path | None = None
+) -> ShardFiles | None:
+    """Make a shard's files again from its `own_columns`. None if a game's moves are not legal."""
+    blank, parts = replace(shard.blank(), cpu_seconds=shard.cpu_seconds), []
+    for first in range(0, len(own), GAMES_AT_ONCE):
+        rows = own.slice(first, GAMES_AT_ONCE)
+        try:
+            games = recorded_games(rules, rows)
+        except (InputError, ValueError, LookupError):
+            return None
+        if shard.imported:
+            rows = rows.append_column("deal", [[fingerprint(g.start.to_text()) for g in games]])
+        parts.append(logged_rows(blank, games, rows))
+    return handed_in(shard_of_parts(blank, parts, identity), staging)
+
+
+def recorded_games(rules: Rules, rows: pa.Table) -> list[RecordedGame]:
+    """Check the moves of some rows of a `games` file."""
+    columns = [name for name in ("seed", "position", "line") if name in rows.column_names]
+    return [
+        checked_game(
+            start_of(rules, row["seed"], row.get("position")),
+            np.frombuffer(row["line"], "<u2").astype(np.uint16),
+        )
+        for row in rows.select(columns).to_pylist()
+    ]
+
+
+class KnownIds:
+    def __init__(self, place: Place, shards: Iterable[Shard]) -> None:
+        self._database = sqlite3.connect("")  # a temporary file, which goes when it is closed
+        self._database.execute("create table ids (id text primary key, content) without rowid")
+        for shard in shards:
+            columns = read_rows(place, shard, "games", ["id", "fingerprint"]).to_pydict()
+            rows = zip(*columns.values(), strict=True)
+            self._database.executemany("insert or ignore into ids values (?, ?)", rows)
+
+    def add(self, game_id: str, content: int) -> bool:
+        """Note a game, and say whether it is new. Another game with the same id is an error."""
+        execute = self._database.execute
+        if execute("insert or ignore into ids values (?, ?)", (game_id, content)).rowcount:
+            return True
+        if execute("select content from ids where id = ?", (game_id,)).fetchone() != (content,):
+            raise InputError(
+                "A different game already has this id, or the same game under other rules. Give "
+                "each game its own id, or remove the import and start again."
+            )
+        return False
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def named_by_content(shard: Shard, games: list[pa.Table]) -> Shard:
+    """A blank shard for these imported games, with the hash that it keeps in every copy."""
+    name = fingerprint(*(rows.select(["id", "fingerprint"]).to_pydict() for rows in games))
+    return shard.blank(range(name, name + sum(map(len, games))))

@@ -1,0 +1,1 @@
+"""Looking after a store: checking, repairing, pruning and copying it."""

@@ -1,0 +1,286 @@
+"""`pipeline.sync`, and copying into a store the games and post-mortems that it lacks."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from pipeline.errors import StoreError
+from pipeline.store.bucket import Bucket
+from pipeline.store.damage import checked_content
+from pipeline.store.manifest import Snapshot
+from pipeline.store.places import Folder, Place, is_address
+from pipeline.store.rebuilding import rebuilt, spare_names
+from pipeline.store.run_records import Run
+from pipeline.store.shard_files import combined, postmortem_shard, read_rows, with_files, with_runs
+from pipeline.store.shards import Coverage, Shard, ShardFiles, total_bytes
+from pipeline.store.writer import READERS_SECONDS, Writer, open_writer
+from pipeline.tasks.progress import Reporter
+from pipeline.tasks.recorded_games import KnownIds, named_by_content, own_columns, replayed_shard
+from pipeline.tasks.upkeep.checking import check_shards
+from pipeline.tasks.upkeep.shrinking import merge_shards, small_merges
+from sim import InputError
+from sim.parsing.values import require_type
+
+_SAME_POSTMORTEM = ("budget", "conflicts", "positions")
+
+
+class Copier:
+    """`faulty` has the target's shards that are to be replaced where the source has their games."""
+
+    def __init__(self, source: Snapshot, writer: Writer, faulty: Sequence[Shard] = ()) -> None:
+        self._source, self._writer = source, writer
+        #: Those of them that have not been replaced.
+        self.faulty = list(faulty)
+        definitions = source.catalog.definitions.items()
+        self._keys = {key: writer.catalog.learn(key, definition) for key, definition in definitions}
+        new_runs, self._run_numbers = _runs_to_copy(source.runs, writer.store.runs)
+        if new_runs:
+            writer.commit(runs=new_runs)
+        #: How many `games`, `imported_games`, `postmortems` and `bytes` have been copied.
+        self.copied: Counter[str] = Counter()
+        #: The source's files that could not be copied.
+        self.skipped: list[str] = []
+
+    def copy(self, advance: Callable[[int], None] = lambda games: None) -> None:
+        for kind in ("games", "postmortems"):
+            groups: dict[str, list[Shard]] = {}
+            for shard in self._source.of_kind(kind):
+                groups.setdefault(self._group_of(self._renamed(shard)), []).append(shard)
+            ours = self._writer.store.entries
+            held: dict[str, list[Shard]] = {}
+            for shard in (shard for shard in ours if shard.kind == kind):
+                held.setdefault(self._group_of(shard), []).append(shard)
+            for group, shards in groups.items():
+                self._copy_group(shards, held.get(group, []), advance)
+            self._writer.flush()
+
+    @staticmethod
+    def _group_of(shard: Shard) -> str:
+        """An id names one game of a whole import, and a seed one game of a pairing."""
+        is_whole_import = shard.imported and shard.kind == "games"
+        return shard.source_key if is_whole_import else "/".join(shard.keys)
+
+    def _renamed(self, shard: Shard) -> Shard:
+        rules_key, source_key = map(self._keys.__getitem__, shard.keys)
+        return replace(shard, rules_key=rules_key, source_key=source_key)
+
+    def _copy_group(
+        self, theirs: list[Shard], ours: list[Shard], advance: Callable[[int], None]
+    ) -> None:
+        writer, first = self._writer, theirs[0]
+        replaced = [s for s in ours if s in self.faulty and self._can_replace(s, theirs)]
+        held = [shard for shard in ours if shard not in replaced]
+        if first.kind == "postmortems":
+            pieces = self._postmortems(theirs, [s for s in held if s not in self.faulty])
+        else:
+            pieces = (self._imported_games if first.imported else self._games)(theirs, held)
+        staged = []
+        for files in pieces:
+            if replaced:  # the old shards must go in the very commit that adds the new ones
+                staged.append(writer.stage(files))
+            else:
+                writer.add(files)
+            shard = files[0]
+            counted = shard.schema_name("games") if shard.kind == "games" else shard.kind
+            self.copied.update({counted: shard.games, "bytes": total_bytes([shard])})
+            advance(shard.games * (shard.kind == "games"))
+        if replaced:
+            for name in (name for shard in replaced for name in shard.names):
+                writer.set_aside(name)
+            writer.commit(staged, replaced)
+            self.faulty = [shard for shard in self.faulty if shard not in replaced]
+
+    def _can_replace(self, faulty: Shard, theirs: list[Shard]) -> bool:
+        if faulty.kind == "postmortems":
+            return not check_shards(self._source.place, theirs)
+        near = [s.without_moves() for s in theirs if s.overlaps(faulty.seeds) and s.is_counted]
+        if check_shards(self._source.place, near):
+            return False
+        # An import's faulty shard may have lost the record of its rule set.
+        copies = (replace(shard, rules_key=faulty.rules_key) for shard in map(self._renamed, near))
+        return not Coverage(copies).lacking(faulty)
+
+    def _games(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
+        coverage, catalog = Coverage(held), self._writer.catalog
+        for listed in theirs:
+            lacking = coverage.lacking(self._renamed(listed))
+            if not (lacking and (files := self._sound_files(listed))):
+                continue
+            shard, contents = files
+            for seeds in lacking:
+                coverage.add(blank := self._renamed(shard).blank(seeds))
+                if seeds == shard.seeds and not (shard.is_outdated or self._run_numbers):
+                    yield with_files(self._renamed(shard), contents)
+                else:
+                    identity = catalog.identity(blank.keys)
+                    yield combined(self._source.place, [shard], blank, identity, self._run_numbers)
+
+    def _sound_files(self, shard: Shard) -> ShardFiles | None:
+        """Games are copied even if their move rows cannot be, since those can be rebuilt."""
+        contents = {}
+        for table, file in shard.files.items():
+            try:
+                contents[table] = checked_content(self._source.place, file)
+            except StoreError:
+                self.skipped.append(file.name)
+        if shard.kind not in contents or not shard.is_counted:
+            return None
+        is_whole = len(contents) == len(shard.files)
+        return shard if is_whole or shard.imported else shard.without_moves(), contents
+
+    def _imported_games(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
+
+        copies = {shard.first_seed for shard in held}
+        if not (new := [shard for shard in theirs if shard.first_seed not in copies]):
+            return
+        if any(shard in self.faulty for shard in held):  # so its ids are not known
+            self.skipped += (shard.name for shard in new)
+            return
+        catalog = self._writer.catalog
+        with closing(KnownIds(self._writer.place, held)) as known:
+            for listed, contents in filter(None, map(self._sound_files, new)):
+                shard = self._renamed(listed)
+                rows = read_rows(self._source.place, listed, "games", own_columns(listed))
+                try:
+                    is_new = list(
+                        map(known.add, *rows.select(["id", "fingerprint"]).to_pydict().values())
+                    )
+                except InputError:
+                    self.skipped.append(
+                        f"{listed.name} (both stores imported different games under one of its "
+                        "ids; remove that import from one of them)"
+                    )
+                    continue
+                if all(is_new) and len(contents) == len(shard.files) and not shard.is_outdated:
+                    yield with_files(shard, contents)
+                elif len(rows := rows.filter(is_new)):
+                    blank = shard if all(is_new) else named_by_content(shard, [rows])
+                    rules, identity = catalog.pairing(shard.keys)[0], catalog.identity(shard.keys)
+                    if files := replayed_shard(rules, blank, rows, identity):
+                        yield files
+                    else:
+                        self.skipped.append(listed.name)
+
+    def _postmortems(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
+        like = self._renamed(theirs[0])
+        if like.imported and any(f"/{theirs[0].source_key}/" in name for name in self.skipped):
+            return  # their ids may stand for other games here
+
+        def keys(rows: pa.Table) -> Iterable[tuple[object, ...]]:
+            columns = rows.select([like.game_column, *_SAME_POSTMORTEM]).to_pydict()
+            return zip(*columns.values(), strict=True)
+
+        known = {k for s in held for k in keys(read_rows(self._writer.place, s, "postmortems"))}
+        parts = []
+        for shard, _ in filter(None, map(self._sound_files, theirs)):
+            rows = read_rows(self._source.place, shard, "postmortems")
+            parts.append(rows.filter([key not in known for key in keys(rows)]))
+            known.update(keys(rows))
+        if sum(map(len, parts)):
+            rows = with_runs(pa.concat_tables(parts), self._run_numbers)
+            yield postmortem_shard(like, rows, self._writer.catalog.identity(like.keys))
+
+
+def _runs_to_copy(
+    theirs: Sequence[Run], ours: Sequence[Run]
+) -> tuple[list[Run], Mapping[int, int]]:
+    """The records to write, and the new number of each run whose own was taken."""
+    known = {(run.started, run.host, run.pid): run for run in ours}
+    last, records, numbers = max((run.run for run in ours), default=0), [], {}
+    for run in theirs:
+        if copy := known.get((run.started, run.host, run.pid)):
+            number = copy.run
+        else:
+            number = last = max(run.run, last + 1)
+        if run.status == "running":
+            run = replace(
+                run, status="interrupted", error="It was still running when it was copied."
+            )
+        if not copy or (not copy.finished and (run.finished or run.status == "crashed")):
+            records.append(replace(run, run=number, copied=copy.copied if copy else True))
+        if number != run.run:
+            numbers[run.run] = number
+    return records, numbers
+
+
+@dataclass(frozen=True)
+class SyncResult:
+    """What was copied. `ok` says whether the target now has a sound copy of everything."""
+
+    ok: bool
+    games: int
+    bytes: int
+    postmortems: int
+    skipped: list[str]  # the files of either store that are damaged, missing or cannot be used
+    imported_games: int = 0
+
+
+def sync(
+    source: str | os.PathLike[str], target: str | os.PathLike[str], *, progress: bool = True
+) -> SyncResult:
+    """Copy the games, imports and post-mortems that `target` lacks, as `thieves sync` does.
+
+    Each is a folder or an address like `s3://bucket/folder`. The target's files are checked,
+    and faulty ones are copied again. No game is deleted or doubled. After an interruption, call it
+    again to continue.
+    """
+    origin, destination = _place(source, "source"), _place(target, "target")
+    reporter = Reporter(progress)
+    origin.check()
+    if not origin.is_store():
+        raise InputError(
+            f"There is no store at {origin}. The first argument must be the store to copy from."
+        )
+    if _real_name(origin) == _real_name(destination):
+        raise InputError(f"The source and the target are both {origin}. Change one.")
+    try:
+        theirs = Snapshot.take_any(origin)
+        with open_writer(destination, "sync") as writer:
+            result = _copy(theirs, writer, reporter)
+            if isinstance(destination, Folder):
+                with suppress(StoreError):  # a faulty file, which is in the result
+                    merge_shards(
+                        writer, small_merges(writer.store.identified), READERS_SECONDS, reporter
+                    )
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(
+            "That was interrupted. What was copied is kept; run it again to continue."
+        )
+        raise
+    return result
+
+
+def _copy(theirs: Snapshot, writer: Writer, reporter: Reporter) -> SyncResult:
+    origin, target, ours = theirs.place, writer.place, writer.store
+    with reporter.counting(f"Checking {target}.", len(ours.entries), unit="shards") as advance:
+        faults = dict(check_shards(target, ours.entries, lambda: advance(1)) + ours.known_faults())
+    faulty = [shard for shard in ours.entries if not faults.keys().isdisjoint(shard.names)]
+    listed = rebuilt(origin) if theirs.manifest_fault else theirs
+    copier = Copier(listed, writer, faulty)
+    sound = (shard for shard in ours.of_kind("games") if shard not in faulty)
+    lacking = sum(s.games for s in listed.of_kind("games")) - sum(s.games for s in sound)
+    with reporter.counting(f"Copying what {target} lacks.", lacking) as advance:
+        copier.copy(advance)
+    skipped = [*(name for name, _ in theirs.known_faults()), *copier.skipped]
+    if isinstance(origin, Folder):  # a bucket's unlisted files are left from an interrupted sync
+        skipped += spare_names(origin)
+    skipped += (f"{target}/{n}" for shard in copier.faulty for n in shard.names if n in faults)
+    games, size, postmortems, imported = map(
+        copier.copied.__getitem__, ("games", "bytes", "postmortems", "imported_games")
+    )
+    return SyncResult(not skipped, games, size, postmortems, [*dict.fromkeys(skipped)], imported)
+
+
+def _place(where: str | os.PathLike[str], name: str) -> Place:
+    require_type(where, str | os.PathLike, name, "a folder, or an address like s3://bucket/folder")
+    if not str(where).strip():
+        raise InputError(f"The {name} is empty. Give a folder, or an address like s3://bucket/x.")
+    return Bucket(str(where), name) if is_address(where) else Folder(where, name)
+
+
+def _real_name(place: Place) -> str:
+    return str(place.root.resolve() if isinstance(place, Folder) else place)

@@ -1,0 +1,1 @@
+"""Places to run jobs: processes on this machine, or a Dask cluster."""

@@ -1,5 +1,0 @@
-"""How promising a position looks: a quick score from weighted features, and a small network."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

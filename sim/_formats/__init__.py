@@ -1,5 +1,0 @@
-"""Positions as the engine's records, dicts, text, other programs' files and pictures."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,0 @@
-"""Reading what people type or pass: names, numbers, specs, arguments and text files."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,5 +1,0 @@
-"""Rule sets: their options, presets and labels."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

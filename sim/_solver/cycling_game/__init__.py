@@ -1,1 +1,0 @@
-"""Deciding a one-pack game whose stock may be turned again. `search` has the argument."""

@@ -1,1 +1,0 @@
-"""Turning a search's steps into a short line of ordinary moves. Start at `lines`."""

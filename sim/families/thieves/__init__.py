@@ -1,0 +1,1 @@
+"""Forty Thieves and the games that differ from it by options, such as Robie and Klondike."""

@@ -1,0 +1,175 @@
+"""The game loop that plays every compiled strategy, and the log that it keeps."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.cards import (
+    BLOCKED,
+    DRAW,
+    HOME,
+    LIMIT,
+    MAX_LEGAL_MOVES,
+    MAX_PLIES,
+    NO_MOVE,
+    REDEAL,
+    STALLED,
+    STOCK,
+    WAS_EMPTY,
+    WASTE,
+    WON,
+)
+from sim.compile.jit import inline, routine
+from sim.compile.primitives import has, signed, unsigned
+from sim.compile.record import Array, Record, field
+from sim.families.thieves.engine.apply import apply_move
+from sim.families.thieves.engine.board import (
+    Board,
+    Hidden,
+    empty_columns,
+    height,
+    is_won,
+    space_count,
+    top_card,
+)
+from sim.families.thieves.engine.codes import card_of, source_of, target_of
+from sim.families.thieves.engine.deal import Dealer, deal
+from sim.families.thieves.engine.facts import note_end
+from sim.families.thieves.engine.legal import legal_moves, stock_move
+from sim.log import NEVER, NO_DEAL, Facts, Lines, Rows
+
+MAX_PLAN = 1024
+
+
+@inline
+def note_move(board: Board, move: int, spaces_before: int, rows: Rows, row: int) -> None:
+    """Log a move that has just been made. It has no branches, which would often be mispredicted."""
+    row = unsigned(row)
+    rows.card[row] = card_of(move) | top_card(board, WASTE) * (move == DRAW)
+    rows.source[row] = source_of(move)
+    rows.target[row] = target_of(move) + WAS_EMPTY * has(spaces_before, target_of(move))
+    rows.home[row] = board.home
+    rows.stock[row] = height(board, STOCK)
+    rows.waste[row] = height(board, WASTE)
+    rows.spaces[row] = space_count(board)
+
+
+@inline
+def note_start(board: Board, facts: Facts) -> None:
+    facts.last_home_ply = facts.last_home_stock = facts.verdict = facts.positions = NEVER
+    facts.last_space_ply = 0 if empty_columns(board) else NEVER
+    facts.last_space_stock = height(board, STOCK) if empty_columns(board) else NEVER
+
+
+@routine
+def note_line(seed: int, rows: Rows, start: int, end: int, facts: Facts) -> None:
+    """Fill in a finished game's seed and plies, and note its last move home and last space."""
+    seeds, plies = rows.seed[start:end], rows.ply[start:end]
+    for index in range(end - start):
+        seeds[index] = seed
+        plies[index] = index + 1
+    for row in range(end - 1, start - 1, -1):
+        if rows.target[row] == HOME:
+            facts.last_home_ply, facts.last_home_stock = rows.ply[row], rows.stock[row]
+            break
+    for row in range(end - 1, start - 1, -1):
+        if rows.spaces[row]:
+            facts.last_space_ply, facts.last_space_stock = rows.ply[row], rows.stock[row]
+            break
+
+
+class Turn(Record):
+    """What a strategy is told besides the board, and scratch space for it to use."""
+
+    #: DRAW, REDEAL, or NO_MOVE once the stock is spent or a whole pass has changed nothing.
+    stock_move: int = field(np.int64)
+    ply: int = field(np.int64)  # moves made so far, so 0 at the start of each game
+    planned: int = field(np.int64)
+    followed: int = field(np.int64)
+    plan: Array = field(np.uint16, MAX_PLAN)  # moves to make before the strategy is asked again
+    moves: Array = field(np.uint16, MAX_LEGAL_MOVES)
+
+
+class Table(NamedTuple):
+    dealer: Dealer
+    board: Board
+    hidden: Hidden
+    turn: Turn
+
+
+#: A strategy takes the board, its own record and the turn. It returns a legal move, or NO_MOVE to
+#: stop.
+Choose = Callable[[Board, Any, Turn], int]
+
+
+@inline
+def plan(turn: Turn, move: int) -> None:
+    """Queue a move to follow the one being chosen."""
+    turn.plan[turn.planned] = move
+    turn.planned += 1
+
+
+@inline
+def next_planned(turn: Turn) -> int:
+    turn.followed += 1
+    return signed(turn.plan[turn.followed - 1])
+
+
+@inline
+def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines: Lines) -> int:
+    """Play consecutive seeds until `lines` is full, and return the number of games played."""
+    games = 0
+    while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
+        if first_seed != NO_DEAL:
+            deal(table.dealer, first_seed + games, table.board, table.hidden)
+        start = signed(lines.offsets[games])
+        if len(lines.facts):
+            note_start(table.board, lines.facts[games])
+        end = _play_out(choose, player, table, lines, start)
+        if len(lines.facts):
+            note_line(first_seed + games, lines.rows, start, end, lines.facts[games])
+            note_end(table.board, table.hidden, lines.facts[games])
+        lines.endings[games] = ending(table.board, table.turn, end - start)
+        games += 1
+        lines.offsets[games] = end
+    return games
+
+
+@inline
+def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: int) -> int:
+    _, board, hidden, turn = table
+    turn.planned = turn.followed = 0
+    # A redeal is offered only after a pass in which a card moved. If play starts partway through a
+    # pass, that pass was not a whole one, so it is allowed a redeal too.
+    redeal_allowed = height(board, WASTE) > 0
+    end = start
+    while not is_won(board) and end - start < MAX_PLIES:
+        if turn.followed < turn.planned:
+            move = next_planned(turn)
+        else:
+            offered = stock_move(board)
+            turn.stock_move = NO_MOVE if offered == REDEAL and not redeal_allowed else offered
+            turn.ply = end - start
+            turn.planned = turn.followed = 0
+            move = choose(board, player, turn)
+            if move == NO_MOVE:
+                break
+        spaces_before = empty_columns(board)
+        apply_move(board, hidden, move)
+        if len(lines.facts):
+            note_move(board, move, spaces_before, lines.rows, end)
+        if move != DRAW:
+            redeal_allowed = move != REDEAL
+        lines.moves[end] = move
+        end += 1
+    return end
+
+
+@routine
+def ending(board: Board, turn: Turn, plies: int) -> int:
+    if is_won(board):
+        return WON
+    if legal_moves(board, turn.moves) == 0:
+        return BLOCKED
+    return LIMIT if plies == MAX_PLIES else STALLED

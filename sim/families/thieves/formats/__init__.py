@@ -1,0 +1,1 @@
+"""This family's positions as dicts, text and other programs' files."""

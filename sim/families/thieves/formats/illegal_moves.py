@@ -1,0 +1,78 @@
+"""Words for why a move is illegal. The engine has already decided that it is."""
+
+from sim.cards import DRAW, REDEAL, unpack_move
+from sim.families import PILE_NAMES
+from sim.families.thieves.formats.layout import Layout, card_names
+from sim.moves import PILE_CODES, Move
+from sim.rules import Rules
+
+_BUILD_WORDS = {
+    "suit": "in the same suit",
+    "alternate": "in alternate colours",
+    "other-suit": "in any other suit",
+    "any": "in any suit",
+}
+
+
+def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
+    if not (layout.waste or layout.stock or any(layout.tableau)):
+        return "the game is already won"
+    if move._code == DRAW:
+        return "the stock is empty"
+    if move._code == REDEAL:
+        if layout.stock:
+            return "the stock is not empty yet"
+        return "no redeal is left" if layout.waste else "the waste is empty"
+    _, source, target = unpack_move(move._code)
+    for pile in (source, target):
+        if PILE_NAMES[pile].startswith("t") and pile >= rules.columns:
+            return f"there are only {rules.columns} columns"
+    if source == target:
+        return "a card must move to another pile"
+    return _why_stuck(rules, layout, move, source) or _why_refused(rules, layout, move, target)
+
+
+def why_no_move(rules: Rules, layout: Layout, card: str, source: str) -> str:
+    """For a card in this pile that has no legal move at all."""
+    home = Move(f"{card}:{source}-f")
+    if rules.groups and source.startswith("t"):
+        cards = card_names(layout.tableau[PILE_CODES[source]])
+        if cards[-1:] != [card]:
+            return "it is covered, and it does not start a run that could move to another column"
+    stuck = _why_stuck(rules, layout, home, PILE_CODES[source])
+    places = "no column takes it" + ", and no foundation is ready for it" * (source != "f")
+    return stuck or f"{places} (columns build down {_BUILD_WORDS[rules.build]})"
+
+
+def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | None:
+    if move.source == "f":
+        if not rules.take_back:
+            return "these rules let no card come back from a foundation"
+        on_top = move.card in card_names(layout.foundations)
+        return None if on_top else f"{move.card} is not on top of a foundation"
+    if move.source == "w":
+        on_top = move.card in card_names(layout.waste[-1:])
+        return None if on_top else f"{move.card} is not on top of the waste"
+    face_up = card_names(layout.tableau[source][layout.face_down[source] :])
+    if move.card not in face_up:
+        return f"{move.card} is not face up in {move.source}"
+    if move.card == face_up[-1]:
+        return None
+    if rules.groups and move.target != "f":
+        return (
+            f"{move.card} must start a run that is built down {_BUILD_WORDS[rules.build]}, "
+            f"and fit on {move.target}"
+        )
+    return f"{move.card} is covered, and only one card may move at a time"
+
+
+def _why_refused(rules: Rules, layout: Layout, move: Move, target: int) -> str:
+    if move.target == "w":
+        return "cards reach the waste only from the stock"
+    if move.target == "f":
+        return f"no foundation is ready for {move.card}"
+    if layout.tableau[target]:
+        [top] = card_names(layout.tableau[target][-1:])
+        return f"{move.card} does not go on {top}; columns build down {_BUILD_WORDS[rules.build]}"
+    takes = "only the top rank" if rules.spaces == "king" else "no card"
+    return f"an empty column takes {takes}"

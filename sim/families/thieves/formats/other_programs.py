@@ -1,0 +1,153 @@
+"""The deals of other programs: Solvitaire's JSON, and PySolFC's game numbers."""
+
+from collections import Counter
+from typing import Any
+
+from pysol_cards.cards import ms_rearrange
+from pysol_cards.random import LCRandom31, MTRandom
+
+from sim.cards import MAX_RANKS, RANK_LETTERS
+from sim.errors import InputError
+from sim.families.thieves.formats.layout import (
+    Layout,
+    card_names,
+    count_face_down,
+    face_down_if_fresh,
+    foundation_cards,
+    is_untouched,
+    read_list,
+    starting_aces,
+)
+from sim.family import Notes
+from sim.formats.reading import card_name
+from sim.moves import read_card
+from sim.parsing.values import match_keys, read_number
+from sim.rules import Rules
+
+_KEYS = ("tableau piles", "stock", "waste", "foundations")
+_SUITS = "CSHD"
+# The first game number that uses the Mersenne Twister. `pysol_cards.random.shuffle` differs, and
+# still uses the older generator for this number.
+_FIRST_MERSENNE = 32_000
+_LAST_NUMBER = 10**20 - 1
+
+
+# Deals in the JSON of the Solvitaire solver.
+#
+# It writes tens as `10S` and face-down cards in lower case, lists the next stock card last, and
+# lists every card on the foundations. Its reader puts all the listed cards of a suit on one
+# foundation, so it cannot be told of a second. With no such list, it sets out every ace if its
+# rules say to.
+
+
+def is_solvitaire(content: object) -> bool:
+    return isinstance(content, dict) and any("piles" in key.lower() for key in content)
+
+
+def to_solvitaire(rules: Rules, layout: Layout) -> dict[str, Any]:
+    def spelled(cards: Any, face_down: int = 0) -> list[str]:
+        tens = [name.replace("T", "10") for name in card_names(cards)]
+        return [name.lower() for name in tens[:face_down]] + tens[face_down:]
+
+    home = [card for top in layout.foundations for card in foundation_cards(top)]
+    piles = {
+        "tableau piles": list(map(spelled, layout.tableau, layout.face_down)),
+        "stock": spelled(layout.stock[::-1]),
+        "waste": spelled(layout.waste),
+    }
+    return piles if _has_just_twin_aces(rules, layout) else piles | {"foundations": spelled(home)}
+
+
+def _has_just_twin_aces(rules: Rules, layout: Layout) -> bool:
+    aces = starting_aces(rules)
+    return rules.decks > 1 and bool(aces) and card_names(layout.foundations) == aces
+
+
+def lost_in_solvitaire(rules: Rules, layout: Layout) -> str | None:
+    """What that form cannot say about a position, if anything."""
+    suits = [name[1] for name in card_names(layout.foundations)]
+    if len(set(suits)) < len(suits) and not _has_just_twin_aces(rules, layout):
+        return "that a suit has begun more than one foundation"
+    if layout.redeals_used:
+        return "how many redeals have been used"
+    if any(layout.face_down) and not any(rules.column_face_down):
+        return "that cards are face down in a game that deals them all face up"
+    looks_fresh = sorted(map(len, layout.tableau)) == sorted(rules.column_depths)
+    if looks_fresh and any(rules.column_face_down) and not any(layout.face_down):
+        return "that every card is face up"
+    return None
+
+
+def from_solvitaire(rules: Rules, content: dict[str, Any], notes: Notes) -> dict[str, Any]:
+    given = match_keys(content, _KEYS, "Solvitaire key")
+    columns = [read_list(c, "A column") for c in read_list(given.get(_KEYS[0]), _KEYS[0])]
+    listed = read_list(given.get("foundations", starting_aces(rules)), "foundations")
+    # Other programs give one list for each foundation.
+    home = [card for entry in listed for card in (entry if isinstance(entry, list) else [entry])]
+    tops, waste = _tops(_cards(home, "foundations")), _cards(given.get("waste", []), "waste")
+    # As in Solvitaire, case means nothing in a game that has no face-down cards.
+    face_down = [_face_down(c) if any(rules.column_face_down) else 0 for c in columns]
+    if not any(face_down):
+        face_down = face_down_if_fresh(rules, columns, is_untouched(rules, tops, waste), notes)
+    return {
+        "tableau": [_cards(column, "A column") for column in columns],
+        "face_down": face_down,
+        "foundations": tops,
+        "waste": waste,
+        "stock": _cards(given.get("stock", []), "stock")[::-1],
+    }
+
+
+def _cards(value: object, name: str) -> list[str]:
+    return list(map(card_name, read_list(value, name)))
+
+
+def _face_down(column: Any) -> int:
+    return count_face_down(
+        [str(card).strip()[-1:].islower() for card in column],
+        "A column has a lower-case card on an upper-case one. In Solvitaire's format lower case "
+        "means face down, so write the face-up cards in upper case.",
+    )
+
+
+def _tops(home: list[str]) -> list[str]:
+    """The foundations' top cards, from a list of all their cards.
+
+    A list with gaps in its ranks cannot be complete, so it is taken to list only top cards.
+    """
+    tops = Counter(home)
+    tops.subtract(card_names(read_card(card) - 1 for card in home if card[0] != "A"))
+    return home if min(tops.values(), default=0) < 0 else list(tops.elements())
+
+
+def pysol_deal(rules: Rules, number: object) -> dict[str, Any]:
+    number = read_number(number, "A PySolFC game number", 1, _LAST_NUMBER)
+    if rules.ranks != MAX_RANKS:
+        raise InputError("PySolFC deals only full packs. Leave ranks at 13, or use a seed.")
+    full_pack = [rank + suit for suit in _SUITS for rank in RANK_LETTERS] * rules.decks
+    if number < _FIRST_MERSENNE:
+        full_pack = LCRandom31(number).shuffle(ms_rearrange(full_pack))
+    else:
+        full_pack = MTRandom(number).shuffle(full_pack)
+    aces = [card for card in full_pack if rules.aces_out and card[0] == "A"]
+    full_pack = [card for card in full_pack if card not in aces]
+
+    tableau: list[list[str]] = [[] for _ in range(rules.columns)]
+    for column in _dealing_order(rules.column_depths):
+        tableau[column].append(full_pack.pop())
+    face_down = list(rules.column_face_down)
+    return {
+        "tableau": tableau,
+        "face_down": face_down,
+        "foundations": aces,
+        "stock": full_pack[::-1],
+    }
+
+
+def _dealing_order(depths: tuple[int, ...]) -> list[int]:
+    columns = range(len(depths))
+    if depths != tuple(column + 1 for column in columns):
+        return [column for row in range(max(depths)) for column in columns if row < depths[column]]
+    # Klondike goes from the right: the covered cards row by row, and then every top card.
+    covered = [column for row in columns for column in reversed(columns) if row < column]
+    return [*covered, *reversed(columns)]

@@ -1,0 +1,186 @@
+"""The rule options, each with its default, its possible values and its meaning."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sim.cards import (
+    BUILDS,
+    MAX_CARDS,
+    MAX_COLUMNS,
+    MAX_DECKS,
+    MAX_DRAW,
+    MAX_RANKS,
+    MAX_REDEALS,
+    SPACES,
+    SUITS,
+)
+from sim.errors import InputError
+from sim.family import Option, choice_option, flag_option, number_option
+from sim.parsing.values import match_name, read_number
+
+if TYPE_CHECKING:
+    from sim.rules import Rules
+
+PerColumn = int | tuple[int, ...]
+
+
+def _read_per_column(value: object, name: str) -> PerColumn:
+    if isinstance(value, str):
+        pieces = re.split(r"\s*,\s*|\s+", value.strip("[]() "))
+        value = pieces if len(pieces) > 1 else pieces[0]
+    read = partial(read_number, name=name, low=0, high=MAX_CARDS, also=", or one per column")
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return tuple(map(read, value))
+    return read(value)
+
+
+def _read_redeals(value: object, name: str) -> int | str:
+    if isinstance(value, str) and value.strip().isalpha():
+        return match_name(value, ["unlimited"], "number of redeals")
+    return read_number(value, name, 0, MAX_REDEALS, " or 'unlimited'")
+
+
+def _per_column(default: int, meaning: str, sentences: Mapping[Any, str]) -> Option:
+    return Option(
+        default, _read_per_column, "a number, or one per column", meaning, sentences, True
+    )
+
+
+OPTIONS = {
+    "decks": number_option(
+        2, 1, MAX_DECKS, "packs shuffled together", "One pack is used.", "{} packs are used."
+    ),
+    "ranks": number_option(
+        13, 3, MAX_RANKS, "ranks in a suit, from the ace up", "", "Each suit has {} ranks."
+    ),
+    "columns": number_option(
+        10, 1, MAX_COLUMNS, "columns on the table", "There is one column.", "There are {} columns."
+    ),
+    "depth": _per_column(
+        4,
+        "cards dealt to a column",
+        {
+            0: "The columns start empty.",
+            1: "Each column starts with one card.",
+            None: "The columns start with {} cards each.",
+        },
+    ),
+    "face_down": _per_column(
+        0,
+        "cards of a column that are dealt face down",
+        {
+            0: "All cards in the columns are face up.",
+            1: "The bottom card of each column is face down.",
+            None: "The columns have {} cards face down each.",
+        },
+    ),
+    "build": choice_option(
+        BUILDS,
+        "which suit may go on a card one rank higher",
+        "Columns are built down in the same suit.",
+        "Columns are built down in alternate colours.",
+        "Columns are built down in any suit but the same one.",
+        "Columns are built down in any suit.",
+    ),
+    "groups": flag_option(
+        False,
+        "a built run moves as one",
+        "A built run of cards can be moved as one.",
+        "Cards are moved one at a time.",
+    ),
+    "spaces": choice_option(
+        SPACES,
+        "what an empty column takes",
+        "An empty column takes any card.",
+        "An empty column takes only a king.",
+        "An empty column stays empty.",
+        "An emptied column is refilled from the waste or the stock.",
+    ),
+    "aces_out": flag_option(
+        False,
+        "aces start on the foundations",
+        "The aces start on the foundations.",
+        "The aces are shuffled in with the rest.",
+    ),
+    "take_back": flag_option(
+        True,
+        "a foundation's top card may go to a column",
+        "Cards can be taken back from the foundations.",
+        "Cards cannot be taken back from the foundations.",
+    ),
+    "draw": number_option(
+        1,
+        1,
+        MAX_DRAW,
+        "cards turned at a time",
+        "The stock is turned one card at a time.",
+        "The stock is turned {} cards at a time.",
+    ),
+    "redeals": Option(
+        0,
+        _read_redeals,
+        f"0-{MAX_REDEALS}, unlimited",
+        "times the waste may be turned over",
+        {
+            0: "You go through the stock only once.",
+            1: "The waste can be turned over and dealt again once.",
+            "unlimited": "The waste can be turned over and dealt again without limit.",
+            None: "The waste can be turned over and dealt again {} times.",
+        },
+        is_mixed=True,
+    ),
+}
+
+
+def settle(options: dict[str, Any]) -> dict[str, Any]:
+    columns = options["columns"]
+    depth, face_down = (_collapsed(options[name], name, columns) for name in ("depth", "face_down"))
+    depths, hidden = (v if isinstance(v, tuple) else (v,) * columns for v in (depth, face_down))
+    cards = options["decks"] * SUITS * options["ranks"]
+    available = cards - options["aces_out"] * options["decks"] * SUITS
+    if sum(depths) > available:
+        raise InputError(
+            f"The columns need {sum(depths)} cards, but the pack has only {available}"
+            f"{' without its aces' if options['aces_out'] else ''}. "
+            "Lower depth or columns, or raise decks or ranks."
+        )
+    for column, (dealt, down) in enumerate(zip(depths, hidden, strict=True), 1):
+        if down and down >= dealt:
+            raise InputError(
+                f"Column {column} has depth {dealt} and face_down {down}, but its top "
+                "card must show. Make face_down less than depth."
+            )
+    derived: dict[str, Any] = {"cards": cards, "column_depths": depths, "column_face_down": hidden}
+    derived["many_moves"] = options["build"] != "suit" and options["decks"] > 1
+    derived["long_games"] = bool(options["redeals"])
+    return options | {"depth": depth, "face_down": face_down} | derived
+
+
+def _collapsed(value: PerColumn, name: str, columns: int) -> PerColumn:
+    """Turn a list of equal numbers into that number, so that equal rules are written one way."""
+    if isinstance(value, int):
+        return value
+    if len(value) != columns:
+        raise InputError(
+            f"{name} lists {len(value)} numbers for {columns} columns. "
+            f"Give {name} as one number, or one per column."
+        )
+    return value[0] if len(set(value)) == 1 else value
+
+
+def nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
+    deepest = max(base.column_depths)
+    return {
+        **dict.fromkeys(("groups", "aces_out", "take_back"), (False, True)),
+        "decks": (1, 2, 3),
+        "ranks": (9, 11, 13),
+        "columns": [base.columns + step for step in (-2, -1, 1, 2)],
+        "depth": (deepest - 1, deepest + 1, 2 if deepest == 0 else deepest),
+        "face_down": (0, 1, deepest - 1),
+        "build": BUILDS,
+        "spaces": SPACES,
+        "draw": (1, 2, 3),
+        "redeals": (0, 1, 2, "unlimited"),
+    }

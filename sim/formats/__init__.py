@@ -1,0 +1,1 @@
+"""Reading and drawing the positions of any family."""

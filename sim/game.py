@@ -1,0 +1,42 @@
+"""One game: where it started, its moves, and how it ended."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from itertools import accumulate
+
+from sim.moves import Move
+from sim.position import Position
+
+
+@dataclass(frozen=True)
+class Game:
+    """A line of play and how it ended: `won`, `blocked`, `stalled` or `limit`.
+
+    An imported game may also be `abandoned`.
+    """
+
+    start: Position
+    moves: list[Move]
+    ending: str
+
+    @property
+    def won(self) -> bool:
+        return self.ending == "won"
+
+    def positions(self) -> list[Position]:
+        """The position at each ply, from the start at ply 0 to the end."""
+        return positions_along(self.start, self.moves)
+
+    def _last_position(self) -> Position:
+        return self.start._after([Move(move)._code for move in self.moves])
+
+    def _repr_html_(self) -> str:
+        end, rules = self._last_position(), self.start.rules
+        outcome = "won" if self.won else f"lost ({self.ending}) with {end.home} cards home"
+        summary = f"A game of {rules}, {outcome} after {len(self.moves):,} moves."
+        return f"<p>{escape(summary)}</p>{end._repr_svg_()}"
+
+
+def positions_along(start: Position, moves: Iterable[Move]) -> list[Position]:
+    return list(accumulate(moves, Position.play, initial=start))

@@ -1,0 +1,111 @@
+"""Cards and moves as text."""
+
+import re
+from functools import cache
+
+from sim.cards import (
+    ACE,
+    DRAW,
+    RANK_LETTERS,
+    REDEAL,
+    STOCK,
+    SUIT_LETTERS,
+    SUIT_STRIDE,
+    SUIT_SYMBOLS,
+    pack_move,
+    unpack_move,
+)
+from sim.errors import InputError, UnreadableMoveError
+from sim.families import PILE_NAMES
+from sim.parsing.values import quoted
+
+CARD_NAMES = {
+    suit * SUIT_STRIDE + rank: rank_letter + suit_letter
+    for suit, suit_letter in enumerate(SUIT_LETTERS)
+    for rank, rank_letter in enumerate(RANK_LETTERS, ACE)
+}
+_CARDS = {name: card for card, name in CARD_NAMES.items()}
+_SYMBOLS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUIT_LETTERS * 2, "\ufe0e\ufe0f")
+_TURNS = {"draw": DRAW, "redeal": REDEAL}
+PILE_CODES = {name: code for code, name in PILE_NAMES.items()}
+_PILE = f"({'|'.join(name for name, code in PILE_CODES.items() if code != STOCK)})"
+_CARD_MOVE = re.compile(rf"(.+?)\s*:\s*{_PILE}\s*-\s*{_PILE}")
+
+
+def read_card(text: object) -> int:
+    """The code of a card such as `TS`, `10s` or `10♠`."""
+    written = str(text)
+    card = _CARDS.get(written) or _CARDS.get(
+        written.strip().translate(_SYMBOLS).upper().replace("10", "T")
+    )
+    if card is None:
+        raise InputError(
+            f"{quoted(text)} is not a card. Write a rank (A23456789TJQK), then a suit (CDHS)."
+        )
+    return card
+
+
+def card_symbol(card: str) -> str:
+    """A card's name as people see it: `10♠` for `TS`."""
+    return card[0].replace("T", "10") + SUIT_SYMBOLS[SUIT_LETTERS.index(card[1])]
+
+
+def _read_move(text: object) -> int:
+    written = str(text).strip().lower()
+    if written in _TURNS:
+        return _TURNS[written]
+    match = _CARD_MOVE.fullmatch(written) if len(written) <= 100 else None
+    if not match:
+        raise UnreadableMoveError(
+            f"{quoted(text)} is not a move. Write draw, redeal, or CARD:FROM-TO over the piles "
+            "w, f and t1 to t16, like 6D:t1-t4."
+        )
+    try:
+        card = read_card(match[1])
+    except InputError as error:
+        raise UnreadableMoveError(str(error)) from None
+    return pack_move(card, PILE_CODES[match[2]], PILE_CODES[match[3]])
+
+
+class Move(str):
+    """A move. It is its own notation, so it prints, compares and serialises as text.
+
+    >>> move = Move("6d:T1-t4")
+    >>> move, move.card, move.source, move.target
+    (Move('6D:t1-t4'), '6D', 't1', 't4')
+    """
+
+    _code: int
+
+    def __new__(cls, text: str) -> "Move":
+        return text if isinstance(text, Move) else move_from_code(_read_move(text))
+
+    @property
+    def card(self) -> str | None:
+        """The card that lands on the target, or None for `draw` and `redeal`."""
+        return CARD_NAMES.get(unpack_move(self._code)[0])
+
+    @property
+    def source(self) -> str:
+        """The pile left: `t1` to `t16`, `w`, `f`, or `s` for the stock."""
+        return PILE_NAMES[unpack_move(self._code)[1]]
+
+    @property
+    def target(self) -> str:
+        """The pile reached, named like `source`."""
+        return PILE_NAMES[unpack_move(self._code)[2]]
+
+    def __repr__(self) -> str:
+        return f"Move('{self}')"
+
+
+@cache
+def move_from_code(code: int) -> Move:
+    card, source, target = unpack_move(code)
+    if card:
+        text = f"{CARD_NAMES[card]}:{PILE_NAMES[source]}-{PILE_NAMES[target]}"
+    else:
+        text = "draw" if code == DRAW else "redeal"
+    move = str.__new__(Move, text)
+    move._code = code
+    return move

@@ -1,0 +1,134 @@
+"""Rule sets, their presets and their labels."""
+
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from sim.errors import InputError
+from sim.families import FAMILIES, OPTIONS
+from sim.family import Family
+from sim.parsing.specs import join_spec, split_spec
+from sim.parsing.values import match_keys, match_name
+
+_USUAL_FAMILY = next(iter(FAMILIES))
+
+
+class Rules:
+    """A rule set, with each option as an attribute. The defaults are Forty Thieves.
+
+    >>> Rules.parse("forty-thieves+depth=0") == Rules(depth=0) == Rules.parse("Robie")
+    True
+    >>> Rules(depth=0, redeals=1).label
+    'robie+redeals=1'
+    """
+
+    cards: int  # how many the pack holds
+    many_moves: bool  # whether positions tend to have very many, which slows a search
+    long_games: bool  # whether games tend to take several passes through the cards
+    _identity: tuple[Any, ...]
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, option: str) -> Any: ...
+
+    def __init__(self, *, family: str = _USUAL_FAMILY, **options: Any) -> None:
+        chosen = FAMILIES[match_name(family, FAMILIES, "family")]
+        given = match_keys(options, chosen.options, "option")
+        read = {
+            n: option.read(given.get(n, option.default), n) for n, option in chosen.options.items()
+        }
+        values = chosen.settle(read)
+        vars(self).update(values, _identity=(chosen.name, *map(values.get, chosen.options)))
+
+    @classmethod
+    def parse(cls, spec: "str | Rules | Mapping[str, Any]") -> "Rules":
+        """Read a preset with overrides, such as `forty-thieves+redeals=1`, or a dict of options."""
+        if isinstance(spec, Rules):
+            return spec
+        if isinstance(spec, Mapping):
+            return cls(**match_keys(spec, [*OPTIONS, "family"], "option"))
+        name, overrides = split_spec(spec, "forty-thieves+redeals=1")
+        names = {alias: preset for preset in presets() for alias in (preset, *aliases(preset))}
+        preset = presets()[names[match_name(name, names, "preset")]]
+        return preset.replace(**match_keys(overrides, preset.family.options, "option"))
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self._identity[0]]
+
+    def replace(self, **options: Any) -> "Rules":
+        """This rule set with some options changed."""
+        return Rules(**self.to_dict() | match_keys(options, self.family.options, "option"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every option, as JSON would hold it; `Rules(**rules.to_dict())` is `rules`."""
+        family, *values = self._identity
+        pairs = zip(self.family.options, values, strict=True)
+        options = {name: list(v) if isinstance(v, tuple) else v for name, v in pairs}
+        return options if family == _USUAL_FAMILY else {"family": family} | options
+
+    @cached_property
+    def label(self) -> str:
+        """The preset's name, else the nearest preset with overrides. `parse` reads it back."""
+        ours, best_known = self.to_dict(), self.family.best_known
+        overrides = {
+            name: {key: ours[key] for key, value in preset.to_dict().items() if value != ours[key]}
+            for name, preset in presets().items()
+            if preset.family is self.family
+        }
+
+        def distance(name: str) -> float:
+            return len(overrides[name]) + 1.5 * (bool(overrides[name]) and name not in best_known)
+
+        nearest = min(overrides, key=distance)
+        return join_spec(nearest, overrides[nearest])
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("A rule set never changes. Make another with replace().")
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity == other._identity if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __repr__(self) -> str:
+        return f"Rules.parse({self.label!r})"
+
+
+def values_to_try(base: Rules, option: str) -> list[Any]:
+    """The option's value in `base`, followed by the nearby values that give a valid rule set."""
+    values = [getattr(base, option)]
+    for value in base.family.nearby_values(base)[option]:
+        with suppress(InputError):
+            values.append(getattr(base.replace(**{option: value}), option))
+    return list(dict.fromkeys(values))
+
+
+@cache
+def _preset_entries() -> dict[str, dict[str, Any]]:
+    folder = files("sim.families")
+    texts = {name: (folder / name / "presets.toml").read_text("utf-8") for name in FAMILIES}
+    return {
+        preset: entry | {"family": family}
+        for family, text in texts.items()
+        for preset, entry in tomllib.loads(text).items()
+    }
+
+
+@cache
+def presets() -> dict[str, Rules]:
+    return {
+        name: Rules(**{key: value for key, value in entry.items() if key != "aliases"})
+        for name, entry in _preset_entries().items()
+    }
+
+
+def aliases(preset: str) -> list[str]:
+    return _preset_entries()[preset].get("aliases", [])

@@ -1,0 +1,1 @@
+"""`solve` and `postmortem`, which hand each position to its family's solver."""
