@@ -40,14 +40,22 @@ class Part(StrEnum):
     scale = "scale"
     shards = "shards"
     solver = "solver"
+    # These take long, and are measured only when they are named.
+    growth = "growth"
+    difficulty = "difficulty"
+    more_shards = "more-shards"
+    verdicts = "verdicts"
     deep = "deep"
     postmortems = "postmortems"
     solvitaire = "solvitaire"
 
 
+_USUAL_PARTS = list(Part)[: list(Part).index(Part.growth)]
+
+
 def main(
     quick: Annotated[
-        bool, typer.Option("--quick", help="Small sizes, and no first start or post-mortems.")
+        bool, typer.Option("--quick", help="Use small sizes, to check that it works.")
     ] = False,
     yardstick: Annotated[
         Path | None,
@@ -76,54 +84,55 @@ def main(
     ] = None,
     only: Annotated[list[Part] | None, typer.Option(help="Measure just these parts.")] = None,
 ) -> None:
-    """Measure speed, memory and size. The full set needs 8 GB of temporary disk."""
+    """Measure speed, memory and size. The usual parts need 8 GB of temporary disk."""
     print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
     with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
-        games = 100_000 if quick else 10_000_000
+        games, scratch = 100_000 if quick else 10_000_000, Path(folder)
+        beside = Yardstick(yardstick, scratch)
         parts = {
-            Part.runs: _run_figures(quick, yardstick, Path(folder)),
+            Part.runs: _run_figures(quick, beside, scratch),
             Part.players: player_figures(quick),
-            Part.analyses: analysis_figures(games, Path(folder)),
-            Part.pages: page_figures(games, quick, Path(folder)),
-            Part.imports: chain(
-                import_figures([100] if quick else [100_000, 1_000_000], Path(folder)),
-                difficulty_figures(6 if quick else 400),
+            Part.analyses: analysis_figures(games, scratch),
+            Part.pages: page_figures(games, quick, scratch),
+            Part.imports: import_figures([games // 100], scratch),
+            Part.scale: scale_figures(quick, scratch),
+            Part.shards: many_shard_figures(500 if quick else 2000, scratch),
+            Part.solver: _solver_figures(
+                ["robie"] if quick else GAMES, 6 if quick else 100, scratch
             ),
-            Part.scale: scale_figures(quick, Path(folder)),
-            Part.shards: many_shard_figures(500 if quick else 20_000, Path(folder)),
-            Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, Path(folder)),
-            Part.solver: _solver_figures(quick, Path(folder)),
-            Part.deep: _deep_figures(quick, baseline, journal or Path(folder)),
-            Part.postmortems: iter(())
-            if quick
-            else postmortem_figures(40, journal or Path(folder)),
+            Part.growth: _growth_figures(games, beside, scratch),
+            Part.difficulty: difficulty_figures(6 if quick else 400),
+            Part.more_shards: many_shard_figures(20_000, scratch),
+            Part.verdicts: chain(_solver_figures(GAMES, 1000, scratch / "more"), memory_figures()),
+            Part.deep: _deep_figures(quick, baseline, journal or scratch),
+            Part.postmortems: postmortem_figures(2 if quick else 40, journal or scratch),
+            Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, scratch),
         }
-        for part in only or parts:
-            for name, value, unit, beside in parts[part]:
-                print(f"{name:52} {value:9,.2f} {unit:14} {beside}".rstrip(), flush=True)
+        for part in only or _USUAL_PARTS:
+            for name, value, unit, note in parts[part]:
+                print(f"{name:52} {value:9,.2f} {unit:14} {note}".rstrip(), flush=True)
 
 
-def _run_figures(quick: bool, program: Path | None, scratch: Path) -> Iterator[Figure]:
-    yardstick = Yardstick(program, scratch)
+def _run_figures(quick: bool, yardstick: Yardstick, scratch: Path) -> Iterator[Figure]:
     deals, repeats = (30_000, 1) if quick else (300_000, REPEATS)
     yield from engine_figures(deals, repeats, yardstick)
     yield from help_figures()
-    if quick:
-        yield from run_figures(100_000, 1, scratch, yardstick)
-        return
-    small = list(run_figures(1_000_000, REPEATS, scratch, yardstick))
-    yield from small
-    large = list(run_figures(10_000_000, 1, scratch, yardstick))
-    yield from [*large, *growth_figures(small, large)]
-    yield from starter_figures(scratch)
-
-
-def _solver_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
-    for rules in ["robie"] if quick else GAMES:
-        yield from verdict_figures(rules, 6 if quick else 1000, scratch)
-    yield from late_figures(3 if quick else 100)
+    yield from run_figures(100_000 if quick else 1_000_000, repeats, scratch, yardstick)
     if not quick:
-        yield from memory_figures()
+        yield from starter_figures(scratch)
+
+
+def _growth_figures(games: int, yardstick: Yardstick, scratch: Path) -> Iterator[Figure]:
+    """What a run and an import cost at ten times their usual size."""
+    small, large = (list(run_figures(n, 1, scratch, yardstick)) for n in (games // 10, games))
+    yield from [*large, *growth_figures(small, large)]
+    yield from import_figures([games // 10], scratch)
+
+
+def _solver_figures(games: Sequence[str], deals: int, scratch: Path) -> Iterator[Figure]:
+    for rules in games:
+        yield from verdict_figures(rules, deals, scratch)
+    yield from late_figures(min(deals, 100))
 
 
 def _deep_figures(quick: bool, baseline: str | None, journal: Path) -> Iterator[Figure]:

@@ -13,6 +13,7 @@ import pipeline
 from benchmarks.engine import REPEATS
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline.presentation.registry import ANALYSES
+from sim.families import OPTIONS
 
 # Half of the games lie in two rule sets, for one large join; the rest make many small ones.
 _STUDY = """
@@ -27,16 +28,20 @@ vary = {{ columns = [9] }}
 rules = ["forty-thieves", "robie"]
 strategies = ["greedy", "tips"]
 deals = {rest}
-vary = "all"
+vary = {options}
 grid = ["columns", "redeals"]
 """
-_PAIRINGS = 144  # about, of the second part
+#: Not `build`, under which `tips` would take ten minutes.
+_VARIED = [name for name in OPTIONS if name != "build"]
+_PAIRINGS = 132  # about, of the second part
 
 
 def large_store(games: int, scratch: Path) -> Path:
     data, study = scratch / "large", scratch / "large.toml"
     if not data.exists():
-        study.write_text(_STUDY.format(half=games // 4, rest=games // (2 * _PAIRINGS)))
+        study.write_text(
+            _STUDY.format(half=games // 4, rest=games // (2 * _PAIRINGS), options=_VARIED)
+        )
         cost_of([*THIEVES, "run", str(study), f"--data={data}"])
     return data
 

@@ -57,7 +57,8 @@ class Analyses(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         name = match_name(cmd_name, self.list_commands(ctx), "analysis").replace("-", "_")
 
-        def command(data: str | None, form: Format, **arguments: Any) -> None:
+        def command(**arguments: Any) -> None:
+            data, form = arguments.pop("data"), arguments.pop("form")
             _answer(name, data, form, {k: v for k, v in arguments.items() if v is not None})
 
         vars(command)["__signature__"] = Signature(_parameters(name))

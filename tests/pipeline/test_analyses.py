@@ -141,7 +141,7 @@ def test_examples_fit_their_filters(connection):
     )
 
 
-def test_no_cause_takes_nine_losses_in_ten(store):
+def test_no_cause_takes_four_losses_in_five(store):
     assert pipeline.causes(connect(store))["share"].max() < 0.8
 
 
