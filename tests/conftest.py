@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,24 +10,29 @@ from hypothesis import HealthCheck, settings
 from pipeline.workers.jobs import load_players
 from pipeline.workers.pools import open_pool
 from sim import Rules
-from tests.commands import thieves
+from tests.commands import InProcess, thieves
+
+# Compiled code checks no array bounds, except in the tests. Numba reads this when it is imported.
+assert "numba" not in sys.modules
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40 if os.environ.get("NUMBA_BOUNDSCHECK") else 100,  # that run is a second one
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
 
 LONGEST_FILES = [
-    "test_compiling.py",
     "test_pages.py",
     "test_replay.py",
     "test_crashes.py",
+    "test_damage.py",
+    "test_docs.py",
+    "test_compiling.py",
     "test_deep.py",
 ]
 
@@ -96,7 +102,9 @@ class Clock:
 
 
 @pytest.fixture(autouse=True)
-def no_waiting_for_readers(monkeypatch):
+def no_waiting_for_workers_or_readers(monkeypatch, request):
+    if "real_workers" not in request.fixturenames:
+        monkeypatch.setattr("pipeline.workers.pools.Workers", InProcess)
     monkeypatch.setattr("pipeline.clock.sleep", lambda seconds: None)
 
 
@@ -107,3 +115,8 @@ def clock(monkeypatch):
     monkeypatch.setattr("pipeline.clock.now", clock.now)
     monkeypatch.setattr("pipeline.clock.sleep", clock.sleep)
     return clock
+
+
+@pytest.fixture
+def real_workers():
+    """For a test whose calls from Python must start worker processes."""

@@ -25,6 +25,12 @@ PAGES = [
 ]
 
 
+VARYING = (
+    r"Compiling .*|[\d.,]+ (m?s|[kMG]B|bytes|games/s|SAT conflicts)\b|\d{4}-\d\d-\d\d[ T\d:.+]*"
+    r'|"stored_bytes.*|(?<=@)\w{8}'
+)
+
+
 def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
@@ -33,12 +39,19 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
 
 
+def opening(output):
+    """The first lines, without what depends on the clock, the machine or a library's version."""
+    output = re.sub(VARYING, "#", output)
+    lines = (" ".join(line.split())[:120] for line in output.splitlines() if " left" not in line)
+    return "\n".join([line for line in lines if re.search(r"\w", line)][:4])
+
+
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if blocks(page, "(?:console|python|toml)")],
     ids=lambda page: page.name,
 )
-def test_examples_run(page, capsys):
+def test_examples_run(page, capsys, snapshot):
     if page.name != "tutorial.md":  # which starts with no games
         thieves("run", "--rules=robie", "--strategy=tips", "--deals=10")
     Path("docs").symlink_to(ROOT / "docs")
@@ -48,9 +61,12 @@ def test_examples_run(page, capsys):
         r"^\$ thieves (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
     ):
         result = thieves(*shlex.split(command, comments=True))
-        assert any(result)
-        words = shown.removesuffix("...\n").split()  # any output that the page shows
-        assert result.out.split()[: len(words)] == words
+        if words := shown.removesuffix("...\n").split():
+            assert result.out.split()[: len(words)] == words
+        else:
+            assert opening(result.out or result.err) == snapshot(
+                name=command.split("  #")[0].strip()
+            )
     for study in blocks(page, "toml"):
         Path("my-study.toml").write_text(study)
         assert "95% interval" in thieves("run", "my-study.toml").out

@@ -153,7 +153,7 @@ def choose_import(rates: pl.DataFrame) -> Row:
     if game_id := right.text_input("Replay the game with this id", max_chars=200).strip():
         # Streamlit also gives this page the new query, and that is what Back returns to.
         here = {"name": name, "rules": rules, "part": query_param("part") or "levels"}
-        st.switch_page("_pages/replay.py", query_params=here | {"imported": name, "id": game_id})
+        st.switch_page("app_pages/replay.py", query_params=here | {"imported": name, "id": game_id})
     return rates.filter(name=name, rules=rules).row(0, named=True)
 
 

@@ -34,7 +34,7 @@ def draw_headline(headline: Headline) -> None:
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"#### {plain(headline.figure)}")
         st.markdown(plain(headline.sentence))
-        st.page_link(f"_pages/{page}.py", label=f":small[{title} →]", query_params=address)
+        st.page_link(f"app_pages/{page}.py", label=f":small[{title} →]", query_params=address)
         show_caveat(headline)
 
 
@@ -95,4 +95,4 @@ for index, rules in enumerate(ladders):
     with pair[index % 2]:
         draw_ladder(rates.filter(rules=rules), ranges.filter(rules=rules))
 if len(rule_sets) > _LADDERS:
-    st.page_link("_pages/strategies.py", label="The other rule sets are under Strategies →")
+    st.page_link("app_pages/strategies.py", label="The other rule sets are under Strategies →")

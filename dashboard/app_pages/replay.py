@@ -55,9 +55,9 @@ def show_game_of_a_seed() -> None:
 
 try:
     if name := query_param("imported"):
-        show_other_game("_pages/imported.py", "Your games", name=name)
+        show_other_game("app_pages/imported.py", "Your games", name=name)
     elif query_param("deal") or query_param("pysol"):
-        show_other_game("_pages/replay.py", "The stored games")
+        show_other_game("app_pages/replay.py", "The stored games")
     else:
         show_game_of_a_seed()
 except (InputError, StoreError) as error:

@@ -56,9 +56,8 @@ def _open(to_play: bool) -> None:
             Position.from_pysol(rules, number)
             deal = {"pysol": number}
         else:
-            start, notes = Position._with_notes(
-                rules, text or decode_text(file.getvalue(), file.name)
-            )
+            text = text or decode_text(file.getvalue(), file.name, "paste the deal")
+            start, notes = Position._with_notes(rules, text)
             deal = {"deal": start.to_text()}
             for note in notes:
                 st.toast(plain(note), duration="long")

@@ -84,7 +84,7 @@ def _show_listing(listing: Listing, games: GameList) -> None:
             if examined:
                 link |= AT_THE_POSTMORTEM
             st.page_link(
-                "_pages/replay.py",
+                "app_pages/replay.py",
                 label=plain(f"{name}, {result}"),
                 icon=":material/flag:" if game["has_fatal_move"] else ":material/play_circle:",
                 query_params=address | link,

@@ -85,7 +85,7 @@ Encoding = Annotated[
         help="The encoding of any file that is read, such as windows-1252. Default: UTF-8.",
     ),
 ]
-_FILTERS = ("rules", "strategy", "cause", "rank", "won", "rows", "columns")
+_FILTERS = ("rules", "base", "strategy", "imported", "cause", "rank", "won", "rows", "columns")
 
 
 class Command(TyperCommand):

@@ -102,8 +102,8 @@ def open_views(snapshot: Snapshot) -> duckdb.DuckDBPyConnection:
     connection.execute("set global enable_external_file_cache = false")
     connection.execute("create schema _store; create schema _imports")
     macros = {f"{what}_name(code)": f"{_list(names)}[code + 1]" for what, names in _NAMES.items()}
-    macros["kind_name(source, target)"] = (
-        f"{_list(_move_kinds())}[source::integer * {2 * WAS_EMPTY} + target + 1]"
+    macros["kind_name(source, target)"] = (  # DuckDB is slow to parse so long a list
+        f"split('{' '.join(_move_kinds())}', ' ')[source::integer * {2 * WAS_EMPTY} + target + 1]"
     )
     macros["import_name(label)"] = f"label[{len(IMPORTED) + 1}:]"
     macros["folder()"] = _literal(str(snapshot.place))
@@ -147,7 +147,7 @@ def explaining_damage() -> Iterator[None]:
 
 
 @cache
-def _move_kinds() -> list[str | None]:
+def _move_kinds() -> list[str]:
     """For each stored code of a source, and then each of a target, the kind of move."""
     kinds = {
         (source, target + WAS_EMPTY * was_empty): family.move_kind(source, target, was_empty)
@@ -156,7 +156,7 @@ def _move_kinds() -> list[str | None]:
             family.pile_names, family.pile_names, (False, True)
         )
     }
-    return list(map(kinds.get, product(range(max(PILE_NAMES) + 1), range(2 * WAS_EMPTY))))
+    return [kinds.get(pair, "") for pair in product(range(WAS_EMPTY), range(2 * WAS_EMPTY))]
 
 
 def _add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -> None:

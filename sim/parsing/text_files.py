@@ -22,6 +22,7 @@ MAX_BYTES = 1_000_000
 _CHUNK_BYTES = 1 << 16
 _TITLE_ROWS = 50  # the most that may come before a CSV file's header
 _named_encoding = ContextVar("encoding", default="utf-8")
+_NAME_IT = "name its encoding, as in --encoding windows-1252"
 _MAX_DOTS = 20
 _LONG_KEY = re.compile(rf"\.(?:[\w \t-]*+\.){{{_MAX_DOTS}}}")
 # Strings and comments match first, so that the other patterns fix mistakes only outside them.
@@ -60,7 +61,7 @@ def open_file(path: Path) -> BinaryIO:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def text_pieces(file: BinaryIO) -> Iterator[str]:
+def text_pieces(file: BinaryIO, or_else: str = _NAME_IT) -> Iterator[str]:
     """A file's text with plain line ends. Only here are a user's bytes decoded."""
     chunks = iter(partial(file.read, _CHUNK_BYTES), b"")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
@@ -73,7 +74,7 @@ def text_pieces(file: BinaryIO) -> Iterator[str]:
     except UnicodeError:
         raise InputError(
             f"It is not text in {_named_encoding.get().upper()}. Save it as plain text in UTF-8, "
-            "or name its encoding, as in --encoding windows-1252."
+            f"or {or_else}."
         ) from None
     yield line_ends.decode("", final=True)
 
@@ -88,11 +89,11 @@ def read_text(path: Path) -> str:
         return decode_text(file.read(MAX_BYTES + 1), str(path))
 
 
-def decode_text(content: bytes, name: str) -> str:
+def decode_text(content: bytes, name: str, or_else: str = _NAME_IT) -> str:
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is over the limit of 1 MB. Is it the right file?")
     try:
-        return "".join(text_pieces(io.BytesIO(content)))
+        return "".join(text_pieces(io.BytesIO(content), or_else))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

@@ -31,7 +31,7 @@ def installed(variable, *names):
 
 @pytest.fixture(scope="module")
 def playwright():
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as started:
         yield started
 

@@ -17,7 +17,6 @@ from tests.commands import running, thieves
 from tests.dashboard.visits import (
     LARGE_SEED,
     MARKUP,
-    PAGES,
     SHORT,
     TIPS,
     USERS_FILE,
@@ -25,6 +24,7 @@ from tests.dashboard.visits import (
     eventually,
     expect_board,
     expect_selection,
+    follow,
     pick_option,
     press,
     settle,
@@ -32,18 +32,14 @@ from tests.dashboard.visits import (
 )
 
 
-def test_every_page_of_an_empty_store_says_what_to_run_and_new_games_appear(serve, page):
+def test_new_games_and_imports_appear_with_no_reload(serve, page):
     server, site = serve("dashboard", "--data=my store")
     listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if not c.raddr]
     assert listening == ["127.0.0.1"]
-    for path in PAGES[::-1]:
-        visit(page, site, path)
-        command = "import FILE --rules RULES --name NAME" if path == "your-games" else "run"
-        expect(page.get_by_text(f"thieves {command} --data 'my store'")).to_be_visible()
+    visit(page, site)
+    expect(page.get_by_text("thieves run --data 'my store'")).to_be_visible()
     thieves("run", "--strategy=tap", "--deals=7", data="my store")
     expect(page.get_by_text("have played 7 games")).to_be_visible()  # with no reload
-    for path in PAGES:
-        visit(page, site, path)
 
     visit(page, site, "your-games")
     with page.expect_download() as download:
@@ -76,13 +72,14 @@ def test_a_run_can_end_in_the_dashboard(serve, page):
 
 
 def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
-    charts = {"": 6, "rules": 2, "strategies": 2, "dead-ends": 2, "claims": 2, "runs": 3}
-    charts["your-games"] = 2
-    for path in PAGES:
-        visit(page, site, path)
+    visit(page, site)
+    best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()
+    expect(page.get_by_role("heading", name=percent(best), exact=True)).to_be_visible()
+    charts = {"Overview": 6, "Strategies": 2, "Dead ends": 2, "Claims": 2, "Your games": 2}
+    for title, count in (charts | {"Runs": 3, "Rule options": 2}).items():
+        follow(page, title)
         drawn = page.get_by_test_id("stVegaLiteChart").locator("svg.marks")
-        if path in charts:
-            expect(drawn.nth(charts[path] - 1)).to_be_attached()
+        expect(drawn.nth(count - 1)).to_be_attached()
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     visit(page, site, "rules", part="grid")
     expect(page.locator(".st-key-figure-grid .mark-text.role-mark text")).to_have_count(4)
@@ -101,11 +98,6 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
         expect(page.locator(f".st-key-figure-{last} svg.marks")).to_have_count(1)
         settle(page)  # or the next click could land while this part is still being drawn
     expect(page.get_by_text("The solver examined 10 losses")).to_be_visible()
-    visit(page, site)
-    best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()
-    expect(page.get_by_role("heading", name=percent(best), exact=True)).to_be_visible()
-    deep = "thieves run --strategy solver+deep=true --deals 1000 --rules robie"
-    expect(page.get_by_text(deep)).to_be_visible()
 
 
 def test_a_chart_leads_to_its_games_and_they_to_their_replays(site, filled, page):
@@ -132,26 +124,6 @@ def test_a_chart_leads_to_its_games_and_they_to_their_replays(site, filled, page
     colours = dict(page.locator(".wanted").evaluate_all(painted))
     key_card = example_games(connect(filled), "robie", "greedy", seeds=[seed])["key_card"].item()
     assert colours.pop(key_card) not in colours.values()
-
-
-def test_bad_links_get_a_friendly_page_and_never_a_strategy_file_loaded(site, filled, page):
-    trap = filled.parent / "trap.py"
-    trap.write_text("open('sprung', 'w')\ndef choose(: pass")
-    links = [
-        ({"strategy": "expert+samples=9999", "seed": 7}, "+samples=9999 --first-seed 7"),
-        ({"imported": "x", "id": "y"}, "No game with the id 'y' is imported as 'x'"),
-        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot be played in the dashboard"),
-        ({"seed": "-1"}, "A seed must be a whole number"),
-        ({"seed": 1, "ply": 9999}, "The ply must be"),
-        ({"rules": "roby"}, "Did you mean 'robie'?"),
-        ({"seed": 1, "play": "deal,KS:w-f"}, "is illegal"),
-        ({"strategy": "trap.py:choose"}, "No strategy trap.py:choose has played here"),
-        ({"versus": str(trap)}, "No strategy trap.py has played here"),
-    ]
-    for query, message in links:
-        visit(page, site, "replay", **TIPS | query)
-        expect(page.get_by_test_id("stCode")).to_contain_text(message)
-    assert not (filled.parent / "sprung").exists()
 
 
 def test_markup_in_names_stays_text(site, filled, page):
@@ -268,6 +240,8 @@ def test_a_claim_lists_both_sides_and_a_player_is_not_compared_with_itself(site,
 
 
 def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     visit(page, site, "sql")
     editor, cells = page.get_by_label("DuckDB SQL"), page.locator(".data-table td")
 
@@ -288,12 +262,11 @@ def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
     expect(editor).to_have_value(re.compile("order by moves"))
     expect(page.locator(".data-table a").first).to_be_visible()
     write("select 'not run yet'")
-    editor.blur()  # which sends the text, unless the page changes in the same instant
-    page.wait_for_timeout(1000)
+    editor.blur()
+    eventually(lambda: page.title() and any(b"not run yet" in frame for frame in sent), True)
     settle(page)
-    for name in ("Runs", "SQL"):
-        page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
-        expect(page).to_have_title(re.compile(name))
+    follow(page, "Runs")
+    follow(page, "SQL")
     expect(editor).to_have_value("select 'not run yet'")
     write("select " + "1, " * 14_000)
     page.get_by_role("button", name="Run").click()

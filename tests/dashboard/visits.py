@@ -1,5 +1,6 @@
 """The store that the browser tests visit, and how they read a page."""
 
+import re
 import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -44,7 +45,6 @@ deals = 40
 postmortems = 10
 postmortem_budget = "30k"
 """
-PAGES = ["", "rules", "strategies", "dead-ends", "claims", "your-games", "replay", "runs", "sql"]
 
 _PILES = """cards => {
     const piles = {};
@@ -135,6 +135,14 @@ def visit(page, site, path="", **query):
     """Open a page, and wait until it is drawn whole."""
     page.goto(f"{site}/{path}?{urlencode(query)}")
     expect(page.locator("h2, .table, [data-testid=stAlert]").first).to_be_visible()
+    settle(page)
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def follow(page, title):
+    """Go to another page by the menu, which is quicker than loading it."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    expect(page).to_have_title(re.compile(title))
     settle(page)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 

@@ -195,7 +195,7 @@ def test_sql_formats(store, monkeypatch):
         {"n": 6 * sum(range(200)), "n_": 0.5, "list": [1], "gap": None, "nan": None}
     ]
     assert thieves("sql", "from games where false", "--format=json").json == []
-    assert thieves("sql", "from runs", "--format=json").json[0]["started"].startswith("20")
+    assert thieves("sql", "from runs", "--format=json").json[0]["started_at"].startswith("20")
     assert len(thieves("sql", "select seed from games", "--format=csv").out.splitlines()) == 1201
     assert "first 1,000 rows" in thieves("sql", "select seed from games").err
 
@@ -235,7 +235,7 @@ def test_ctrl_c_during_a_report_s_query_is_no_traceback(store, monkeypatch):
 
 def test_a_small_window_keeps_each_top_card_under_its_heading():
     position = Position.deal("sixty-thieves+columns=16+depth=8", 7)
-    lines = draw_board(position.rules, position.to_dict(), width=50, height=16).plain.splitlines()
+    lines = draw_board(position._piles, width=50, height=16).plain.splitlines()
     assert len(lines) <= 16
     assert max(map(len, lines)) <= 50
     tops = [column[-1] for column in position.to_dict()["tableau"]]

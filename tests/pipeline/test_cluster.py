@@ -68,7 +68,7 @@ def test_a_cluster_that_loses_a_worker_plays_the_games_of_a_local_run(dask, tmp_
     doomed, _ = start_worker(), start_worker()
     Path("study.toml").write_text(STUDY)
     Path("mine.py").write_text(MINE)
-    thieves("run", "study.toml", "--workers=2", data="local")
+    thieves("run", "study.toml", "--workers=1", data="local")
 
     with running("run", "study.toml", f"--scheduler={address}") as runner:
         wait_until(lambda: len(list(Path("data/games").rglob("*.parquet"))) > 2)

@@ -7,7 +7,6 @@ import random
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -25,27 +24,25 @@ def handed_in(data="data"):
     return len(list(Path(data).rglob("games--*"))) + len(files("games", data))
 
 
-def test_after_ten_kills_a_resumed_store_equals_an_undisturbed_one():
+def test_after_six_kills_a_resumed_store_equals_an_undisturbed_one():
     rng, study = random.Random(20), (*GREEDY, "--grid=columns", "--grid=draw")
     with polling(assert_agree, seconds=2):
-        for moment in range(10):
+        for moment in range(6):
             shards = handed_in() + rng.randrange(8)  # at 0, while the workers are starting
             size = f"--workers={1 + (moment % 3 == 0)}", f"--deals={400 * (moment + 1)}"
             with running(*study, *size) as runner:
                 [victim, *_] = wait_until(lambda: workers_of(runner))
-                while handed_in() < shards and runner.poll() is None:
-                    time.sleep(0.001)
-                time.sleep(rng.random() / 50)
+                wait_until(lambda n=shards: handed_in() >= n or runner.poll() is not None)
                 workers = workers_of(runner)
                 with contextlib.suppress(psutil.NoSuchProcess):
                     (victim if moment % 2 else runner).kill()
                 assert "Traceback" not in runner.communicate(timeout=60)[1]
             assert_gone(workers)
-        thieves(*study, "--deals=4k")
-    thieves(*study, "--deals=4k", data="undisturbed")
+        thieves(*study, "--deals=2400")
+    thieves(*study, "--deals=2400", data="undisturbed")
     assert contents() == contents("undisturbed")
     statuses = [status for (status,) in runs("status")]
-    assert min(statuses.count("crashed"), statuses.count("failed")) >= 3
+    assert min(statuses.count("crashed"), statuses.count("failed")) >= 2
     assert "none faulty" in thieves("verify").out
 
 

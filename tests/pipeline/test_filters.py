@@ -8,9 +8,8 @@ VALUES = {"--rules": ("forty-thieves", "robie"), "--strategy": ("tips", "greedy"
 
 
 def single_filters(command, words=()):
-    for name, child in getattr(command, "commands", {}).items():
-        if not child.hidden:
-            yield from single_filters(child, (*words, name))
+    for name in command.list_commands(None) if hasattr(command, "commands") else ():
+        yield from single_filters(command.get_command(None, name), (*words, name))
     for option in command.params:
         if option.opts[0] in VALUES and not option.multiple:
             yield words, option.opts[0]

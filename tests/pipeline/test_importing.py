@@ -135,7 +135,7 @@ def test_every_form_of_file_gives_the_same_games(games):
         as_csv(games).encode(),
         as_csv(games, "\t").encode("utf-16"),
     ]
-    forms += [saved.encode(encoding) for encoding in ("utf-8-sig", "cp1252")]
+    forms += [saved.encode(encoding) for encoding in ("utf-8", "utf-8-sig")]
     for number, content in enumerate(forms):
         Path("saved").write_bytes(content)
         assert load("saved").json["already_there"] == 12, number
@@ -143,6 +143,20 @@ def test_every_form_of_file_gives_the_same_games(games):
         (games[0]["player"],)
     ]
     assert rows("select count(*) from imported_games where id = '007'") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "player"), [("cp1252", "Zoë"), ("shift_jis", "太郎"), ("utf-16-le", "Zoë")]
+)
+def test_an_encoding_is_never_guessed_and_a_byte_order_mark_outranks_its_name(encoding, player):
+    text = f"id,seed,player,moves\n1,1,{player},draw\n"
+    Path("saved").write_bytes(text.encode(encoding))
+    assert "--encoding" in load("saved", code=2).err
+    flags = "--rules=robie", "--name=site", f"--encoding={encoding.replace('-le', 'le')}"
+    thieves("import", "saved", *flags)
+    Path("saved").write_bytes(text.replace("\n1,", "\n2,").encode("utf-8-sig"))
+    thieves("import", "saved", *flags)
+    assert rows("select player from imported_games") == [(player,)] * 2
 
 
 @pytest.mark.parametrize("seed", ["9.0072E+15", "9,0072E+15", "9007199254740990"])

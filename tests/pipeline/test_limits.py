@@ -123,6 +123,7 @@ def test_a_strategy_that_never_returns_is_stopped_and_named_and_the_others_go_on
     assert f"seed {seed} " in thieves("status", code=1).out
 
 
+@pytest.mark.usefixtures("real_workers")
 def test_an_edit_to_a_helper_module_in_another_folder_is_another_strategy(monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     Path("lib").mkdir()

@@ -8,7 +8,6 @@ import threading
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import nbclient
 import nbformat
@@ -16,7 +15,7 @@ import pytest
 
 import pipeline
 from sim import InputError, Position, Rules, Strategy, play
-from tests.commands import InProcess, thieves
+from tests.commands import thieves
 from tests.stores import TINY
 
 SCRIPT = """
@@ -40,12 +39,6 @@ print(json.dumps([done.games_played, *done.win_rates["strategy"]]))
 HELPER = (
     "def pick(liked, moves):\n    return next(iter(liked), 'draw' if 'draw' in moves else None)\n"
 )
-
-
-@pytest.fixture(autouse=True)
-def workers_in_this_process():
-    with mock.patch("pipeline.workers.pools.Workers", InProcess):
-        yield
 
 
 def nth_move(view, moves, nth=0):

@@ -21,9 +21,15 @@ ENDLESS = ["run", *GREEDY, "--next", "--for=59s", "--workers=2"]
 
 
 def test_the_store_is_the_same_however_it_was_filled():
-    thieves("run", *GREEDY, "--deals=45k", "--workers=1", data="whole")
+    thieves("run", *GREEDY, "--deals=45k", data="whole")
     for first, deals in [(30_000, 7), (11, 25_000), (20_000, 15_000), (0, 45_000)]:
-        thieves("run", *GREEDY, f"--first-seed={first}", f"--deals={deals}", "--workers=3")
+        thieves(
+            "run",
+            *GREEDY,
+            f"--first-seed={first}",
+            f"--deals={deals}",
+            *["--workers=3"] * (first == 11),
+        )
     assert contents("data") == contents("whole")
     assert contents("data")[0][0] == 45_000
     assert runs("games_played") == [(7,), (25_000,), (9_982,), (10_011,)]

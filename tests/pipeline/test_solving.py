@@ -84,7 +84,7 @@ def test_solve_in_words():
     assert line.split() == moves
     assert "a larger --budget" in thieves("solve", 1, "--budget=1").out
     assert thieves("solve", 1, "--budget=1", "--format=csv").out.startswith(
-        "verdict,moves,positions\nunknown,,"
+        "verdict,moves,positions,conflicts\nunknown,,"
     )
 
 

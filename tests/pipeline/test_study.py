@@ -93,8 +93,8 @@ def test_the_starter_study_has_a_million_games():
     [
         STUDY.encode("utf-8-sig"),
         STUDY.encode("utf-16"),
-        STUDY.encode("utf-16-be"),
-        STUDY.replace("name\n", "café\n").encode("cp1252"),
+        f"\ufeff{STUDY}".encode("utf-16-be"),
+        STUDY.replace("name\n", "café\n").encode(),
         STUDY.replace("\n", "\r\n"),
         STUDY.replace("\n", "\r"),
         STUDY.upper(),
@@ -150,7 +150,7 @@ def test_counts_that_are_refused(value):
         ("until = -1", "until"),
         ("# nothing", "The study is empty"),
         ("#" * 1_000_001, "over the limit of 1 MB"),
-        ("PK\3\4\0\0", "not a text file"),
+        ("PK\3\4\0\0", "not text"),
     ],
     ids=lambda text: repr(text[:30]),
 )

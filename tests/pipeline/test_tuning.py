@@ -1,13 +1,14 @@
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from pipeline.tasks import tuning
 from sim import Strategy
-from tests.commands import thieves
+from tests.commands import InProcess, thieves
 
+RULES = "robie+ranks=8+columns=6"
 POOR = 'strategy = "planner"\neffort = 2\n[weights]\nwaste = [60, 60]\n'
-TUNE = "tune", "--rules=robie", "--strategy=poor.toml", "--weight=waste", "--step=3"
+TUNE = "tune", f"--rules={RULES}", "--strategy=poor.toml", "--weight=waste", "--step=3"
 
 
 def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
@@ -18,7 +19,7 @@ def test_tuning_mends_a_poor_weight_and_reports_what_a_run_then_finds():
     tuned = Strategy.parse("tuned.toml")
     assert tuned.overrides == (("effort", 2),)
 
-    Path("study.toml").write_text('rules = "robie"\nstrategies = ["tuned.toml", "poor.toml"]')
+    Path("study.toml").write_text(f'rules = "{RULES}"\nstrategies = ["tuned.toml", "poor.toml"]')
     rates = thieves("run", "study.toml", "--deals=200", "--format=json").json
     assert [rate["win_rate"] for rate in rates] == [row["tuned_rate"], row["start_rate"]]
 
@@ -32,13 +33,20 @@ def test_a_mix_of_rule_sets_is_compared_with_the_strategy_as_it_plays_each():
 
 def test_tuning_shares_no_seed_with_its_report_and_repeats_on_any_workers(monkeypatch):
     Path("poor.toml").write_text(POOR)
-    job, played = tuning._job, []
-    monkeypatch.setattr(tuning, "_job", lambda *given: played.append(given[-1]) or job(*given))
+    results, played = InProcess.results, []
+
+    def watched(pool, jobs, deadline):
+        jobs = list(jobs)
+        played.extend(filter(None, (job.argument(range) for job in jobs)))
+        return results(pool, jobs, deadline)
+
+    monkeypatch.setattr(InProcess, "results", watched)
     thieves(*TUNE, "--games=960", "--deals=10", "--first-seed=5")
     assert set(played) == {range(2**62, 2**62 + 20), range(2**62 + 20, 2**62 + 40), range(5, 15)}
 
     tuned = Strategy.parse("tuned.toml")
-    assert tuned._content != Strategy.parse("poor.toml")._content
+    weights = (tomllib.loads(Path(f).read_text())["weights"] for f in ("tuned.toml", "poor.toml"))
+    assert next(weights) != next(weights)
     thieves(*TUNE, "--games=960", "--deals=1", "--overwrite", "--workers=2")
     assert Strategy.parse("tuned.toml") == tuned
 

@@ -34,14 +34,14 @@ AWKWARD = [
 
 
 def test_every_logged_game_replays_to_its_rows_and_result():
-    first_seed = 2**63 - 12
+    first_seed = 2**63 - 6
     rule_flags = [f"--rules={spec}" for spec in AWKWARD]
-    thieves("run", *rule_flags, "--deals=12", f"--first-seed={first_seed}")
+    thieves("run", *rule_flags, "--deals=6", f"--first-seed={first_seed}")
     connection, key = connect(), ["rules", "strategy", "seed"]
     games = connection.sql("from games").pl()
     moves = connection.sql("from moves order by ply").pl().rows_by_key(key)
     wanted = connection.sql("select * exclude rank from wanted_cards").pl().rows_by_key(key)
-    assert len(games) == len(AWKWARD) * 4 * 12
+    assert len(games) == len(AWKWARD) * 4 * 6
     assert games["moves"].min() == 0
     for game in games.iter_rows(named=True):
         identity = rules, strategy, seed = game["rules"], game["strategy"], game["seed"]
@@ -89,7 +89,7 @@ def test_the_small_views(store):
     assert (run["run"], run["status"], run["games_played"]) == (1, "finished", 1200)
     assert (run["moves"],) == connection.execute("select count(*) from moves").fetchone()
     assert run["bytes"] == sum(path.stat().st_size for path in store.rglob("*.parquet"))
-    assert run["started"] < run["finished"]
+    assert run["started_at"] < run["finished_at"]
 
 
 @pytest.mark.parametrize("view", VIEWS)

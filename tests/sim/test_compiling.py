@@ -1,4 +1,4 @@
-"""The cache of compiled code, and the engine with bounds checks on."""
+"""The cache of compiled code, and the checks on array bounds."""
 
 import os
 import shutil
@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+
+import pytest
 
 import sim
 from pipeline.workers.jobs import map_jobs
@@ -73,34 +75,21 @@ def test_several_workers_that_compile_show_one_line(capfd):
 
 def test_an_unwritable_cache_is_no_obstacle(tmp_path):
     (tmp_path / "file").touch()
-    code = "from sim import Position; print(Position.__name__)"
+    code = "from sim.compile.cache import cache_folder; print(cache_folder().is_dir())"
     result = python("-c", code, THIEVES_CACHE=str(tmp_path / "file" / "cache"))
-    assert result.stdout == "Position\n"
+    assert result.stdout == "True\n"
     assert "Set THIEVES_CACHE" in result.stderr
 
 
-def test_the_properties_hold_with_bounds_checks_on():
-    files = [
-        "tests/sim/test_engine.py",
-        "tests/sim/test_strategies.py",
-        "tests/sim/test_searching_players.py",
-        "tests/sim/test_log.py",
-        "tests/sim/test_proofs.py",
-        "tests/sim/test_lines.py",
-        "tests/sim/test_order_game.py::test_lemmas_prove_losses_that_the_first_clauses_cannot",
-    ]
-    slow = ["late", "plain_one", "cycling and klondike", "wins_more", "seldom", "change"]
-    slow += ["fingerprint", "goes_round", "must_follow", "holds_a_space"]
-    files += ["-k", f"not ({' or '.join(slow)})"]  # the other tests run the same code
-    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # which compiles sooner
-    result = python("-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *files, **checked)
-    assert result.returncode == 0, result.stdout[-3000:]
-
-
-def test_bounds_checks_reach_into_records():
-    """Else the test above could not fail."""
-    overrun = (
-        "from sim import Position; p = Position.deal('robie', 1); p._board.columns = 100;"
-        "p.legal_moves()"
+def test_play_is_the_same_without_bounds_checks():
+    code = "from sim import *; print(play(Position.deal('robie', 1), 'greedy').moves)"
+    assert python("-c", code, NUMBA_BOUNDSCHECK="0").stdout.strip() == str(
+        sim.play(sim.Position.deal("robie", 1), "greedy").moves
     )
-    assert "IndexError" in python("-c", overrun, NUMBA_BOUNDSCHECK="1").stderr
+
+
+def test_the_tests_check_bounds_even_inside_records():
+    position = sim.Position.deal("robie", 1)
+    position._board.columns = 100
+    with pytest.raises(IndexError):
+        position.legal_moves()

@@ -1,4 +1,4 @@
-// Cards and positions. This folder's scripts are joined in the order that component.py lists.
+// Cards and positions. This folder's scripts are joined in the order that card_table.py lists.
 
 const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
 

@@ -289,14 +289,14 @@ def _repair(writer: Writer, pool: Pool, forget: bool) -> list[str]:
     postmortems = len(writer.store.of_kind("postmortems"))
     # The store is checked again, since its manifest may be new. One repair may uncover another.
     found = [*check_shards(place, writer.store.entries), *spare_files(place)]
-    while faults := {*found, *faults_with_proofs(writer.store)} - tried:
+    while faults := {*found, *(lasting := faults_with_proofs(writer.store))} - tried:
         lost = repair_store(writer, faults, pool)
         tried |= faults
         if forget:
             take_out(writer, lost)
         else:
             notes += (how_to_restore(writer, shard) for shard in lost)
-    if lasting := faults_with_proofs(writer.store):
+    if lasting:
         names = dict(lasting)
         if forget:
             take_out(writer, [s for s in writer.store.entries if s.name in names])

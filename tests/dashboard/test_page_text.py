@@ -1,0 +1,56 @@
+"""What the pages say, where that needs no browser."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import dashboard
+from tests.commands import thieves
+from tests.dashboard.visits import TIPS
+
+FOLDER = Path(dashboard.__file__).parent
+PAGES = [path.stem for path in sorted(FOLDER.glob("app_pages/[a-z]*.py"))]
+
+
+@pytest.fixture
+def open_page(monkeypatch):
+    def opened(data, name, **query):
+        monkeypatch.setenv("THIEVES_DATA", str(data))
+        app = AppTest.from_file(FOLDER / "app.py", default_timeout=60).run()
+        app.query_params.update({key: str(value) for key, value in query.items()})
+        assert not app.switch_page(f"app_pages/{name}.py").run().exception
+        return app
+
+    return opened
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_of_an_empty_store_says_what_to_run_and_then_shows_a_few_games(open_page, name):
+    data = Path("my store").resolve()
+    command = "import FILE --rules RULES --name NAME" if name == "imported" else "run"
+    assert f"thieves {command} --data '{data}'" in open_page(data, name).code.values
+    thieves("run", "--strategy=tap", "--deals=7", data=data)
+    assert f"thieves run --data '{data}'" not in open_page(data, name).code.values
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"strategy": "expert+samples=9999", "seed": 7}, "+samples=9999 --first-seed 7"),
+        ({"imported": "x", "id": "y"}, "No game with the id 'y' is imported as 'x'"),
+        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot be played in the dashboard"),
+        ({"seed": "-1"}, "A seed must be a whole number"),
+        ({"seed": 1, "ply": 9999}, "The ply must be"),
+        ({"rules": "roby"}, "Did you mean 'robie'?"),
+        ({"seed": 1, "play": "deal,KS:w-f"}, "is illegal"),
+        ({"strategy": "trap.py:choose"}, "No strategy trap.py:choose has played here"),
+        ({"versus": "./trap.py"}, "No strategy trap.py has played here"),
+    ],
+)
+def test_a_bad_link_gets_a_message_and_never_loads_a_strategy_file(
+    store, open_page, query, message
+):
+    Path("trap.py").write_text("open('sprung', 'w')\ndef choose(view, moves): pass")
+    assert message in open_page(store, "replay", **TIPS | query).code[0].value
+    assert not Path("sprung").exists()
