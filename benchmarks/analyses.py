@@ -19,6 +19,7 @@ from sim.families import OPTIONS
 _STUDY = """
 rules = "forty-thieves"
 strategies = "tips"
+keep_moves = "10%"
 
 [[part]]
 deals = {half}
@@ -31,8 +32,8 @@ deals = {rest}
 vary = {options}
 grid = ["columns", "redeals"]
 """
-#: Not `build`, under which `tips` would take ten minutes.
-_VARIED = [name for name in OPTIONS if name != "build"]
+#: Under other ways to build, `tips` would take ten minutes. Robie has no card to lay face down.
+_VARIED = [name for name in OPTIONS if name not in ("build", "face_down")]
 _PAIRINGS = 132  # about, of the second part
 
 

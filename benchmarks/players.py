@@ -12,11 +12,11 @@ _GAMES = ("forty-thieves", "robie", "klondike+draw=3")
 _DEALS = {
     "greedy": 200_000,
     "tips": 50_000,
-    "average": 2000,
-    "planner": 1000,
-    "planner+peek=1": 300,
-    "planner+peek=all": 50,
-    "expert": 50,
+    "average": 1000,
+    "planner": 300,
+    "planner+peek=1": 100,
+    "planner+peek=all": 20,
+    "expert": 10,
 }
 #: Here the columns are not built in suit, so there are far more moves to try.
 _ACROSS_SUITS = "forty-thieves+build=alternate"
@@ -24,9 +24,9 @@ _ACROSS_SUITS = "forty-thieves+build=alternate"
 
 def player_figures(quick: bool) -> Iterator[Figure]:
     wanted = [(rules, name, deals) for name, deals in _DEALS.items() for rules in _GAMES]
-    wanted += [(_ACROSS_SUITS, "tips", 1000), (_ACROSS_SUITS, "planner", 200)]
+    wanted += [(_ACROSS_SUITS, "tips", 500), (_ACROSS_SUITS, "planner", 100)]
     for rules, name, most_deals in wanted:
-        deals, strategy = most_deals // (50 if quick else 1), Strategy.parse(name)
+        deals, strategy = most_deals // (10 if quick else 1), Strategy.parse(name)
         compile_strategy(Rules(), strategy)
         started = time.thread_time()
         for _ in play_batches(Rules.parse(rules), strategy, range(deals)):

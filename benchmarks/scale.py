@@ -29,9 +29,9 @@ _LOOPBACK = "--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1
 def scale_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
     with _cluster(scratch) as address:
         for name, strategy, deals, keeps in [
-            ("greedy, all moves kept", "greedy", 2_000_000, "100%"),
-            ("greedy, 1% kept", "greedy", 4_000_000, "1%"),
-            ("planner", "planner", 10_000, "100%"),
+            ("greedy, all moves kept", "greedy", 1_000_000, "100%"),
+            ("greedy, 1% kept", "greedy", 2_000_000, "1%"),
+            ("planner", "planner", 4000, "100%"),
         ][: 1 if quick else None]:
             flags = [f"--strategy={strategy}", f"--keep-moves={keeps}"]
             yield _beside_local(

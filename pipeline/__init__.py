@@ -8,16 +8,18 @@ from typing import Any
 
 import lazy_loader
 
-from pipeline.presentation.registry import ANALYSES as _ANALYSES
-
 _load, _, _NAMES = lazy_loader.attach_stub(__name__, __file__)
-
-__all__ = sorted([*_NAMES, *_ANALYSES])
 
 
 def __getattr__(name: str) -> Any:
-    return _ANALYSES[name].function if name in _ANALYSES else _load(name)
+    if name in _NAMES:
+        return _load(name)
+    from pipeline.presentation.registry import ANALYSES
+
+    if name == "__all__":
+        return sorted([*_NAMES, *ANALYSES])
+    return ANALYSES[name].function if name in ANALYSES else _load(name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return __getattr__("__all__")

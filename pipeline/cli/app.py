@@ -1,5 +1,7 @@
 """The `thieves` command. Commands import what they need when called, to keep `--help` quick."""
 
+import atexit
+import gc
 import os
 import re
 import signal
@@ -89,6 +91,8 @@ def _global_options(
 def main() -> None:
     """Exit 0 when done, 1 on failure, and 2 on wrong use or bad input."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every process
+    gc.set_threshold(100_000)  # else importing the libraries sets off hundreds of collections
+    atexit.register(gc.freeze)  # nor is there any use in collecting them at the end
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
