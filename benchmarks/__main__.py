@@ -84,7 +84,7 @@ def main(
     ] = None,
     only: Annotated[list[Part] | None, typer.Option(help="Measure just these parts.")] = None,
 ) -> None:
-    """Measure speed, memory and size. The usual parts need 8 GB of temporary disk."""
+    """Measure speed, memory and size. The usual parts need 4 GB of temporary disk."""
     print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
     with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
         games, scratch = 100_000 if quick else 10_000_000, Path(folder)

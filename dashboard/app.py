@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.widgets.data import begin_page, follow_the_store, page_snapshot, show_store_status
+from dashboard.widgets.refining import show_run_control
 
 PAGES = {
     "overview": ("Overview", ""),
@@ -32,4 +33,6 @@ begin_page()
 with st.container(key="follow"):
     follow_the_store(page.url_path not in _REFRESHED_ON_REQUEST or not page_snapshot().shards)
 show_store_status()
+if page.url_path not in _REFRESHED_ON_REQUEST:
+    show_run_control()
 page.run()

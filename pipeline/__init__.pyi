@@ -22,6 +22,7 @@ from .tasks.running.postmortem import (
     postmortem as postmortem,
     postmortem_imported as postmortem_imported,
 )
+from .tasks.running.refining import refine as refine
 from .tasks.running.run import RunResult as RunResult, run as run
 from .tasks.tuning import TuneResult as TuneResult, tune as tune
 from .tasks.upkeep.copying import SyncResult as SyncResult, sync as sync

@@ -48,7 +48,7 @@ def pytest_configure(config):
             "planner",
             "planner+peek=1",
             "expert",
-            "solver+deep=true",
+            "solver",
         ]
         with open_pool(None) as pool:
             load_players(pool, [(Rules(), player) for player in players])

@@ -18,10 +18,10 @@ from dashboard.widgets.game_lists import (
     wins_and_losses,
 )
 from dashboard.widgets.menus import pairings_or_stop
-from dashboard.widgets.text import about_strategies, plain
+from dashboard.widgets.text import STILL_COUNTING, about_strategies, plain
 from pipeline.analyses.advice import SOME_FORTY_CARDS, claims
 from pipeline.analyses.games import rival_filters
-from pipeline.presentation.cells import Row, claim_finding
+from pipeline.presentation.cells import Row, claim_finding, claim_summary
 from pipeline.presentation.names import game_name
 from pipeline.wording import counted
 from sim.strategies.registry import BUILT_INS
@@ -30,7 +30,9 @@ _TIPS = list(BUILT_INS["tips"].parameters)
 _BADGES = {
     "supported": ":green-badge[:material/check: supported]",
     "contradicted": ":orange-badge[:material/close: contradicted]",
-    "not settled": ":gray-badge[:material/question_mark: not settled]",
+    "no effect": ":blue-badge[no effect]",
+    "too small to matter": ":blue-badge[too small to matter]",
+    "not settled": STILL_COUNTING,
 }
 
 
@@ -59,7 +61,7 @@ def both_sides(row: Row) -> Selection:
             Listing(
                 f"Lost {fewest} or more cards early",
                 pairing,
-                {"lost_at_least": fewest},
+                {"lost_at_least": fewest, "outcome": "thrown-away"},
                 AT_THE_POSTMORTEM,
             ),
             Listing("Lost later than that", pairing, {"lost_less_than": fewest}, AT_THE_POSTMORTEM),
@@ -74,7 +76,7 @@ def both_sides(row: Row) -> Selection:
 def draw_test(row: Row) -> None:
     key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
     effect = f"{claim_finding(row)}, from {counted(row['count'], 'deal')}."
-    subject = f"{row['strategy']} in {game_name(row['rules'])}"
+    subject = f"For {row['player']} ({row['strategy']}) in {game_name(row['rules'])}"
     selected = query_param("pick") == key and row["count"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
@@ -85,11 +87,6 @@ def draw_test(row: Row) -> None:
         if row["count"]:
             kind: Any = "primary" if selected else "secondary"
             st.button("Games", key=key, on_click=select_row, args=(key,), type=kind)
-    if row["command"]:
-        st.caption("This is likely to settle it:")
-        st.code(row["command"], language="shell", wrap_lines=True)
-    if row["obstacle"]:
-        st.caption(plain(row["obstacle"]))
     if selected:
         show_games(both_sides(row))
 
@@ -98,9 +95,11 @@ def draw_cards(table: pl.DataFrame) -> None:
     columns, heights = st.columns(2), [0, 0]
     for tests in table.partition_by("topic"):
         shorter = heights.index(min(heights))
-        heights[shorter] += 2 + len(tests) + 2 * tests["command"].count()
+        heights[shorter] += 2 + len(tests)
         with columns[shorter].container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(tests['claim'][0])}**")
+            if tests["rules"].n_unique() == 1 < len(tests):
+                st.markdown(plain(claim_summary(tests.to_dicts())))
             st.caption(plain(tests["test"][0]))
             for row in tests.iter_rows(named=True):
                 draw_test(row)

@@ -24,7 +24,8 @@ from dashboard.widgets.game_lists import (
     written_link,
 )
 from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
-from dashboard.widgets.text import ASKING_THE_SOLVER, plain, what_to_run
+from dashboard.widgets.refining import say_what_is_lacking
+from dashboard.widgets.text import ASKING_THE_SOLVER, plain
 from pipeline.analyses.losses import (
     blocking_ranks,
     causes,
@@ -46,7 +47,6 @@ from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES, PLACE_NAM
 from pipeline.presentation.charts.options import WAY_OUT_TITLES
 from pipeline.presentation.names import game_name
 from pipeline.presentation.registry import ANALYSES, HINDSIGHT
-from pipeline.presentation.suggestions import suggested_command
 from pipeline.wording import counted
 
 
@@ -78,7 +78,7 @@ def draw_causes(pairing: Pairing) -> None:
     with right:
         if load(cause_shifts, *pairing).is_empty():
             lack = f"{pairing.strategy} has played no variant of this game to compare it with."
-            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+            say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
         else:
             cause_mix_figure(pairing)
 
@@ -111,7 +111,7 @@ def draw_ways_out(pairing: Pairing) -> None:
             analysis_figure("ways-out", "true_dead_ends", every, games)
         else:
             lack = f"{pairing.strategy} has lost no game under a variant of this game."
-            what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+            say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
             return
     whole_rows = RowGames(["rules"], lambda row: by_way_out({**row, "way_out": None}))
     columns = dict.fromkeys(("game", "strategy", "seeds with a win"))
@@ -142,7 +142,7 @@ def draw_trajectories(pairing: Pairing) -> None:
     paths = load(trajectories, *pairing)
     if paths.is_empty():
         lack = "This needs the moves table, which has no rows for these games."
-        what_to_run(lack, load(suggested_command, Needs.MOVE_ROWS, *pairing))
+        say_what_is_lacking(lack, Needs.MOVE_ROWS, *pairing)
         return
     st.caption(
         "Each line is the average just after each draw, in the first pass through the stock. "
@@ -158,7 +158,7 @@ def draw_postmortems(pairing: Pairing) -> None:
     outcomes = load(postmortem_outcomes, *pairing)
     if outcomes.is_empty():
         lack = "The solver has not examined any of these losses."
-        what_to_run(lack, load(suggested_command, Needs.POSTMORTEMS, *pairing))
+        say_what_is_lacking(lack, Needs.POSTMORTEMS, *pairing)
         return
     st.caption(
         f"The solver examined {counted(int(outcomes['games'].sum()), 'loss')}, looking for the "
@@ -194,7 +194,7 @@ pairing = choose_pairing(pairings_or_stop())
 summary = load(dead_ends, *pairing).to_dicts()
 if not summary:
     lack = f"{pairing.strategy} has lost no game of {game_name(pairing.rules)}."
-    what_to_run(lack, load(suggested_command, Needs.GAMES, *pairing))
+    say_what_is_lacking(lack, Needs.GAMES, *pairing)
     st.stop()
 [row] = summary
 st.markdown(

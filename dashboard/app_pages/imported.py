@@ -13,7 +13,7 @@ from dashboard.widgets.game_lists import AT_THE_END, AT_THE_POSTMORTEM, Listing,
 from dashboard.widgets.menus import choose, choose_part
 from dashboard.widgets.text import plain, what_to_run
 from pipeline.analyses.games import example_file
-from pipeline.analyses.people import (
+from pipeline.analyses.imported import (
     imported_causes,
     imported_fatal_moves,
     imported_levels,

@@ -7,7 +7,7 @@ from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, figure
 from dashboard.widgets.game_lists import Listing, Selection, wins_and_losses
 from dashboard.widgets.menus import pairings_or_stop, rule_sets_of
-from dashboard.widgets.text import about_strategies, plain, show_caveat
+from dashboard.widgets.text import STILL_COUNTING, about_strategies, plain
 from pipeline.analyses.queries import MAIN_GAMES, Pairing, solvers
 from pipeline.analyses.rates import win_rates, winnability
 from pipeline.presentation.cells import Row
@@ -33,9 +33,8 @@ def draw_headline(headline: Headline) -> None:
         address["strategy"] = headline.strategy
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.markdown(f"#### {plain(headline.figure)}")
-        st.markdown(plain(headline.sentence))
+        st.markdown(f"{plain(headline.sentence)} {STILL_COUNTING * headline.is_rough}")
         st.page_link(f"app_pages/{page}.py", label=f":small[{title} →]", query_params=address)
-        show_caveat(headline)
 
 
 def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:

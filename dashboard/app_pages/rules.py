@@ -31,7 +31,8 @@ from dashboard.widgets.menus import (
     chosen_name,
     pairings_or_stop,
 )
-from dashboard.widgets.text import plain, what_to_run
+from dashboard.widgets.refining import say_what_is_lacking
+from dashboard.widgets.text import plain
 from pipeline.analyses.options import (
     changes,
     find_rules,
@@ -47,7 +48,6 @@ from pipeline.presentation.cells import Column, Row, rate_of
 from pipeline.presentation.charts.options import has_level, lacks_levels, variant_label
 from pipeline.presentation.names import describe_option
 from pipeline.presentation.registry import ANALYSES
-from pipeline.presentation.suggestions import suggested_command
 from sim.families import OPTIONS
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
 
@@ -95,7 +95,7 @@ def draw_effects(pairing: Pairing, order: str) -> None:
     effects = load(option_effects, *pairing)
     if effects.is_empty():
         lack = f"{pairing.strategy} has played no variant of this game on the same deals."
-        what_to_run(lack, load(suggested_command, Needs.VARIANTS, *pairing))
+        say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
         return
     if order == "effect":
         effects = effects.sort("change", descending=True, maintain_order=True)
@@ -138,12 +138,9 @@ def draw_levels(base: str, order: str) -> None:
     analysis_figure("levels", "option_levels", levels, games)
     if lacks_levels(rows):
         lack = "Not every level has played every variant of this game."
-        what_to_run(lack, load(suggested_command, Needs.LEVELS, base))
+        say_what_is_lacking(lack, Needs.LEVELS, base)
     if levels.is_empty():
         return
-    if levels["perfect_deals"].null_count() or levels["perfect_unknown"].sum():
-        lack = "The solver has not decided every option's deals."
-        what_to_run(lack, load(suggested_command, Needs.VARIANT_VERDICTS, base))
     analysis_table("option_levels", levels, games, {"game": None}, "The same figures as a table")
 
 
@@ -151,7 +148,7 @@ def draw_grid(pairing: Pairing) -> None:
     pairs = {",".join(pair): " and ".join(pair) for pair in load(option_pairs, *pairing)}
     if not pairs:
         lack = f"{pairing.strategy} has played no rule set that changes two options of this game."
-        what_to_run(lack, load(suggested_command, Needs.GRID, *pairing))
+        say_what_is_lacking(lack, Needs.GRID, *pairing)
         return
     down, across = choose_titled("Options", "grid", pairs).split(",")
     st.caption(
@@ -160,7 +157,7 @@ def draw_grid(pairing: Pairing) -> None:
     grid = load(option_grid, *pairing, down, across)
     if grid.is_empty():
         lack = "These rule sets share no deals with the base game."
-        what_to_run(lack, load(suggested_command, Needs.GAMES, *pairing))
+        say_what_is_lacking(lack, Needs.GAMES, *pairing)
         return
     analysis_figure("grid", "option_grid", grid, RowGames(["rules"], changed_results))
 
@@ -188,7 +185,7 @@ def draw_finder(pairing: Pairing) -> None:
         found = found.filter(pl.col("rules").is_in(near)).with_columns(base=pl.lit(base))
     if found.is_empty():
         lack = f"None of these rule sets gives {player} a win rate from {low}% to {high}%."
-        what_to_run(lack, load(suggested_command, Needs.VARIANTS, base, player))
+        say_what_is_lacking(lack, Needs.VARIANTS, base, player)
         return
     columns = {
         "rules": Column(row_game_name),

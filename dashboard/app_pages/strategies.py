@@ -6,7 +6,7 @@ from dashboard.widgets.data import load, stored_strategy_name
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import Selection, only_one_won, pairing_of, wins_and_losses
 from dashboard.widgets.menus import choose_rules, choose_strategy, pairings_or_stop, strategies_of
-from dashboard.widgets.text import plain, show_caveat, what_to_run
+from dashboard.widgets.text import STILL_COUNTING, plain, what_to_run
 from pipeline import compare
 from pipeline.analyses.paired import exclusive_wins
 from pipeline.analyses.queries import Pairing, store_command
@@ -60,8 +60,8 @@ with left:
 right.caption(plain(describe_rules(rules)))
 board, games = load(leaderboard, rules), RowGames(["strategy"], wins_and_losses)
 for headline in load(winnable_headlines, rules):
-    st.markdown(f"**{plain(headline.figure)}** {plain(headline.sentence)}")
-    show_caveat(headline)
+    badge = STILL_COUNTING * headline.is_rough
+    st.markdown(f"**{plain(headline.figure)}** {plain(headline.sentence)} {badge}")
 analysis_figure("rates", "leaderboard", board, games)
 columns = {"rules": None, "how it plays": Column(lambda row: describe_strategy(row["strategy"]))}
 analysis_table("leaderboard", board, games, columns)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dashboard.replay.searching import AT_ONCE, ask, deep_answer
 from dashboard.widgets.address import query_param, rules_as_written, rules_label, strategy_label
 from dashboard.widgets.data import load, load_uncached, page_snapshot
 from dashboard.widgets.menus import rule_sets_of, strategies_of
@@ -15,7 +16,7 @@ from pipeline.presentation.names import strategy_name
 from pipeline.store.games import game_of_row, stored_game
 from pipeline.store.labels import import_label
 from pipeline.wording import counted
-from sim import Game, InputError, Position, Rules, Strategy, play, solve
+from sim import Game, InputError, Position, Rules, Solution, Strategy, play, solve
 from sim.families import CAUSES
 from sim.parsing.values import match_name, quoted, read_seed
 from sim.solving.limits import Known
@@ -24,8 +25,7 @@ from sim.strategies.registry import BUILT_INS
 _NOT_STORED = "played just now, and not stored"
 _UNSOLVED = {
     "unwinnable": "The solver proves that this deal cannot be won.",
-    "unknown": "The quick search found neither a win nor a proof that there is none. To try the "
-    'deep solver, choose "Play from here" and then "Still winnable?".',
+    "unknown": "The solver has found neither a win nor a proof that there is none.",
 }
 
 
@@ -143,6 +143,8 @@ def imported_game() -> OtherGame:
 def unlogged_game(choice: Choice) -> OtherGame:
     """A built-in strategy's game of a seed."""
     label = choice.pairing.strategy
+    if label == "solver":
+        return _solved(Position.deal(choice.pairing.rules, choice.seed), choice.address(), [])
     game = _played(
         Position.deal(choice.pairing.rules, choice.seed), label, *choice.pairing, choice.seed
     )
@@ -156,8 +158,8 @@ def unlogged_game(choice: Choice) -> OtherGame:
 def can_play_here(label: str) -> bool:
     """Only built-in strategies, and none that is told to search harder than it usually does."""
     name = label.partition("+")[0]
-    if name not in BUILT_INS:
-        return False
+    if name not in BUILT_INS or label == "solver":  # which searches in the background
+        return label == "solver"
     strategy = Strategy.parse(label)
     harder = (
         value > BUILT_INS[name].parameters[key].default
@@ -194,12 +196,17 @@ def game_of_own_deal() -> OtherGame:
             f"{strategy_name(label, Strategy.parse(label).peeks)}, {_NOT_STORED}:",
             " ".join(notes),
         )
-    verdict, moves = _solved(start, rules.label, key, written)
-    news = " ".join([*notes, _UNSOLVED.get(verdict, "")]).strip()
-    game, won = (
-        Game(start, moves, "won" if moves or start.won else "stalled"),
-        verdict == "winnable",
-    )
+    return _solved(start, address, notes)
+
+
+def _solved(start: Position, address: Mapping[str, str], notes: list[str]) -> OtherGame:
+    found = deep_answer(start) or _solved_at_once(start, start.rules.label, start.to_text())
+    if not query_param("play"):
+        is_open = found.verdict == "unknown"
+        ask(start, (lambda progress: solve(start, progress=progress)) if is_open else None)
+    news = " ".join([*notes, _UNSOLVED.get(found.verdict, "")]).strip()
+    won = found.verdict == "winnable"
+    game = Game(start, found.moves, "won" if won else "stalled")
     return OtherGame(game, address, "The solver, which sees every card:", news, won)
 
 
@@ -215,6 +222,5 @@ def _played(_start: Position, label: str, *identity: object) -> Game:
     max_entries=50,
     show_spinner="Solving. The first time takes longer, because it has to compile...",
 )
-def _solved(_start: Position, *identity: object) -> tuple[str, list[Any]]:
-    found = solve(_start)
-    return found.verdict, found.moves
+def _solved_at_once(_start: Position, *identity: object) -> Solution:
+    return solve(_start, AT_ONCE)

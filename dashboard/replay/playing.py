@@ -12,7 +12,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
-from dashboard.replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
+from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
 from dashboard.widgets.text import ASKING_THE_SOLVER, plain
 from pipeline.analyses.paired import parting_ply
@@ -24,9 +24,9 @@ _ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the re
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
     "unwinnable": "No: this position is proved unwinnable. Undo, and ask again.",
-    "unknown": "Unknown: even the deep solver found neither a win nor a proof that there is none.",
+    "unknown": "Unknown: the solver found neither a win nor a proof that there is none.",
 }
-_NOT_YET_KNOWN = "The quick search could not tell. The deep solver usually can, within a minute."
+_NOT_YET_KNOWN = "Not known yet. The solver is still searching, which usually takes seconds."
 _HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
 _TAKE_BACK = re.compile(r":f([1-9])-")
 
@@ -55,21 +55,23 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     summary = "You are looking back. A different move from here replaces the later ones."
     content = frames.content() | {"title": "You:", "summary": summary, "ending": ending, "own": own}
     back = {} if game.moves else {"watch": "Watch it solved"}
-    actions = _ACTIONS | back | answer.pop("actions", {})
     on_action = partial(_act, address, written, frames.positions, own)
-    show_table([content], address, ply, actions, on_action, legal=legal, **answer)
+    show_table([content], address, ply, _ACTIONS | back, on_action, legal=legal, **answer)
     st.caption(plain(describe_rules(game.start.rules.label)))
 
 
 def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
-    """The `news` for the table, the ply that it is about, and any hint or further button."""
+    """The `news` for the table, the ply that it is about, and any hint."""
     position, asked = frames.positions[ply], action.get("do")
-    if asked == "deep":
-        st.session_state["searched"] = position
-        start_search(position, lambda progress: solve(position, deep=True, progress=progress))
+    verdict = None
+    if asked == "solve" and not deep_answer(position):
+        with st.spinner(ASKING_THE_SOLVER):
+            verdict = solve(position, AT_ONCE).verdict
+        st.session_state["searched"] = position if verdict == "unknown" else None
+        allow_again()
     searched = st.session_state.get("searched")
-    searched = searched if searched in frames.positions else position
-    searching = show_search(searched)
+    searched = searched if searched in frames.positions else None
+    searching = ask(searched, searched and (lambda progress: solve(searched, progress=progress)))
 
     if asked == "refused":
         return {"news": move_text(action["reason"]), "newsPly": ply}
@@ -81,16 +83,14 @@ def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
             "newsPly": ply,
             "hint": move,
         }
-    if asked == "solve" and not (searching and searched == position) and not deep_answer(position):
-        with st.spinner(ASKING_THE_SOLVER):
-            verdict = solve(position).verdict
-        if verdict == "unknown":
-            return {"news": _NOT_YET_KNOWN, "newsPly": ply, "actions": SEARCH_DEEPER}
-        return {"news": _VERDICTS[verdict], "newsPly": ply}
-    for known in (position, searched):
+    if verdict not in (None, "unknown"):
+        return {"news": _VERDICTS[str(verdict)], "newsPly": ply}
+    for known in filter(None, (position, searched)):
+        at = ply if known == position else frames.positions.index(known)
         if found := deep_answer(known):
-            at = ply if known == position else frames.positions.index(known)
             return {"news": _VERDICTS[found.verdict], "newsPly": at}
+        if searching and known == searched:
+            return {"news": _NOT_YET_KNOWN, "newsPly": at}
     return {}
 
 

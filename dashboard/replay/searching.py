@@ -10,9 +10,8 @@ import streamlit as st
 from dashboard.widgets.text import plain
 from sim.solving.limits import Progress
 
-#: The button that starts one.
-SEARCH_DEEPER = {"deep": "Search deeper"}
-
+#: The budget of the quick search that a page waits for, before a deep one starts.
+AT_ONCE = 50_000
 _MOST_AT_ONCE = 2  # each may take up to 1 GB
 _ABANDONED_SECONDS = 30  # with no page asking about it
 _MOST_ANSWERS = 200
@@ -64,23 +63,29 @@ def deep_answer(question: Hashable) -> Any:
     return _answers.get(question)
 
 
-def start_search(question: Hashable, work: Callable[[Progress], Any]) -> None:
-    _cancel()
-    st.session_state["search"] = _Search(question, work)
+def ask(question: Hashable, work: Callable[[Progress], Any] | None) -> bool:
+    """Search in the background unless this viewer has cancelled that, and say whether it is on.
 
-
-def show_search(question: Hashable) -> bool:
-    """Show this viewer's search and say whether it is running. One about anything else ends."""
-    search = st.session_state.get("search")
-    running = search is not None and search.question == question and search.thread.is_alive()
+    Call it once on each drawing of the page. With no `work`, it ends any search of this viewer's.
+    """
+    state, search = st.session_state, st.session_state.get("search")
+    if search and (search.question != question or not work or not search.thread.is_alive()):
+        state.pop("search").cancelled = True
+        if search.error:
+            state["given up"] = search.question
+            st.error(plain(f"The search failed: {search.error}"))
+    is_wanted = question not in _answers and state.get("given up") != question
+    if work and is_wanted and "search" not in state:
+        state["search"] = _Search(question, work)
     with st.container():  # which is always there, so that the table keeps its place on the page
-        if running:
+        if "search" in state:
             _show_progress()
-        elif search is not None:
-            _cancel()
-            if search.error:
-                st.error(plain(f"The search failed: {search.error}"))
-    return running
+    return "search" in state
+
+
+def allow_again() -> None:
+    """After Cancel, a viewer who asks again gets a new search."""
+    st.session_state.pop("given up", None)
 
 
 @st.fragment(run_every=1)
@@ -90,12 +95,8 @@ def _show_progress() -> None:
         st.rerun()
     search.last_asked = time.monotonic()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(search.share, plain(f"Searching deeper: {search.words}."))
+        st.progress(search.share, plain(f"Searching: {search.words}."))
         if st.button("Cancel"):
-            _cancel()
+            st.session_state.pop("search").cancelled = True
+            st.session_state["given up"] = search.question
             st.rerun()
-
-
-def _cancel() -> None:
-    if search := st.session_state.pop("search", None):
-        search.cancelled = True

@@ -15,7 +15,7 @@ from dashboard.replay.card_table import (
     show_table,
 )
 from dashboard.replay.choice import Choice, OtherGame, has_played
-from dashboard.replay.searching import SEARCH_DEEPER, deep_answer, show_search, start_search
+from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
 from dashboard.widgets.data import load, stored_strategy_name
 from dashboard.widgets.menus import chosen_name
@@ -43,24 +43,21 @@ _KEYS = (
 )
 
 
-# The post-mortem of the game on the table.
-#
-# One that is made here is not stored, since games that people pick would bias the store's sample.
+def examined(game: Game, known: Known, stored: Row | None) -> tuple[Row, bool]:
+    """The most that is known so far, and whether a search for more has been cancelled.
 
-
-def examined(game: Game, known: Known, stored: Row | None) -> tuple[Row, dict[str, str]]:
-    """The most that is known, and the button for a deep search if that could tell more."""
+    What is found here is not stored, since games that people pick would bias the store's sample.
+    """
     question = game.start, *game.moves
     found = deep_answer(question) or _with_short_line(stored, game)
     found = found or _examine_quickly(
         game, known, game.start.rules.label, game.start.to_text(), " ".join(game.moves)
     )
-    if st.session_state.pop("search-deeper", False):
-        start_search(question, partial(_examine, game, _with_findings(known, found), True))
-    searching = show_search(question)
-    found = deep_answer(question) or found
     finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or found["deep"]
-    return found, {} if finished or searching else SEARCH_DEEPER
+    work = partial(_examine, game, _with_findings(known, found), True)
+    searching = ask(question, None if finished else work)
+    found = deep_answer(question) or found
+    return found, not (finished or searching or found["deep"])
 
 
 def _with_short_line(found: Row | None, game: Game) -> Row | None:
@@ -88,7 +85,11 @@ def _examine_quickly(_game: Game, known: Known, *identity: object) -> Row:
 
 def _examine(game: Game, known: Known, deep: bool, progress: Progress | None) -> Row:
     found = examine_line(
-        game.start, game.moves, SearchLimits(POSTMORTEM_BUDGET, deep), known, progress
+        game.start,
+        game.moves,
+        SearchLimits(POSTMORTEM_BUDGET if deep else AT_ONCE, deep),
+        known,
+        progress,
     )
     return vars(found) | {"deep": deep}
 
@@ -207,7 +208,7 @@ def _watch_postmortem(
     known: Known,
     stored: Row | None,
 ) -> None:
-    found, deeper = examined(game, known, stored)
+    found, is_cancelled = examined(game, known, stored)
     address, news = {**game_address, "postmortem": "1"}, where_it_was_lost(found)
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
     if query_param("line") == "saving" and won is not None:
@@ -218,7 +219,8 @@ def _watch_postmortem(
         _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return
     label = "Show what would have won" if found["fatal_move"] else f"Show a win from move {won}"
-    actions = _PLAY | ({} if won is None else {"saving": label}) | deeper
+    actions = _PLAY | ({} if won is None else {"saving": label})
+    actions |= _OF_A_LOSS if is_cancelled else {}
     if found["fatal_move"]:
         _show(shown | {"fatal": lost}, game.moves, address, lost, actions, news=news)
         return
@@ -232,13 +234,12 @@ def _watch_postmortem(
 def _act(line: Sequence[Move], address: Mapping[str, str], action: Action) -> None:
     ply = int(action["ply"])
     match action["do"]:
-        case "deep":
-            st.session_state["search-deeper"] = True
         case "play":
             go_to(
                 address, play=",".join(["deal", *line[:ply]]), postmortem=None, line=None, ply=ply
             )
         case "postmortem":
+            allow_again()
             go_to(address, postmortem=1)
         case "saving":
             go_to(address, line="saving")

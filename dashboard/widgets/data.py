@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from dashboard.widgets.text import explain, plain, what_to_run
 from pipeline import StoreError
 from pipeline.presentation.names import strategy_name
-from pipeline.store.damage import Fault, describe_faults
+from pipeline.store.damage import FILES_REPLACED, Fault, describe_faults
 from pipeline.store.manifest import Snapshot, store_revision
 from pipeline.store.places import Folder
 from pipeline.store.run_records import last_refusal
@@ -97,6 +97,8 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except (InputError, StoreError, OSError) as error:
+        if FILES_REPLACED in str(error):
+            st.rerun()  # a run has merged the files that this page was reading
         explain("That cannot be shown.", str(error))
         st.stop()
 
@@ -110,10 +112,7 @@ def show_store_status() -> None:
             st.warning(plain(str(warning)), icon=":material/warning:")
         for run in snapshot.last_runs(1):
             played = counted(run.games_played, "game")
-            if run.status == "running":
-                planned = f" of {run.games_planned:,}" if run.games_planned else ""
-                st.caption(f"Run {run.run} is in progress. It has stored {played}{planned} so far.")
-            elif run.status in _ENDED_BADLY:
+            if run.status in _ENDED_BADLY:
                 words = f"Run {run.run} {_ENDED_BADLY[run.status]}, having stored {played}."
                 st.warning(plain(f"{words} {run.error or ''}"), icon=":material/warning:")
 

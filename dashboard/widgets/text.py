@@ -8,10 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline.presentation.findings import Headline
 from pipeline.presentation.names import describe_strategy
-from pipeline.store.places import Folder
 
+STILL_COUNTING = ":gray-badge[:material/hourglass_top: still counting]"
 ASKING_THE_SOLVER = "Asking the solver. The first time takes longer, because it has to compile..."
 _SHARED = Path(__file__).with_name("dom.js")
 
@@ -35,13 +34,6 @@ def explain(heading: str, detail: str) -> None:
 def what_to_run(lack: str, command: str) -> None:
     st.info(plain(f"{lack} To change that, run:"), icon=":material/terminal:")
     st.code(command, language="shell", wrap_lines=True)
-
-
-def show_caveat(headline: Headline) -> None:
-    if caveat := headline.caveat:
-        with st.container(key=f"caveat-{headline.rules}-{headline.analysis}", gap="xxsmall"):
-            st.caption(plain(f"{caveat.reason} For a better figure, run:"))
-            st.code(Folder().command(*caveat.command), language=None, wrap_lines=True)
 
 
 def about_strategies(labels: Iterable[str]) -> str:

@@ -1,13 +1,12 @@
 """The usual advice and sayings, each with its test and verdict. See docs/analyses.md."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, inf
+from math import inf
 from typing import Any, NamedTuple
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from pipeline.analyses.losses import dead_ends
 from pipeline.analyses.paired import paired_counts
 from pipeline.analyses.queries import (
     EXAMPLES,
@@ -30,13 +29,18 @@ _ABOUT_HALF = (0.4, 0.6)
 _MOST = (0.5, inf)
 SOME_FORTY_CARDS = (30, 50)
 _A_GREAT_DEAL = (0.1, inf)
-_LADDER = ("greedy", "tips", LEVELS["average"].strategy, "planner", "expert")
+#: An effect on the win rate of under one deal in a thousand is too small to matter.
+NEGLIGIBLE = 0.001
+_ENOUGH_UNCHANGED = 1000  # games, to say that a tip changes none
+_LADDER = {
+    "greedy": "a player who never looks ahead",
+    "tips": "a beginner",
+    "planner+effort=1": "a casual player",
+    LEVELS["average"].strategy: "an average player",
+    "planner": "a strong player",
+    "expert": "an expert",
+}
 _PEEKS = {"1": "the next card", "3": "the next 3 cards", "10": "the next 10 cards"}
-#: An effect that is not settled is measured only roughly, and may well be half as large as it
-#: looks. That takes four times the deals, which is asked for wherever games are cheap.
-_MARGIN, _MARGIN_IF_SLOW = 4, 1.5
-_SHARDS_A_NIGHT, _MOST_POSTMORTEMS = 2500, 20_000  # each about a night's work on two cores
-_MANY_DEALS = 100_000  # from which a command keeps few move rows
 _SCHEMA: dict[str, Any] = {
     **dict.fromkeys(("topic", "claim", "rules", "strategy", "test", "verdict", "unit"), pl.String),
     "count": pl.Int64,
@@ -44,8 +48,8 @@ _SCHEMA: dict[str, Any] = {
     "more_needed": pl.Int64,
     "seeds": pl.List(pl.Int64),
     "command": pl.String,
-    "obstacle": pl.String,
     "compared": pl.List(pl.String),
+    "player": pl.String,
 }
 
 
@@ -59,14 +63,13 @@ class ClaimTest(NamedTuple):
     evidence: Evidence
     seeds: list[int]
     strategies: Sequence[str]  # whose games it needs; of two, the first should win more
-    first_deals: int  # how many to ask for when there are none
-    needs_postmortems: bool = False
+    changes_no_move: bool = False
 
 
 def all_claim_tests(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
     for rules in MAIN_GAMES:
-        yield from _tips(connection, rules, "tips", 200_000)
-        yield from _tips(connection, rules, "planner", 5000)
+        yield from _tips(connection, rules, "tips")
+        yield from _tips(connection, rules, "planner")
     yield from _robie_half(connection)
     yield _skill(connection)
     yield _lost_early(connection)
@@ -82,13 +85,10 @@ class Change(NamedTuple):
     test: str
     better: str  # the strategy that should win more
     worse: str
-    first_deals: int
     target: Interval = _POSITIVE
 
 
-def _tips(
-    connection: DuckDBPyConnection, rules: str, player: str, first_deals: int
-) -> Iterator[ClaimTest]:
+def _tips(connection: DuckDBPyConnection, rules: str, player: str) -> Iterator[ClaimTest]:
     changes = [
         Change(
             name,
@@ -96,7 +96,6 @@ def _tips(
             "We played the same deals with and without this tip, and compared the wins.",
             Strategy.parse(f"{player}+{name}=true").label,
             Strategy.parse(f"{player}+{name}=false").label,
-            first_deals,
         )
         for name, tip in BUILT_INS["tips"].parameters.items()
         if name in BUILT_INS[player].parameters
@@ -112,7 +111,6 @@ def _changes_to_planner(connection: DuckDBPyConnection, rules: str) -> Iterator[
         "where a tap would. The claim holds if it wins more when it may choose.",
         "planner",
         "planner+taps=true",
-        2000,
     )
     peeks = (
         Change(
@@ -121,7 +119,6 @@ def _changes_to_planner(connection: DuckDBPyConnection, rules: str) -> Iterator[
             f"We played the same deals with planner as it is, and with planner seeing {words}.",
             f"planner+peek={cards}",
             "planner",
-            2000,
         )
         for cards, words in _PEEKS.items()
     )
@@ -132,7 +129,6 @@ def _changes_to_planner(connection: DuckDBPyConnection, rules: str) -> Iterator[
         "The claim holds if that adds more than 10 points to its win rate.",
         "planner+peek=all",
         "planner",
-        500,
         _A_GREAT_DEAL,
     )
     return _compared(connection, Pairing(rules, "planner"), [tapping, *peeks, knowing])
@@ -164,8 +160,17 @@ def _compared(
             Difference(row["deals"], row[f"{better}_only"], row[f"{worse}_only"]),
             row[f"{better}_seeds"],
             (change.better, change.worse),
-            change.first_deals,
+            changes_no_move=_changes_no_move(connection, plain.rules, change, row),
         )
+
+
+def _changes_no_move(
+    connection: DuckDBPyConnection, rules: str, change: Change, counts: dict[str, Any]
+) -> bool:
+    if counts["deals"] < _ENOUGH_UNCHANGED or counts["first_only"] or counts["second_only"]:
+        return False
+    sides = {"rules": rules, "strategy": change.better, "other": change.worse}
+    return not run_query(connection, "changed_lines", **sides).item()
 
 
 def _robie_half(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
@@ -182,7 +187,6 @@ def _robie_half(connection: DuckDBPyConnection) -> Iterator[ClaimTest]:
             Share(row["games"], row["wins"]),
             row["won_seeds"],
             (strategy,),
-            200 if strategy.startswith("expert") else 2000,
         )
 
 
@@ -199,7 +203,6 @@ def _skill(connection: DuckDBPyConnection) -> ClaimTest:
         Share(row["deals"], row["first_only"]),
         row["first_seeds"],
         (strong.strategy, weak.strategy),
-        2000,
     )
 
 
@@ -211,8 +214,8 @@ def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
         "lost_early",
         "A lost game was usually lost some forty cards before it ended",
         pairing,
-        "We counted the cards that planner drew after a game could no longer be won. The claim "
-        "holds if the median is from 30 to 50.",
+        "In the games that planner lost by a fatal move, we counted the cards that it drew after "
+        "that move. The claim holds if the median is from 30 to 50.",
         "cards",
         SOME_FORTY_CARDS,
         Median(next(bounds), next(bounds), rules.cards - sum(rules.column_depths)),
@@ -220,93 +223,30 @@ def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
             :EXAMPLES
         ].to_list(),
         (pairing.strategy,),
-        300,
-        needs_postmortems=True,
     )
-
-
-def how_to_settle(
-    connection: DuckDBPyConnection, test: ClaimTest, more_needed: int | None
-) -> dict[str, str]:
-    """A `command`, or an `obstacle`."""
-    count, players = (
-        test.evidence.count,
-        [Strategy.parse(without_version(n)) for n in test.strategies],
-    )
-    is_slow = test.needs_postmortems or any(player._is_slow for player in players)
-    if not count:
-        return _command(connection, test, test.first_deals)
-    if more_needed is not None:
-        deals = (count + more_needed) * (_MARGIN_IF_SLOW if is_slow else _MARGIN)
-        if deals <= _SHARDS_A_NIGHT * min(player._shard_games for player in players) and not (
-            test.needs_postmortems and deals > _MOST_POSTMORTEMS
-        ):
-            return _command(connection, test, _rounded_up(deals))
-        return {
-            "obstacle": "No run of a practical length can settle this. The result is so near "
-            "the claim's threshold that it would take about "
-            f"{_rounded_up(count + more_needed):,} deals."
-        }
-    least, most = test.evidence.effect
-    if (
-        least != most
-        and run_query(connection, "unfinished_postmortems", **test.pairing._asdict()).item()
-    ):
-        return _command(connection, test, max(count, test.first_deals))
-    if count < test.first_deals:
-        return _command(connection, test, test.first_deals)
-    if least != most:
-        return {
-            "obstacle": "More deals cannot settle this. Even the deep solver leaves so many games "
-            "undecided that the claim could be either true or false."
-        }
-    return {
-        "obstacle": f"No number of deals is sure to settle this. After {count:,} deals, the "
-        "result lies exactly on the claim's threshold, so any effect is too small to matter."
-    }
-
-
-def _command(connection: DuckDBPyConnection, test: ClaimTest, deals: int) -> dict[str, str]:
-    game = "--rules", test.pairing.rules
-    flags = [word for name in test.strategies for word in ("--strategy", without_version(name))]
-    if test.needs_postmortems:
-        examine = store_command(
-            connection, "postmortem", *game, *flags, "--games", str(deals), "--deep"
-        )
-        losses = dead_ends(connection, *test.pairing)["losses"].sum()
-        play = store_command(connection, "run", *game, *flags, "--deals", str(2 * deals))
-        is_current = "@" not in test.pairing.strategy
-        return {"command": examine if is_current and losses >= deals else f"{play} && {examine}"}
-    flags += ["--deals", str(deals), *["--keep-moves", "0.1%"] * (deals >= _MANY_DEALS)]
-    return {"command": store_command(connection, "run", *game, *flags)}
-
-
-def _rounded_up(number: float) -> int:
-    """To two significant digits."""
-    unit = 10 ** max(len(str(int(number))) - 2, 0)
-    return ceil(number / unit) * unit
 
 
 def claims(connection: DuckDBPyConnection) -> pl.DataFrame:
-    """One row for each `claim` and `test`: `supported`, `contradicted` or `not settled`.
+    """One row for each `claim` and `test`, with its `verdict`.
 
-    `strategy` is the player that was tested. `compared` lists the one or two strategies whose
-    games were used. Of two, the claim says that the first wins more.
+    That is `supported`, `contradicted`, `no effect`, `too small to matter` or `not settled`.
+    `strategy` is the one that was tested, and `player` the kind of player that it stands for.
+    `compared` lists the one or two strategies whose games were used. Of two, the claim says that
+    the first wins more.
 
     The `effect`, in its `unit`, is over `count` deals or games. Where the solver left some
     undecided, it may be anything up to `effect_at_most`. The intervals from `low` to `high` are
-    widened so that all hold at once 95% of the time. A claim that is not settled has a
-    `command` that is likely to settle it, or else the `obstacle` that keeps any from doing so.
-    Where its effect shows how many more deals it takes, that is `more_needed`.
+    widened so that all hold at once 95% of the time. A claim that is not settled has the `command`
+    that plays more games, and where its effect shows how many more it takes, `more_needed`.
     """
     tests = list(all_claim_tests(connection))
-    z = critical_z(len(tests))
+    z, refine = critical_z(len(tests)), store_command(connection, "refine")
     rows = []
     for test in tests:
         row = test._asdict() | test.pairing._asdict() | _judged(test, z)
         row["compared"] = list(test.strategies)
-        if row["verdict"] == "not settled":
-            row |= how_to_settle(connection, test, row.get("more_needed"))
+        row["player"] = _LADDER[without_version(test.pairing.strategy)]
+        row["command"] = refine if row["verdict"] == "not settled" else None
         rows.append([row.get(name) for name in _SCHEMA])
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
@@ -326,9 +266,17 @@ def _judged(test: ClaimTest, z: float) -> dict[str, Any]:
     effect, interval = evidence.effect, evidence.interval(z)
     row = {"verdict": verdict(interval, test.target), "count": evidence.count}
     row |= dict(zip(("effect", "effect_at_most", "low", "high"), effect + interval, strict=True))
-    if row["verdict"] == "not settled" and verdict(effect, test.target) != "not settled":
+    is_about_any_gain = test.unit == "difference" and test.target == _POSITIVE
+    if test.changes_no_move:
+        row["verdict"] = "no effect"
+    elif is_about_any_gain and max(map(abs, interval)) < NEGLIGIBLE:
+        row["verdict"] = "too small to matter"
+    gap = min(abs(end - limit) for end in effect for limit in test.target)
+    gap = max(gap, NEGLIGIBLE - gap) if is_about_any_gain else gap
+    if row["verdict"] == "not settled" and (
+        is_about_any_gain or verdict(effect, test.target) != "not settled"
+    ):
         # The interval narrows with the root of the count, until it clears the nearest limit.
-        gap = min(abs(end - limit) for end in effect for limit in test.target)
         slack = max(effect[0] - interval[0], interval[1] - effect[1])
         variance = evidence.count * (slack / z) ** 2
         needed = more_needed(pl.lit(gap), pl.lit(variance), pl.lit(evidence.count), z)

@@ -160,7 +160,8 @@ def movements(connection: DuckDBPyConnection, first_run: int) -> pl.DataFrame:
     """One row for each pairing that has played since `first_run`, the most surprising first.
 
     `p_value` is from Fisher's exact test of its `win_rate` since then against its `earlier_rate`.
-    `moved` is true if that is below 5% divided by the number of pairings tested (Bonferroni). A
+    `moved` is true if that is below 5% divided by the number of pairings tested and by 365. So
+    by Bonferroni's rule, a year of nightly reports has at most a 5% chance of any false alarm. A
     strategy's win rate should not change on fresh deals, so a change is a reason to look for a bug.
     """
     labels = as_lists(stored_pairings(connection))
@@ -174,7 +175,7 @@ def movements(connection: DuckDBPyConnection, first_run: int) -> pl.DataFrame:
         win_rate=pl.col("wins") / pl.col("games"),
         p_value=pl.Series(p_values, dtype=pl.Float64),
     )
-    moved = (pl.col("p_value") * pl.col("p_value").count() < 0.05).fill_null(False)
+    moved = (pl.col("p_value") * pl.col("p_value").count() < 0.05 / 365).fill_null(False)
     ordered = tested.with_columns(moved=moved).sort("p_value", nulls_last=True, maintain_order=True)
     return with_peeks(connection, ordered)
 

@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 from pipeline.cli.options import Command, Data, Format, OutputFormat
 from pipeline.cli.output import print_analysis
 from pipeline.presentation.analysis import Needs
+from pipeline.presentation.cells import claim_summary
 from pipeline.presentation.registry import ANALYSES
 from pipeline.store.labels import import_label
 from pipeline.store.places import Folder
@@ -126,7 +127,8 @@ def _read_rates(text: str) -> tuple[float, float]:
 def _explain_claims(frame: Any, form: Format) -> None:
     if form == Format.table:
         print("\nThe tests:", *dict.fromkeys(frame["test"]), sep="\n  ")
-    if commands := frame["command"].drop_nulls().to_list():
-        say("\n  ".join(["\nFor the claims that are not settled, run:", *dict.fromkeys(commands)]))
-    for row in frame.drop_nulls("obstacle").iter_rows(named=True):
-        say(f"\n{row['claim']} ({row['rules']}): {row['obstacle']}")
+        for tests in frame.partition_by("claim", "rules"):
+            if len(tests) > 2 and (summary := claim_summary(tests.to_dicts())):
+                print(f"\n{tests['claim'][0]}. {summary}")
+    for command in frame["command"].drop_nulls()[:1]:
+        say(f"\nTo play more games for the claims that are not settled: {command}")

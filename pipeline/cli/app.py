@@ -43,6 +43,7 @@ app = typer.Typer(
 )
 for command in (
     run.run,
+    run.refine,
     dashboard.dashboard,
     replay.replay,
     deal.deal,

@@ -5,6 +5,8 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,16 +42,42 @@ Port = Annotated[
 ]
 
 
-def dashboard(port: Port = None, data: Data = None) -> None:
+ReadOnly = Annotated[
+    bool,
+    typer.Option("--read-only", help="Never refine the figures, so the dashboard adds no games."),
+]
+
+
+def dashboard(port: Port = None, read_only: ReadOnly = False, data: Data = None) -> None:
     """Explore the stored games in a browser.
 
     The pages are served on 127.0.0.1, so only this machine can open them.
     """
     from pipeline.store.places import Folder
+    from pipeline.workers.commands import end_with_starter
 
+    end_with_starter()
     folder = Folder(data)
     folder.check()
-    serve(folder, port)
+    serve(folder, port, read_only)
+
+
+@contextmanager
+def serving_beside(folder: "Folder", port: int | None, read_only: bool) -> Iterator[None]:
+    """Serve from another process, during the `with` block and after it until Ctrl-C."""
+    from pipeline.workers.commands import start_command
+
+    port = choose_port(port)  # a busy port is better known before the run than after
+    words = "dashboard", f"--port={port}", f"--data={folder}", *["--read-only"] * read_only
+    with start_command(*words) as server:
+        try:
+            yield
+            server.wait()
+        except KeyboardInterrupt as interrupt:
+            if getattr(interrupt, "__notes__", None):  # it cut a run short
+                raise
+        finally:
+            server.terminate()
 
 
 def choose_port(port: int | None) -> int:
@@ -62,15 +90,18 @@ def choose_port(port: int | None) -> int:
     raise InputError(f"Port {port or _USUAL_PORTS[0]} is not free. Choose another with --port.")
 
 
-def serve(folder: "Folder", port: int | None) -> None:
+def serve(folder: "Folder", port: int | None, read_only: bool) -> None:
     """Serve in this process until it is stopped."""
     from streamlit.web import cli
 
     port = choose_port(port)
     os.environ["THIEVES_DATA"] = str(folder)
+    os.environ["THIEVES_READ_ONLY"] = "yes" * read_only
     sys.stdout.flush()
-    threading.Thread(target=_open_when_ready, args=(port,), daemon=True).start()
+    threading.Thread(target=_open_when_ready, args=(folder, port), daemon=True).start()
     flags = [f"--{name}={value}" for name, value in {**_SETTINGS, "server.port": port}.items()]
+    # Else a web page could reach the dashboard through a name of its own for this machine.
+    flags += (f"--server.allowedHosts={host}" for host in (HOST, "localhost"))
     cli.main(["run", str(_APP), *flags], prog_name="streamlit", standalone_mode=False)
 
 
@@ -83,10 +114,17 @@ def _warm_up() -> None:
     Position.deal("robie", 0).play("draw")
 
 
-def _open_when_ready(port: int) -> None:
+def _has_games(folder: "Folder") -> bool:
+    from pipeline.store.manifest import Snapshot
+
+    return bool(Snapshot.take_any(folder).entries)
+
+
+def _open_when_ready(folder: "Folder", port: int) -> None:
     import webbrowser
 
     from pipeline.wording import say
+    from pipeline.workers.commands import is_started_by_command
 
     while True:
         with socket.socket() as probe:
@@ -94,6 +132,8 @@ def _open_when_ready(port: int) -> None:
                 break
         time.sleep(0.1)
     threading.Thread(target=_warm_up, daemon=True).start()
+    while is_started_by_command() and not _has_games(folder):
+        time.sleep(0.3)
     address = f"http://{HOST}:{port}"
     say(f"The dashboard is at {address} (Ctrl-C stops it).")
     # Without a screen, `webbrowser` would start a text browser in this terminal.

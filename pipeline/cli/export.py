@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import pipeline
-from pipeline.cli.options import Data, Overwrite, RuleSet, WorkerCount
+from pipeline.cli.options import Budget, Data, Deep, Overwrite, RuleSet, WorkerCount
 from pipeline.cli.output import print_table
 from pipeline.errors import RunError
 from pipeline.wording import say
@@ -46,10 +46,8 @@ def export(
         ),
     ] = None,
     first_seed: Annotated[str, typer.Option(metavar="SEED", help="The first seed to try.")] = "0",
-    budget: Annotated[
-        str,
-        typer.Option(metavar="N", help="How many positions the solver may search in each deal."),
-    ] = "300k",
+    budget: Budget = None,
+    deep: Deep = None,
     overwrite: Overwrite = False,
     workers: WorkerCount = None,
     data: Data = None,
@@ -78,6 +76,7 @@ def export(
         format=kind if out else None,
         first_seed=first_seed,
         budget=budget,
+        deep=deep,
         overwrite=overwrite,
         workers=workers,
     )

@@ -55,18 +55,29 @@ RuleSet = Annotated[
         "--rules", metavar="RULES", help="The rule set, such as robie or robie+redeals=1."
     ),
 ]
-Deep = Annotated[
-    bool,
+Budget = Annotated[
+    str | None,
     typer.Option(
-        "--deep", help="If the quick search cannot decide, continue with the slower deep solver."
+        metavar="N",
+        help="Use only the quick search, on at most this many positions, such as 100k. More "
+        "verdicts are then unknown.",
+    ),
+]
+Deep = Annotated[
+    bool | None,
+    typer.Option(
+        "--deep/--no-deep",
+        help="Whether to go on to the deep methods if the quick search cannot decide. Default: "
+        "yes, unless you give only --budget.",
+        show_default=False,
     ),
 ]
 Conflicts = Annotated[
     str | None,
     typer.Option(
         metavar="N",
-        help="How much work the deep solver may do on a position, counted in SAT conflicts. "
-        f"Implies --deep. Default: {DEFAULT_CONFLICTS:,}.",
+        help="How much work the SAT solver may do on a position, counted in conflicts. "
+        f"Default: {DEFAULT_CONFLICTS:,}.",
     ),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")]

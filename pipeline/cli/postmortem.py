@@ -6,6 +6,7 @@ import typer
 
 import pipeline
 from pipeline.cli.options import (
+    Budget,
     Conflicts,
     Data,
     Deep,
@@ -19,7 +20,7 @@ from pipeline.cli.output import print_analysis
 from pipeline.store.labels import IMPORTED, import_label, without_version
 from pipeline.store.places import Folder
 from pipeline.wording import say
-from sim.solving.limits import POSTMORTEM_BUDGET
+from sim.solving.limits import SearchLimits
 
 
 def postmortem(
@@ -41,15 +42,8 @@ def postmortem(
             metavar="N", help="How many lost games to examine, starting from the lowest seed."
         ),
     ] = "50",
-    budget: Annotated[
-        str,
-        typer.Option(
-            metavar="N",
-            help="How many positions the solver may search each time it tests a position of the "
-            "game.",
-        ),
-    ] = f"{POSTMORTEM_BUDGET:_}",
-    deep: Deep = False,
+    budget: Budget = None,
+    deep: Deep = None,
     conflicts: Conflicts = None,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
@@ -78,9 +72,9 @@ def postmortem(
     for examples in result.fatal_moves.select("^(seeds|ids)$").to_series()[:1]:
         replay = Folder(data).command("replay", str(examples[0]), *source)
         say(f"\nTo see where one of these games was lost: {replay}")
-    if result.unfinished and not deep and conflicts is None:
+    if result.unfinished and not SearchLimits.read(budget, deep, conflicts).deep:
         source[-1] = source[-1] if result.rules is None else without_version(source[-1])
-        further = Folder(data).command("postmortem", *source, "--games", games, "--deep")
+        further = Folder(data).command("postmortem", *source, "--games", games)
         say(
             f"\nThe fatal move is still unknown in {result.unfinished:,} of them. "
             f"To search further: {further}"
@@ -88,7 +82,7 @@ def postmortem(
 
 
 def _print_findings(result: object, names: list[str], form: Format) -> None:
-    from pipeline.analyses.people import by_import_name
+    from pipeline.analyses.imported import by_import_name
 
     frames = {name: getattr(result, name) for name in names}
     if form != Format.table:

@@ -1,7 +1,7 @@
 """`thieves run`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +9,7 @@ import typer
 from rich.filesize import decimal
 
 import pipeline
-from pipeline.cli.dashboard import Port, choose_port, serve
+from pipeline.cli.dashboard import Port, ReadOnly, serving_beside
 from pipeline.cli.options import Data, Encoding, Format, OutputFormat, Scheduler, WorkerCount
 from pipeline.cli.output import print_analysis, print_paragraphs, print_record, print_table
 from pipeline.errors import RunError, StoreError
@@ -60,7 +60,7 @@ def run(
         str | None,
         typer.Option(
             metavar="N",
-            help="How many deals each strategy plays under each rule set, such as 5000 or 1M. "
+            help="Play just this many deals of each rule set and strategy, such as 5000 or 1M. "
             "Default: 10k.",
         ),
     ] = None,
@@ -94,11 +94,17 @@ def run(
     onwards: Annotated[
         bool,
         typer.Option(
-            "--next", help="Add another batch of new deals for every rule set and strategy."
+            "--next", help="Play the study's number of deals again, on the seeds that come next."
         ),
     ] = False,
     limit: Annotated[
-        str | None, typer.Option("--for", metavar="TIME", help="Stop after this long, such as 6h.")
+        str | None,
+        typer.Option(
+            "--for",
+            metavar="TIME",
+            help="Play for this long, such as 6h, going on to more deals wherever the figures "
+            "are roughest.",
+        ),
     ] = None,
     until: Annotated[
         str | None,
@@ -141,9 +147,15 @@ def run(
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
     dashboard: Annotated[
-        bool, typer.Option("--dashboard", help="Open the dashboard afterwards.")
+        bool,
+        typer.Option(
+            "--dashboard",
+            help="Open the dashboard as soon as there are games, and afterwards go on refining "
+            "its figures.",
+        ),
     ] = False,
     port: Port = None,
+    read_only: ReadOnly = False,
     encoding: Encoding = None,
     data: Data = None,
     form: OutputFormat = Format.table,
@@ -152,36 +164,56 @@ def run(
 
     Games that are already stored are not played again, so an interrupted run can be resumed.
     """
-    if dashboard and not dry_run:
-        choose_port(port)  # a busy port is better known before the run than after
-    with _reporting(None if dry_run else report, data):
-        result = pipeline.run(
-            study,
-            rules=rules or None,
-            strategies=strategy or None,
-            deals=deals,
-            first_seed=first_seed,
-            vary=vary or (),
-            grid=grid or (),
-            keep_moves=keep_moves,
-            onwards=onwards,
-            time_limit=limit,
-            until=until,
-            max_size=max_size,
-            game_limit=game_limit,
-            dry_run=dry_run,
-            workers=workers,
-            scheduler=scheduler,
-            data=data,
-        )
-    if isinstance(result, pipeline.Estimate):
-        _print_estimate(result, Folder(data), form)
-        return
-    print_results(result, Folder(data), form, opens_dashboard=dashboard)
-    if report and not (after := pipeline.status(data=data)).ok:
-        raise RunError(f"Run {after.run}: {after.warning or after.error or after.refused}")
-    if dashboard:
-        serve(Folder(data), port)
+    folder, opens_dashboard = Folder(data), dashboard and not dry_run
+    with serving_beside(folder, port, read_only) if opens_dashboard else nullcontext():
+        with _reporting(None if dry_run else report, data):
+            result = pipeline.run(
+                study,
+                rules=rules or None,
+                strategies=strategy or None,
+                deals=deals,
+                first_seed=first_seed,
+                vary=vary or (),
+                grid=grid or (),
+                keep_moves=keep_moves,
+                onwards=onwards,
+                time_limit=limit,
+                until=until,
+                max_size=max_size,
+                game_limit=game_limit,
+                dry_run=dry_run,
+                workers=workers,
+                scheduler=scheduler,
+                data=data,
+            )
+        if isinstance(result, pipeline.Estimate):
+            _print_estimate(result, folder, form)
+            return
+        print_results(result, folder, form, opens_dashboard)
+        if report and not (after := pipeline.status(data=data)).ok:
+            raise RunError(f"Run {after.run}: {after.warning or after.error or after.refused}")
+        if opens_dashboard and not read_only:
+            say("\nRefining the figures at low priority. Stop that in the dashboard at any time.")
+            refine(workers=workers, data=data)
+
+
+def refine(
+    limit: Annotated[
+        str | None, typer.Option("--for", metavar="TIME", help="Stop after this long, such as 10m.")
+    ] = None,
+    workers: WorkerCount = None,
+    data: Data = None,
+) -> None:
+    """Improve the roughest figures, at low priority, until stopped.
+
+    This plays more games, solves more deals and examines more losses, with the built-in strategies.
+    It adds at most 3 GB to the store.
+    """
+    from pipeline.workers.commands import end_with_starter, lower_priority
+
+    end_with_starter()
+    lower_priority()
+    pipeline.refine(time_limit=limit, workers=workers, data=data)
 
 
 @contextmanager
@@ -230,8 +262,7 @@ def _print_verdicts(result: "RunResult") -> None:
         return
     print()
     print_analysis("winnability", result.winnability, Format.table, bare=True)
-    was_deep = any("deep=true" in label for label in result.win_rates["strategy"])
-    if result.winnability["unknown"].sum() and not was_deep:
+    if result.winnability["unknown"].sum():
         print(f"\n{ANALYSES['winnability'].note}")
 
 
@@ -243,11 +274,10 @@ def _print_summary(result: "RunResult", folder: Folder, opens_dashboard: bool) -
     for rules in dict.fromkeys(headline.rules for headline in headlines):
         print(f"\n{game_name(rules)}")
         for line in (headline for headline in headlines if headline.rules == rules):
-            reason = line.caveat.reason if line.caveat else ""
-            print_paragraphs(f"{line.figure} {line.sentence} {reason}", bullet="- ")
+            print_paragraphs(str(line), bullet="- ")
     print()
-    for caveat in [headline.caveat for headline in headlines if headline.caveat][:1]:
-        print(f"For a better first figure: {folder.command(*caveat.command)}")
+    if any(headline.is_rough for headline in headlines) and not opens_dashboard:
+        print(f"To improve the rough figures: {folder.command('refine')}")
     rule_sets = counted(result.win_rates["rules"].n_unique(), "rule set")
     print(f"For the win rates under all {rule_sets}: {folder.command('analyse', 'win-rates')}")
     if not opens_dashboard:

@@ -19,6 +19,7 @@ from pipeline.cli.deal import (
     print_board,
 )
 from pipeline.cli.options import (
+    Budget,
     Conflicts,
     Data,
     Deep,
@@ -32,7 +33,7 @@ from pipeline.cli.output import print_object, print_records, print_rows, print_t
 from pipeline.errors import RunError
 from pipeline.store.places import replace_file
 from pipeline.store.query_results import as_json
-from pipeline.tasks.arguments import check_writable, read_effort
+from pipeline.tasks.arguments import check_writable
 from pipeline.wording import counted, say
 from sim import Game, InputError, Position, Rules, Solution
 from sim.parsing.values import MAX_COUNT
@@ -54,20 +55,15 @@ def solve(
         typer.Option(metavar="FILE", help="Solve every deal in this JSON Lines, JSON or CSV file."),
     ] = None,
     rules: PositionRules = None,
-    budget: Annotated[
-        str,
-        typer.Option(
-            metavar="N", help="How many positions the quick search may look at, such as 50M."
-        ),
-    ] = f"{DEFAULT_BUDGET:_}",
-    deep: Deep = False,
+    budget: Budget = None,
+    deep: Deep = None,
     conflicts: Conflicts = None,
     cnf: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
             help="If the deal is unwinnable, write the proof as DIMACS clauses that any SAT "
-            "solver can check. Implies --deep.",
+            "solver can check.",
         ),
     ] = None,
     overwrite: Overwrite = False,
@@ -80,7 +76,7 @@ def solve(
     form: OutputFormat = Format.table,
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
-    effort = read_effort(budget, deep or cnf is not None, conflicts)
+    effort = SearchLimits.read(budget, True if cnf else deep, conflicts)
     if deals:
         if any(other is not None for other in (seed, position, pysol, cnf)) or watch:
             raise InputError(
@@ -105,7 +101,7 @@ def solve(
         print_board(start, "This is the position that was read:", to_stderr=True)
     with show_search() as progress:
         result = (solver.prove_in_clauses if cnf else solver.decide)(start, effort, progress)
-    _print_solution(start, title, solution_of(start, result), effort.deep, watch, form)
+    _print_solution(start, title, solution_of(start, result), watch, form)
     if result.verdict == "unknown":
         named = {
             "--position": position,
@@ -123,7 +119,7 @@ def solve(
 
 
 def _print_solution(
-    start: Position, title: str, found: Solution, deep: bool, watch: bool, form: Format
+    start: Position, title: str, found: Solution, watch: bool, form: Format
 ) -> None:
     record = vars(found)
     if form == Format.json:
@@ -139,7 +135,7 @@ def _print_solution(
         outcome = {
             "winnable": f"winnable in {len(found.moves)} moves",
             "unwinnable": "proved unwinnable",
-            "unknown": "unknown" if deep else "unknown; --deep or a larger --budget may decide it",
+            "unknown": "unknown",
         }[found.verdict]
         conflicts = f", then {found.conflicts:,} SAT conflicts" if found.conflicts else ""
         print(f"{title}: {outcome} ({found.positions:,} positions searched{conflicts}).")
@@ -151,7 +147,7 @@ def _further(start: Position, effort: SearchLimits) -> list[str]:
     """The flags of the next search to try."""
     budget = [] if effort.budget <= DEFAULT_BUDGET else ["--budget", str(effort.budget)]
     if not effort.deep:
-        return [*budget, "--deep"]
+        return [*budget, "--deep"] if budget else []
     if start.rules.family.solver.uses_clauses(start):
         return [*budget, "--conflicts", str(min(5 * effort.conflicts, MAX_COUNT))]
     return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
@@ -170,9 +166,9 @@ def _write_clauses(path: Path, start: Position, result: SearchResult) -> None:
         f"Thieves Lab: if these clauses are unsatisfiable, this position of {start.rules} is lost.",
         as_json(start.to_dict()),
     ]
-    result.clauses.write_dimacs(text := io.StringIO(), comments)
+    size = result.clauses.write_dimacs(text := io.StringIO(), comments)
     replace_file(path, text.getvalue().encode())
-    say(f"Wrote {result.clauses.size:,} clauses to {path}. Any SAT solver should answer UNSAT.")
+    say(f"Wrote {size:,} clauses to {path}. Any SAT solver should answer UNSAT.")
 
 
 def print_solved(result: "SolvedDeals", deep: bool, form: Format) -> None:
@@ -196,7 +192,7 @@ def print_solved(result: "SolvedDeals", deep: bool, form: Format) -> None:
         flat = ({**r, "moves": " ".join(r["moves"])} if form == Format.csv else r for r in rows)
         print_rows(result.deals.columns, (list(row.values()) for row in flat), form)
     if not deep and (unknown := sum(row["verdict"] == "unknown" for row in rows)):
-        say(f"Unknown deals: {unknown:,}. To search further, add --deep.")
+        say(f"Unknown deals: {unknown:,}. To search further, leave out --budget and --no-deep.")
     for fault in result.faults:
         say(str(fault))
     if result.not_reached:

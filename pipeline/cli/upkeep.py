@@ -18,6 +18,7 @@ from pipeline.wording import counted, duration, printable, say
 _ENDINGS = {
     "precise": "when every win rate was precise enough",
     "time": "when the time was up",
+    "stopped": "when it was stopped",
     "size": "when the store reached its size limit",
 }
 _FILES_NAMED = 5
@@ -152,7 +153,8 @@ def verify(
         repair_command = Folder(data).command("verify", "--repair")
         raise StoreError(f"The store has faults. To repair them: {repair_command}")
     if result.faults:
-        say("Repaired.")
+        gave_up = f" Gave up {counted(result.given_up, 'game')} that could not be made again."
+        say(f"Repaired.{gave_up * bool(result.given_up)}")
 
 
 def prune(
@@ -278,8 +280,8 @@ def sync(
             result.imported_games
         )
         print(
-            f"Copied {counted(result.games, 'game')} ({decimal(result.bytes)}){imported} and "
-            f"{counted(result.postmortems, 'post-mortem')} to {target}."
+            f"Copied {counted(result.games, 'game')}{imported} and "
+            f"{counted(result.postmortems, 'post-mortem')} to {target} ({decimal(result.bytes)})."
         )
     else:
         print(f"Nothing to copy: {target} already holds a sound copy of all that {source} has.")
@@ -287,6 +289,6 @@ def sync(
         raise StoreError(
             f"Some files are faulty or could not be copied ({len(result.skipped):,} in all):\n"
             + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
-            + "If the source was being pruned, just sync again. Otherwise, run thieves verify "
-            "--repair on the store that has them."
+            + f"If {source} was being pruned, just sync again. Otherwise, run thieves verify "
+            f"--repair on {source}, or on {target} for a file that is listed with that name."
         )

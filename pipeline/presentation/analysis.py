@@ -23,7 +23,6 @@ class Needs(Enum):
     LEVELS = auto()  # those, played at each level
     GRID = auto()  # rule sets that differ in two options
     VERDICTS = auto()
-    VARIANT_VERDICTS = auto()
     POSTMORTEMS = auto()
 
 

@@ -1,6 +1,6 @@
 """Numbers as text, and the kinds of column that a table can have. All front ends share them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
@@ -10,6 +10,18 @@ from pipeline.wording import duration
 from sim.families import CAUSES
 
 Row = Mapping[str, Any]
+
+TOO_FEW = "too few games yet"
+#: A share says nothing if its interval is wider than the first, and is rough beyond the second.
+_TOO_WIDE, _ROUGH = 0.5, 0.1
+
+
+def is_too_wide(low: float, high: float) -> bool:
+    return high - low > _TOO_WIDE
+
+
+def is_rough(low: float, high: float) -> bool:
+    return high - low > _ROUGH
 
 
 def percent(rate: float) -> str:
@@ -100,6 +112,8 @@ def lookup_column(name: str, texts: Mapping[Any, str]) -> Column:
 
 def range_column(low: str = "low", high: str = "high") -> Column:
     def text(row: Row) -> str:
+        if row[low] is not None and is_too_wide(row[low], row[high]):
+            return TOO_FEW
         ends = [] if row[low] is None else [percent(row[low]), percent(row[high])]
         return " to ".join(dict.fromkeys(ends))  # once, if both are the same
 
@@ -137,15 +151,41 @@ def whole_percents(low: float | None, high: float) -> str:
     return whole_percent(low / 100) if low == high else f"{floor(low)}% to {ceil(high)}%"
 
 
+def bounded_share(least: float | None, most: float) -> str:
+    """A share of deals, some of which may be unknown.
+
+    >>> bounded_share(0.667, 0.671), bounded_share(0.4, 0.98), bounded_share(0, 1)
+    ('67%', 'at least 40%', 'not known')
+    """
+    if least is None:
+        return ""
+    if most - least <= 0.01:
+        return whole_percent(least)
+    if not is_rough(least, most):
+        return whole_percents(least, most)
+    return f"at least {whole_percent(least)}" if least else "not known"
+
+
+def bounded_column(least: str = "at_least", most: str = "at_most") -> Column:
+    return Column(lambda row: bounded_share(row[least], row[most]), least)
+
+
+def winnable_share(row: Row, prefix: str = "") -> str:
+    """From the columns `at_least`, `at_most`, `low` and `high`."""
+    least, most, low, high = (row[prefix + end] for end in ("at_least", "at_most", "low", "high"))
+    return TOO_FEW if is_too_wide(low, high - (most - least)) else bounded_share(least, most)
+
+
 def winnable_text(row: Row) -> str:
     if not row["solved_deals"]:
         return ""
-    share = whole_percents(row["winnable_at_least"], row["winnable_at_most"])
-    interval = whole_percents(row["winnable_low"], row["winnable_high"])
-    return f"{share} of {row['solved_deals']:,} ({interval})"
+    share = winnable_share(row, "winnable_")
+    return share if share == TOO_FEW else f"{share} of {row['solved_deals']:,}"
 
 
 def change_text(row: Row) -> str:
+    if is_too_wide(row["change_low"], row["change_high"]):
+        return TOO_FEW
     return "{} ({} to {})".format(*points(row["change"], row["change_low"], row["change_high"]))
 
 
@@ -162,6 +202,10 @@ def claim_effect(row: Row) -> str:
     """A claim's effect, with its interval."""
     if not row["count"]:
         return "no games"
+    if row["verdict"] == "no effect":
+        return "no move changed"
+    if row["verdict"] == "not settled" and _says_nothing(row):
+        return TOO_FEW
     values = [row[name] for name in ("effect", "effect_at_most", "low", "high")]
     if row["unit"] == "difference":
         texts, unit = points(*values), " points"
@@ -173,6 +217,11 @@ def claim_effect(row: Row) -> str:
     return f"{seen}{unit} ({texts[2]} to {texts[3]})"
 
 
+def _says_nothing(claim: Row) -> bool:
+    scale = 64 if claim["unit"] == "cards" else 1  # the stock of Forty Thieves
+    return is_too_wide(claim["low"] / scale, claim["high"] / scale)
+
+
 def claim_finding(row: Row) -> str:
     """A claim's effect. A small one is also given as 1 deal in so many."""
     if not row["count"] or row["unit"] != "difference":
@@ -180,6 +229,19 @@ def claim_finding(row: Row) -> str:
     size = abs(row["effect"])
     seldom = f", or about 1 deal in {float(f'{1 / size:.1g}'):,.0f}" if 0 < size < 0.005 else ""
     return f"{claim_effect(row)}{seldom}"
+
+
+def claim_summary(rows: Sequence[Row]) -> str:
+    """For which kinds of player a claim holds, from its rows for one game."""
+
+    def players(*verdicts: str) -> str:
+        found = [row["player"] for row in rows if row["verdict"] in verdicts]
+        return " and ".join(filter(None, [", ".join(found[:-1]), *found[-1:]]))
+
+    holds, fails = players("supported"), players("contradicted", "no effect", "too small to matter")
+    if holds:
+        return f"It holds for {holds}" + f", but not for {fails}" * bool(fails) + "."
+    return f"It does not hold for {fails}." if fails else ""
 
 
 # Columns that many analyses have, by heading.

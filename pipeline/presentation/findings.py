@@ -1,4 +1,4 @@
-"""The main findings of a store as sentences, with what it would take to make them precise."""
+"""The main findings of a store as sentences."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -12,30 +12,22 @@ from pipeline.analyses.paired import paired_counts, with_differences
 from pipeline.analyses.queries import MAIN_GAMES, Pairing, stored_pairings
 from pipeline.analyses.rates import win_rates, winnability
 from pipeline.presentation.cells import (
+    TOO_FEW,
     Row,
+    is_rough,
+    is_too_wide,
     range_column,
     rate_of,
     share_of,
     whole_percent,
-    whole_percents,
+    winnable_share,
 )
 from pipeline.presentation.charts.options import variant_label
 from pipeline.presentation.names import describe_option
-from pipeline.store.labels import without_version
 from pipeline.wording import counted
 from sim.families import CAUSES
 
-_BEST_PLAYER, _DEEP_SOLVER = "expert", "solver+deep=true"
-# A figure with a wider interval than these is called rough. The deals are enough to narrow it.
-_ROUGH_RATE, _ROUGH_CHANGE, _DEALS = 0.05, 0.1, 2000
-_ROUGH_WINNABLE_SHARE, _SOLVER_DEALS = 0.08, 1000
-
-
-class Caveat(NamedTuple):
-    """Why a figure is not the last word, and the run that would settle it."""
-
-    reason: str
-    command: tuple[str, ...]  # the words after `thieves`
+_MOST_UNKNOWN = 0.1  # of the deals, beyond which the decided ones do not speak for them all
 
 
 class Headline(NamedTuple):
@@ -44,7 +36,10 @@ class Headline(NamedTuple):
     sentence: str  # which continues from the figure
     analysis: str  # that has the evidence
     strategy: str | None = None
-    caveat: Caveat | None = None
+    is_rough: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.figure} {self.sentence}{' Still counting.' * self.is_rough}"
 
 
 def headlines(connection: DuckDBPyConnection) -> list[Headline]:
@@ -67,7 +62,7 @@ def fair_ladder(rates: pl.DataFrame) -> pl.DataFrame:
 
 def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headline]:
     """One, or none if the solver has not played this rule set."""
-    return list(_winnable(win_rates(connection, rules), winnability(connection, rules)))
+    return list(map(_winnable, winnability(connection, rules).to_dicts()))
 
 
 def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
@@ -77,7 +72,7 @@ def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headl
     """
     rule_sets = rates["rules"].to_list()
     for rules in _leading(rule_sets) if set(rule_sets[:1]) <= set(MAIN_GAMES) else rule_sets[:1]:
-        yield from _winnable(rates.filter(rules=rules), verdicts.filter(rules=rules))
+        yield from map(_winnable, verdicts.filter(rules=rules).to_dicts())
         yield from _best_player(rates.filter(rules=rules))
 
 
@@ -90,40 +85,40 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
         for row in losses.sort("losses").tail(1).iter_rows(named=True):
             count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
             sentence = f"of the {count} that {best} lost had a needed card {where.lower()}."
-            yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best)
+            if not is_too_wide(row["low"], row["high"]):
+                rough = is_rough(row["low"], row["high"])
+                yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best, rough)
     yield from _largest_effect(connection, rules, strategies)
 
 
-def _winnable(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
-    for row in verdicts.iter_rows(named=True):
-        unknown = f", and left {row['unknown']:,} unknown" * bool(row["unknown"])
-        deals, caveat = max(row["deals"], _SOLVER_DEALS), None
-        searched_deeply = rates.filter(strategy=_DEEP_SOLVER)["games"].sum()
-        if row["high"] - row["low"] > _ROUGH_WINNABLE_SHARE and searched_deeply < deals:
-            caveat = Caveat(
-                "This is rough, because too few deals are decided. The deep solver decides "
-                "more, and takes seconds for each.",
-                _run(row["rules"], [_DEEP_SOLVER], deals),
-            )
-        yield Headline(
-            row["rules"],
-            whole_percents(row["at_least"], row["at_most"]),
-            f"of {counted(row['deals'], 'deal')} can be won with every card known. The solver "
-            f"proved {row['winnable']:,} winnable and {row['unwinnable']:,} unwinnable{unknown}.",
-            "winnability",
-            caveat=caveat,
+def _winnable(row: Row) -> Headline:
+    won, solved = row["winnable"], row["winnable"] + row["unwinnable"]
+    rough, share = is_rough(row["low"], row["high"]), winnable_share(row)
+    proved = (
+        f"Of {counted(row['deals'], 'deal')}, the solver proved {won:,} winnable and "
+        f"{row['unwinnable']:,} unwinnable"
+        + f", and left {row['unknown']:,} unknown"
+        * bool(row["unknown"])
+    )
+    if share in (TOO_FEW, "not known"):
+        words = "Too few games yet", f"to say how many deals can be won. {proved}."
+    elif rough and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
+        tenths = round(10 * won / solved)
+        about = {0: "Few deals", 1: "About 1 deal in 10", 10: "Nearly every deal"}
+        words = (
+            about.get(tenths, f"About {tenths} deals in 10"),
+            f"can be won with every card known ({won:,} of the {solved:,} solved so far).",
         )
+    else:
+        words = share.capitalize(), f"of deals can be won with every card known. {proved}."
+    return Headline(row["rules"], *words, "winnability", is_rough=rough)
 
 
 def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
     ladder = fair_ladder(rates)
     for best in ladder.head(1).iter_rows(named=True):
-        rules, strategy, reasons = best["rules"], best["strategy"], {}
-        if best["high"] - best["low"] > _ROUGH_RATE:
-            reasons[without_version(strategy)] = "This is rough, because it is from so few deals."
-        if _BEST_PLAYER not in rates["strategy"]:
-            reasons[_BEST_PLAYER] = f"The strongest player, {_BEST_PLAYER}, is not included."
-        caveat = Caveat(" ".join(reasons.values()), _run(rules, list(reasons), _DEALS))
+        rules, strategy, interval = best["rules"], best["strategy"], range_column().text(best)
+        likely = f" The true rate is probably {interval}." * (interval != TOO_FEW)
         ahead = ladder.filter(pl.col("win_rate") > best["win_rate"])
         challenger = "".join(
             f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
@@ -134,11 +129,10 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
             rules,
             share_of(best["wins"], best["games"]),
             f"of {counted(best['games'], 'deal')} were won by {strategy}, the best player here "
-            f"that sees no hidden card. The true rate is probably {range_column().text(best)}."
-            f"{challenger}",
+            f"that sees no hidden card.{likely}{challenger}",
             "win_rates",
             strategy,
-            caveat if reasons else None,
+            is_rough(best["low"], best["high"]),
         )
 
 
@@ -175,10 +169,6 @@ def _largest_effect(
 def _effect(variant: Row, change: Row) -> Headline:
     rules, strategy, deals = variant["base"], variant["strategy"], change["deals"]
     before, after = (rate_of(change[rate], deals) for rate in ("second_rate", "first_rate"))
-    run = _run(rules, [without_version(strategy)], _DEALS)
-    caveat = Caveat(
-        "This is rough, because it is from so few deals.", (*run, "--rules", variant["rules"])
-    )
     option, description = variant_label(variant), describe_option(variant)
     meaning = description[0].lower() + description[1:]
     return Headline(
@@ -189,13 +179,8 @@ def _effect(variant: Row, change: Row) -> Headline:
         f"{after}.",
         "option_effects",
         strategy,
-        caveat if change["high"] - change["low"] > _ROUGH_CHANGE else None,
+        is_rough(change["low"], change["high"]),
     )
-
-
-def _run(rules: str, strategies: list[str], deals: int) -> tuple[str, ...]:
-    players = (word for strategy in strategies for word in ("--strategy", strategy))
-    return "run", *players, "--deals", str(deals), "--rules", rules
 
 
 def verdict_in_words(row: Mapping[str, Any], first: str, second: str) -> str:

@@ -16,6 +16,7 @@ from pipeline.presentation.cells import (
     RATE,
     SHARE,
     Column,
+    bounded_column,
     change,
     change_text,
     claim_effect,
@@ -24,14 +25,13 @@ from pipeline.presentation.cells import (
     mean_column,
     number_column,
     player_text,
-    range_column,
     rate_column,
     seeds_column,
     settled_text,
     share_column,
     size_column,
     text_column,
-    whole_percents,
+    winnable_share,
     winnable_text,
 )
 from pipeline.presentation.charts import losses, options, rates
@@ -53,8 +53,8 @@ _EXAMPLES = {EXAMPLE_SEEDS: seeds_column(), EXAMPLE_IDS: seeds_column("ids", ", 
 _IMPORT = {"name": text_column("name"), "rules": text_column("rules")}
 
 _SOLVED = (
-    "Winnable deals are those that can be won with every card known, with a 95% interval. They "
-    "are shown once the strategy solver or solver+deep=true has played that rule set."
+    "Winnable deals are those that can be won with every card known, and are shown once "
+    "the solver has played that rule set."
 )
 
 _ANALYSES = [
@@ -80,13 +80,12 @@ _ANALYSES = [
         Needs.VERDICTS,
         {"rules": text_column("rules")}
         | {name: number_column(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
-        | {"winnable share": range_column("at_least", "at_most")}
+        | {"winnable share": Column(winnable_share, "at_least")}
         | INTERVAL,
         rates.winnability_plots,
         chart_each=(),
-        note="To decide more of any unknown deals, run them again with --strategy "
-        "solver+deep=true. If you have done that already, raise its limit, as in "
-        "solver+deep=true+conflicts=1M.",
+        note="An unknown deal may or may not be winnable. To decide more of them, run them again "
+        "with --strategy solver, or after that with solver+conflicts=3M.",
     ),
     Analysis(
         "options:option_effects",
@@ -99,9 +98,7 @@ _ANALYSES = [
         | {"settled": Column(settled_text)}
         | _WINNABLE
         | {
-            "winnable before": Column(
-                lambda r: whole_percents(r["base_winnable_at_least"], r["base_winnable_at_most"])
-            ),
+            "winnable before": bounded_column("base_winnable_at_least", "base_winnable_at_most"),
             "change in cards home": mean_column("home_change", "home", "+"),
             "seeds newly won": seeds_column("gained_seeds"),
         },
@@ -278,7 +275,9 @@ _ANALYSES = [
         | {
             "fatal move known": number_column("pinned"),
             "cards drawn after": Column(
-                lambda row: f"{row['least_drawn_after']:g} to {row['most_drawn_after']:g}"
+                lambda row: " to ".join(
+                    dict.fromkeys(f"{row[f'{end}_drawn_after']:g}" for end in ("least", "most"))
+                )
             ),
         }
         | _EXAMPLES,
@@ -306,7 +305,7 @@ _ANALYSES = [
         _PAIRING
         | {"cards before the end": text_column("cards")}
         | GAMES
-        | {"already lost": range_column("at_least", "at_most")}
+        | {"already lost": bounded_column()}
         | INTERVAL
         | _EXAMPLES,
         losses.timing_plots,
@@ -321,7 +320,7 @@ _ANALYSES = [
         {
             "claim": text_column("claim"),
             "game": text_column("rules"),
-            "player": text_column("strategy"),
+            "player": Column(lambda row: f"{row['player']} ({row['strategy']})"),
             "verdict": text_column("verdict"),
             "effect": Column(claim_effect, "effect"),
             "deals": number_column("count"),
@@ -365,7 +364,7 @@ _ANALYSES = [
         losses.game_plots,
     ),
     Analysis(
-        "people:imported_win_rates",
+        "imported:imported_win_rates",
         "How often were the imported games won?",
         Needs.GAMES,
         _IMPORT
@@ -385,7 +384,7 @@ _ANALYSES = [
         "games in its row.",
     ),
     Analysis(
-        "people:imported_levels",
+        "imported:imported_levels",
         "How do the levels of play do on the same deals as the imported games?",
         Needs.GAMES,
         _IMPORT
@@ -409,7 +408,7 @@ ANALYSES = {analysis.name: analysis for analysis in _ANALYSES}
 ANALYSES |= {
     f"imported_{name}": replace(
         ANALYSES[name],
-        path=f"people:imported_{name}",
+        path=f"imported:imported_{name}",
         question=question,
         columns=_IMPORT | {k: v for k, v in ANALYSES[name].columns.items() if k not in _PAIRING},
         chart_each=tuple(_IMPORT),

@@ -16,9 +16,9 @@ from markupsafe import Markup
 
 from pipeline.analyses.advice import claims
 from pipeline.analyses.history import run_history
+from pipeline.analyses.imported import imported_causes, imported_win_rates
 from pipeline.analyses.losses import causes, loss_timing
 from pipeline.analyses.options import VariantSet, option_effects, variant_sets
-from pipeline.analyses.people import imported_causes, imported_win_rates
 from pipeline.analyses.rates import movements, win_rates, winnability
 from pipeline.errors import StoreError
 from pipeline.presentation.cells import percent, player_text

@@ -10,8 +10,16 @@ from pipeline.store.labels import IMPORTED, is_import, without_version
 from sim import Rules, Strategy
 from sim.families import OPTIONS
 from sim.parsing.values import match_name
-from sim.strategies.registry import FAIR_LEVELS
+from sim.strategies.registry import FAIR_LEVELS, LEVELS
 from sim.strategies.strategy import PYTHON, file_spec
+
+#: For the main games, the strategies whose lacks the nightly study makes up.
+_REFINED = {
+    Needs.VARIANTS: ("tips", "planner", LEVELS["average"].strategy),
+    Needs.LEVELS: ("",),
+    Needs.GRID: ("tips",),
+    Needs.POSTMORTEMS: ("planner",),
+}
 
 SQL_EXAMPLES = {
     "Win rates": """\
@@ -75,9 +83,6 @@ def suggested_command(
             words = ["prune", "--rebuild", *game, *player]
         case Needs.VERDICTS:
             words = ["run", *game, "--strategy", "solver", "--deals", "100"]
-        case Needs.VARIANT_VERDICTS:
-            solver = "--strategy", "solver+deep=true", "--deals", "20"
-            words = ["run", *game, "--vary", "all", *solver]
         case Needs.GRID:
             named = [match_name(name, OPTIONS, "option") for name in grid if name]
             first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
@@ -92,6 +97,12 @@ def suggested_command(
         case _:
             words = ["run", *game, *player, *(deals if game or player else [])]
     return store_command(connection, *words)
+
+
+def refining_helps(needs: Needs, rules: str | None, strategy: str | None) -> bool:
+    """Whether a refining run plays the games that an analysis lacks."""
+    player = without_version(strategy or "")
+    return rules in MAIN_GAMES and needs in _REFINED and player in _REFINED[needs]
 
 
 def _is_slow(label: str) -> bool:

@@ -29,6 +29,21 @@ def next_sample(wins: int, games: int, margin: float) -> int:
     return games if games >= needed else max(needed, games + games // 100)
 
 
+def margin_for_sampling(margin: float, unknown_share: float) -> float:
+    """What is left of a margin once the unknown deals, which widen the interval, have had theirs.
+
+    If they leave next to nothing, no sample can reach the margin. It then makes no sense to sample
+    much more finely than they allow.
+    """
+    if can_reach(margin, unknown_share):
+        return margin - unknown_share / 2
+    return max(margin, unknown_share / 8)
+
+
+def can_reach(margin: float, unknown_share: float) -> bool:
+    return unknown_share / 2 < 0.9 * margin
+
+
 def _first_stage(margin: float) -> int:
     return min(ceil(_FIRST_STAGE / margin), _games_at(0.5, margin))
 

@@ -18,6 +18,7 @@ from pipeline.store.shards import StoredFile
 DAMAGED, MISSING = "damaged", "missing"
 UNLISTED = "not in the manifest"
 UNIDENTIFIED = "of an unknown rule set, strategy or import"
+FILES_REPLACED = "were pruned or merged after this query's connection was opened"
 NOTES = ".faults"
 _BLOCK_BYTES = 1 << 18  # which stays in the processor's cache
 
@@ -53,8 +54,7 @@ def unreadable(place: Place, file: StoredFile) -> StoreError:
     """The error for a file that has failed its check. The fault is noted too."""
     if not place.has(file.name) and not still_listed(place, [file.name]):
         return StoreError(
-            f"The files of {place} were pruned or merged after this query's connection was opened. "
-            "Nothing is damaged. Try again, with a new connection."
+            f"The files of {place} {FILES_REPLACED}. Nothing is damaged. Connect again."
         )
     fault = Fault(file.name, DAMAGED if place.has(file.name) else MISSING)
     note_faults(place, [fault])

@@ -19,7 +19,7 @@ import duckdb
 import psutil
 
 from pipeline.errors import StoreError
-from pipeline.store.filesystem import ROOT
+from pipeline.store.checked_reading import ROOT
 from pipeline.store.places import Folder
 from pipeline.store.query_results import as_json, columns_and_rows, sql_error_message
 from pipeline.store.views import viewing

@@ -96,8 +96,12 @@ def _only_version(versions: Sequence[str], name: str) -> str:
 
 
 def _newest_stored(stored: Collection[str], strategy: Strategy) -> str:
-    versions = (replace(strategy, version=number) for number in range(strategy.version, 0, -1))
-    return next((older.label for older in versions if older.label in stored), strategy.label)
+    """An earlier version with the same parameters, or else one that was written the same way."""
+    name, plus, parameters = strategy.label.partition("+")
+    numbers = range(strategy.version, 0, -1)
+    labels = [replace(strategy, version=number).label for number in numbers]
+    labels += (f"{name}@{number}{plus}{parameters}" for number in numbers)
+    return next((label for label in labels if label in stored), strategy.label)
 
 
 def _is_called(label: str, name: str) -> bool:

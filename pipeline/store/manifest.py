@@ -158,9 +158,9 @@ class Snapshot:
         )
 
 
-def read_manifest(place: Place) -> Snapshot | None:
+def read_manifest(place: Place, name: str = MANIFEST) -> Snapshot | None:
     """None if it is damaged or missing, or the store has an earlier format."""
-    content = place.read(MANIFEST) or b""
+    content = place.read(name) or b""
     if not has_its_checksum(content):
         return None
     record = parsed_json(content)

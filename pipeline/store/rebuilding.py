@@ -40,6 +40,9 @@ from sim.strategies.registry import BUILT_INS
 
 #: The journal, which names the files that a writer is adding or removing, or was when it crashed.
 JOURNAL = ".retiring.json"
+#: The manifest as the last writer left it. Without this, a rebuilt manifest could not tell that
+#: games were lost along with the old one.
+LAST_MANIFEST = ".last-store.json"
 EARLIER_RECORDS = ("shards.jsonl", "lost.jsonl")
 _KEY, _CHECKSUM = "[a-z0-9-]+", r"(?:-(?P<checksum>[0-9a-f]{8}))?\.parquet"
 _TABLE = "(?P<table>games|moves|postmortems)"
@@ -82,6 +85,10 @@ def rebuilt(place: Place) -> Snapshot:
     first, last = ([s for s in checked if is_there[s.name] == there] for there in (True, False))
     # A `games` file that is gone leaves its `moves` file, whose description lacks the totals.
     described, uncounted = ([s for s in found if s.is_counted == is_so] for is_so in (True, False))
+    if earlier := read_manifest(place, LAST_MANIFEST):
+        last += earlier.of_kind("games")
+        for key, definition in earlier.catalog.definitions.items():
+            finder.catalog.learn(key, definition)
     for shard in map(finder.identified, (*first, *described, *last, *gone, *uncounted)):
         if shard.kind == "postmortems":
             entries.append(shard)

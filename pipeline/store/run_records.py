@@ -41,7 +41,7 @@ class Run:
     pid: int
     postmortems: int = 0  # lost games examined
     error: str | None = None  # why it failed
-    #: What ended a finished run: "done", "precise", "time" or "size". See docs/tables.md.
+    #: What ended a finished run: "done", "precise", "time", "size" or "stopped".
     ended_by: str | None = None
     files_checked: int | None = None  # None unless it checked a share of the store
     files_damaged: int = 0  # found by that check

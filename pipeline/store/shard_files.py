@@ -19,6 +19,7 @@ from pipeline.store.damage import checked_content
 from pipeline.store.parquet import UNREADABLE, open_parquet, parquet_file, rows_in
 from pipeline.store.places import FORMAT, Place, staged_name, write_file
 from pipeline.store.shards import WON_SEEDS, Shard, ShardFiles, StoredFile, count_kept
+from sim.cards import VERDICTS
 
 #: What `Catalog.identity` returns.
 Identity = Mapping[str, Any]
@@ -82,9 +83,15 @@ def with_totals(shard: Shard, games: pa.Table) -> Shard:
         wins=int(won.sum()),
         home=int(home.sum()),
         won_seeds=[] if shard.imported else [seeds[n] for n in np.flatnonzero(won)[:WON_SEEDS]],
+        unknown=_count_unknown(games),
         kept_games=count_kept(seeds, shard.keeps),
         is_counted=True,
     )
+
+
+def _count_unknown(games: pa.Table) -> int:
+    verdicts = games["verdict"].drop_null() if "verdict" in games.column_names else []
+    return int((_numbers(verdicts) == VERDICTS.index("unknown")).sum()) if len(verdicts) else 0
 
 
 def _numbers(column: pa.ChunkedArray) -> Any:

@@ -43,6 +43,7 @@ class Shard:
     wins: int = 0
     home: int = 0  # cards on the foundations at the end, summed over its games
     won_seeds: list[int] = field(default_factory=list)  # the seeds of its first WON_SEEDS wins
+    unknown: int = 0  # how many of the solver's games have no verdict
     #: False if the manifest was rebuilt while its games could not be read, so it has no totals.
     is_counted: bool = True
     #: Time spent playing, without the writing of files. None if that record has been lost.

@@ -16,8 +16,8 @@ import duckdb
 import pyarrow as pa
 
 from pipeline.errors import StoreError
+from pipeline.store.checked_reading import ROOT, StoreFiles
 from pipeline.store.damage import Fault, describe_faults, note_faults
-from pipeline.store.filesystem import ROOT, StoreFiles
 from pipeline.store.labels import IMPORTED
 from pipeline.store.manifest import Snapshot
 from pipeline.store.parquet import ADDED_COLUMNS, SCHEMAS

@@ -25,7 +25,13 @@ from pipeline.store.places import (
     make_folder,
     staged_name,
 )
-from pipeline.store.rebuilding import EARLIER_RECORDS, JOURNAL, journal_names, rebuilt
+from pipeline.store.rebuilding import (
+    EARLIER_RECORDS,
+    JOURNAL,
+    LAST_MANIFEST,
+    journal_names,
+    rebuilt,
+)
 from pipeline.store.run_records import Run, forget_refusal, now, read_run, run_name, run_numbers
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.wording import argument
@@ -100,6 +106,9 @@ class Writer:
     def close(self) -> None:
         self.flush()
         self._empty_staging()
+        with suppress(OSError):  # on a full disk
+            if (content := self.store.content()) != self.place.read(LAST_MANIFEST):
+                self.place.write(LAST_MANIFEST, content)
 
     def commit(
         self,

@@ -89,6 +89,12 @@ def read_margin(value: object, name: str) -> float:
     return float(Decimal(match[1]) / 100)
 
 
+def read_importance(value: object) -> float:
+    if not re.fullmatch(_NUMBER, str(value).strip()) or not 0.001 <= float(str(value)) <= 1000:
+        raise InputError(f"importance must be a number from 0.001 to 1000, not {quoted(value)}.")
+    return float(str(value))
+
+
 def read_time_limit(value: object, name: str) -> float:
     if not (seconds := read_seconds(value, name)):
         raise InputError(f"{name} 0 leaves no time to play. Give it longer, such as 90s or 6h.")

@@ -48,7 +48,7 @@ def load_study(
     """Load a study by path or packaged name. The other arguments replace its keys in every part.
 
     With no source, rules, strategies or options, it loads the starter study. `deals` without
-    `until` asks for just so many deals, whatever precision the study asks for.
+    `until` asks for just so many deals, whatever precision or time limit the study has.
     """
     rules, strategies = _not_empty(rules, "rules"), _not_empty(strategies, "strategies")
     # Read each strategy once, so that every part plays the same version of its file.
@@ -70,7 +70,7 @@ def load_study(
     count = None if deals is None else read_count(deals, argument("deals"))
     if source is None and (labels or players or varied):
         read: Callable[[str], Strategy] = players.__getitem__ if players else Strategy.parse
-        return Study(None, *_expand(StudyFile(), flags, count, read))
+        return Study(None, *_expand(StudyFile(), flags, count, read), may_grow=count is None)
 
     require_type(source, str | os.PathLike | None, "The study", "a file or a packaged study's name")
     path = _find("starter" if source is None else str(source), local=source is not None)
@@ -87,9 +87,16 @@ def load_study(
         read = players.__getitem__ if players else beside
         requests, postmortems = _expand(file, flags, count, read)
         limits = file.time_limit, file.max_size, file.game_limit
-        return Study(file.name or path.stem, requests, postmortems, *limits)
+        study = Study(file.name or path.stem, requests, postmortems, *limits, count is None)
+        is_as_written = not (flags.keys() - {"keep_moves"} or count)
+        return study._replace(stored_until=file.stored_until if is_as_written else None)
     except InputError as error:
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
+
+
+def packaged_study(name: str) -> Study:
+    """Even if the working folder has a file of that name."""
+    return load_study(_PACKAGED / f"{name}.toml")
 
 
 def _not_empty(given: object, name: str) -> list[Any]:
@@ -140,10 +147,7 @@ def _expand(
             f"That is over the limit of {MAX_PAIRINGS:,} combinations of a rule set and a "
             "strategy. Shrink the grid, or split the study."
         )
-    margins: dict[tuple[Rules, Strategy], float] = {}
-    wanted: dict[tuple[Rules, Strategy], list[range]] = {}
-    keeps: dict[tuple[Rules, Strategy], int] = {}
-    samples: dict[tuple[Rules, Strategy], list[Part]] = {}
+    asking: dict[tuple[Rules, Strategy], list[tuple[Part, range]]] = {}
     for part in parts:
         least = 1 if part.until and "deals" not in part.model_fields_set else part.deals
         entries = [
@@ -151,43 +155,42 @@ def _expand(
             for entry in part.strategies
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entries):
-            wanted.setdefault((rules, strategy), []).append(seeds)
-            keeps[rules, strategy] = max(keeps.get((rules, strategy), 0), part.keep_moves)
-            if part.until:
-                margins[rules, strategy] = min(margins.get((rules, strategy), 1), part.until)
-            if part.postmortems:
-                samples.setdefault((rules, strategy), []).append(part)
-    requests = [
-        request
-        for pair, ranges in wanted.items()
-        for request in _requests(Request(*pair, ranges[0], keeps[pair]), ranges, margins.get(pair))
-    ]
-    return requests, [
-        _largest_postmortem_request(*pair, asking) for pair, asking in samples.items()
-    ]
+            asking.setdefault((rules, strategy), []).append((part, seeds))
+    requests, postmortems = [], []
+    for pairing, asked in asking.items():
+        requests += _requests(*pairing, asked)
+        if examining := [part for part, _ in asked if part.postmortems]:
+            postmortems.append(_largest_postmortem_request(*pairing, examining))
+    return requests, postmortems
 
 
-def _requests(pairing: Request, ranges: Sequence[range], until: float | None) -> list[Request]:
+def _finest(parts: Sequence[Part]) -> tuple[float | None, float]:
+    """The `until` and `importance` of the part that asks for most precision."""
+    part = min(parts, key=lambda part: (part.until or 1, -part.importance))
+    return part.until, part.importance
+
+
+def _requests(
+    rules: Rules, strategy: Strategy, asked: Sequence[tuple[Part, range]]
+) -> list[Request]:
     """A pairing that is played to a precision needs one range, since it may grow into another."""
-    apart = merged(ranges)
+    parts, apart = [part for part, _ in asked], merged([seeds for _, seeds in asked])
+    (until, importance), keeps = _finest(parts), max(part.keep_moves for part in parts)
     if until and len(apart) > 1:
         raise InputError(
-            f"{pairing.rules} by {pairing.strategy} is played to a precision from seed "
-            f"{apart[0].start}, and is also asked for from seed {apart[1].start}. Give those parts "
-            "the same first_seed, or put them in two studies."
+            f"{rules} by {strategy} is played to a precision from seed {apart[0].start}, and is "
+            f"also asked for from seed {apart[1].start}. Give those parts the same first_seed, or "
+            "put them in two studies."
         )
-    return [pairing._replace(seeds=seeds, until=until) for seeds in apart]
+    return [Request(rules, strategy, seeds, keeps, None, until, importance) for seeds in apart]
 
 
 def _largest_postmortem_request(
     rules: Rules, strategy: Strategy, parts: Sequence[Part]
 ) -> PostmortemRequest:
-    effort = SearchLimits(
-        max(part.postmortem_budget for part in parts),
-        any(p.postmortem_deep or "postmortem_conflicts" in p.model_fields_set for p in parts),
-        max(part.postmortem_conflicts for part in parts),
-    )
-    return PostmortemRequest(rules, strategy, max(part.postmortems for part in parts), effort)
+    limits = SearchLimits(*map(max, zip(*(part.postmortem_limits for part in parts), strict=True)))
+    games = max(part.postmortems for part in parts)
+    return PostmortemRequest(rules, strategy, games, limits, *_finest(parts))
 
 
 def _pairings(part: Part) -> int:

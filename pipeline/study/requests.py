@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.store.catalog import Source
 from pipeline.store.shards import EVERY_GAME
 from sim import Rules, Strategy
-from sim.solving.limits import SearchLimits
+from sim.solving.limits import POSTMORTEM_BUDGET, SearchLimits
 
 
 class Request(NamedTuple):
@@ -21,6 +21,8 @@ class Request(NamedTuple):
     round: range | None = None
     #: If set, `seeds` is the least to play. Play goes on until the win rate is known to ± this.
     until: float | None = None
+    #: How much its interval counts for, when a run chooses which figure to improve next.
+    importance: float = 1
 
 
 class PostmortemRequest(NamedTuple):
@@ -30,6 +32,12 @@ class PostmortemRequest(NamedTuple):
     strategy: Source
     games: int
     effort: SearchLimits
+    until: float | None = None  # as for a `Request`, of a share of the losses
+    importance: float = 1
+
+    @classmethod
+    def deep(cls, rules: Rules, strategy: Strategy, until: float) -> "PostmortemRequest":
+        return cls(rules, strategy, 1, SearchLimits(POSTMORTEM_BUDGET, deep=True), until)
 
 
 class Study(NamedTuple):
@@ -39,6 +47,16 @@ class Study(NamedTuple):
     seconds: float = inf  # how long a run may take
     max_bytes: float = inf  # how large the store may grow
     game_seconds: float | None = None  # how long a user's strategy may take over one game
+    #: Whether a run with a time limit goes on to further deals, once it has the requested ones.
+    may_grow: bool = False
+    #: If set, the store's other games of built-in strategies are played to this precision too.
+    stored_until: float | None = None
+    may_drop_rows: bool = True  # to keep within `max_bytes`
+    is_until_stopped: bool = False  # so that being interrupted is no failure
+
+    @property
+    def grows(self) -> bool:
+        return self.may_grow and self.seconds < inf
 
     @property
     def games(self) -> int:

@@ -7,11 +7,17 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ValidationError, ValidationInfo, model_validator
 
 from pipeline.store.shards import EVERY_GAME
-from pipeline.study.amounts import read_bytes, read_margin, read_thousandths, read_time_limit
+from pipeline.study.amounts import (
+    read_bytes,
+    read_importance,
+    read_margin,
+    read_thousandths,
+    read_time_limit,
+)
 from sim import InputError
 from sim.families import OPTIONS
 from sim.parsing.values import match_keys, quoted, read_count, read_flag, read_seed
-from sim.solving.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET
+from sim.solving.limits import POSTMORTEM_BUDGET, SearchLimits
 from sim.strategies.registry import BUILT_INS
 
 MAX_POSTMORTEMS = 100_000
@@ -119,14 +125,20 @@ class Part(_Keyed):
     until: Annotated[float | None, BeforeValidator(lambda v: read_margin(v, "until"))] = None
     postmortems: Annotated[int, BeforeValidator(read_sample)] = 0
     postmortem_budget: Annotated[
-        int, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
-    ] = POSTMORTEM_BUDGET
+        int | None, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
+    ] = None
     postmortem_deep: Annotated[
-        bool, BeforeValidator(lambda value: read_flag(value, "postmortem_deep"))
-    ] = False
+        bool | None, BeforeValidator(lambda value: read_flag(value, "postmortem_deep"))
+    ] = None
     postmortem_conflicts: Annotated[
-        int, BeforeValidator(lambda value: read_count(value, "postmortem_conflicts"))
-    ] = DEFAULT_CONFLICTS
+        int | None, BeforeValidator(lambda value: read_count(value, "postmortem_conflicts"))
+    ] = None
+    importance: Annotated[float, BeforeValidator(read_importance)] = 1
+
+    @property
+    def postmortem_limits(self) -> SearchLimits:
+        given = self.postmortem_budget, self.postmortem_deep, self.postmortem_conflicts
+        return SearchLimits.read(*given, POSTMORTEM_BUDGET)
 
 
 class StudyFile(Part):
@@ -136,6 +148,9 @@ class StudyFile(Part):
     time_limit: Annotated[float, _with_unit(read_time_limit, "time_limit")] = inf
     max_size: Annotated[float, _with_unit(read_bytes, "max_size")] = inf
     game_limit: Annotated[float | None, _with_unit(read_time_limit, "game_limit")] = None
+    stored_until: Annotated[
+        float | None, BeforeValidator(lambda value: read_margin(value, "stored_until"))
+    ] = None
     part: Annotated[list[Part], BeforeValidator(_read_parts)] = []
 
     def parts(self) -> list[Part]:

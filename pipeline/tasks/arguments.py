@@ -5,15 +5,7 @@ from pathlib import Path
 from pipeline.store.places import Folder, Where
 from pipeline.wording import argument
 from sim import InputError
-from sim.parsing.values import read_count, read_flag
-from sim.solving.limits import DEFAULT_CONFLICTS, SearchLimits
-
-
-def read_effort(budget: object, deep: object, conflicts: object) -> SearchLimits:
-    """A limit of conflicts implies a deep search."""
-    limit = DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, argument("conflicts"))
-    is_deep = read_flag(deep, "deep") or conflicts is not None
-    return SearchLimits(read_count(budget, argument("budget")), is_deep, limit)
+from sim.parsing.values import read_flag
 
 
 def existing_store(data: Where) -> Folder:

@@ -7,7 +7,6 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,10 +14,10 @@ from pipeline.store.places import replace_file
 from pipeline.study.amounts import read_percent_range
 from pipeline.tasks.arguments import check_writable
 from pipeline.tasks.progress import Reporter
-from pipeline.wording import argument
+from pipeline.wording import argument, counted
 from pipeline.workers.jobs import Pool, load_players, map_jobs
 from pipeline.workers.pools import open_pool
-from sim import InputError, Position, Rules, play, solve
+from sim import InputError, Position, Rules, play
 from sim.parsing.values import (
     MAX_SEED,
     Count,
@@ -29,19 +28,17 @@ from sim.parsing.values import (
     read_path,
     read_seed,
 )
-from sim.solving.verdicts import shortened
-from sim.strategies.difficulties import difficulty
+from sim.solving.limits import FIRST_LOOK, SearchLimits
+from sim.solving.verdicts import decide, shortened, solution_of
+from sim.strategies.difficulties import GRADES, difficulty, grade_of
 
 if TYPE_CHECKING:
     import polars as pl
 
-GRADES = ("easy", "medium", "hard")
 #: The search stops after this many seeds in a row give no suitable deal.
 MAX_SEEDS_WITHOUT_A_DEAL = 5000
-_SEEDS_A_JOB = 10
-_SIMPLE_PLAYERS = ("tap", "greedy", "tips")
-#: A deal that the solver wins within this many positions has many ways to win.
-_LITTLE_EFFORT = 10_000
+_SEEDS_A_JOB = 4
+_PLAYERS = ("tap", "greedy", "tips", "planner")
 Records = Sequence[dict[str, Any]]
 _COLUMNS = (
     "rules",
@@ -65,42 +62,46 @@ class Wanted(NamedTuple):
 
 
 def find_deals(
-    rules: Rules, wanted: Wanted, first_seed: int, budget: int, pool: Pool
-) -> Iterator[dict[str, Any]]:
-    """Yield the deals in the order of their seeds, whichever worker finishes first."""
-    load_players(pool, ((rules, name) for name in ("solver", "planner", *_SIMPLE_PLAYERS)))
+    rules: Rules, wanted: Wanted, first_seed: int, limits: SearchLimits, pool: Pool
+) -> Iterator[dict[str, Any] | int]:
+    """Yield the deals in the order of their seeds, whichever worker finishes first.
+
+    For a deal that would do if it were known to be winnable, this yields just its seed.
+    """
+    load_players(pool, ((rules, name) for name in (*_PLAYERS, f"solver+deep={limits.deep}")))
     seeds, last_found = range(first_seed, MAX_SEED + 1), first_seed
     starts = range(first_seed, seeds.stop, _SEEDS_A_JOB)
-    calls = ((rules, range(n, min(n + _SEEDS_A_JOB, seeds.stop)), wanted, budget) for n in starts)
+    calls = ((rules, range(n, min(n + _SEEDS_A_JOB, seeds.stop)), wanted, limits) for n in starts)
     doing = "grading the deals of {} from seed {.start}".format
-    for (_, tried, *_), records in map_jobs(pool, _graded_deals, calls, doing, in_order=True):
-        yield from records
-        last_found = records[-1]["seed"] if records else last_found
+    for (_, tried, *_), found in map_jobs(pool, _graded_deals, calls, doing, in_order=True):
+        yield from found
+        last_found = max([last_found, *(d["seed"] for d in found if isinstance(d, dict))])
         if tried.stop - last_found >= MAX_SEEDS_WITHOUT_A_DEAL:
             return
 
 
-def _graded_deals(rules: Rules, seeds: range, wanted: Wanted, budget: int) -> Records:
-    return [record for seed in seeds if (record := _graded(rules, seed, wanted, budget))]
+def _graded_deals(
+    rules: Rules, seeds: range, wanted: Wanted, limits: SearchLimits
+) -> list[dict[str, Any] | int]:
+    graded = (_graded(rules, seed, wanted, limits) for seed in seeds)
+    return [deal for deal in graded if deal is not None]
 
 
-def _graded(rules: Rules, seed: int, wanted: Wanted, budget: int) -> dict[str, Any] | None:
+def _graded(
+    rules: Rules, seed: int, wanted: Wanted, limits: SearchLimits
+) -> dict[str, Any] | int | None:
     grades, (least, most) = wanted
     start = Position.deal(rules, seed)
-    wins = {name: game.moves for name in _SIMPLE_PLAYERS if (game := play(start, name)).won}
-    easy = bool(wins)
-    if not ({"easy"} if easy else {"medium", "hard"}) & set(grades):
+    score = difficulty(start)
+    if (grade := grade_of(score)) not in grades or not least <= score <= most:
         return None
-    if (game := play(start, "planner")).won:
-        wins["planner"] = game.moves
-    solution = solve(start, budget)
+    wins = {name: game.moves for name in _PLAYERS if (game := play(start, name)).won}
+    if wins and limits.deep:  # so the solver is needed only for a shorter line
+        limits = SearchLimits(limits.budget // FIRST_LOOK + 1)
+    solution = solution_of(start, decide(start, limits))
     solved = solution.verdict == "winnable"
-    open_to_skill = "planner" in wins or solution.positions <= _LITTLE_EFFORT
-    grade = "easy" if easy else "medium" if open_to_skill else "hard"
-    if not (wins or solved) or grade not in grades:
-        return None
-    if not least <= (score := difficulty(start)) <= most:
-        return None
+    if not (wins or solved):
+        return seed if solution.verdict == "unknown" else None
     shortest = min([*wins.values(), *([solution.moves] if solved else [])], key=len)
     return {
         "rules": rules.label,
@@ -158,6 +159,7 @@ class ExportResult:
     deals: "pl.DataFrame"
     out: Path | None
     shortfall: str | None  # why there are fewer than were asked for
+    unknown: Sequence[int] = ()  # the seeds that were left out for want of a verdict
 
 
 def export(
@@ -170,10 +172,11 @@ def export(
     out: str | os.PathLike[str] | None = None,
     format: str | None = None,
     first_seed: int | str = 0,
-    budget: Count = "300k",
+    budget: Count | None = None,
     overwrite: bool = False,
     workers: int | None = None,
     progress: bool = True,
+    deep: bool | None = None,
 ) -> ExportResult:
     """Find winnable deals, each with a grade and a solution, as `thieves export` does.
 
@@ -189,12 +192,13 @@ def export(
         Wanted(kept, read_percent_range(difficulty, argument("difficulty"))),
         match_name(sort, ORDERS, "order"),
     )
-    start, limit = read_seed(first_seed), read_count(budget, argument("budget"))
+    start, limit = read_seed(first_seed), SearchLimits.read(budget, deep, None)
     file, reporter = None if out is None else read_path(out, "out"), Reporter(progress)
     kind, overwrite = _file_format(file, format), read_flag(overwrite, "overwrite")
     if file:
         check_writable(file, overwrite)
     records: list[dict[str, Any]] = []
+    unknown: list[int] = []
     reason = (
         f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave no such deal. Ask for other grades, "
         "difficulties or rules"
@@ -205,11 +209,21 @@ def export(
             open_pool(workers) as pool,
             reporter.counting(heading, wanted, unit="deals") as advance,
         ):
-            for record in islice(find_deals(rule_set, chosen, start, limit, pool), wanted):
-                records.append(record)
+            for found in find_deals(rule_set, chosen, start, limit, pool):
+                if isinstance(found, int):
+                    unknown.append(found)
+                    continue
+                records.append(found)
                 advance(1)
+                if len(records) == wanted:
+                    break
     except KeyboardInterrupt:
         reason = "the search was interrupted"
+    if unknown:
+        reporter.say(
+            f"Left out {counted(len(unknown), 'deal')} that the solver could not decide, starting "
+            f"with seed {unknown[0]}. Any of those that can be won is among the hardest."
+        )
     records.sort(key=lambda record: record[order])
     if file and records:
         replace_file(file, DEAL_WRITERS[kind](records))
@@ -220,6 +234,7 @@ def export(
         deals_frame(records),
         file if records else None,
         shortfall if len(records) < wanted else None,
+        unknown,
     )
 
 

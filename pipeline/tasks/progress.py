@@ -24,7 +24,7 @@ class Advance(Protocol):
 
 
 class _Pace:
-    def __init__(self, total: int, deadline: float, unit: str) -> None:
+    def __init__(self, total: float, deadline: float, unit: str) -> None:
         self._unit = unit
         self.total, self.done, self._started = total, 0, time.monotonic()
         self._allowed = deadline - self._started
@@ -32,7 +32,8 @@ class _Pace:
 
     def advance(self, done: int, share: float | None) -> None:
         self.done += done
-        self._share_of_work += done / self.total if share is None else share
+        is_even = share is None or self.total == inf
+        self._share_of_work += done / self.total if is_even else share or 0
         if self.done == self.total:  # whatever the rounding errors
             self._share_of_work = 1
 
@@ -46,13 +47,16 @@ class _Pace:
         return min(max(self._share_of_work, self.seconds / max(self._allowed, 1e-6)), 1)
 
     def __str__(self) -> str:
-        games_end_it = self.share == self._share_of_work
+        games_end_it = self.share == self._share_of_work and self.total < inf
         text = f"{self.done:,}{f' of {self.total:,}' * games_end_it} {self._unit}"
         if not self.done:
             return text
         rate = self.done / self.seconds
+        text += f", {rate:,.{0 if rate >= 100 else 1}f}/s"
+        if not self.share:
+            return text
         left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
-        return f"{text}, {rate:,.{0 if rate >= 100 else 1}f}/s, about {left} left"
+        return f"{text}, about {left} left"
 
 
 class Reporter:
@@ -67,14 +71,14 @@ class Reporter:
 
     @contextmanager
     def counting(
-        self, heading: str, total: int, deadline: float = inf, unit: str = "games"
+        self, heading: str, total: int | None, deadline: float = inf, unit: str = "games"
     ) -> Iterator[Advance]:
         """Show progress in a `with` block. Call the yielded function with each batch's size."""
         if not self._on:
             yield lambda done, share=None: None
             return
         self.say(heading)
-        pace = _Pace(max(total, 1), deadline, unit)
+        pace = _Pace(inf if total is None else max(total, 1), deadline, unit)
         show = _notebook_bar if _in_notebook() else _bar if sys.stderr.isatty() else _lines
         with show(pace) as update:
 
@@ -115,7 +119,7 @@ def _lines(pace: _Pace) -> Iterator[Callable[[], None]]:
     def update() -> None:
         nonlocal due
         if pace.seconds >= due or pace.done == pace.total:
-            say(f"{int(100 * pace.share):3}% {pace}")
+            say(f"{int(100 * pace.share):3}% {pace}" if pace.share else str(pace))
             due = max(pace.seconds + _LINE_SECONDS, pace.seconds * 1.1)  # a night's log stays short
 
     yield update

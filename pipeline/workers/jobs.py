@@ -106,11 +106,16 @@ def load_players(
 
     parsed = [(rules, Strategy.parse(strategy)) for rules, strategy in pairings]
     players = {
-        (rules.family, s.label if s.origin else s.name, s.peeks): (rules, s)
+        code_of(rules, s): (rules, s)
         for rules, s in sorted(parsed, key=lambda pairing: pairing[1]._is_deep)
     }
     calls = reversed(players.values())  # studies tend to end with the slowest
     list(map_jobs(pool, compile_strategy, calls, "loading {1}".format, deadline=deadline))
+
+
+def code_of(rules: Rules, strategy: Strategy) -> object:
+    """A value that is the same for any two pairings that load the same code."""
+    return rules.family, strategy.label if strategy.origin else strategy.name, strategy.peeks
 
 
 def attempt(job: Job) -> tuple[Exception | str | None, Any]:

@@ -49,9 +49,6 @@ class LinkOnly(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-# The project's Numba options.
-
-
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls: on first use, with a message, and cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)

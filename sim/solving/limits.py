@@ -10,7 +10,9 @@ from sim.parsing.values import read_count, read_flag
 
 DEFAULT_BUDGET = 1_500_000
 POSTMORTEM_BUDGET = 300_000
-DEFAULT_CONFLICTS = 120_000
+DEFAULT_CONFLICTS = 300_000
+#: A deep search starts with a quick one, which gets the budget divided by this.
+FIRST_LOOK = 8
 #: Where the SAT solver does not apply, a deep search has this many times the budget.
 DEEP_BUDGET_FACTOR = 20
 Result = TypeVar("Result")
@@ -30,11 +32,14 @@ class SearchLimits(NamedTuple):
     conflicts: int = DEFAULT_CONFLICTS
 
     @classmethod
-    def read(cls, budget: object, deep: object, conflicts: object) -> "SearchLimits":
+    def read(
+        cls, budget: object, deep: object, conflicts: object, usual_budget: int = DEFAULT_BUDGET
+    ) -> "SearchLimits":
+        """Any of the three may be None. The search is deep unless it is given only a budget."""
         return cls(
-            read_count(budget, "The budget"),
-            read_flag(deep, "deep"),
-            read_count(conflicts, "The limit of conflicts"),
+            usual_budget if budget is None else read_count(budget, "The budget"),
+            budget is None or conflicts is not None if deep is None else read_flag(deep, "deep"),
+            DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, "conflicts"),
         )
 
 
@@ -47,9 +52,8 @@ class Known(NamedTuple):
 
 
 class Clauses(Protocol):
-    size: int
-
-    def write_dimacs(self, file: TextIO, comments: Sequence[str]) -> None: ...
+    def write_dimacs(self, file: TextIO, comments: Sequence[str]) -> int:
+        """Returns the number of clauses."""
 
 
 class SearchResult(NamedTuple):
@@ -58,9 +62,6 @@ class SearchResult(NamedTuple):
     positions: int
     conflicts: int = 0
     clauses: Clauses | None = None  # the unsatisfiable clauses, if the SAT solver proved a loss
-
-
-# Running a compiled search so that it can be watched and stopped.
 
 
 class Counter(Protocol):

@@ -9,7 +9,7 @@ from sim.game import Game, positions_along
 from sim.moves import Move
 from sim.parsing.values import require_type
 from sim.position import Position
-from sim.solving.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Known, Progress, SearchLimits
+from sim.solving.limits import POSTMORTEM_BUDGET, Known, Progress, SearchLimits
 from sim.solving.verdicts import decide, line_of, require_progress, shortened
 
 _MOST_GIVEN_UP = 2
@@ -72,8 +72,8 @@ class Bracket:
     def _decide(self, ply: int, limits: SearchLimits) -> bool:
         def report(words: str, share: float) -> None:
             if self._progress:
-                undecided = f"plies {self.won + 1} to {self.lost - 1} are undecided"
-                self._progress(f"{undecided}; trying ply {ply} ({words})", share)
+                undecided = f"moves {self.won + 1} to {self.lost - 1} are undecided"
+                self._progress(f"{undecided}; trying move {ply} ({words})", share)
 
         found = decide(self.positions[ply], limits, report)
         self.searched += found.positions
@@ -116,16 +116,16 @@ class Postmortem:
 
 def postmortem(
     game: Game,
-    budget: int | str = POSTMORTEM_BUDGET,
-    deep: bool = False,
+    budget: int | str | None = None,
+    deep: bool | None = None,
     *,
-    conflicts: int | str = DEFAULT_CONFLICTS,
+    conflicts: int | str | None = None,
     progress: Progress | None = None,
 ) -> Postmortem:
     """Examine a lost game. The other arguments are those of `solve`, for each position."""
     require_type(game, Game, "The game", "a Game, as play() and load_game() return")
     require_progress(progress)
-    limits = SearchLimits.read(budget, deep, conflicts)
+    limits = SearchLimits.read(budget, deep, conflicts, POSTMORTEM_BUDGET)
     return examine_line(game.start, list(map(Move, game.moves)), limits, Known(), progress)
 
 

@@ -7,13 +7,7 @@ from sim.errors import InputError
 from sim.moves import Move, move_from_code
 from sim.parsing.values import quoted
 from sim.position import Position, require_position
-from sim.solving.limits import (
-    DEFAULT_BUDGET,
-    DEFAULT_CONFLICTS,
-    Progress,
-    SearchLimits,
-    SearchResult,
-)
+from sim.solving.limits import Progress, SearchLimits, SearchResult
 
 #: The positions that the solver may look at for each game.
 _BUDGET = 20_000
@@ -33,19 +27,19 @@ class Solution:
 
 def solve(
     position: Position,
-    budget: int | str = DEFAULT_BUDGET,
-    deep: bool = False,
+    budget: int | str | None = None,
+    deep: bool | None = None,
     *,
-    conflicts: int | str = DEFAULT_CONFLICTS,
+    conflicts: int | str | None = None,
     progress: Progress | None = None,
 ) -> Solution:
     """Decide whether a position can be won.
 
-    The quick search looks at up to about `budget` positions, in under 1 GB, and gives the same
-    result on any machine.
+    If the quick search gives no verdict, the solver goes on to its deep methods. Given only a
+    `budget`, it stops when the quick search has looked at about that many positions. `deep`
+    overrides either. `conflicts` limits the SAT solver, which is one of the deep methods.
 
-    With `deep`, the solver goes on if that gives no verdict. It uses a SAT solver for up to
-    `conflicts` conflicts where the rules allow it, and elsewhere a much larger budget.
+    A search takes under 1 GB, and gives the same result on any machine.
 
     >>> solve(Position.deal("robie", 1)).verdict
     'winnable'
@@ -85,9 +79,6 @@ def line_of(position: Position, result: SearchResult) -> list[Move]:
     return shortened(position, moves) if result.verdict == "winnable" else moves
 
 
-# Whether a lost game really had no way out, or its player only failed to see one.
-
-
 def way_out(final_position: Position) -> str:
-    """One of `WAYS_OUT`, judged with every card known."""
+    """Whether a lost game really had no way out, with every card known. One of `WAYS_OUT`."""
     return _BY_VERDICT[decide(final_position, SearchLimits(_BUDGET)).verdict]

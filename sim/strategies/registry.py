@@ -110,14 +110,14 @@ BUILT_INS = {
     ),
     "solver": BuiltIn(
         "sees every card, and searches for a win or for a proof that there is none",
-        version=3,
+        version=4,
         parameters={
-            "budget": Parameter(DEFAULT_BUDGET, "the most positions to look at in a deal"),
+            "budget": Parameter(DEFAULT_BUDGET, "the positions that the quick search may look at"),
             "deep": Parameter(
-                False, "continue with the deep solver if the quick search cannot decide"
+                False, "go on to the deep methods, as it does unless it is given a budget"
             ),
             "conflicts": Parameter(
-                DEFAULT_CONFLICTS, "the deep solver's limit for each deal, in SAT conflicts"
+                DEFAULT_CONFLICTS, "the SAT solver's limit for each deal, in conflicts"
             ),
         },
         peeks=True,
@@ -137,7 +137,7 @@ LEVELS = {
     "beginner": Level("tips", "follows the usual advice, and searches only before giving up"),
     "average": Level("planner+effort=3", "tries a few moves before drawing"),
     "strong": Level("planner", "works out each turn before drawing"),
-    "perfect": Level("solver+deep=true", "knows every card"),
+    "perfect": Level("solver", "knows every card"),
 }
 FAIR_LEVELS = ("beginner", "average", "strong")
 STAND_INS = "The levels are computer players that stand in for people, not measurements of people."
@@ -146,6 +146,8 @@ STAND_INS = "The levels are computer players that stand in for people, not measu
 def level_of(label: str) -> str | None:
     """The level that a strategy stands for, if any, whatever its version."""
     today = re.sub(r"^(\w+)@\d+", r"\1", label)
+    if today != label and today.startswith("solver"):  # which is deep only if it says so
+        return "perfect" if today == "solver+deep=true" else None
     return next((name for name, level in LEVELS.items() if level.strategy == today), None)
 
 

@@ -95,12 +95,24 @@ class Strategy:
             return join_spec(self.origin, limits | dict(self.overrides))
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
-        return join_spec(name, dict(self.overrides))
+        shown = dict(self.overrides)
+        if current and self.gives_verdicts:  # it is deep unless it has a budget, or says so
+            shown = {k: v for k, v in self.parameters.items() if k in shown or k == "deep"}
+            if shown["deep"] != ("budget" in shown):
+                del shown["deep"]
+        return join_spec(name, shown)
 
     @property
     def gives_verdicts(self) -> bool:
         """Whether each of its games comes with a verdict on the deal."""
         return self._kind.gives_verdicts
+
+    @property
+    def _successor(self) -> "Strategy | None":
+        """For a built-in strategy of any version, today's with the same parameters."""
+        if self.origin or self.name not in BUILT_INS:
+            return None
+        return replace(self, version=BUILT_INS[self.name].version)
 
     @property
     def _is_deep(self) -> bool:
@@ -162,7 +174,10 @@ def _built_in(written: str, overrides: Iterable[tuple[str, Any]]) -> Strategy:
 
 def _with_overrides(strategy: Strategy, overrides: Iterable[tuple[str, Any]]) -> Strategy:
     parameters = strategy._kind.parameters
-    given = strategy.parameters | match_keys(overrides, parameters, f"{strategy.name} parameter")
+    written = match_keys(overrides, parameters, f"{strategy.name} parameter")
+    given = strategy.parameters | written
+    if strategy.gives_verdicts and "deep" not in written and (written or not strategy.overrides):
+        given["deep"] = "budget" not in written
     values = {key: parameter.read(given[key], key) for key, parameter in parameters.items()}
     changed = [(key, value) for key, value in values.items() if value != parameters[key].default]
     return replace(strategy, overrides=tuple(changed))

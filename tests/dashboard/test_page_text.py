@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 import dashboard
 from tests.commands import thieves
 from tests.dashboard.visits import TIPS
+from tests.stores import runs
 
 FOLDER = Path(dashboard.__file__).parent
 PAGES = [path.stem for path in sorted(FOLDER.glob("app_pages/[a-z]*.py"))]
@@ -39,7 +40,7 @@ def test_a_page_of_an_empty_store_says_what_to_run_and_then_shows_a_few_games(op
     [
         ({"strategy": "expert+samples=9999", "seed": 7}, "+samples=9999 --first-seed 7"),
         ({"imported": "x", "id": "y"}, "No game with the id 'y' is imported as 'x'"),
-        ({"pysol": 1, "strategy": "solver+deep=true"}, "cannot be played in the dashboard"),
+        ({"pysol": 1, "strategy": "solver+conflicts=1e9"}, "cannot be played in the dashboard"),
         ({"seed": "-1"}, "A seed must be a whole number"),
         ({"seed": 1, "ply": 9999}, "The ply must be"),
         ({"rules": "roby"}, "Did you mean 'robie'?"),
@@ -54,3 +55,13 @@ def test_a_bad_link_gets_a_message_and_never_loads_a_strategy_file(
     Path("trap.py").write_text("open('sprung', 'w')\ndef choose(view, moves): pass")
     assert message in open_page(store, "replay", **TIPS | query).code[0].value
     assert not Path("sprung").exists()
+
+
+def test_read_only_offers_no_refining_and_a_link_starts_nothing(store, open_page, monkeypatch):
+    before = runs("run", store)
+    buttons = open_page(store, "claims", refine=1, start=1).button
+    assert "Refine the figures" in [button.label for button in buttons]
+    monkeypatch.setenv("THIEVES_READ_ONLY", "yes")
+    claims = open_page(store, "claims")
+    assert "Refine the figures" not in [button.label for button in claims.button]
+    assert (len(claims.code), runs("run", store)) == (0, before)

@@ -1,5 +1,6 @@
 """The pages with their charts, tables and links, in Chromium."""
 
+import http.client
 import json
 import re
 import shlex
@@ -30,6 +31,7 @@ from tests.dashboard.visits import (
     settle,
     visit,
 )
+from tests.stores import assert_gone, runs
 
 
 def test_new_games_and_imports_appear_with_no_reload(serve, page):
@@ -65,10 +67,28 @@ def test_new_games_and_imports_appear_with_no_reload(serve, page):
     assert server.wait(60) == 0
 
 
-def test_a_run_can_end_in_the_dashboard(serve, page):
-    _, site = serve("run", "--strategy=tap", "--deals=3", "--dashboard")
+def test_a_run_opens_the_dashboard_and_refines_until_a_viewer_stops_it(serve, page):
+    run, site = serve("run", "--strategy=tap", "--deals=3", "--dashboard", "--workers=1")
     visit(page, site, "strategies", rules="no-such-game")
     expect(page.get_by_text("'no-such-game' are stored for this")).to_be_visible()
+    press(page, "Stop refining")
+    press(page, "Refine the figures")
+    expect(page.get_by_text("Refining:")).to_be_visible()
+    assert runs("study, ended_by") == [(None, "done"), ("refine", "stopped"), ("refine", None)]
+    started = psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    assert_gone(started)
+
+
+def test_the_server_answers_only_to_its_own_names(site):
+    def handshake(host):
+        keys = {"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ=="}
+        headers = keys | {"Connection": "Upgrade", "Upgrade": "websocket", "Host": host}
+        connection = http.client.HTTPConnection(site.removeprefix("http://"))
+        connection.request("GET", "/_stcore/stream", headers=headers | {"Origin": f"http://{host}"})
+        return connection.getresponse().status
+
+    assert (handshake("localhost"), handshake("another.example")) == (101, 403)
 
 
 def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):

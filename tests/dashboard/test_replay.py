@@ -111,11 +111,10 @@ def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, fill
 
 def test_a_deep_search_can_be_cancelled_and_holds_up_no_other_viewer(site, page, browser):
     game = {"rules": "forty-thieves", "strategy": "tips"}
-    news, progress = page.locator(".news"), page.get_by_text("Searching deeper")
-    visit(page, site, "replay", **game, seed=2, play="deal")  # a deal that takes half a minute
+    news, progress = page.locator(".news"), page.get_by_text("Searching:")
+    visit(page, site, "replay", **game, seed=2**62 + 36, play="deal")  # which takes minutes
     press(page, "Still winnable?")
-    expect(news).to_contain_text("The quick search could not tell")
-    press(page, "Search deeper")
+    expect(news).to_contain_text("still searching")
     expect(progress).to_contain_text("SAT conflicts")
     with browser.new_page() as other:
         visit(other, site, "replay", **game, seed=3, ply=4)
@@ -124,13 +123,16 @@ def test_a_deep_search_can_be_cancelled_and_holds_up_no_other_viewer(site, page,
     expect(progress).to_have_count(0)
     expect(news).to_have_text("")
 
-    visit(page, site, "replay", **game, seed=22, postmortem=1)
-    expect(news).to_contain_text("quick search")
+    visit(page, site, "replay", **game, seed=2**62 + 36, postmortem=1)
     expect(page.locator(".progress rect.bracket")).to_be_visible()
     expect(page.locator(".moves .bracket").first).to_be_visible()
-    press(page, "Search deeper")
+    press(page, "Cancel")
+    expect(progress).to_have_count(0)
+    press(page, "Where was it lost?")
+    expect(progress).to_be_visible()
+
+    visit(page, site, "replay", **game, seed=22, postmortem=1)
     expect(news).to_contain_text("lost from the start")
-    expect(page.get_by_role("button", name="Search deeper")).to_have_count(0)
     page.reload()
     expect(news).to_contain_text("lost from the start")
 

@@ -1,22 +1,22 @@
-import shlex
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 
 from pipeline import claims, compare, connect
-from pipeline.analyses.advice import ClaimTest, how_to_settle, verdict
-from pipeline.analyses.queries import Pairing
-from pipeline.statistics.evidence import Difference, Median, Share
+from pipeline.analyses.advice import verdict
+from pipeline.statistics.evidence import Median, Share
 from pipeline.statistics.intervals import critical_z
 from pipeline.statistics.sample_sizes import Z_95
 from sim import Strategy
 from sim.strategies.registry import BUILT_INS
 from tests.commands import thieves
+from tests.stores import forge
 
 STUDY = """
 rules = "robie"
@@ -24,6 +24,7 @@ rules = "robie"
 greedy = 3000
 tips = 3000
 "tips+free_twins=false" = 100
+"planner+effort=1" = 600
 "tips+hold_space=false" = 3000
 planner = 60
 "planner+hold_space=true" = 60
@@ -47,11 +48,8 @@ def test_verdicts_come_from_the_store():
     assert widening == pytest.approx(stats.norm.isf(0.025 / len(table)) / Z_95)
 
     idle = rows["free_twins", "tips"]
-    assert (idle["verdict"], idle["effect"], idle["more_needed"]) == ("not settled", 0, None)
-    assert "--strategy tips+free_twins=false" in idle["command"]
-    unsettled = table.filter(verdict="not settled")
-    assert (unsettled["command"].is_null() != unsettled["obstacle"].is_null()).all()
-    assert "--strategy planner+peek=all" in rows["knowing", "planner"]["command"]
+    assert (idle["verdict"], idle["effect"]) == ("not settled", 0)
+    assert set(table.filter(verdict="not settled")["command"]) == {"thieves refine"}
     assert rows["tapping", "planner"]["compared"] == ["planner", "planner+taps=true"]
     assert rows["robie_half", "greedy"]["verdict"] == "contradicted"
 
@@ -62,7 +60,8 @@ def test_verdicts_come_from_the_store():
         [alone] = compare(connection, ("robie", better), ("robie", "planner")).to_dicts()
         assert rows[topic, "planner"]["effect"] == alone["difference"]
         assert rows[topic, "planner"]["count"] == alone["deals"]
-    assert "The tests:" in thieves("analyse", "claims").out
+    assert rows["robie_half", "planner+effort=1"]["verdict"] == "supported"
+    assert "It holds for a casual player, but not" in thieves("analyse", "claims").out
 
 
 @pytest.mark.parametrize(
@@ -104,23 +103,30 @@ def test_many_intervals_hold_at_once_95_times_in_100():
     assert 0.94 < np.mean(held) < 0.97
 
 
-def test_the_command_of_an_unsettled_claim_settles_it_or_else_an_obstacle_is_named():
-    def claim(topic):
-        return claims(connect()).filter(rules="robie", topic=topic).row(0, named=True)
+def test_a_tip_that_changes_no_move_has_no_effect_and_a_tiny_effect_is_settled():
+    def claim():
+        return claims(connect()).filter(rules="robie", topic="free_twins").row(0, named=True)
 
-    players = "--strategy=tips", "--strategy=tips+move_first=false"
-    thieves("run", "--rules=robie", *players, "--deals=200")
-    assert claim("move_first")["verdict"] == "not settled"
-    thieves(*shlex.split(claim("move_first")["command"])[1:])
-    assert (claim("move_first")["verdict"], claim("move_first")["command"]) == ("supported", None)
+    players = "--strategy=tips", "--strategy=tips+free_twins=false"
+    thieves("run", "--rules=robie", *players, "--deals=10k", "--keep-moves=0")
+    assert (claim()["verdict"], claim()["command"]) == ("no effect", None)
+    first = pl.col("seed") == 0
+    changed = {"won": pl.col("won") ^ first, "line": pl.when(first).then(b"").otherwise("line")}
+    forge("games", lambda r: r.with_columns(**changed), chosen=lambda s: "twins" in s.source_key)
+    assert (claim()["verdict"], abs(claim()["effect"])) == ("too small to matter", 1 / 10_000)
 
-    pairing, strategies = Pairing("robie", "tips"), ("tips", "tap")
-    for evidence, more_needed, words in [
-        (Difference(10**6, 0, 0), None, "exactly on the claim's threshold"),
-        (Difference(10**6, 501, 500), 10**10, "about 11,000,000,000 deals"),
-    ]:
-        test = ClaimTest("", "", pairing, "", "difference", (0, inf), evidence, [], strategies, 100)
-        assert words in how_to_settle(connect(), test, more_needed)["obstacle"]
+
+def test_forty_cards_earlier_is_judged_on_the_games_that_had_a_fatal_move():
+    thieves("run", "--strategy=planner", "--deals=12")
+    thieves("postmortem", "--games=5", "--budget=1")
+    is_dealt_lost = pl.int_range(pl.len()) < 4
+    found = {
+        "last_winnable_ply": pl.when(~is_dealt_lost).then(9),
+        "first_lost_ply": pl.when(is_dealt_lost).then(0).otherwise(10),
+    } | dict.fromkeys(["least_drawn_after", "most_drawn_after"], 40 + 24 * is_dealt_lost)
+    forge("postmortems", lambda rows: rows.with_columns(**found))
+    [row] = claims(connect()).filter(topic="lost_early").to_dicts()
+    assert (row["count"], row["effect"], row["effect_at_most"]) == (1, 40, 40)
 
 
 def test_games_of_an_earlier_version_keep_their_verdicts_and_their_level():

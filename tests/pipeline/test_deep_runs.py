@@ -1,5 +1,6 @@
 """The deep solver in commands, runs and analyses."""
 
+import re
 import shlex
 import shutil
 import signal
@@ -9,7 +10,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 from pysat.formula import CNF
-from pysat.solvers import Cadical195, Glucose4
+from pysat.solvers import Cadical195
 
 from pipeline import connect, load_game, option_effects, option_grid, winnability
 from pipeline.store.shards import Shard
@@ -17,11 +18,11 @@ from pipeline.tasks.running.examining import LostGame, examine
 from pipeline.tasks.running.playing import play_shard
 from pipeline.workers.jobs import TimeLimit
 from sim import Position, Rules, Strategy, play, solve
-from sim.families.thieves.solver.order_game import clauses as sat
 from sim.solving import postmortems as bracket
 from sim.solving.limits import Known, SearchLimits
 from sim.strategies import solver
 from tests.commands import running, thieves
+from tests.sim.test_order_game import searched
 
 RULES = "forty-thieves+ranks=7+columns=5+depth=3"
 PAIRING = f"--rules={RULES}", "--strategy=greedy"
@@ -45,7 +46,7 @@ def test_an_unknown_prints_the_command_that_decides_it():
     Path("my deal.txt").write_text(Position.deal(RULES, first_seed("winnable")).to_text())
     out = thieves("solve", "--position=my deal.txt", f"--rules={RULES}", "--budget=1").out
     command = shlex.split(out.split("To search further: thieves ")[1])
-    assert command[-1] == "--deep"
+    assert "--budget" not in command
     assert thieves(*command, "--format=json").json["verdict"] == "winnable"
     assert "--conflicts 5" in thieves("solve", 3, "--budget=1", "--conflicts=1").out
     assert "--budget 5" in thieves("solve", 3, "--rules=maria", "--budget=1", "--deep").out
@@ -59,7 +60,23 @@ def test_another_solver_confirms_the_written_proof(budget):
     assert f"p cnf {formula.nv} {len(formula.clauses)}\n" in Path("proof.cnf").read_text()
     with Cadical195(bootstrap_with=formula.clauses) as other:
         assert other.solve() is False
+    header = Path("proof.cnf").read_text().split("p cnf")[0]
+    described = re.findall(r"^c variables? (\d+)(?: to (\d+))?", header, re.MULTILINE)
+    assert sum(int(last or first) - int(first) + 1 for first, last in described) == formula.nv
+    assert " moves before " in header
     assert "--overwrite" in thieves(*lost, "--cnf=proof.cnf", code=2).err
+
+
+def test_a_written_proof_says_which_of_its_clauses_are_lemmas():
+    rules = "forty-thieves+decks=1+ranks=10+columns=4+depth=3"
+    deals = ((seed, Position.deal(rules, seed)) for seed in range(60))
+    results = ((seed, *searched(deal)) for seed, deal in deals)
+    seed = next(seed for seed, found, lemmas in results if found.clauses and lemmas)
+    thieves("solve", seed, f"--rules={rules}", "--cnf=proof.cnf")
+    [(first, last)] = re.findall(r"clauses (\d+) to (\d+): LEMMAS", Path("proof.cnf").read_text())
+    clauses = CNF(from_file="proof.cnf").clauses
+    without = clauses[: int(first) - 1] + clauses[int(last) :]
+    assert [Cadical195(bootstrap_with=c).solve() for c in (clauses, without)] == [False, True]
 
 
 def test_with_no_proof_no_file_is_written():
@@ -67,21 +84,6 @@ def test_with_no_proof_no_file_is_written():
     assert "was not written" in won.err
     assert "build in suit" in thieves("solve", 0, "--rules=klondike", "--cnf=proof.cnf", code=2).err
     assert not Path("proof.cnf").exists()
-
-
-def test_another_sat_library_fails_no_control_game_and_harms_no_store(monkeypatch):
-    thieves(*RUN, f"--strategy={DEEP}", "--deals=5")
-    stored = rows("select seed, verdict, line from _store.games order by seed")
-    monkeypatch.setattr(sat, "Minisat22", Glucose4)
-    thieves(*RUN, f"--strategy={DEEP}", "--deals=5", data="other")
-    other = connect("other").sql("select seed, verdict, line from _store.games order by seed")
-    assert other.fetchall() != stored
-    assert [row[:2] for row in other.fetchall()] == [row[:2] for row in stored]
-
-    thieves(*RUN, f"--strategy={DEEP}", "--deals=6")
-    thieves("verify")
-    assert rows("select seed, verdict, line from _store.games where seed < 5 order by 1") == stored
-    assert rows("select count(*) from verdicts where verdict != 'unknown'") == [(6,)]
 
 
 def test_deep_verdicts_are_reused_only_by_solvers_that_would_reach_them(monkeypatch):
@@ -103,7 +105,7 @@ def test_deep_post_mortems_reuse_verdicts_and_add_their_own(monkeypatch):
     monkeypatch.setattr(bracket, "decide", lambda p, *rest: asked.append(p) or decide(p, *rest))
 
     quick = thieves("postmortem", *PAIRING, "--games=8", "--budget=10")
-    thieves(*shlex.split(quick.err.split("To search further: thieves ")[1]), "--budget=10")
+    thieves(*shlex.split(quick.err.split("To search further: thieves ")[1]))
     assert not {Position.deal(RULES, seed) for seed in decided} & set(asked)
     found = connect().sql("from postmortems").pl()
     assert (
@@ -163,7 +165,7 @@ def test_workers_hand_in_what_they_have_when_the_time_is_up():
     shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, {}, None, {"progress": TimeLimit(0)})
     assert shard.games == 0
     game = LostGame(3, 3, None, b"", Known())
-    assert examine(rules, [game], SearchLimits(10, deep=True), blank, {}, seconds=0) is None
+    assert examine(rules, [game], blank, SearchLimits(10, deep=True), {}, seconds=0) is None
 
 
 def test_ctrl_c_ends_a_deep_search_without_a_traceback():
@@ -203,4 +205,4 @@ def test_option_analyses_give_the_winnable_share_beside_the_base_games():
         assert fewer[f"{prefix}winnable_at_most"] == share(rules, "winnable", "unknown")
     assert fewer["winnable_at_least"] < fewer["base_winnable_at_least"]
     assert 10 in option_grid(connect(), RULES, "greedy")["solved_deals"]
-    assert "% of 10" in thieves("analyse", "option-effects", f"--rules={RULES}").out
+    assert "0% to 100%" not in thieves("analyse", "option-effects", f"--rules={RULES}").out

@@ -1,18 +1,17 @@
 import csv
 import json
 from pathlib import Path
-from statistics import mean
 
 import polars as pl
 import pytest
 
 from pipeline.tasks import exporting as search
-from sim import Position, Rules, play
+from sim import Position, Rules, play, solve
 from tests import reference
 from tests.commands import thieves
 
-RULES = "forty-thieves+ranks=9+columns=7"
-EXPORT = "export", f"--rules={RULES}", "--budget=60k"
+RULES = "forty-thieves+ranks=7+columns=5+depth=3"
+EXPORT = "export", f"--rules={RULES}"
 
 
 def test_deals_are_won_by_their_solutions_and_graded_as_documented():
@@ -26,10 +25,13 @@ def test_deals_are_won_by_their_solutions_and_graded_as_documented():
         start = Position.deal(RULES, deal["seed"])
         winners = [name for name in ("tap", "greedy", "tips", "planner") if play(start, name).won]
         assert deal["won_by"] == winners
-        assert (deal["grade"] == "easy") == bool(set(winners) - {"planner"})
-        assert (deal["grade"] == "hard") == (not winners and deal["solver_positions"] > 10_000)
-    scores = {g: mean(d["difficulty"] for d in deals if d["grade"] == g) for g in search.GRADES}
-    assert scores["easy"] < scores["medium"] < scores["hard"] <= 100
+        score = deal["difficulty"]
+        assert deal["grade"] == ("easy" if score < 50 else "medium" if score < 85 else "hard")
+        assert (score <= 20) == bool({"tap", "greedy"} & set(winners))
+    seeds = range(int(deals[-1]["seed"]) + 1)
+    winnable = [seed for seed in seeds if solve(Position.deal(RULES, seed)).moves]
+    assert [int(deal["seed"]) for deal in deals] == winnable
+    assert "could not decide" in thieves(*EXPORT, "--deals=5", "--budget=1").err
     chosen = thieves(
         *EXPORT, "--deals=3", "--difficulty=10-90", "--sort=difficulty", "--format=json"
     )

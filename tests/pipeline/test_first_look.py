@@ -1,5 +1,6 @@
 """What a new user is told: the end of a run, its time left, and which figures are still rough."""
 
+import re
 import shlex
 
 import polars as pl
@@ -7,7 +8,7 @@ import pytest
 
 from pipeline import connect
 from pipeline.presentation.findings import headlines, run_headlines
-from pipeline.statistics.intervals import share_columns
+from pipeline.statistics.intervals import range_columns
 from pipeline.study.loading import load_study
 from pipeline.tasks.running.plan import game_shares
 from tests.commands import thieves
@@ -42,45 +43,35 @@ def test_the_time_left_allows_for_slow_strategies():
     assert shares["expert"] > 0.99
 
 
-def caveats(games, deals=0, unknown=0):
-    """The commands offered for a store in which each player wins half, and half is winnable."""
-    rows = [("robie", name, "solver" in name, count, count // 2) for name, count in games.items()]
-    rates = pl.DataFrame(rows, ["rules", "strategy", "peeks", "games", "wins"], orient="row")
-    rates = rates.with_columns(**share_columns("win_rate", "wins", "games"))
-    won, most = deals // 2, deals // 2 + unknown
-    counts = {"deals": deals, "winnable": won, "unwinnable": deals - most, "unknown": unknown}
-    verdicts = pl.DataFrame({"rules": "robie", **counts, "most": most}).filter(pl.col("deals") > 0)
-    ends = share_columns("at_least", "winnable", "deals"), share_columns("at_most", "most", "deals")
-    verdicts = verdicts.with_columns(**ends[0] | ends[1] | {"low": ends[0]["low"]})
-    return [" ".join(line.caveat.command) for line in run_headlines(rates, verdicts) if line.caveat]
+@pytest.mark.parametrize(
+    ("counts", "words"),
+    [
+        ((1, 1, 0), "Too few games yet to say"),
+        ((15, 9, 1), "About 6 deals in 10 can be won with every card known (15 of the 24 solved"),
+        ((34, 2, 64), "At least 34% of deals"),
+        ((667, 330, 3), "67% of deals"),
+    ],
+)
+def test_the_winnable_share_is_one_figure_that_says_if_it_is_rough(counts, words):
+    tally = dict(zip(("winnable", "unwinnable", "unknown"), counts, strict=True))
+    verdicts = pl.DataFrame({"rules": "robie", "deals": sum(counts), **tally})
+    won = pl.col("winnable")
+    verdicts = verdicts.with_columns(**range_columns(won, won + pl.col("unknown"), pl.col("deals")))
+    rates = pl.DataFrame({"rules": "robie", "peeks": True, "low": 0, "games": 1})
+    [headline] = map(str, run_headlines(rates, verdicts))
+    assert headline.startswith(words)
+    assert headline.endswith("Still counting.") == (sum(counts) < 1000)
 
 
-def test_a_rough_figure_has_a_command_after_which_it_is_no_longer_rough():
-    assert caveats({"planner": 400, "solver": 100}, deals=100, unknown=40) == [
-        "run --strategy solver+deep=true --deals 1000 --rules robie",
-        "run --strategy planner --strategy expert --deals 2000 --rules robie",
-    ]
-    played = {"planner": 2000, "expert": 2000, "solver": 100, "solver+deep=true": 1000}
-    assert caveats(played, deals=1000, unknown=4) == []
-
-
-def test_no_command_is_offered_that_would_play_nothing():
-    assert caveats({"solver+deep=true": 1000}, deals=1000, unknown=300) == []
-    assert caveats({"solver+deep=true": 1000, "solver": 5000}, deals=5000, unknown=2000) == [
-        "run --strategy solver+deep=true --deals 5000 --rules robie"
-    ]
-
-
-def test_the_command_for_a_rough_option_effect_settles_it():
-    def effect():
-        [line] = [h for h in headlines(connect()) if (h.rules, h.analysis) == wanted]
-        return line
-
-    wanted = TINY, "option_effects"
-    thieves("run", f"--rules={TINY}", "--strategy=greedy", "--vary=redeals=2", "--deals=60")
-    thieves(*effect().caveat.command)
-    assert effect().caveat is None
-    assert "On the 2,000 deals" in effect().sentence
+def test_no_table_shows_a_range_that_says_nothing():
+    run = "run", f"--rules={TINY}", "--vary=redeals=1", "--deals=2"
+    thieves(*run, "--strategy=tips", "--strategy=tap", "--strategy=solver+budget=1")
+    thieves("postmortem", f"--rules={TINY}", "--strategy=tap", "--budget=1")
+    for name in ("win-rates", "winnability", "option-effects", "option-levels", "loss-timing"):
+        table = " ".join(thieves("analyse", name, f"--rules={TINY}").out.split())
+        assert "too few" in table
+        ranges = re.findall(r"([\d.]+)% to ([\d.]+)%", table)
+        assert all(float(high) - float(low) <= 50 for low, high in ranges), table
 
 
 def test_the_best_player_is_named_with_any_that_has_a_higher_rate_on_fewer_deals():

@@ -265,3 +265,25 @@ def test_a_run_that_cannot_write_a_byte_still_shows_in_the_status(data):
     with running(*GREEDY, "--deals=90", preexec_fn=fill_the_disk) as process:
         assert process.wait() == 1
     assert "The disk may be full" in thieves("status", code=1).out
+
+
+def test_games_that_are_lost_along_with_the_manifest_are_missed():
+    thieves("run", f"--rules={SMALL}", "--strategy=greedy", "--deals=20")
+    import_sample("data", SMALL)
+    games = contents()
+    for folder in ("games", "moves", "imported"):
+        shutil.rmtree(Path("data", folder))
+    Path("data/store.json").unlink()
+    assert "imported as 'site' are gone" in thieves("verify", "--repair", code=1).err
+    assert contents() == games
+    thieves("status", code=1)
+    assert "Gave up 12 games" in thieves("verify", "--forget").err
+    thieves("status")
+
+
+def test_prune_keeps_the_move_rows_that_a_damaged_games_file_needs():
+    thieves("run", f"--rules={SMALL}", "--strategy=greedy", "--deals=20")
+    flip_a_bit(*files("games"))
+    thieves("prune", "--older-than=0")
+    assert files("moves")
+    thieves("status", code=1)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -9,19 +10,14 @@ import polars as pl
 import pytest
 
 from pipeline import connect, run, win_rates
-from pipeline.statistics.intervals import share_columns
+from pipeline.statistics.intervals import range_columns, share_columns
 from pipeline.statistics.sample_sizes import next_sample
 from pipeline.store.manifest import Snapshot
 from pipeline.store.places import Folder
-from pipeline.study.loading import load_study
-from pipeline.tasks.running.plan import (
-    Rounds,
-    before_next_look,
-    missing_games,
-    shards_of,
-    wanted_games,
-)
-from sim import Position
+from pipeline.store.shards import Shard
+from pipeline.study.requests import Request
+from pipeline.tasks.running.goals import Agenda, Games
+from sim import Position, Rules, Strategy
 from tests.commands import thieves
 from tests.stores import TINY, assert_whole, contents, runs
 
@@ -62,23 +58,39 @@ def test_a_run_plays_until_each_interval_is_narrow_enough_and_then_says_so():
     assert "precise enough" in thieves("status").out
 
 
-@pytest.mark.parametrize(
-    ("stored", "other"),
-    [(25_000, "tips"), (50_000, "random")],
-    ids=["in its first stage", "after it"],
-)
-def test_time_goes_first_to_the_least_precise_estimate(stored, other):
-    thieves(*GREEDY, f"--deals={stored}", "--keep-moves=0")
-    thieves(*GREEDY[:2], f"--strategy={other}", "--deals=50k", "--keep-moves=0")
-    widest = win_rates(connect()).sort(pl.col("low") - pl.col("high"))["strategy"][0]
-    snapshot, study = (
-        Snapshot.take(Folder()),
-        load_study(None, TINY, [other, "greedy"], until=0.05),
-    )
-    missing = missing_games(wanted_games(study.requests, Rounds.FIRST, snapshot), snapshot)
-    order = [shard.strategy.label for shard in shards_of(before_next_look(missing))]
-    assert order[:2] == [widest] * 2
-    assert set(order[-4:]) == ({widest} if stored == 25_000 else {"greedy", other})
+def simulated(requests, rate, seconds, limit=inf, unknown=0.0):
+    """The games that each request gets, if one takes so many `seconds` by strategy."""
+    empty, spent = Snapshot(Folder()), 0
+    agenda = Agenda(goals := [Games(request, empty, False) for request in requests])
+    while spent < limit and (goal := agenda.first(empty, lambda goal: False)):
+        games = len(goal.take())
+        spent += (cost := games * seconds[goal.request.strategy.name])
+        totals = {"wins": round(games * rate), "unknown": round(games * unknown)}
+        goal.add(Shard("", "", 0, games, cpu_seconds=cost, **totals))
+        agenda.look_again(goal)
+    return [goal.stored for goal in goals]
+
+
+def to_a_precision(strategy, until, importance=1):
+    return Request(Rules(), Strategy.parse(strategy), range(1), until=until, importance=importance)
+
+
+def test_time_goes_to_the_roughest_figures_and_a_slow_one_starves_no_other():
+    requests = [to_a_precision("planner", 0.001, importance) for importance in (1, 4)]
+    requests += [to_a_precision("planner", 0.004), to_a_precision("solver", 0.001)]
+    plain, important, coarse, solved = simulated(requests, 0.3, {"planner": 0.01, "solver": 2}, 900)
+    assert important > 3 * plain > 9 * coarse > 0
+    assert plain > solved > 0
+    assert 2 * solved > 0.01 * plain
+
+
+def test_unknown_deals_count_towards_the_precision_of_the_winnable_share():
+    [deals] = simulated([to_a_precision("solver", 0.0025)], 0.66, {"solver": 1e-5}, unknown=0.004)
+    counts = pl.DataFrame({"won": [0.66 * deals], "may": [0.664 * deals], "deals": [deals]})
+    ends = counts.select(**range_columns(pl.col("won"), pl.col("may"), pl.col("deals")))
+    assert 0.002 < (ends["high"] - ends["low"]).item() / 2 <= 0.00251
+    hopeless = "run", "--rules=klondike", "--strategy=solver+budget=1", "--until=15"
+    assert "too many deals of klondike unknown" in thieves(*hopeless).err
 
 
 def test_a_budget_drops_old_move_rows_first_and_then_ends_the_run():

@@ -42,15 +42,19 @@ def test_a_timed_run_stops_midway_through_shards_and_keeps_their_games(clock):
     thieves("status")
 
 
-def test_rounds_go_on_together_until_the_time_is_up(clock):
+def test_a_study_with_a_time_limit_grows_each_night(clock):
     Path("slow.py").write_text(SLOW.format(0.125))
-    Path("study.toml").write_text(
-        f'rules = "{TINY}"\n[strategies]\ngreedy = "40k"\n"slow.py" = 100'
+    study = f'rules = "{TINY}"\nstrategies = "slow.py"\ndeals = 20\ntime_limit = "10s"'
+    Path("study.toml").write_text(f"{study}\npostmortems = 1\npostmortem_budget = 10")
+    for night in (1, 2):
+        thieves("run", "study.toml")
+        [(_, games, end)] = played()
+        assert 70 * night < games == end <= 80 * night
+    assert (
+        runs("status, games_planned, ended_by, postmortems > 0")
+        == [("finished", None, "time", True)] * 2
     )
-    thieves("run", "study.toml", "--next", "--for=37.5s", "--keep-moves=0")
-    (_, greedy, _), (_, slow, _) = played()
-    assert (slow, 80_000 <= greedy <= 120_000) == (300, True)
-    assert runs("status, games_planned, games_played") == [("finished", None, greedy + slow)]
+    assert "Nothing to play" in thieves("run", "study.toml", "--deals=50").err
 
 
 def test_a_dry_run_writes_nothing_and_foresees_the_disk():
@@ -134,6 +138,15 @@ def test_the_report_stands_alone_and_says_what_moved():
     still_won = (pl.col("run") == 1) | (pl.col("seed") % 2 == 0)  # as if a bug had lost some wins
     forge("games", lambda rows: rows.with_columns(won=pl.col("won") & still_won))
     assert movements(connect(), 2)["moved"].to_list() == [True] * 3
+
+
+def test_a_change_that_chance_gives_once_a_year_is_no_alarm():
+    for _ in range(2):
+        thieves(*GREEDY, "--deals=1000", "--next")
+    wins = (pl.col("seed") % 1000 < 500) & pl.col("seed").is_between(1000, 1064).not_()
+    forge("games", lambda rows: rows.with_columns(won=wins))
+    [row] = movements(connect(), 2).to_dicts()
+    assert (0.001 < row["p_value"] < 0.01, row["moved"]) == (True, False)
 
 
 def test_the_packaged_night_has_every_strategy_and_post_mortems():

@@ -9,15 +9,17 @@ import pytest
 from hypothesis import given, strategies as st
 
 from pipeline import connect, load_game
+from pipeline.store.manifest import Snapshot
+from pipeline.store.places import Folder
 from pipeline.study.requests import Request
-from pipeline.tasks.running.plan import shards_of
+from pipeline.tasks.running.goals import Agenda, Games
 from sim import Rules, Strategy
 from sim.strategies.registry import BUILT_INS
 from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, runs, workers_of
 
 GREEDY = ["--strategy=greedy", f"--rules={TINY}"]
-ENDLESS = ["run", *GREEDY, "--next", "--for=59s", "--workers=2"]
+ENDLESS = ["run", *GREEDY, "--for=59s", "--workers=2"]
 
 
 def test_the_store_is_the_same_however_it_was_filled():
@@ -54,12 +56,14 @@ def test_a_rerun_plays_nothing_and_reports_just_the_games_asked_for():
 
 @given(st.integers(0, 2**62), st.integers(1, 100_000))
 def test_shards_cover_their_request_once_and_advance_together(first, deals):
-    seeds = range(first, first + deals)
+    seeds, empty = range(first, first + deals), Snapshot(Folder())
     requests = [Request(Rules(redeals=n), Strategy.parse("tap"), seeds) for n in (0, 1)]
-    shards = list(shards_of(requests))
-    assert [s.seeds.start for s in shards] == sorted(s.seeds.start for s in shards)
+    agenda, shards = Agenda(Games(request, empty, False) for request in requests), []
+    while goal := agenda.first(empty, lambda goal: False):
+        shards.append((goal.request, goal.take()))
+    assert [part.start for _, part in shards] == sorted(part.start for _, part in shards)
     for request in requests:
-        assert [n for s in shards if s.rules == request.rules for n in s.seeds] == list(seeds)
+        assert [n for r, part in shards if r == request for n in part] == list(seeds)
 
 
 def test_games_of_an_earlier_version_stay_apart_and_still_replay():

@@ -82,7 +82,7 @@ def test_solve_in_words():
     title, line = thieves("solve", 1, "--rules=robie").out.split("\n", 1)
     assert title.startswith(f"robie, seed 1: winnable in {len(moves)} moves")
     assert line.split() == moves
-    assert "a larger --budget" in thieves("solve", 1, "--budget=1").out
+    assert "To search further" in thieves("solve", 1, "--budget=1").out
     assert thieves("solve", 1, "--budget=1", "--format=csv").out.startswith(
         "verdict,moves,positions,conflicts\nunknown,,"
     )

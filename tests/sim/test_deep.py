@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from sim import Move, Position, Rules, play, postmortem, solve
+from sim import Move, Position, Rules, Strategy, play, postmortem, solve
 from sim.families.thieves.solver.order_game.encoding import Encoding
 from sim.families.thieves.solver.order_game.game import OrderGame
 from sim.families.thieves.solver.order_game.search import order_search
@@ -67,10 +67,10 @@ def test_a_larger_limit_repeats_a_verdict_and_a_smaller_one_gives_up():
 
 
 def test_the_work_of_following_and_explaining_orders_counts_towards_the_limit(monkeypatch):
-    deal = Position.deal("forty-thieves", 2**62 + 16)
-    assert order_search(deal, 5000).verdict == "winnable"
+    deals = (Position.deal("forty-thieves+ranks=8+columns=6", seed) for seed in range(50))
+    deal, found = next((d, f) for d in deals if (f := order_search(d, 5000)).steps)
     monkeypatch.setattr("sim.families.thieves.solver.order_game.search._ARRANGEMENTS_A_CONFLICT", 1)
-    assert order_search(deal, 5000).verdict == "unknown"
+    assert order_search(deal, 10**9).conflicts > found.conflicts
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,24 @@ def test_klondike_deals_that_the_quick_search_leaves_are_decided(rules, seeds):
     assert solve(won, "30k").verdict == solve(lost, "30k").verdict == "unknown"
     assert_wins(won, solve(won, "30k", deep=True).moves)
     assert solve(lost, "30k", deep=True).verdict == "unwinnable"
+
+
+def test_the_solver_goes_deep_unless_it_is_given_just_a_budget():
+    deal = Position.deal("forty-thieves", 22)
+    assert solve(deal).verdict == "unwinnable"
+    assert solve(deal, "10k").verdict == "unknown"
+    for spec, label, is_deep in [
+        ("solver", "solver", True),
+        ("perfect", "solver", True),
+        ("solver+deep=true", "solver", True),
+        ("solver+conflicts=9", "solver+conflicts=9", True),
+        ("solver+budget=9", "solver+budget=9", False),
+        ("solver+budget=1.5M", "solver+deep=false", False),
+        ("solver+deep=true+budget=9", "solver+budget=9+deep=true", True),
+    ]:
+        strategy = Strategy.parse(spec)
+        assert (strategy.label, strategy.parameters["deep"]) == (label, is_deep)
+        assert Strategy.parse(label) == strategy
 
 
 def test_other_rules_get_a_larger_budget():

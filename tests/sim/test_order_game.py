@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 
 from sim import Position, Rules, play, solve
 from sim.cards import WASTE
-from sim.families.thieves.solver.order_game import search as searching
+from sim.families.thieves.solver.order_game import sat, search as searching
 from sim.families.thieves.solver.order_game.clauses import SatSolver
 from sim.families.thieves.solver.order_game.encoding import Encoding
 from sim.families.thieves.solver.order_game.game import OrderGame
@@ -65,8 +65,8 @@ def first_moves(start, moves):
 
 
 def allows(encoding, order):
-    with SatSolver(encoding.formula) as solver:
-        return solver.solve(10**6, encoding.literals_of(order), [])
+    encoding.formula.add(-(assumed := int(encoding.formula.new(""))), encoding.literals_of(order))
+    return SatSolver(encoding.formula).solve(10**6, assumed) == sat.SATISFIED
 
 
 def test_small_games_get_the_verdict_of_unpruned_search():
@@ -94,7 +94,8 @@ def searched(deal):
         lemmas.extend([] if unless else [lemma])
         add(self, lemma, **unless)
 
-    with mock.patch.object(LemmaClauses, "add", noting):
+    no_beam = mock.patch.object(searching, "_BEAM_LEAD", 1000)  # which would often win first
+    with mock.patch.object(LemmaClauses, "add", noting), no_beam:
         return order_search(deal, 4000), lemmas
 
 
@@ -127,7 +128,9 @@ def test_the_order_of_any_real_win_satisfies_the_clauses_and_every_lemma():
     assert counts["lemmas"] > 15
 
 
-@pytest.mark.parametrize("rules", ["forty-thieves", "josephine+face_down=2"])
+@pytest.mark.parametrize(
+    "rules", ["forty-thieves", "josephine+face_down=2", "robie+take_back=false"]
+)
 def test_full_size_wins_satisfy_the_clauses_from_their_start_and_their_middle(rules):
     deals = (Position.deal(rules, seed) for seed in range(30))
     game = next(g for g in (play(deal, "solver+budget=20k") for deal in deals) if g.won)
@@ -139,6 +142,14 @@ def test_full_size_wins_satisfy_the_clauses_from_their_start_and_their_middle(ru
 def test_the_clauses_refuse_an_order_that_draws_the_whole_stock_first():
     encoding = Encoding(OrderGame.of(Position.deal("robie", 0)))
     assert allows(encoding, np.arange(104)[::-1].tolist()) is False
+
+
+@pytest.mark.parametrize("seed", [169, 399])
+def test_the_clauses_alone_prove_losses_that_only_taking_back_would_avoid(seed):
+    rules = "forty-thieves+ranks=9+columns=5+depth=3"
+    assert solve(Position.deal(rules, seed), "8k").verdict == "winnable"
+    deal = Position.deal(f"{rules}+take_back=false", seed)
+    assert SatSolver(Encoding(OrderGame.of(deal)).formula).solve(10**5) == sat.UNSATISFIABLE
 
 
 def test_a_suit_may_use_more_spaces_than_it_needs():
@@ -159,14 +170,18 @@ def test_any_arrangement_gets_a_verdict_that_the_quick_search_does_not_contradic
         reference.assert_wins(position, map(move_from_code, found.steps))
 
 
-def test_guesses_never_prove_a_loss(monkeypatch):
+def test_guesses_never_prove_a_loss_and_no_order_is_tried_twice(monkeypatch):
     """Here no order can be followed and no lemma is found, so wrong guesses rule out every win."""
-    follow, dropped = searching.follow_order, []
-    drop = searching._OrderSearch.drop_guesses
-    monkeypatch.setattr(searching, "follow_order", lambda *given: follow(*given)._replace(made=0))
+    follow, orders = searching.follow_order, []
+
+    def failing(game, search, order, *limits):
+        orders.append(tuple(order))
+        return follow(game, search, order, *limits)._replace(made=0)
+
+    monkeypatch.setattr(searching, "follow_order", failing)
     monkeypatch.setattr(searching, "explain", lambda *given: [])
-    monkeypatch.setattr(searching._OrderSearch, "drop_guesses", lambda s: dropped.append(drop(s)))
     position = Position.deal("forty-thieves+decks=1+ranks=3+columns=2+depth=2", 1)
     assert solve(position).verdict == "winnable"
-    assert order_search(position, 30_000).verdict == "unknown"
-    assert dropped
+    found = order_search(position, 30_000)
+    assert (found.verdict, found.conflicts < 10_000) == ("unknown", True)
+    assert set(Counter(orders).values()) == {3}  # which is one for each way of following it

@@ -18,7 +18,7 @@ def test_outside_verdicts(reference_data, name):
     verdicts = Counter()
     for case in reference_data(name):
         position = Position.from_dict(Rules(**case["rules"]), case["position"])
-        solution = solve(position)
+        solution = solve(position, deep=False)
         assert solution.verdict in (case["verdict"], "unknown"), case
         verdicts[solution.verdict] += 1
         if solution.verdict == "winnable":

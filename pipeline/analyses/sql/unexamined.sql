@@ -1,11 +1,14 @@
 -- One row is a lost game of the sample that lacks a post-mortem, or whose post-mortem more effort
 -- might sharpen. `$conflicts` is 0 unless the search is deep. Key: game.
 with sample as (
-    select game
-    from _either.games_of([$rules], [$strategy])
-    where not won
-    order by turn
-    limit $games
+    select game, row_number() over (order by turn) - 1 as place
+    from (
+        select game, turn
+        from _either.games_of([$rules], [$strategy])
+        where not won
+        order by turn
+        limit $games
+    )
 ),
 
 closed as (
@@ -18,8 +21,8 @@ closed as (
     )
 )
 
-select game, seed, position, line
+select place, game, seed, position, line
 from _either.games_of([$rules], [$strategy])
-semi join sample using (game)
+join sample using (game)
 anti join closed using (game)
 order by turn

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pipeline.presentation.cells import (
+    TOO_FEW,
     Row,
     change_text,
+    is_too_wide,
     range_column,
     rate_of,
     share_of,
     whole_percents,
+    winnable_share,
     winnable_text,
 )
 from pipeline.presentation.charts.losses import KEY_CARD
@@ -192,12 +195,16 @@ def level_text(level: str, row: Row) -> str:
         return ""
     games = row["perfect_deals" if level == "perfect" else f"{level}_games"]
     player = row.get(f"{level}_strategy") or ""
+    if _rate_text(level, row) == TOO_FEW:
+        return TOO_FEW
     return f"{_rate_text(level, row)} of {games:,}" + f" by {player}" * ("@" in player)
 
 
 def _rate_text(level: str, row: Row) -> str:
     if level == "perfect":
-        return whole_percents(row["perfect_at_least"], row["perfect_at_most"])
+        return winnable_share(row, "perfect_")
+    if is_too_wide(row[f"{level}_low"], row[f"{level}_high"]):
+        return TOO_FEW
     return share_of(row[f"{level}_wins"], row[f"{level}_games"])
 
 
@@ -208,8 +215,9 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
     for row in rows:
         levels = [level for level in shown if has_level(level, row)]
         meaning = describe_option(row) if row["option"] else describe_rules(row["base"])
-        lines = [f"{level.capitalize()} play wins {level_text(level, row)}." for level in levels]
+        lines = [f"{level.capitalize()} play: {level_text(level, row)}" for level in levels]
         figures = "  |  ".join(_rate_text(n, row) if n in levels else "-" for n in shown)
+        figures = figures.replace(TOO_FEW, "too few")
         for level in levels:
             text = figures if level == levels[0] else ""
             marks.append(
@@ -247,6 +255,8 @@ def _mark(row: Row, level: str) -> Mark:
 
 def way_out_text(name: str, row: Row) -> str:
     """One of the three shares, with its 95% interval."""
+    if is_too_wide(row[f"{name}_low"], row[f"{name}_high"]):
+        return f"{row[name]:,} of {row['losses']:,}"
     interval = whole_percents(row[f"{name}_low"], row[f"{name}_high"])
     return f"{share_of(row[name], row['losses'])} ({interval})"
 

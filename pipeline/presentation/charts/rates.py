@@ -9,7 +9,7 @@ from pipeline.presentation.cells import (
     points,
     range_column,
     share_of,
-    whole_percents,
+    winnable_share,
 )
 from pipeline.presentation.charts.parts import (
     LEVEL_COLOURS,
@@ -157,7 +157,7 @@ def _winnable_mark(row: Row, label: str) -> Mark:
         "at_least",
         label=label,
         most=row["at_most"],
-        text=whole_percents(row["at_least"], row["at_most"]),
+        text=winnable_share(row),
         colour=strategy_colour("solver"),
         tooltip=f"Of {counted(row['deals'], 'deal')}, {row['winnable']:,} are proved winnable, "
         f"{row['unwinnable']:,} are proved unwinnable and {row['unknown']:,} are unknown.",

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from pipeline.tasks.arguments import read_effort
 from pipeline.tasks.own_games.records import Skipped, open_records, read_deal, read_label, skipped
 from pipeline.tasks.progress import Reporter
 from pipeline.workers.jobs import load_players, map_jobs
@@ -15,7 +14,7 @@ from pipeline.workers.pools import open_pool, read_workers
 from sim import InputError, Position, Rules, play
 from sim.parsing.text_files import reading_as
 from sim.parsing.values import Count, read_path
-from sim.solving.limits import DEFAULT_BUDGET, SearchLimits
+from sim.solving.limits import SearchLimits
 from sim.solving.verdicts import decide, shortened, solution_of
 from sim.strategies.difficulties import difficulty
 
@@ -49,8 +48,8 @@ def solve_deals(
     file: str | os.PathLike[str],
     rules: Rules | str = "forty-thieves",
     *,
-    budget: Count = DEFAULT_BUDGET,
-    deep: bool = False,
+    budget: Count | None = None,
+    deep: bool | None = None,
     conflicts: Count | None = None,
     workers: int | None = None,
     progress: bool = True,
@@ -61,11 +60,11 @@ def solve_deals(
     This is `thieves solve --deals`. After Ctrl-C, it returns the deals that it has finished.
     """
     path, rule_set, reporter = read_path(file, "file"), Rules.parse(rules), Reporter(progress)
-    effort, workers = read_effort(budget, deep, conflicts), read_workers(workers)
+    effort, workers = SearchLimits.read(budget, deep, conflicts), read_workers(workers)
     with reading_as(encoding):
         deals, faults = _read_deals(path, rule_set, reporter)
     calls = ((deal, effort) for deal in deals)
-    players = [f"solver+deep={effort.deep}", "planner"] if deals else []
+    players = ["tap", "greedy", "tips", "planner", f"solver+deep={effort.deep}"] if deals else []
     rows: dict[int, dict[str, Any]] = {}
     try:
         with open_pool(workers) as pool:

@@ -19,10 +19,8 @@ from sim.strategies.strategy import PYTHON
 RESERVE_BYTES = 200 * 10**6
 GRACE_SECONDS = 2  # after the time is up, for workers to hand in what they have
 _LEAST_GAME_SECONDS = 5
-# The parts of a timed run that are reserved for deep verdicts and for post-mortems.
-_DEEP_SHARE, _POSTMORTEM_SHARE = 0.2, 0.1
 _RECORDS_BYTES = 10_000  # kept free for the run's record and the like
-_ENTRY_BYTES = 900  # of a shard's entry in the manifest
+_ENTRY_BYTES = 1800  # of a shard's entry in the manifest and in its copy
 _SLACK = 0.05  # of the budget, freed beyond what is needed, so that rows are not dropped each time
 
 
@@ -30,7 +28,7 @@ class TimeBudget:
     """When a run must end, as a time on `clock`. It starts now."""
 
     def __init__(self, study: Study) -> None:
-        self.start, self._study = clock.now(), study
+        self.start = clock.now()
         self.end = self.start + study.seconds
         #: How long a user's strategy may take over one game. A short run leaves time for others.
         self.game_seconds = study.game_seconds or min(
@@ -40,19 +38,13 @@ class TimeBudget:
         #: A game that is under way when the time is up must either end or be found stuck.
         self.grace = GRACE_SECONDS + self.game_seconds * has_users_code
 
-    def stages(self, has_deep_verdicts: bool) -> tuple[float, float]:
-        """When ordinary games must end, and then the deep verdicts. Post-mortems get the rest."""
-        seconds = max(self.end - clock.now(), 0) if self.end < inf else 0
-        verdicts_end = self.end - _POSTMORTEM_SHARE * seconds * bool(self._study.postmortems)
-        return verdicts_end - _DEEP_SHARE * seconds * has_deep_verdicts, verdicts_end
-
 
 class DiskBudget:
     """Makes room by dropping move rows, oldest first. It is `spent` once that is not enough."""
 
-    def __init__(self, writer: Writer, folder: Folder, max_bytes: float) -> None:
-        self._writer, self._max_bytes, self.spent = writer, max_bytes, False
-        self._folder, self._has_rows_to_drop = folder, True
+    def __init__(self, writer: Writer, folder: Folder, study: Study) -> None:
+        self._writer, self._max_bytes, self.spent = writer, study.max_bytes, False
+        self._folder, self._has_rows_to_drop, self._keeps_rows = folder, study.may_drop_rows, True
         self.measure()
 
     def measure(self) -> None:
@@ -71,8 +63,8 @@ class DiskBudget:
     def admit(self, shard: Shard) -> Shard | None:
         """A staged shard as it may be added: whole, without its move rows, or not at all."""
         if not self.spent:
-            for form in (shard, shard.without_moves()):
-                may_keep_rows = self._has_rows_to_drop or not form.keeps
+            for form in [shard, shard.without_moves()] if "moves" in shard.files else [shard]:
+                may_keep_rows = self._keeps_rows or "moves" not in form.files
                 if may_keep_rows and self.take(total_bytes([form]) + _ENTRY_BYTES):
                     self._writer.discard(set(shard.names) - set(form.names))
                     return form
@@ -100,5 +92,6 @@ class DiskBudget:
         self._writer.flush()
         shards = rows_to_drop(self._writer.store, None, excess)
         self._has_rows_to_drop = sum(shard.files["moves"].size for shard in shards) >= excess
+        self._keeps_rows = self._has_rows_to_drop
         drop_rows(self._writer, shards, READERS_SECONDS)
         self.measure()

@@ -122,7 +122,7 @@ def _sampled_costs(missing: Sequence[Request], pool: Pool, most_seconds: float) 
 
 def _sample(*request: Any) -> Cost:
     """Play a request's games for a moment, and measure the cost of one."""
-    rules, strategy, seeds, keeps, _, until = request
+    rules, strategy, seeds, keeps, _, until, _ = request
     blank = Shard("", "", seeds.start, min(len(seeds), shard_size(rules, strategy)), 0, keeps=keeps)
     compile_strategy(rules, strategy)
     started = clock.now()

@@ -4,27 +4,23 @@ The sample is the lost games with the lowest seeds, or of imported games, with t
 their ids. So the sample is unbiased, and a larger sample contains every smaller one.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from pipeline import clock
-from pipeline.store.catalog import Catalog, Import
 from pipeline.store.games import start_of
 from pipeline.store.manifest import Snapshot
 from pipeline.store.parquet import SCHEMAS, unpack_moves
 from pipeline.store.shard_files import Identity, postmortem_shard
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.study.requests import PostmortemRequest
-from pipeline.tasks.running.budgets import GRACE_SECONDS, TimeBudget
-from pipeline.workers.jobs import Call, Pool, TimeLimit, TimeUpError, map_jobs
+from pipeline.workers.jobs import TimeLimit, TimeUpError
 from sim import Rules
+from sim.parsing.values import MAX_SEED
 from sim.solving.limits import Known, SearchLimits
 from sim.solving.postmortems import examine_line
-
-_GAMES_A_FILE, _DEEP_GAMES_A_FILE = 5, 2
 
 
 class LostGame(NamedTuple):
@@ -38,8 +34,8 @@ class LostGame(NamedTuple):
 def examine(
     rules: Rules,
     games: Sequence[LostGame],
-    effort: SearchLimits,
     blank: Shard,
+    effort: SearchLimits,
     identity: Identity,
     seconds: float,
 ) -> ShardFiles | None:
@@ -58,52 +54,26 @@ def examine(
     return postmortem_shard(blank, table, identity) if rows else None
 
 
-class PostmortemBatch(NamedTuple):
-    """The games that one job examines."""
-
-    turn: int  # how many of the request's games come before these
-    request: PostmortemRequest
-    games: list[LostGame]
+def describe_examining(rules: Rules, games: Sequence[LostGame], *_: object) -> str:
+    return f"examining games {games[0].game} to {games[-1].game} of {rules}"
 
 
-def plan_postmortems(
-    postmortems: Sequence[PostmortemRequest], snapshot: Snapshot
-) -> list[PostmortemBatch]:
+def unexamined_games(
+    snapshot: Snapshot, request: PostmortemRequest, count: int
+) -> list[tuple[int, LostGame]]:
+    """Those of the first `count` losses that need a post-mortem, each with its place among them."""
     # Here, because workers load this module too, and DuckDB is slow to load.
     from pipeline.analyses.games import already_proved
     from pipeline.analyses.queries import run_query
     from pipeline.store.views import viewing
 
-    batches = []
-    with viewing(snapshot) as connection:
-        for request in postmortems:
-            budget, deep, conflicts = request.effort
-            labels = {"rules": request.rules.label, "strategy": request.strategy.label}
-            sizes = {"games": request.games, "budget": budget, "conflicts": conflicts * deep}
-            rows = run_query(connection, "unexamined", **labels, **sizes).rows()
-            known = already_proved(connection, **labels, games=[r[0] for r in rows]) if rows else {}
-            games = [
-                LostGame(game, seed, text, line, known[game]) for game, seed, text, line in rows
-            ]
-            size = _DEEP_GAMES_A_FILE if deep else _GAMES_A_FILE
-            batches += [
-                PostmortemBatch(n, request, games[n : n + size]) for n in range(0, len(games), size)
-            ]
-    return sorted(batches, key=lambda batch: batch.turn)
-
-
-def examine_batches(
-    pool: Pool, batches: Iterable[PostmortemBatch], catalog: Catalog, run: int, time: TimeBudget
-) -> Iterator[ShardFiles]:
-    def calls() -> Iterator[Call]:
-        for _, (rules, source, _, effort), games in batches:
-            if (seconds := time.end - clock.now()) <= 0:
-                return
-            blank = Shard(*catalog.add(rules, source), 0, 0, run, isinstance(source, Import))
-            yield rules, games, effort, blank, catalog.identity(blank.keys), seconds
-
-    def doing(rules: Rules, games: Sequence[LostGame], *_: object) -> str:
-        return f"examining games {games[0].game} to {games[-1].game} of {rules}"
-
-    results = map_jobs(pool, examine, calls(), doing, deadline=time.end + GRACE_SECONDS)
-    return (files for _, files in results if files)
+    budget, deep, conflicts = request.effort
+    labels = {"rules": request.rules.label, "strategy": request.strategy.label}
+    sizes = {"games": count, "budget": budget, "conflicts": conflicts * deep}
+    with viewing(snapshot.near([(request.rules, range(MAX_SEED + 1))])) as connection:
+        rows = run_query(connection, "unexamined", **labels, **sizes).rows()
+        known = already_proved(connection, **labels, games=[row[1] for row in rows]) if rows else {}
+    return [
+        (place, LostGame(game, seed, position, line, known[game]))
+        for place, game, seed, position, line in rows
+    ]

@@ -30,7 +30,7 @@ from pipeline.workers.jobs import Pool, TimeUpError, map_jobs
 from sim import Rules, Strategy
 from sim.cards import VERDICTS
 from sim.log import Rows
-from sim.solving.limits import DEFAULT_BUDGET, work_seconds
+from sim.solving.limits import DEFAULT_BUDGET, FIRST_LOOK, work_seconds
 from sim.strategies.playing import BATCH_MOVES, Batch, compile_strategy, play_batches
 
 _RULE_SETS = 3
@@ -122,7 +122,12 @@ def _shared_positions(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> f
     goes_as_deep = later["deep"] and later["conflicts"] >= earlier["conflicts"]
     if earlier["deep"] and goes_as_deep and earlier["budget"] == later["budget"]:
         return inf
-    return min(earlier["budget"], later["budget"]) if earlier["deep"] else later["budget"]
+    first_look = _first_look(later)
+    return min(_first_look(earlier), first_look) if earlier["deep"] else first_look
+
+
+def _first_look(solver: Mapping[str, Any]) -> int:
+    return solver["budget"] // (FIRST_LOOK if solver["deep"] else 1)
 
 
 def control_shards(
@@ -170,13 +175,9 @@ def _control_lines(place: Place, strategy: Strategy, shard: Shard) -> dict[int, 
 
 
 def _most_positions(strategy: Strategy) -> int:
-    """A stored game serves as a control only if its search took fewer positions than this.
-
-    A long search would make the check slow. A deep search cannot be checked at all, since another
-    version of the SAT library may find a different, equally valid win.
-    """
+    """A stored game serves as a control only if its search was shorter than this."""
     longest = 2 * DEFAULT_BUDGET
-    return min(strategy.parameters["budget"], longest) if strategy._is_deep else longest
+    return min(_first_look(strategy.parameters), longest) if strategy._is_deep else longest
 
 
 def first_change(rules: Rules, strategy: Strategy, lines: Mapping[int, bytes]) -> str | None:

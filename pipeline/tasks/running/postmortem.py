@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from pipeline.analyses.imported import imported_fatal_moves, imported_postmortem_outcomes
 from pipeline.analyses.losses import fatal_moves, loss_timing, postmortem_outcomes
-from pipeline.analyses.people import imported_fatal_moves, imported_postmortem_outcomes
 from pipeline.analyses.queries import run_query
 from pipeline.store.labels import import_label, is_import, unknown_import, without_version
 from pipeline.store.manifest import Snapshot
@@ -14,13 +14,12 @@ from pipeline.store.places import Folder, Where
 from pipeline.store.views import viewing
 from pipeline.study.requests import PostmortemRequest, Study
 from pipeline.study.schema import MAX_POSTMORTEMS
-from pipeline.tasks.arguments import read_effort
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.running.run import play_missing
 from pipeline.wording import argument, counted
 from sim import InputError, Rules
 from sim.parsing.values import Count, read_count
-from sim.solving.limits import POSTMORTEM_BUDGET
+from sim.solving.limits import POSTMORTEM_BUDGET, SearchLimits
 from sim.strategies.strategy import StrategySpec
 
 
@@ -42,8 +41,8 @@ def postmortem(
     strategy: StrategySpec = "planner",
     *,
     games: Count = 50,
-    budget: Count = POSTMORTEM_BUDGET,
-    deep: bool = False,
+    budget: Count | None = None,
+    deep: bool | None = None,
     conflicts: Count | None = None,
     data: Where = None,
     workers: int | None = None,
@@ -58,7 +57,7 @@ def postmortem(
     """
     count, effort = (
         read_count(games, argument("games"), MAX_POSTMORTEMS),
-        read_effort(budget, deep, conflicts),
+        SearchLimits.read(budget, deep, conflicts, POSTMORTEM_BUDGET),
     )
     folder, reporter = Folder(data), Reporter(progress)
     snapshot = Snapshot.take(folder)
@@ -73,7 +72,7 @@ def postmortem(
         _check_losses(snapshot, rule_set, label, requests, count, reporter)
     elif not requests:
         raise unknown_import(label, [source.label for _, source in snapshot.by_pairing])
-    done, _ = play_missing(Study(None, [], requests), folder, reporter, workers, scheduler)
+    done = play_missing(Study(None, [], requests), folder, reporter, workers, scheduler).run
     with viewing(folder) as connection:
         unfinished = run_query(connection, "unfinished_postmortems", rules=rule_set, strategy=label)
         frames = [

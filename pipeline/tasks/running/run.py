@@ -15,15 +15,15 @@ from pipeline.errors import RunError, StoreError
 from pipeline.store.damage import describe_faults
 from pipeline.store.manifest import Snapshot
 from pipeline.store.places import Folder, Place, Where
-from pipeline.store.run_records import Run, note_refusal, run_numbers
+from pipeline.store.run_records import note_refusal, run_numbers
 from pipeline.study.amounts import read_bytes, read_time_limit
 from pipeline.study.loading import load_study
 from pipeline.study.requests import Request, Study
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.running.budgets import TimeBudget
 from pipeline.tasks.running.estimating import Estimate, certainly_fits, estimate
-from pipeline.tasks.running.plan import Rounds, missing_games, wanted_games
-from pipeline.tasks.running.runner import run_study
+from pipeline.tasks.running.plan import most_missing, planned
+from pipeline.tasks.running.run_loop import Outcome, run_study
 from pipeline.tasks.upkeep.checking import faults_with_proofs
 from pipeline.wording import argument, counted, say
 from pipeline.workers.jobs import Pool
@@ -51,7 +51,7 @@ class RunResult:
     postmortems: int
     win_rates: "pl.DataFrame"
     winnability: "pl.DataFrame"  # empty unless the solver was among the strategies
-    ended_by: str | None = None  # "done", "precise", "time" or "size"
+    ended_by: str | None = None  # "done", "precise", "time", "size" or "stopped"
 
 
 def run(
@@ -91,12 +91,10 @@ def run(
                 study, rules, strategies, deals, first_seed, vary, grid, keep_moves, until
             )
         loaded = _with_limits(loaded, time_limit, max_size, game_limit)
-        folder, reporter, rounds = Folder(data), Reporter(progress), Rounds.FIRST
-        if read_flag(onwards, "onwards"):
-            rounds = Rounds.ENDLESS if loaded.seconds < inf and deals is None else Rounds.NEXT
+        folder, reporter, onwards = Folder(data), Reporter(progress), read_flag(onwards, "onwards")
         if read_flag(dry_run, "dry_run"):
-            return estimate_missing(loaded, rounds, folder, workers, scheduler)
-        done, wanted = play_missing(loaded, folder, reporter, workers, scheduler, rounds)
+            return estimate_missing(loaded, onwards, folder, workers, scheduler)
+        done, wanted, _ = play_missing(loaded, folder, reporter, workers, scheduler, onwards)
     counts = done.games_asked, done.games_played, done.moves, done.bytes, done.postmortems
     return RunResult(done.run, *counts, *_results(wanted, folder), done.ended_by)
 
@@ -140,37 +138,39 @@ def play_missing(
     reporter: Reporter,
     workers: int | None,
     scheduler: str | None = None,
-    rounds: Rounds = Rounds.FIRST,
-) -> tuple[Run, list[Request]]:
-    """Returns the run's record and all the requested games, including those already stored."""
+    onwards: bool = False,
+) -> Outcome:
     time = TimeBudget(study)
     try:
         with open_pool(workers, scheduler, time.game_seconds) as pool:
-            if study.seconds >= _SHORT_RUN_SECONDS:
-                _check_room(study, rounds, Snapshot.take_any(folder), pool, reporter)
-            done, wanted = run_study(study, rounds, folder, pool, reporter, time)
+            if study.seconds >= _SHORT_RUN_SECONDS and not study.is_until_stopped:
+                _check_room(study, onwards, Snapshot.take_any(folder), pool, reporter)
+            outcome = run_study(study, onwards, folder, pool, reporter, time)
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(
-            "The run was interrupted. Finished games are kept; run it again to continue."
-        )
+        if not study.is_until_stopped:
+            interrupt.add_note(
+                "The run was interrupted. Finished games are kept; run it again to continue."
+            )
         raise
-    for line in _closing_words(done, study, folder, clock.now() - time.start):
+    for line in _closing_words(outcome, study, folder, clock.now() - time.start):
         reporter.say(line)
     # Every win is a free test of the proofs, so each run ends by testing those of its rule sets.
-    deals = [(request.rules, request.seeds) for request in wanted]
+    deals = [(request.rules, request.seeds) for request in outcome.games]
     deals += ((request.rules, range(MAX_SEED + 1)) for request in study.postmortems)
     after = Snapshot.take(folder)
     if faults := [*dict.fromkeys(faults_with_proofs(after.near(deals)) + after.known_faults())]:
         raise StoreError(describe_faults(folder, faults))
-    return done, wanted
+    return outcome
 
 
 def estimate_missing(
-    study: Study, rounds: Rounds, folder: Folder, workers: int | None, scheduler: str | None
+    study: Study, onwards: bool, folder: Folder, workers: int | None, scheduler: str | None
 ) -> Estimate:
     snapshot = Snapshot.take(folder)
     with open_pool(workers, scheduler, TimeBudget(study).game_seconds) as pool:
-        found = estimate(study, _missing(study, rounds, snapshot), snapshot, pool)
+        found = estimate(
+            study, most_missing(planned(study, onwards, snapshot), snapshot), snapshot, pool
+        )
     if pool.stuck:
         raise RunError(
             f"{pool.stuck[0]} Fix it, or give it more time with {argument('game_limit')}."
@@ -187,18 +187,11 @@ def too_large(found: Estimate, folder: Place) -> str:
     )
 
 
-def _missing(study: Study, rounds: Rounds, snapshot: Snapshot) -> list[Request]:
-    """For a pairing that is played to a precision, these are the most games that it may need."""
-    wanted = wanted_games(study.requests, rounds, snapshot)
-    longest = [r._replace(seeds=r.round) if r.until and r.round else r for r in wanted]
-    return missing_games(longest, snapshot)
-
-
 def _check_room(
-    study: Study, rounds: Rounds, before: Snapshot, pool: Pool, reporter: Reporter
+    study: Study, onwards: bool, before: Snapshot, pool: Pool, reporter: Reporter
 ) -> None:
     is_busy = any(run.status == "running" for run in before.runs)  # so this run will be refused
-    missing, folder = _missing(study, rounds, before), before.place
+    missing, folder = most_missing(planned(study, onwards, before), before), before.place
     if is_busy or certainly_fits(study, missing, before):
         return
     if (found := estimate(study, missing, before, pool)).fits:
@@ -208,7 +201,8 @@ def _check_room(
     reporter.say(f"Warning: {too_large(found, folder)}\nThe run will stop when little is left.")
 
 
-def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> Iterator[str]:
+def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: float) -> Iterator[str]:
+    done = outcome.run
     if done.games_played:
         yield (
             f"Played {counted(done.games_played, 'game')} ({counted(done.moves, 'move')}) "
@@ -223,8 +217,16 @@ def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> I
         )
     if done.postmortems:
         yield f"Examined {counted(done.postmortems, 'lost game')}."
-    if done.ended_by == "precise":
+    if done.ended_by == "done":
+        for rules, strategy, *_ in outcome.held_back:
+            yield (
+                f"{strategy} leaves too many deals of {rules} unknown for any number of deals to "
+                "reach that precision. Give it larger limits."
+            )
+    elif done.ended_by == "precise":
         yield "Every win rate is as precise as was asked for, so there is nothing more to play."
+    elif done.ended_by == "size" and not study.may_drop_rows:
+        yield "The store has grown by as much as one refining run may add. To go on, start another."
     elif done.ended_by == "size":
         yield (
             f"The size limit of {decimal(int(study.max_bytes))} allows no more games in {folder}, "
@@ -235,7 +237,7 @@ def _closing_words(done: Run, study: Study, folder: Folder, seconds: float) -> I
             "The time ran out before any game was finished. Allow more time: starting takes a few "
             "seconds, or up to a minute if there is code to compile."
         )
-    elif done.ended_by == "time":
+    elif done.ended_by == "time" and done.games_asked is not None:
         yield "The time ran out before every game was played. Run it again to continue."
 
 

@@ -22,6 +22,7 @@ from pipeline.tasks.progress import Reporter
 from pipeline.tasks.recorded_games import KnownIds, named_by_content, own_columns, replayed_shard
 from pipeline.tasks.upkeep.checking import check_shards
 from pipeline.tasks.upkeep.shrinking import merge_shards, small_merges
+from pipeline.wording import counted
 from sim import InputError
 from sim.parsing.values import require_type
 
@@ -85,8 +86,8 @@ class Copier:
             else:
                 writer.add(files)
             shard = files[0]
-            counted = shard.schema_name("games") if shard.kind == "games" else shard.kind
-            self.copied.update({counted: shard.games, "bytes": total_bytes([shard])})
+            kind = shard.schema_name("games") if shard.kind == "games" else shard.kind
+            self.copied.update({kind: shard.games, "bytes": total_bytes([shard])})
             advance(shard.games * (shard.kind == "games"))
         if replaced:
             for name in (name for shard in replaced for name in shard.names):
@@ -239,6 +240,8 @@ def sync(
         raise InputError(f"The source and the target are both {origin}. Change one.")
     try:
         theirs = Snapshot.take_any(origin)
+        if fault := Snapshot.take_any(destination).manifest_fault:
+            reporter.say(f"Warning: {destination}/{fault.name} is {fault.problem}. Rebuilding it.")
         with open_writer(destination, "sync") as writer:
             result = _copy(theirs, writer, reporter)
             if isinstance(destination, Folder):
@@ -258,6 +261,8 @@ def _copy(theirs: Snapshot, writer: Writer, reporter: Reporter) -> SyncResult:
     origin, target, ours = theirs.place, writer.place, writer.store
     with reporter.counting(f"Checking {target}.", len(ours.entries), unit="shards") as advance:
         faults = dict(check_shards(target, ours.entries, lambda: advance(1)) + ours.known_faults())
+    if faults:
+        reporter.say(f"Warning: {target} has {counted(len(faults), 'faulty file')}, to copy again.")
     faulty = [shard for shard in ours.entries if not faults.keys().isdisjoint(shard.names)]
     listed = rebuilt(origin) if theirs.manifest_fault else theirs
     copier = Copier(listed, writer, faulty)

@@ -146,6 +146,7 @@ def _prune(
         drop_rows(writer, plan.stripped, wait)
         merge_shards(writer, plan.merges, wait, reporter)
         _replay(writer, plan.old_imports, workers, reporter, "Rewriting imported games.")
+        writer.close()
         after = writer.store
     return replace(
         _result(before, plan),

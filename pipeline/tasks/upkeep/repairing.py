@@ -38,7 +38,6 @@ from pipeline.workers.pools import open_pool, read_workers
 from sim import Game, InputError, Position, Rules, Strategy, solve
 from sim.cards import STOCK, VERDICTS, WAS_EMPTY, WASTE, pack_move
 from sim.parsing.values import read_flag, read_number
-from sim.strategies.registry import BUILT_INS
 
 _SHARDS_AT_ONCE = 50  # how many are replaced in each commit
 _MAX_SAMPLE = 10**6
@@ -135,8 +134,8 @@ def _playing_calls(writer: Writer, playable: dict[Strategy, Strategy], shard: Sh
     identity = writer.catalog.identity(shard.keys)
     blank = shard.blank() if shard.run else _of_latest_run(writer, shard)
     return [
-        (rules, player, blank.blank(seeds), identity, writer.place.staging)
-        for _, player, seeds, *_ in shards_of([Request(rules, playable[source], shard.seeds)])
+        (rules, playable[source], blank.blank(seeds), identity, writer.place.staging)
+        for seeds in shards_of(Request(rules, source, shard.seeds))
     ]
 
 
@@ -173,9 +172,7 @@ def _proved_again(rules: Rules, seed: int, line: bytes, stored: int | None) -> i
     with suppress(InputError, ValueError, LookupError):
         if Game(start, unpack_moves(line), "").positions()[-1].won:
             return VERDICTS.index("winnable")
-    is_lost = (
-        stored != VERDICTS.index("unknown") and solve(start, deep=True).verdict == "unwinnable"
-    )
+    is_lost = stored != VERDICTS.index("unknown") and solve(start).verdict == "unwinnable"
     return VERDICTS.index("unwinnable" if is_lost else "unknown")
 
 
@@ -221,20 +218,20 @@ def _take_in_spare_files(writer: Writer, names: list[str]) -> None:
 
 
 def _is_built_in(strategy: Strategy) -> bool:
-    current = BUILT_INS.get(strategy.name)
-    return not strategy.origin and current is not None and current.version == strategy.version
+    return strategy == strategy._successor
 
 
 def how_to_restore(writer: Writer, shard: Shard) -> str:
     """For a shard that `repair_store` could not make again."""
-    backup = "If you have a backup, sync from it."
+    backup = f"If you have a backup, run: thieves sync BACKUP {writer.place}."
     if not writer.catalog.knows(shard.keys):
         hint = "" if shard.imported else " Or run that rule set and strategy again, for one deal."
         return f"There is no record of whose games {shard.name} holds. {backup}{hint}"
     rules, source = writer.catalog.pairing(shard.keys)
     if isinstance(source, Import):
         return (
-            f"Some games imported as {source.name!r} are gone, and cannot be played again. {backup}"
+            f"Games imported as {source.name!r} are gone, and cannot be played again. {backup} Or "
+            "give them up, and import their file again."
         )
     lost = f"Seeds {shard.seeds[0]} to {shard.seeds[-1]} of {rules} by {source} are gone."
     if not source.origin:
@@ -254,6 +251,7 @@ class VerifyResult:
     replayed: int  # how many games were replayed
     faults: list[tuple[str, str]]  # pairs of a path within the store and its problem
     unrepaired: list[str]  # what cannot be made again and how to get it back
+    given_up: int = 0  # how many games `forget` took out of the store
 
 
 def verify(
@@ -277,10 +275,16 @@ def verify(
     if not (repair or forget):
         return VerifyResult(not faults, files, replayed, list(faults), [])
     with open_writer(folder, "verify --repair") as writer, open_pool(workers) as pool:
+        before = _games_in(writer)
         notes = _repair(writer, pool, forget) if faults else []
+        given_up = max(before - _games_in(writer), 0)
     if faults and folder.has(SET_ASIDE):
         reporter.say(f"Copies of the faulty files are in {folder.given / SET_ASIDE}.")
-    return VerifyResult(not notes, files, replayed, list(faults), notes)
+    return VerifyResult(not notes, files, replayed, list(faults), notes, given_up)
+
+
+def _games_in(writer: Writer) -> int:
+    return sum(shard.games for shard in writer.store.entries if shard.kind == "games")
 
 
 def _repair(writer: Writer, pool: Pool, forget: bool) -> list[str]:

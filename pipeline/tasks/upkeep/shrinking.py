@@ -11,6 +11,7 @@ from pipeline.store.shard_files import combined, postmortem_shard, read_rows
 from pipeline.store.shards import Shard, ShardFiles, by_keys, total_bytes
 from pipeline.store.writer import Writer
 from pipeline.tasks.progress import Reporter
+from pipeline.tasks.upkeep.checking import check_shards
 from pipeline.wording import counted
 
 # A replay reads its shard's whole `games` file, so merged shards stay modest.
@@ -27,7 +28,7 @@ def rows_to_drop(snapshot: Snapshot, older_than: float | None, excess: float) ->
     """The shards that are to lose their move rows.
 
     They are those whose run started at least `older_than` seconds ago, and then more, oldest first,
-    until `excess` bytes are freed.
+    until `excess` bytes are freed. Rows are kept if the `games` file needs them to be repaired.
     """
     started = {run.run: datetime.fromisoformat(run.started) for run in snapshot.runs}
     present, dropped = datetime.now(UTC), []
@@ -36,7 +37,8 @@ def rows_to_drop(snapshot: Snapshot, older_than: float | None, excess: float) ->
     ):
         age = present - started.get(shard.run, present)
         too_old = older_than is not None and age >= timedelta(seconds=older_than)
-        if "moves" in shard.files and (too_old or excess > 0):
+        is_due = "moves" in shard.files and (too_old or excess > 0)
+        if is_due and not check_shards(snapshot.place, [shard.without_moves()]):
             dropped.append(shard)
             excess -= shard.files["moves"].size
     return dropped

@@ -200,7 +200,7 @@ def _place_cycle(board: Board, places: Places) -> None:
         places.in_talon |= only(cover)
 
 
-# A position as the network sees it: for each suit and for the table, a list of true statements.
+# For each suit and for the table, the network is given a list of true statements.
 #
 # Each statement, such as "a five lies under two breaks", is one input, and has a number. No
 # statement names a suit, so what the network learns of one suit serves for all four.

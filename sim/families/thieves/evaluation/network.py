@@ -3,7 +3,7 @@
 Its first layer adds up a row of weights for each of a suit's `inputs` and each of the table's. The
 results for the four suits are summed, and pass through one more hidden layer. The output is the log
 odds of a win. All arithmetic is in integers, so every machine plays the same games.
-`benchmarks/training` makes the weights.
+`sim.training` makes the weights.
 """
 
 from decimal import Decimal

@@ -44,9 +44,6 @@ _HASH_FACTOR = 67  # a prime above every card's code
 _HASH_MASK = (1 << 55) - 1  # leaves room to multiply without overflow
 
 
-# The features of the score, each with a weight.
-
-
 class Weights(Record):
     """The weight of each feature. A feature's comment says what it counts.
 
@@ -117,10 +114,8 @@ def weight_schedule(rules: Rules, weight_table: WeightTable) -> Array:
     return blended.astype(np.int32).view(Weights.dtype)[:, 0]
 
 
-# How promising a position looks. Higher is better.
-#
 # The score is a sum over the piles, which `incremental` keeps up to date. It reads the unseen cards
-# from the `Hidden` that it is given, which for a fair player is a blank one. `features` defines the
+# from the `Hidden` that it is given, which for a fair player is a blank one. `Weights` defines the
 # terms *break* and *need*. A *digest* is a hash.
 
 

@@ -1,4 +1,4 @@
-"""Tables of weights for the score. `features` says what each weight counts."""
+"""Tables of weights for the score. `score.Weights` says what each weight counts."""
 
 import tomllib
 import zlib

@@ -129,9 +129,6 @@ def _open_layer(
                 enqueue_position(hidden, frontier, child, node, step)
 
 
-# Setting up a beam search for a win, and reading its line.
-
-
 class BeamResult(NamedTuple):
     steps: list[int]  # to the position with most cards home
     positions: int

@@ -8,7 +8,7 @@ home. Runs move as one, cards may come back from the foundations, and redeals ne
 Argument. After each move of a real line, the floating cards do have such places, and a card that
 the move uncovers has nothing on it. A card that already lies on a face-up parent counts as afloat
 from the time that it is uncovered. So a real win is a win here, and if there is none here, the
-position is lost. A win here counts only once `real_moves` has played it in the real game.
+position is lost. A win here counts only once `winning_moves` has played it in the real game.
 
 A floating card's moves to and from its foundation can be undone. So the search stores a state only
 with every card home that can go there, and tries the other heights of the foundations when it

@@ -8,7 +8,14 @@ from sim.families.thieves.solver.scope import is_proved_for
 from sim.families.thieves.solver.shortening import shortened, steps_to_moves
 from sim.family import Solver
 from sim.position import Position
-from sim.solving.limits import DEEP_BUDGET_FACTOR, Progress, SearchLimits, SearchResult, Watcher
+from sim.solving.limits import (
+    DEEP_BUDGET_FACTOR,
+    FIRST_LOOK,
+    Progress,
+    SearchLimits,
+    SearchResult,
+    Watcher,
+)
 from sim.solving.verdicts import solve
 
 _CYCLING_SPEED = 3  # how many times faster the cycling game looks at positions than the others
@@ -17,21 +24,25 @@ _CYCLING_SPEED = 3  # how many times faster the cycling game looks at positions 
 def decide(
     position: Position, limits: SearchLimits, progress: Progress | None = None
 ) -> SearchResult:
-    """Run the quick search, and then the deep one if it is needed and asked for.
+    """Run the quick search, and then the deep one if it is needed and asked for."""
 
-    Only a verdict of the quick search reports fewer positions than the budget.
-    """
-    budget = limits.budget
-    quick = quick_search(position, budget, _watcher(progress, budget, "positions"))
-    if quick.verdict != "unknown" or not limits.deep:
-        return quick
+    def quickly(budget: int) -> SearchResult:
+        return quick_search(position, budget, _watcher(progress, budget, "positions"))
+
+    budget = max(limits.budget // FIRST_LOOK, 1) if limits.deep else limits.budget
+    first = quickly(budget)
+    if first.verdict != "unknown" or not limits.deep:
+        return first
     if is_proved_for("order_game", position):
         deep = decide_by_clauses(position, limits.conflicts, progress)
+        if deep.verdict == "unknown":
+            deep = quickly(limits.budget)._replace(conflicts=deep.conflicts)
     else:
-        deep = _search_further(position, DEEP_BUDGET_FACTOR * budget, progress)
+        deep = _search_further(position, DEEP_BUDGET_FACTOR * limits.budget, progress)
+    # Only a verdict of the first search reports fewer positions than that search's budget.
     return deep._replace(
-        steps=deep.steps if deep.verdict == "winnable" else quick.steps,
-        positions=max(quick.positions, budget) + deep.positions,
+        steps=deep.steps if deep.verdict == "winnable" else first.steps,
+        positions=max(first.positions, budget) + deep.positions,
     )
 
 
@@ -54,9 +65,8 @@ def prove_in_clauses(
 def decide_by_clauses(
     position: Position, conflicts: int, progress: Progress | None
 ) -> SearchResult:
-    from sim.families.thieves.solver.order_game.search import (
-        order_search,  # only deep searches load this
-    )
+    # Only deep searches load this.
+    from sim.families.thieves.solver.order_game.search import order_search
 
     return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
 
@@ -86,7 +96,7 @@ def _watcher(progress: Progress | None, limit: int, unit: str) -> Watcher:
 def compile_solver(deep: bool) -> None:
     """Compile the kernels, or load them from the cache, by using each on a tiny game."""
     start = Position.deal("forty-thieves+decks=1+ranks=3+columns=5+depth=2", 0)
-    solve(start)
+    solve(start, deep=False)
     for prover in (try_proof, try_floating, *[try_cycling] * deep):
         prover(start, 1, 1)
     if deep:

@@ -44,9 +44,6 @@ _LAST_ROUND = 1000  # ends a search whose beams keep emptying long before a huge
 _SHORT_STOCK = 32
 
 
-# Setting up the complete searches within their share of memory.
-
-
 class Proof(NamedTuple):
     lost: bool
     steps: list[int] | None  # of a win

@@ -23,8 +23,6 @@ _LAST_INDEX = (1 << _INDEX_BITS) - 1
 _FACTOR = 0x2545F4914F6CDD1D
 
 
-# How the placed cards of one suit lie, and the moves that change it.
-#
 # Suits never build on each other, so they affect each other only through the number of spaces that
 # they use. An arrangement therefore names no column. It lists the suit's runs, each under the rank
 # of its highest card, and counts the copies of each rank that are home.

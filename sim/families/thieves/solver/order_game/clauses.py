@@ -1,33 +1,45 @@
-"""Clauses, and the SAT solver that is given them."""
+"""Clauses, written many at a time as NumPy arrays of literals, and their solving.
 
-from collections.abc import Iterable, Iterator, Sequence
+A literal is a variable's number, negated for "not". A *count* is a number in unary: a row of
+literals in which the k-th, counting from 1, must be true if the number is at least k. It may also
+be true when the number is smaller. Past the end of the row, `at_least` gives FALSE.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import product
-from typing import Self, TextIO
+from itertools import pairwise, product
+from math import prod
+from typing import TextIO
 
 import numpy as np
-from pysat.solvers import Minisat22
 
 from sim.compile.record import Array
+from sim.families.thieves.solver.order_game import sat
 
 TRUE, FALSE = 1, -1
-
-
-# Clauses for a SAT solver, written many at a time as NumPy arrays of literals.
-#
-# A literal is a variable's number, negated for "not". A *count* is a number in unary: a row of
-# literals in which the k-th, counting from 1, must be true if the number is at least k. It may also
-# be true when the number is smaller. Past the end of the row, `at_least` gives FALSE.
+#: What an array of variables says, or a function that says it for each of them.
+Meaning = str | Callable[[int], str]
 
 
 class Formula:
     def __init__(self) -> None:
         self.variables = self.size = 1
         self.blocks: list[Array] = [np.array([[TRUE]], np.int32)]  # each row is a clause
+        #: A transitive order, as `sat.new_solver` takes it. It has no clauses in `blocks`.
+        self.order: Array = np.zeros((0, 0), np.int32)
+        self.notes: list[str] = []
+        self._meanings: list[tuple[int, tuple[int, ...], Meaning]] = [(TRUE, (), "always true")]
+        self._sections = [(0, "variable 1 is true")]
 
-    def new(self, *shape: int) -> Array:
+    def begin(self, section: str) -> None:
+        """Say what the clauses that follow are."""
+        if section != self._sections[-1][1]:
+            self._sections.append((self.size, section))
+
+    def new(self, meaning: Meaning, *shape: int) -> Array:
         """An array of fresh variables."""
-        first, self.variables = self.variables + 1, self.variables + int(np.prod(shape))
+        first, self.variables = self.variables + 1, self.variables + prod(shape)
+        self._meanings.append((first, shape, meaning))
         return np.arange(first, self.variables + 1, dtype=np.int32).reshape(shape)
 
     def add(self, *literals: Array | int) -> None:
@@ -39,7 +51,9 @@ class Formula:
     def add_counts(self, first: Array, second: Array, most: int) -> Array:
         """A count of at least min(first + second, most)."""
         size = min(first.shape[-1] + second.shape[-1], most)
-        total = self.new(*first.shape[:-1], size)
+        total = self.new(
+            "by first move and number, a sum of counts is that large", *first.shape[:-1], size
+        )
         for i, j in product(range(first.shape[-1] + 1), range(second.shape[-1] + 1)):
             if 0 < i + j <= size:
                 self.add(-at_least(first, i), -at_least(second, j), at_least(total, i + j))
@@ -58,14 +72,40 @@ class Formula:
         for number in range(second.shape[-1] + 1):
             self.add(-at_least(second, number), -at_least(first, most + 1 - number))
 
-    def clauses(self, first_block: int = 0) -> Iterator[list[int]]:
-        for block in self.blocks[first_block:]:
-            yield from block.tolist()
+    def write_dimacs(self, file: TextIO, comments: Iterable[str]) -> int:
+        """Returns the number of clauses."""
+        transitivity = self._transitivity()
+        size = self.size + len(transitivity)
+        sections = [*self._sections, (self.size, "the order is transitive"), (size, "")]
+        lines = [*comments, *self.notes, *self._describe_variables()]
+        lines += (
+            f"clauses {start + 1} to {stop}: {section}"
+            for (start, section), (stop, _) in pairwise(sections)
+            if stop > start
+        )
+        file.writelines(f"c {line}\n" for line in lines)
+        file.write(f"p cnf {self.variables} {size}\n")
+        for block in (*self.blocks, transitivity):
+            file.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in block.tolist())
+        return size
 
-    def write_dimacs(self, file: TextIO, comments: Iterable[str]) -> None:
-        file.writelines(f"c {comment}\n" for comment in comments)
-        file.write(f"p cnf {self.variables} {self.size}\n")
-        file.writelines(f"{' '.join(map(str, clause))} 0\n" for clause in self.clauses())
+    def _transitivity(self) -> Array:
+        """No three events form a cycle."""
+        index, order = np.arange(len(self.order)), self.order
+        is_first = (index[:, None, None] < index[:, None]) & (index[:, None, None] < index)
+        a, b, c = np.nonzero(is_first & (index[:, None] != index))
+        rows = np.stack([order[a, b], order[b, c], order[c, a]], axis=-1)
+        return rows[((rows != 0) & (rows != TRUE)).all(axis=1)]
+
+    def _describe_variables(self) -> Iterator[str]:
+        for first, shape, meaning in self._meanings:
+            if callable(meaning):
+                yield from (f"variable {first + n}: {meaning(n)}" for n in range(prod(shape)))
+            elif not shape:
+                yield f"variable {first}: {meaning}"
+            elif prod(shape):
+                sizes = " x ".join(map(str, shape))
+                yield f"variables {first} to {first + prod(shape) - 1} ({sizes}): {meaning}"
 
 
 def at_least(count: Array, number: int) -> Array:
@@ -75,49 +115,31 @@ def at_least(count: Array, number: int) -> Array:
     return np.full(count.shape[:-1], TRUE if number <= 0 else FALSE, np.int32)
 
 
-# A thin wrapper around the SAT library.
-
-
 class SatSolver:
-    """A SAT solver for a growing formula. Each `solve` first reads the clauses that are new.
-
-    On the order game MiniSat needs about as many conflicts as Glucose, CaDiCaL or Kissat, and takes
-    a half to a quarter of their time for each conflict.
-    """
+    """Solves a growing formula. Each `solve` first reads the clauses that are new."""
 
     def __init__(self, formula: Formula) -> None:
         self._formula, self._blocks_read = formula, 0
-        self._solver = Minisat22()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._solver.delete()
+        self._solver = sat.new_solver(formula.order)
+        #: The literals to try first, at each `solve`.
+        self.preferred: Array = np.zeros(0, int)
 
     @property
     def conflicts(self) -> int:
-        return self._solver.accum_stats()["conflicts"]
+        return int(self._solver.conflicts)
 
-    def solve(
-        self, conflicts: int, assumed: Sequence[int], preferred: Sequence[int]
-    ) -> bool | None:
-        """Whether the formula and the `assumed` literals can all hold.
-
-        This is None if it is still undecided after `conflicts` more conflicts. The `preferred`
-        literals are tried first.
-        """
-        for clause in self._formula.clauses(self._blocks_read):
-            self._solver.add_clause(clause)
-        self._blocks_read = len(self._formula.blocks)
-        self._solver.set_phases(preferred)
-        self._solver.conf_budget(conflicts)
-        # This way the library leaves Ctrl-C to Python, and lets other threads run.
-        return self._solver.solve_limited(assumed, expect_interrupt=True)
+    def solve(self, conflicts: int, assumed: int = 0) -> int:
+        """One of the results of `sat.search`."""
+        formula, solver = self._formula, self._solver
+        if formula.variables >= sat.MAX_VARIABLES:
+            return sat.FULL
+        for block in formula.blocks[self._blocks_read :]:
+            sat.add_clauses(solver, formula.variables, block)
+        self._blocks_read = len(formula.blocks)
+        solver.phases[np.abs(self.preferred)] = self.preferred > 0
+        return sat.search(solver, conflicts, assumed)
 
     def truth(self) -> Array:
         """The last solution, as an array of truth values indexed by literal."""
-        model = np.array(self._solver.get_model())
-        truth = np.zeros(2 * self._formula.variables + 1, bool)
-        truth[model] = True
-        return truth
+        values = self._solver.values[: 2 * self._formula.variables + 1 : 2] > 0
+        return np.concatenate([values, ~values[:0:-1]])

@@ -136,25 +136,27 @@ class _Table:
         self.resting[suit] = int(self._search.spaces(self.sets[suit]).max())
 
 
-# From an order that has been followed to the end, to the moves of a real game.
+def real_line(
+    start: Position, game: OrderGame, search: SuitSearch, attempt: Attempt, first_moves: int
+) -> tuple[list[int], Position]:
+    """The real moves that make so many of an attempt's first moves, and where they lead.
 
-
-def winning_moves(
-    start: Position, game: OrderGame, search: SuitSearch, attempt: Attempt
-) -> list[int]:
-    """The codes of the moves that win. The engine checks each one."""
+    If that is all the game's first moves, the line goes on to win. The engine checks each move.
+    """
     table = _RealTable(start, game)
-    movers = iter(attempt.order)
+    movers = attempt.order[:first_moves][::-1]
     # Arrangements are numbered as they are made, so sorting by number interleaves the suits' moves
     # in the right order.
     for _, suit, rank, source, target in sorted(_moves_of_suits(search, attempt)):
-        first_move = source == WASTE_TOP or (
+        if not movers:
+            break
+        is_first = source == WASTE_TOP or (
             source // PLACE == rank and source % PLACE // BASE != IN_SPACE
         )
-        table.move(suit, rank, source, target, next(movers) if first_move else None)
-    while not table.position.won:
+        table.move(suit, rank, source, target, movers.pop() if is_first else None)
+    while first_moves == len(game.movers) and not table.position.won:
         table.play(next(move for move in table.position.legal_moves() if move.target == "f")._code)
-    return table.line
+    return table.line, table.position
 
 
 def _moves_of_suits(search: SuitSearch, attempt: Attempt) -> Iterator[tuple[int, ...]]:

@@ -25,6 +25,8 @@ from sim.families.thieves.solver.order_game.suit_search import PoolFullError, Su
 
 FIRST_MOVE = -1  # in place of an event's `dips_to`
 ANY_PAUSE = -3  # in place of a dip's `move`, when the lemma holds for a dip in any pause
+LEMMAS = "LEMMAS, each proved by this program's own search of one suit, and trusted here"
+GUESSES = "guesses, which bind only while their own variable is true, and so prove nothing"
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
@@ -129,6 +131,7 @@ class LemmaClauses:
         self._encoding, self._formula = encoding, encoding.formula
         self._before, self._columns = encoding.before, encoding.game.rules.columns
         self._moves = np.arange(len(encoding.game.movers))
+        self._formula.begin("the spaces that each suit uses, counted for the lemmas")
         #: By first move and suit, a count of the fewest spaces that the suit uses in the pause.
         self.fewest = encoding.count_fewest_spaces()
         self._sooner = self._order_suits()
@@ -140,6 +143,7 @@ class LemmaClauses:
     def add(self, lemma: Lemma, unless: int = FALSE) -> None:
         """Say that no line fits the lemma's description, unless that literal is true."""
         before, suit, events = self._before, lemma.suit, lemma.events
+        self._formula.begin(LEMMAS if unless == FALSE else GUESSES)
         ways_out = [-before[move, self._index(events[0])] for move in sorted(lemma.earlier)]
         for first, second in pairwise(events):
             ways_out += self._more_spaces(suit, first)
@@ -148,7 +152,7 @@ class LemmaClauses:
                 self._gets_more_room(suit, first, second),
             ]
             if first.move == ANY_PAUSE:  # one variable stands for all the ways to begin
-                begun = self._formula.new()
+                begun = self._formula.new("the stretch that a lemma describes has begun")
                 self._formula.add(*ways_out, begun)
                 ways_out = [-begun]
         ways_out += self._more_spaces(suit, events[-1])
@@ -177,7 +181,9 @@ class LemmaClauses:
         self, suit: int, allowed: int, first: int, from_pause: bool, last: int
     ) -> Array:
         formula, moves = self._formula, self._moves
-        more_room = formula.new(*[len(moves)] * (ANY_PAUSE in (first, last)))
+        more_room = formula.new(
+            "a suit has more room than a lemma allows", *[len(moves)] * (ANY_PAUSE in (first, last))
+        )
         if first == ANY_PAUSE:
             ever, picked = self._pick_roomy_pause(suit, allowed, last, "until")
             formula.add(-more_room[:, None], -picked, self._not_after[np.ix_(moves, moves)])
@@ -208,8 +214,8 @@ class LemmaClauses:
         }[side]
         cramped = at_least(self._taken(suit), self._columns - allowed)
         possible = (on_side != FALSE) & (cramped != TRUE)
-        ever, picked = formula.new(), np.full(len(moves), FALSE)
-        picked[possible] = formula.new(possible.sum())
+        ever, picked = formula.new("some pause leaves a suit room"), np.full(len(moves), FALSE)
+        picked[possible] = formula.new("the nearest such pause is this one", int(possible.sum()))
         formula.add(-ever, *picked[possible])
         formula.add(-picked, on_side)
         formula.add(-picked, -cramped)
@@ -219,7 +225,8 @@ class LemmaClauses:
         """By first move and two suits, whether the first reaches its fewest spaces sooner."""
         sooner = np.zeros((len(self._moves), SUITS, SUITS), np.int32)
         for a, b in combinations(range(SUITS), 2):
-            sooner[:, a, b] = self._formula.new(len(self._moves))
+            meaning = f"by first move, suit {a} is down to its fewest spaces before suit {b}"
+            sooner[:, a, b] = self._formula.new(meaning, len(self._moves))
             sooner[:, b, a] = -sooner[:, a, b]
         for a, b, c in combinations(range(SUITS), 3):
             for sign in (1, -1):

@@ -1,12 +1,12 @@
 """Deciding a position through the order game.
 
-The SAT solver proposes an order of first moves, and `following` tries to play it. If that wins, the
-position is won. If not, `explaining` adds lemmas that say why, and the SAT solver goes on. When no
-order is left, the position is lost.
+The SAT solver proposes an order of first moves, and `following` tries to play it. Where that fails,
+the beam search tries to win from a little earlier. If neither wins, `explaining` adds lemmas that
+say why the order failed, and the SAT solver goes on. When no order is left, the position is lost.
 
 Sometimes no new lemma can be proved. A *guess*, which is an unproved lemma, then rules the order
-out instead. Guesses hold only under an assumption literal. If they leave no order they are dropped,
-so no proof ever rests on one.
+out instead. Guesses hold only under an assumption. If they leave no order they are dropped, so no
+proof ever rests on one.
 """
 
 from collections.abc import Iterator
@@ -16,13 +16,16 @@ import numpy as np
 
 from sim.cards import SUITS
 from sim.compile.record import Array
+from sim.families.thieves.solver.beam import find_win, weights_for
+from sim.families.thieves.solver.order_game import sat
 from sim.families.thieves.solver.order_game.clauses import SatSolver
 from sim.families.thieves.solver.order_game.encoding import Encoding
 from sim.families.thieves.solver.order_game.explaining import explain, guess
-from sim.families.thieves.solver.order_game.following import Attempt, follow_order, winning_moves
+from sim.families.thieves.solver.order_game.following import Attempt, follow_order, real_line
 from sim.families.thieves.solver.order_game.game import OrderGame
-from sim.families.thieves.solver.order_game.lemmas import Lemma, LemmaClauses
+from sim.families.thieves.solver.order_game.lemmas import GUESSES, Lemma, LemmaClauses
 from sim.families.thieves.solver.order_game.suit_search import SuitSearch
+from sim.parsing.values import MAX_COUNT
 from sim.position import Position
 from sim.solving.limits import SearchResult, Watcher, unwatched
 
@@ -33,9 +36,10 @@ _CONFLICTS_AN_ORDER, _ARRANGEMENTS_A_CONFLICT = 150, 1000
 # Each time, the SAT solver is also steered back to the last order, and so finds a similar one much
 # sooner.
 _FIRST_STRIDE, _RETRY_STRIDE = 1500, 300
-_MOST_CLAUSES = 5_000_000  # about 500 MB
 # The most arrangements in a set, for following an order and for proving a lemma.
 _SMALL_SETS, _LARGE_SETS = (256, 1024), (4096, 16_384)
+_BEAM_WIDTH = 250
+_BEAM_LEAD = 4  # how many first moves before a failure the beam search takes over
 
 
 def order_search(position: Position, conflicts: int, watcher: Watcher = unwatched) -> SearchResult:
@@ -44,54 +48,53 @@ def order_search(position: Position, conflicts: int, watcher: Watcher = unwatche
     The limit only cuts the work short, so a larger one reaches the same verdict with the same line.
     """
     search = _OrderSearch(position)
-    formula = search.encoding.formula
-    with SatSolver(formula) as solver:
-
-        def spent() -> int:
-            return solver.conflicts + search.cost()
-
-        while spent() < conflicts and formula.size < _MOST_CLAUSES:
-            watcher(spent())
-            stride = _RETRY_STRIDE if search.orders else _FIRST_STRIDE
-            satisfied = solver.solve(stride, search.assumed, search.preferred)
-            if satisfied:
-                if (moves := search.try_order(solver.truth())) is not None:
-                    return SearchResult("winnable", moves, 0, spent())
-            elif satisfied is not None and search.assumed:
-                search.drop_guesses()
-            elif satisfied is not None:
-                return SearchResult("unwinnable", [], 0, spent(), formula)
-        return SearchResult("unknown", [], 0, spent())
+    while search.cost() < conflicts:
+        watcher(search.cost())
+        stride = _RETRY_STRIDE if search.orders else _FIRST_STRIDE
+        result = search.solver.solve(stride, search.assumed)
+        if result == sat.UNSATISFIABLE:
+            return SearchResult("unwinnable", [], 0, search.cost(), search.formula)
+        if result == sat.SATISFIED and (steps := search.try_order()) is not None:
+            return SearchResult("winnable", steps, 0, search.cost())
+        if result == sat.FULL or (result == sat.NOT_AS_ASSUMED and not search.drop_guesses()):
+            break
+    return SearchResult("unknown", [], 0, search.cost())
 
 
 class _OrderSearch:
     def __init__(self, position: Position) -> None:
         self._position, self._game = position, OrderGame.of(position)
-        self.encoding = Encoding(self._game)
-        self.encoding.send_aces_home_at_once()
-        self.assumed: list[int] = []  # the literal that switches the guesses on, if there are any
-        self.preferred: list[int] = []
+        self._encoding = Encoding(self._game)
+        self._encoding.send_aces_home_at_once()
+        self.formula = self._encoding.formula
+        self.solver = SatSolver(self.formula)
+        self.assumed = 0  # the literal that switches the guesses on, if there are any
+        self.orders = 0  # how many have been tried
         self._search = SuitSearch(self._game)
         self._known: set[Lemma] = set()
-        self.orders = 0  # how many have been tried
+        self._guessed: set[Lemma] = set()  # none is guessed twice
+        self._has_guessed = False  # since the guesses were last dropped
+        self._failed_starts: list[Array] = []  # the literals that say how each such order began
+        self._beam_starts: set[frozenset[int]] = set()
 
     @cached_property
     def _lemma_clauses(self) -> LemmaClauses:
         """Made only when needed, since most losses are proved sooner without them."""
-        return LemmaClauses(self.encoding)
+        return LemmaClauses(self._encoding)
 
-    def try_order(self, truth: Array) -> list[int] | None:
-        """The moves of a win. Failing that, the formula gains clauses against this order."""
-        game, search, order = self._game, self._search, self.encoding.order_in(truth)
-        self.preferred = self.encoding.literals_of(order)
+    def try_order(self) -> list[int] | None:
+        """The steps of a win. Failing that, the formula gains clauses against the latest order."""
+        game, search, truth = self._game, self._search, self.solver.truth()
+        order = self._encoding.order_in(truth)
+        self.solver.preferred = self._encoding.literals_of(order)
         assumed = np.zeros((len(order), SUITS), int)
         if self.orders:
             assumed = truth[self._lemma_clauses.fewest[order]].cumprod(axis=-1).sum(axis=-1)
         self.orders += 1
         for keep, (following_limit, proving_limit) in self._ways_to_follow(order, assumed):
             attempt = follow_order(game, search, order, following_limit, keep)
-            if attempt.made == len(order):
-                return winning_moves(self._position, game, search, attempt)
+            if (steps := self._finish(attempt)) is not None:
+                return steps
             found = dict.fromkeys(explain(game, search, attempt, assumed, proving_limit))
             if new := [lemma for lemma in found if lemma not in self._known]:
                 self._known.update(new)
@@ -102,12 +105,31 @@ class _OrderSearch:
         return None
 
     def cost(self) -> int:
-        """The work of trying orders so far, in conflicts."""
+        """The work so far, in conflicts."""
         searching = self._search.arrangements_found // _ARRANGEMENTS_A_CONFLICT
-        return max(_CONFLICTS_AN_ORDER * self.orders, searching)
+        return self.solver.conflicts + max(_CONFLICTS_AN_ORDER * self.orders, searching)
 
-    def drop_guesses(self) -> None:
-        self.encoding.formula.add(-self.assumed.pop())
+    def drop_guesses(self) -> bool:
+        """Allow again every order but those that have failed. Say whether that allows any more."""
+        had_guessed, self._has_guessed = self._has_guessed, False
+        self._assume_afresh()
+        for start in self._failed_starts:
+            self.formula.add(-self.assumed, *-start)
+        return had_guessed
+
+    def _finish(self, attempt: Attempt) -> list[int] | None:
+        """A win that starts as the attempt does."""
+        is_whole = attempt.made == len(attempt.order)
+        made = attempt.made if is_whole else attempt.made - _BEAM_LEAD
+        start = frozenset(attempt.order[:made])
+        if not is_whole and (made <= 0 or start in self._beam_starts):
+            return None
+        self._beam_starts.add(start)
+        line, position = real_line(self._position, self._game, self._search, attempt, made)
+        if position.won:
+            return line
+        found = find_win(position, weights_for(position, 0), _BEAM_WIDTH, MAX_COUNT)
+        return line + found.steps if found.most_home == position.rules.cards else None
 
     def _ways_to_follow(
         self, order: list[int], assumed: Array
@@ -125,6 +147,21 @@ class _OrderSearch:
         yield early, _LARGE_SETS
 
     def _guess(self, attempt: Attempt, assumed: Array) -> None:
-        self.assumed = self.assumed or [int(self.encoding.formula.new())]
-        lemma = guess(self._game, attempt, assumed)
-        self._lemma_clauses.add(lemma, unless=-self.assumed[0])
+        """Rule out the orders that start as this one does, and those that a new guess fits."""
+        clauses, order, failed = self._lemma_clauses, attempt.order, attempt.made
+        if not self.assumed:
+            self._assume_afresh()
+        if (lemma := guess(self._game, attempt, assumed)) not in self._guessed:
+            self._guessed.add(lemma)
+            self._has_guessed = True
+            clauses.add(lemma, unless=-self.assumed)
+        earlier = [*order[:failed], *[order[failed]] * (len(order) - failed - 1)]
+        self._failed_starts.append(self._encoding.before[earlier, order[1:]])
+        self.formula.begin(GUESSES)
+        self.formula.add(-self.assumed, *-self._failed_starts[-1])
+
+    def _assume_afresh(self) -> None:
+        self.formula.begin(GUESSES)
+        if self.assumed:
+            self.formula.add(-self.assumed)
+        self.assumed = int(self.formula.new("the guesses that follow hold"))
