@@ -4,6 +4,7 @@ The public names are those in `__init__.pyi`, and the analyses in `presentation/
 is imported when it is first used. The modules are private.
 """
 
+from importlib.util import find_spec
 from typing import Any
 
 import lazy_loader
@@ -12,7 +13,7 @@ _load, _, _NAMES = lazy_loader.attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> Any:
-    if name in _NAMES:
+    if name in _NAMES or find_spec(f"{__name__}.{name}"):  # a module needs no registry
         return _load(name)
     from pipeline.presentation.registry import ANALYSES
 

@@ -53,7 +53,7 @@ class _Pace:
             return text
         rate = self.done / self.seconds
         text += f", {rate:,.{0 if rate >= 100 else 1}f}/s"
-        if not self.share:
+        if not self.share or (self.share < 0.1 and self.seconds < 60):  # too soon to tell
             return text
         left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
         return f"{text}, about {left} left"

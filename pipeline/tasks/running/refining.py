@@ -1,6 +1,7 @@
 """`pipeline.refine`: the nightly study, played gently for as long as its user likes."""
 
 import _thread
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,9 +63,11 @@ def _until_asked_to_stop(folder: Folder) -> Iterator[None]:
         while not is_over.wait(_LOOK_SECONDS):
             if folder.has(_STOP):
                 is_asked.set()
-                _thread.interrupt_main()
+                _thread.interrupt_main(interrupt)
                 return
 
+    # A command that was started in the background ignores Ctrl-C, but treats SIGTERM alike.
+    interrupt = signal.SIGINT if callable(signal.getsignal(signal.SIGINT)) else signal.SIGTERM
     folder.remove(_STOP)
     if threading.current_thread() is threading.main_thread():
         threading.Thread(target=watch, daemon=True).start()
