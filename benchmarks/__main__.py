@@ -10,14 +10,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.analyses import analysis_figures
-from benchmarks.deep import (
-    BASELINE_DEALS,
-    DEALS,
-    baseline_figures,
-    deep_figures,
-    line_figures,
-    postmortem_figures,
-)
+from benchmarks.deep import DEALS, deep_figures, line_figures, postmortem_figures
 from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.many_shards import many_shard_figures
 from benchmarks.measure import Figure
@@ -70,12 +63,6 @@ def main(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A Solvitaire program, to compare with."),
     ] = None,
-    baseline: Annotated[
-        str | None,
-        typer.Option(
-            help="A command that prints a verdict on the Forty Thieves seed put after it."
-        ),
-    ] = None,
     journal: Annotated[
         Path | None,
         typer.Option(
@@ -104,7 +91,7 @@ def main(
             Part.difficulty: difficulty_figures(6 if quick else 400),
             Part.more_shards: many_shard_figures(20_000, scratch),
             Part.verdicts: chain(_solver_figures(GAMES, 1000, scratch / "more"), memory_figures()),
-            Part.deep: _deep_figures(quick, baseline, journal or scratch),
+            Part.deep: _deep_figures(quick, journal or scratch),
             Part.postmortems: postmortem_figures(2 if quick else 40, journal or scratch),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, scratch),
         }
@@ -135,11 +122,10 @@ def _solver_figures(games: Sequence[str], deals: int, scratch: Path) -> Iterator
     yield from late_figures(min(deals, 100))
 
 
-def _deep_figures(quick: bool, baseline: str | None, journal: Path) -> Iterator[Figure]:
+def _deep_figures(quick: bool, journal: Path) -> Iterator[Figure]:
     yield from line_figures()
     for rules, deals in ({"forty-thieves": 2} if quick else DEALS).items():
         yield from deep_figures(rules, deals, journal)
-    yield from baseline_figures(baseline, 2 if quick else BASELINE_DEALS)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
@@ -10,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from benchmarks.measure import Figure, cost_of
+from benchmarks.measure import Figure
 from pipeline.workers.jobs import load_players, map_jobs
 from pipeline.workers.pools import open_pool
 from sim import Position, Rules, Strategy, play, postmortem, solve
@@ -18,10 +17,15 @@ from sim.strategies.playing import compile_strategy
 
 Record = dict[str, Any]
 
-DEALS = {"forty-thieves": 1000, "robie": 1000, "klondike": 500, "klondike+draw=3": 500}
-BASELINE_DEALS = 100
+DEALS = {
+    "forty-thieves": 1000,
+    "forty-thieves+take_back=false": 200,
+    "robie": 1000,
+    "klondike": 500,
+    "klondike+draw=3": 500,
+}
 _SECONDS = (1, 2, 5, 10, 20, 40)
-_SOLVER = Strategy.parse("solver+deep=true")
+_SOLVER = Strategy.parse("solver")
 
 
 def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
@@ -33,29 +37,9 @@ def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
     )
     yield Figure(f"{rules}, deep, decided", 100 * len(decided) / deals, "%", curve)
     yield _cost(f"{rules}, deep", records)
-    if rules == "forty-thieves":
-        yield _cost(f"{rules}, deep, first deals", records[:BASELINE_DEALS])
     lengths = [record["moves"] for record in records if record["moves"]]
     yield Figure(f"{rules}, length of a win", mean(lengths or [0]), "moves")
     yield Figure(f"{rules}, deep, memory", max(r["peak_bytes"] for r in records) / 1e6, "MB")
-
-
-def baseline_figures(command: str | None, deals: int) -> Iterator[Figure]:
-    """Another method, on the deals of Forty Thieves that our quick search leaves unknown."""
-    if command is None:
-        return
-    records = []
-    compile_strategy(Rules(), _SOLVER)
-    for seed in range(deals):
-        started = time.process_time()
-        verdict = solve(Position.deal("forty-thieves", seed)).verdict
-        seconds = time.process_time() - started
-        if verdict == "unknown":
-            cost = cost_of([*shlex.split(command), str(seed)])
-            verdict = next((word for word in cost.output.split() if "winnable" in word), verdict)
-            seconds += cost.cpu_seconds
-        records.append({"verdict": verdict, "seconds": seconds})
-    yield _cost("forty-thieves, baseline, first deals", records)
 
 
 def postmortem_figures(games: int, journal: Path) -> Iterator[Figure]:
@@ -80,7 +64,7 @@ def solve_deal(rules: str, seed: int) -> Record:
     """A worker's job."""
     compile_strategy(Rules(), _SOLVER)
     started = time.process_time()
-    found = solve(Position.deal(rules, seed), deep=True)
+    found = solve(Position.deal(rules, seed))
     return vars(found) | {"moves": len(found.moves)} | _spent(seed, started)
 
 
@@ -89,7 +73,7 @@ def examine_game(rules: str, seed: int) -> Record:
     compile_strategy(Rules(), _SOLVER)
     game = play(Position.deal(rules, seed), "planner")
     started = time.process_time()
-    return vars(postmortem(game, deep=True)) | _spent(seed, started)
+    return vars(postmortem(game)) | _spent(seed, started)
 
 
 def _spent(seed: int, started: float) -> Record:

@@ -1,8 +1,9 @@
-"""How much the solver decides at its default budget, on seeds from 0, and at what cost."""
+"""How much the quick search decides at its default budget, on seeds from 0, and at what cost."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
+from operator import indexOf
 from pathlib import Path
 
 from benchmarks.measure import THIEVES, Figure, cost_of
@@ -12,13 +13,14 @@ from sim.solving.limits import DEFAULT_BUDGET, work_seconds
 from sim.strategies.playing import compile_strategy
 
 GAMES = ("forty-thieves", "robie", "klondike", "klondike+draw=3")
+_QUICK = "solver+deep=false"
 _BUDGETS = (10_000, 30_000, 100_000, 300_000, 1_000_000, DEFAULT_BUDGET)
 
 
 def verdict_figures(rules: str, deals: int, scratch: Path) -> Iterator[Figure]:
-    compile_strategy(Rules(), Strategy.parse("solver"))
+    compile_strategy(Rules(), Strategy.parse(_QUICK))
     data = scratch / rules
-    run = ["run", "--strategy=solver", f"--rules={rules}", f"--deals={deals}", f"--data={data}"]
+    run = ["run", f"--strategy={_QUICK}", f"--rules={rules}", f"--deals={deals}", f"--data={data}"]
     cost = cost_of([*THIEVES, *run])
     yield Figure(f"{rules}, cost", cost.cpu_seconds / deals, "CPU s/deal", "start-up included")
 
@@ -41,7 +43,7 @@ def late_figures(games: int) -> Iterator[Figure]:
             for line in lines
         ]
         started = work_seconds()
-        verdicts = Counter(solve(position).verdict for position in late)
+        verdicts = Counter(solve(position, deep=False).verdict for position in late)
         cost = f"{(work_seconds() - started) / games:.2f} CPU s each"
         decided = 100 * (games - verdicts["unknown"]) / games
         yield Figure(f"positions with {stock} in the stock, decided", decided, "%", cost)
@@ -49,7 +51,8 @@ def late_figures(games: int) -> Iterator[Figure]:
 
 def memory_figures() -> Iterator[Figure]:
     """On a deal that stays unknown, so that the searches grow for the whole budget."""
-    seed = next(n for n in count() if solve(Position.deal("forty-thieves", n)).verdict == "unknown")
+    verdicts = (solve(Position.deal("forty-thieves", n), deep=False).verdict for n in count())
+    seed = indexOf(verdicts, "unknown")
     cost = cost_of([*THIEVES, "solve", str(seed), "--budget=100M"])
     outcome = cost.output.split("\n")[0]
     yield Figure("solver's memory at a budget of 100M", cost.peak_bytes / 1e6, "MB", outcome)

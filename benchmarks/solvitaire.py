@@ -41,7 +41,7 @@ def peer_figures(program: Path | None, deals: int, scratch: Path) -> Iterator[Fi
 
 def _our_verdict(start: Position) -> tuple[str, float]:
     started = work_seconds()
-    return solve(start).verdict, work_seconds() - started
+    return solve(start, deep=False).verdict, work_seconds() - started
 
 
 def _their_verdict(

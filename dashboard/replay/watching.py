@@ -29,7 +29,7 @@ from pipeline.presentation.names import describe_rules, game_name
 from pipeline.store.places import Folder
 from pipeline.wording import counted
 from sim import Game, Move
-from sim.solving.limits import POSTMORTEM_BUDGET, Known, Progress, SearchLimits
+from sim.solving.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Known, Progress, SearchLimits
 from sim.solving.postmortems import examine_line
 from sim.solving.verdicts import shortened, way_out
 from sim.strategies.recorded import end_of
@@ -53,11 +53,15 @@ def examined(game: Game, known: Known, stored: Row | None) -> tuple[Row, bool]:
     found = found or _examine_quickly(
         game, known, game.start.rules.label, game.start.to_text(), " ".join(game.moves)
     )
-    finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or found["deep"]
+    finished = found["fatal_kind"] or found["first_lost_ply"] == 0 or _is_thorough(found)
     work = partial(_examine, game, _with_findings(known, found), True)
     searching = ask(question, None if finished else work)
     found = deep_answer(question) or found
-    return found, not (finished or searching or found["deep"])
+    return found, not (finished or searching or _is_thorough(found))
+
+
+def _is_thorough(found: Row) -> bool:
+    return (found["conflicts"] or 0) >= DEFAULT_CONFLICTS
 
 
 def _with_short_line(found: Row | None, game: Game) -> Row | None:
@@ -91,7 +95,7 @@ def _examine(game: Game, known: Known, deep: bool, progress: Progress | None) ->
         known,
         progress,
     )
-    return vars(found) | {"deep": deep}
+    return vars(found) | {"conflicts": DEFAULT_CONFLICTS if deep else None}
 
 
 def stored_game_of(choice: Choice) -> Game:

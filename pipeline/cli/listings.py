@@ -6,7 +6,7 @@ import typer
 
 from pipeline.cli.options import Data, Format, OutputFormat
 from pipeline.cli.output import print_object, print_records, print_table
-from sim import Rules
+from sim import Rules, Strategy
 from sim.families import OPTIONS
 from sim.parsing.specs import format_value
 from sim.rules import aliases, presets
@@ -67,7 +67,7 @@ def strategies(data: Data = None, form: OutputFormat = Format.table) -> None:
             "version": built_in.version,
             "peeks": built_in.peeks,
             "summary": built_in.summary,
-            "parameters": {key: value.default for key, value in built_in.parameters.items()},
+            "parameters": dict(Strategy.parse(name).parameters),
         }
         for name, built_in in BUILT_INS.items()
     ]
@@ -82,7 +82,7 @@ def strategies(data: Data = None, form: OutputFormat = Format.table) -> None:
     print_table(
         ["strategy", "parameter", "default", "meaning"],
         (
-            [name, key, parameter.default, parameter.meaning]
+            [name, key, Strategy.parse(name).parameters[key], parameter.meaning]
             for name, built_in in BUILT_INS.items()
             for key, parameter in built_in.parameters.items()
         ),

@@ -119,7 +119,8 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
     for best in ladder.head(1).iter_rows(named=True):
         rules, strategy, interval = best["rules"], best["strategy"], range_column().text(best)
         likely = f" The true rate is probably {interval}." * (interval != TOO_FEW)
-        ahead = ladder.filter(pl.col("win_rate") > best["win_rate"])
+        is_rival = ~pl.col("strategy").str.starts_with(f"{strategy}+")  # and not a test of one tip
+        ahead = ladder.filter(is_rival, pl.col("win_rate") > best["win_rate"])
         challenger = "".join(
             f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
             f"of only {counted(row['games'], 'deal')}."

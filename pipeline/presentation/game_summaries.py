@@ -47,7 +47,7 @@ def where_it_was_lost(found: Row) -> str:
     still = f"after move {won}" if won else "at the start"
     known = [f"it could still be won {still}"] * (won is not None)
     known += [f"it was lost by move {lost}"] * (lost is not None)
-    search = "solver" if found["deep"] else "quick search"
+    search = "solver" if found["conflicts"] else "quick search"
     if not known:
         return f"The {search} could not decide any position of this game."
     return (

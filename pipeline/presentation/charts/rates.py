@@ -114,7 +114,8 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
             "label": _TIP_LABELS.get(row["topic"], row["topic"]),
             **{key: 100 * row[key] for key in ("low", "high")},
             "value": 100 * row["effect"],
-            "text": f"{points(row['effect'], row['low'], row['high'])[0]}, {row['verdict']}",
+            "text": f"{points(row['effect'], row['low'], row['high'])[0]}, "
+            + row["verdict"].replace("not settled", "still counting"),
             "colour": VERDICT_COLOURS[row["verdict"]],
         }
         for row in rows
