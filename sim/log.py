@@ -1,5 +1,6 @@
 """The buffers in which any family's games are logged. docs/tables.md describes their columns."""
 
+from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -66,12 +67,22 @@ class Lines(NamedTuple):
     facts: Array  # a zeroed `Facts` for each game, or an empty array to turn logging off
 
 
+class Finish(IntEnum):
+    """Which moves may be added to a person's game, if they win it."""
+
+    NONE = 0
+    MOVES_HOME = 1
+    WITH_STOCK = 2  # moves home, and turns of the stock
+
+
 class RecordedGame(NamedTuple):
     start: "Position"
     line: Array  # the codes of the moves that stood at the end
     undos: int = 0
     peeked: bool = False  # whether the player saw a new card and then went back
     abandoned: bool = False
+    won: bool = False
+    auto_finished: bool = False  # whether the last moves were added
 
 
 def new_lines(games: int, moves: int = 0, log: bool = False) -> Lines:

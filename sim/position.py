@@ -10,7 +10,7 @@ from sim.formats.reading import read_any_format
 from sim.formats.svg import to_svg
 from sim.moves import Move, move_from_code
 from sim.parsing.values import read_seed, require_type
-from sim.rules import Rules
+from sim.rules import Rules, refuse_pysol_namesake
 
 _TEXT_WIDTH = 80
 
@@ -58,6 +58,7 @@ class Position:
     @classmethod
     def from_pysol(cls, rules: Rules | str, number: int | str) -> "Position":
         """The deal of a PySolFC game number, before that program's opening draw."""
+        refuse_pysol_namesake(rules)
         rules = Rules.parse(rules)
         return cls.from_dict(rules, rules.family.formats.pysol_deal(rules, number))
 

@@ -11,9 +11,10 @@ from sim.errors import InputError
 from sim.families import FAMILIES, OPTIONS
 from sim.family import Family
 from sim.parsing.specs import join_spec, split_spec
-from sim.parsing.values import match_keys, match_name
+from sim.parsing.values import is_spelling_of, match_keys, match_name
 
 _USUAL_FAMILY = next(iter(FAMILIES))
+_ABOUT_NAMES = ("aliases", "in_pysol")  # the keys of a preset that are not options
 
 
 class Rules:
@@ -125,10 +126,21 @@ def _preset_entries() -> dict[str, dict[str, Any]]:
 @cache
 def presets() -> dict[str, Rules]:
     return {
-        name: Rules(**{key: value for key, value in entry.items() if key != "aliases"})
+        name: Rules(**{key: value for key, value in entry.items() if key not in _ABOUT_NAMES})
         for name, entry in _preset_entries().items()
     }
 
 
 def aliases(preset: str) -> list[str]:
     return _preset_entries()[preset].get("aliases", [])
+
+
+def refuse_pysol_namesake(spec: object) -> None:
+    """Raise `InputError` if this is a name that PySolFC gives to a different game."""
+    for entry in _preset_entries().values():
+        for name, theirs in entry.get("in_pysol", {}).items():
+            if isinstance(spec, str) and is_spelling_of(spec, name):
+                raise InputError(
+                    f"PySolFC's {name} is a different game from ours. For its deal, give the rules "
+                    f"{theirs}."
+                )

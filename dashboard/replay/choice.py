@@ -22,6 +22,7 @@ from sim.parsing.values import match_name, quoted, read_seed
 from sim.solving.limits import Known
 from sim.strategies.registry import BUILT_INS
 
+_FINISHED = "The log stopped when only moves home were left, so the last moves were added."
 _NOT_STORED = "played just now, and not stored"
 _UNSOLVED = {
     "unwinnable": "The solver proves that this deal cannot be won.",
@@ -134,7 +135,7 @@ def imported_game() -> OtherGame:
         game_of_row(row),
         {"imported": name, "id": game_id},
         f"{row['player'] or name}, game {game_id}:",
-        news * bool(row["undos"]),
+        " ".join([news] * bool(row["undos"]) + [_FINISHED] * bool(row["auto_finished"])),
         known=load(already_proved, *pairing, [game_id])[game_id],
         postmortem=load(postmortem_row, *pairing, game_id),
     )

@@ -53,7 +53,7 @@ def _open(to_play: bool) -> None:
         if sum(map(bool, (text, file, number))) != 1:
             raise InputError("Fill in exactly one of the three: a deal, a file or a number.")
         if number:
-            Position.from_pysol(rules, number)
+            Position.from_pysol(state["own-rules"], number)
             deal = {"pysol": number}
         else:
             text = text or decode_text(file.getvalue(), file.name, "paste the deal")

@@ -18,6 +18,8 @@ from dashboard.widgets.text import ASKING_THE_SOLVER, plain
 from pipeline.analyses.paired import parting_ply
 from pipeline.presentation.names import describe_rules, move_text
 from sim import Game, IllegalMoveError, InputError, Move, Position, play, solve
+from sim.moves import move_from_code
+from sim.strategies.recorded import as_single_moves
 
 MAX_MOVES = 4000  # which an address can hold
 _ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the replay"}
@@ -49,7 +51,7 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
         action = {}
     answer = _answer(action, frames, ply)
 
-    legal, end = [position.legal_moves() for position in frames.positions], frames.positions[-1]
+    legal, end = list(map(_draggable, frames.positions)), frames.positions[-1]
     own = (parting_ply(line, game.moves) or len(line) + 1) - 1
     ending = _HOW_TO_PLAY if legal[-1] else "You won." if end.won else "No move is left."
     summary = "You are looking back. A different move from here replaces the later ones."
@@ -58,6 +60,11 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     on_action = partial(_act, address, written, frames.positions, own)
     show_table([content], address, ply, _ACTIONS | back, on_action, legal=legal, **answer)
     st.caption(plain(describe_rules(game.start.rules.label)))
+
+
+def _draggable(position: Position) -> list[Move]:
+    carries = position.rules.family.engine.carries(position._board)
+    return [*position.legal_moves(), *map(move_from_code, carries)]
 
 
 def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
@@ -119,12 +126,13 @@ def _act(
         return
     if action["do"] == "move":
         try:
-            move = written_move(positions[ply], action)
+            made = written_moves(positions[ply], action)
         except InputError as error:
             action = {"do": "refused", "reason": str(error)}
         else:
-            moves = written if written[ply : ply + 1] == [move] else [*written[:ply], move]
-            go_to(address, play=",".join(["deal", *moves]), ply=ply + 1)
+            end = ply + len(made)
+            moves = written if written[ply:end] == made else [*written[:ply], *made]
+            go_to(address, play=",".join(["deal", *moves]), ply=end)
             return
     st.session_state["action"] = action | {"ply": ply, "address": address}
 
@@ -140,8 +148,8 @@ def read_line(written: Sequence[str]) -> tuple[list[Move], dict[int, int]]:
     return [Move(_TAKE_BACK.sub(":f-", text)) for text in written], foundations
 
 
-def written_move(position: Position, gesture: Mapping[str, Any]) -> str:
-    """The move as the address writes it. Raises `IllegalMoveError` if there is none.
+def written_moves(position: Position, gesture: Mapping[str, Any]) -> list[str]:
+    """A gesture's moves as the address writes them. Raises `InputError` if it has none.
 
     A gesture has the `card` and its `pile`, and for a drag the `target`. With no card, it is a tap
     on the stock.
@@ -162,5 +170,7 @@ def written_move(position: Position, gesture: Mapping[str, Any]) -> str:
             reason = family.formats.why_no_move(position.rules, position._layout, card, source)
             raise IllegalMoveError(f"{card} cannot move: {reason}.")
         move = tapped
-    position.play(move)
-    return move.replace(":f-", f":f{int(pile[2:]) + 1}-") if source == "f" else move
+    if source == "f":
+        position.play(move)
+        return [move.replace(":f-", f":f{int(pile[2:]) + 1}-")]
+    return [*as_single_moves(position, move)]

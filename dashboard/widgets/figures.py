@@ -19,7 +19,7 @@ from pipeline.presentation.cells import Column, Row
 from pipeline.presentation.charts.options import cause_mix_plots
 from pipeline.presentation.charts.parts import Plot
 from pipeline.presentation.registry import ANALYSES
-from pipeline.store.query_results import write_csv
+from pipeline.store.query_results import as_text, write_csv
 
 _PADDING = {"left": 2, "top": 6, "right": 10, "bottom": 2}
 _PICK = {"name": "pick", "select": {"type": "point", "fields": ["row"], "toggle": False}}
@@ -83,7 +83,9 @@ class RowGames(NamedTuple):
 
     def by_key(self, name: str, rows: Iterable[Row]) -> list[tuple[str, Row]]:
         """Each row with the key that stands for it in the address."""
-        return [("|".join([name, *(str(row.get(key)) for key in self.keys)]), row) for row in rows]
+        return [
+            ("|".join([name, *(as_text(row.get(key)) for key in self.keys)]), row) for row in rows
+        ]
 
 
 def figure(name: str, plot: Plot, frame: pl.DataFrame, games: RowGames) -> None:

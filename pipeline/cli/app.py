@@ -2,10 +2,12 @@
 
 import atexit
 import gc
+import math
 import os
 import re
 import signal
 import sys
+import time
 import warnings
 from typing import Annotated
 
@@ -89,12 +91,22 @@ def _global_options(
     pass
 
 
+_interrupted_at = [-math.inf]
+
+
+def _interrupt(*_: object) -> None:
+    """Like Ctrl-C. If a launcher passes on the same signal, that must not stop the tidying."""
+    if time.monotonic() > _interrupted_at[0] + 1:
+        _interrupted_at[0] = time.monotonic()
+        raise KeyboardInterrupt
+
+
 def main() -> None:
     """Exit 0 when done, 1 on failure, and 2 on wrong use or bad input."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every process
     gc.set_threshold(100_000)  # else importing the libraries sets off hundreds of collections
     atexit.register(gc.freeze)  # nor is there any use in collecting them at the end
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -77,7 +77,7 @@ def serving_beside(folder: "Folder", port: int | None, read_only: bool) -> Itera
             if getattr(interrupt, "__notes__", None):  # it cut a run short
                 raise
         finally:
-            server.terminate()
+            server.kill()  # it has nothing to save, and may wait for ever for a browser to leave
 
 
 def choose_port(port: int | None) -> int:

@@ -53,7 +53,7 @@ def chosen_position(
     if number is not None:
         return Position.deal(rules, number), f"{rules}, seed {number}"
     if pysol is not None:
-        return Position.from_pysol(rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
+        return Position.from_pysol(spec or rules, pysol), f"{rules}, PySolFC game {pysol.strip()}"
     if spec is None:
         rules = rules_named_in(text) or rules
     try:

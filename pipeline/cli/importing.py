@@ -21,7 +21,7 @@ def import_games(
     ],
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="FILE", help="The games, as JSON Lines, a JSON array or CSV."),
+        typer.Argument(metavar="FILE", help="The games, as JSON Lines, JSON, CSV or Parquet."),
     ] = None,
     rules: Annotated[
         str | None, typer.Option(metavar="RULES", help="The rule set that they were played under.")
@@ -53,8 +53,13 @@ def import_games(
     for fault in result.faults:
         say(str(fault))
     if form == Format.table:
-        repeats = f" Already stored: {result.already_there:,}." * bool(result.already_there)
-        print(printable(f"Imported {counted(result.added, 'game')} as {quoted(name)}.{repeats}"))
+        counts = {
+            "Finished by sending the last cards home": result.auto_finished,
+            "Longer than when last imported": result.replaced,
+            "Already stored": result.already_there,
+        }
+        more = "".join(f" {what}: {count:,}." for what, count in counts.items() if count)
+        print(printable(f"Imported {counted(result.added, 'game')} as {quoted(name)}.{more}"))
     else:
         print_record(vars(result) | {"faults": [fault._asdict() for fault in result.faults]}, form)
     if result.added:

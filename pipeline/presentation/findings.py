@@ -56,8 +56,15 @@ def _leading(rule_sets: list[str]) -> list[str]:
 
 
 def fair_ladder(rates: pl.DataFrame) -> pl.DataFrame:
-    """Fair players' win rates, the surely best first, so that a lucky few games do not lead."""
-    return rates.filter(peeks=False).sort("low", "games").reverse()
+    """Fair players' win rates, the surely best first, so that a lucky few games do not lead.
+
+    A player that tests one tip is left out, unless it is surely better than the plain one.
+    """
+    name = pl.col("strategy").str.extract(r"^([^+]+)")
+    plain_high = pl.col("high").filter(pl.col("strategy") == name).max().over(name, "rules")
+    is_distinct = (pl.col("strategy") == name) | (pl.col("low") > plain_high).fill_null(True)
+    is_tested = pl.col("strategy").str.contains("=(true|false)")
+    return rates.filter(is_distinct | ~is_tested, peeks=False).sort("low", "games").reverse()
 
 
 def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headline]:
@@ -102,7 +109,7 @@ def _winnable(row: Row) -> Headline:
     )
     if share in (TOO_FEW, "not known"):
         words = "Too few games yet", f"to say how many deals can be won. {proved}."
-    elif rough and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
+    elif (rough or share == "100%") and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
         tenths = round(10 * won / solved)
         about = {0: "Few deals", 1: "About 1 deal in 10", 10: "Nearly every deal"}
         words = (
@@ -119,8 +126,7 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
     for best in ladder.head(1).iter_rows(named=True):
         rules, strategy, interval = best["rules"], best["strategy"], range_column().text(best)
         likely = f" The true rate is probably {interval}." * (interval != TOO_FEW)
-        is_rival = ~pl.col("strategy").str.starts_with(f"{strategy}+")  # and not a test of one tip
-        ahead = ladder.filter(is_rival, pl.col("win_rate") > best["win_rate"])
+        ahead = ladder.filter(pl.col("win_rate") > best["win_rate"])
         challenger = "".join(
             f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
             f"of only {counted(row['games'], 'deal')}."

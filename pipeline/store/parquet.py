@@ -81,6 +81,8 @@ SCHEMAS |= {
             *_required(fingerprint=pa.int64()),  # tells a repeat from another game with its id
             pa.field("deal", pa.int64()),  # a hash of the starting position
             pa.field("wanted", _WANTED_LIST),
+            pa.field("auto_finished", pa.bool_()),
+            pa.field("actions", pa.binary()),  # the file's moves and undos, unless they are `line`
         ]
     ),
     "imported_postmortems": pa.schema([*_by_id("postmortems", "run"), ("run", pa.int32())]),
@@ -89,7 +91,7 @@ SCHEMAS |= {
 #: By table, the columns that files of an earlier release may lack. They read as null there.
 ADDED_COLUMNS = {
     "postmortems": ("conflicts",),
-    "imported_games": ("deal", "wanted"),
+    "imported_games": ("deal", "wanted", "auto_finished", "actions"),
     "imported_postmortems": ("run",),
 }
 
@@ -115,7 +117,7 @@ _ENCODINGS = {
     "games": {"seed": (_DELTA, "none"), "line": (_PLAIN, "zstd")} | _WANTED_ENCODINGS,
     "postmortems": {"winning_line": (_PLAIN, "zstd")},
     "imported_moves": _MOVE_ENCODINGS,
-    "imported_games": dict.fromkeys(("id", "position", "line"), (_PLAIN, "zstd"))
+    "imported_games": dict.fromkeys(("id", "position", "line", "actions"), (_PLAIN, "zstd"))
     | _WANTED_ENCODINGS,
     "imported_postmortems": {"winning_line": (_PLAIN, "zstd")},
 }

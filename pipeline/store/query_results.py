@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
+from types import SimpleNamespace
 from typing import Any, TextIO
 
 _BATCH_ROWS = 10_000
@@ -49,7 +50,8 @@ def _distinct(columns: list[str]) -> list[str]:
 
 
 def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    writer = csv.writer(file, lineterminator="\n")
+    # The writer quotes a carriage return only if it is to end its own lines with one.
+    writer = csv.writer(SimpleNamespace(write=lambda row: file.write(f"{row[:-2]}\n")))
     writer.writerow(map(_cell, columns))
     writer.writerows(map(_cell, row) for row in rows)
 

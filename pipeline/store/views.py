@@ -38,7 +38,7 @@ _SQL = Path(__file__).with_name("sql")
 _ID = "id as game, ('0x' || md5(id)[:15])::bigint as turn"
 _SEED = "seed as game, seed as turn"
 _NOT_A_PERSONS = """seed as deal, null::varchar as position, null::varchar as player,
-    0 as undos, false as peeked, false as abandoned"""
+    0 as undos, false as peeked, false as abandoned, false as auto_finished"""
 _NOT_A_STRATEGYS = "null::integer as run, null::utinyint as verdict"
 _OUR_ERROR = re.compile(r"\b(StoreError|InputError): (.*)")
 _TYPES = {bool: "boolean", int: "bigint", float: "double", str: "varchar"}

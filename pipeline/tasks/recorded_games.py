@@ -4,8 +4,7 @@ Importing, rebuilding move rows, repairing and converting old files all do this.
 """
 
 import hashlib
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,8 +13,7 @@ import pyarrow as pa
 
 from pipeline.store.games import start_of
 from pipeline.store.parquet import SCHEMAS, game_rows, move_rows
-from pipeline.store.places import Place
-from pipeline.store.shard_files import Identity, handed_in, new_shard, read_rows
+from pipeline.store.shard_files import Identity, handed_in, new_shard
 from pipeline.store.shards import EVERY_GAME, Shard, ShardFiles, keeping_order
 from sim import InputError, Rules
 from sim.log import RecordedGame
@@ -24,7 +22,10 @@ from sim.strategies.recorded import checked_game, logged
 
 GAMES_AT_ONCE = 2000
 _OF_A_STRATEGY = ("seed", "run", "verdict", "positions")
-_OF_A_PERSON = ("id", "player", "seed", "position", "undos", "peeked", "abandoned", "fingerprint")
+_OF_A_PERSON = (
+    *("id", "player", "seed", "position", "actions", "fingerprint"),
+    *("undos", "peeked", "abandoned", "auto_finished"),
+)
 
 
 def own_columns(shard: Shard) -> list[str]:
@@ -94,32 +95,8 @@ def recorded_games(rules: Rules, rows: pa.Table) -> list[RecordedGame]:
     ]
 
 
-class KnownIds:
-    def __init__(self, place: Place, shards: Iterable[Shard]) -> None:
-        self._database = sqlite3.connect("")  # a temporary file, which goes when it is closed
-        self._database.execute("create table ids (id text primary key, content) without rowid")
-        for shard in shards:
-            columns = read_rows(place, shard, "games", ["id", "fingerprint"]).to_pydict()
-            rows = zip(*columns.values(), strict=True)
-            self._database.executemany("insert or ignore into ids values (?, ?)", rows)
-
-    def add(self, game_id: str, content: int) -> bool:
-        """Note a game, and say whether it is new. Another game with the same id is an error."""
-        execute = self._database.execute
-        if execute("insert or ignore into ids values (?, ?)", (game_id, content)).rowcount:
-            return True
-        if execute("select content from ids where id = ?", (game_id,)).fetchone() != (content,):
-            raise InputError(
-                "A different game already has this id, or the same game under other rules. Give "
-                "each game its own id, or remove the import and start again."
-            )
-        return False
-
-    def close(self) -> None:
-        self._database.close()
-
-
 def named_by_content(shard: Shard, games: list[pa.Table]) -> Shard:
     """A blank shard for these imported games, with the hash that it keeps in every copy."""
-    name = fingerprint(*(rows.select(["id", "fingerprint"]).to_pydict() for rows in games))
+    columns = ["id", "fingerprint", "auto_finished"]
+    name = fingerprint(*(rows.select(columns).to_pydict() for rows in games))
     return shard.blank(range(name, name + sum(map(len, games))))

@@ -11,6 +11,7 @@ from typing import Any
 import psutil
 
 _STARTED_BY = "THIEVES_STARTED_BY"
+_SECONDS_TO_END = 10
 
 
 def start_command(*words: str, **options: Any) -> "subprocess.Popen[str]":
@@ -34,6 +35,8 @@ def end_with_starter() -> None:
             while starter.is_running() and starter.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.3)
         psutil.Process().terminate()
+        time.sleep(_SECONDS_TO_END)
+        psutil.Process().kill()
 
     if is_started_by_command():
         threading.Thread(target=watch, daemon=True).start()

@@ -55,6 +55,11 @@ def cards_in(word: str) -> list[str]:
     return list(map(card_name, joined if "".join(joined) == word else [word]))
 
 
+FORMS = (
+    "The forms that can be read are our JSON, the JSON of Solvitaire and lonelybot, the boards "
+    "that fc-solve and PySolFC print, a list of cards in dealing order, and one pile a line, "
+    "starting with t1:, t2:, ..., foundations:, waste: or stock:."
+)
 CARD_COLUMNS = ("pile", "place", "card", "face_down")
 
 
@@ -66,6 +71,8 @@ def is_json(text: str) -> bool:
 def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
     """Any form of text, told apart by its content. What it has to assume is added to `notes`."""
     formats, text = rules.family.formats, without_marks(text)
+    if re.match(r"\s*<(?:[?!]|[a-z][\w:-]{3,}[\s>/])", text, re.IGNORECASE):
+        raise InputError(f"It is XML or HTML, which cannot be read. {FORMS}")
     if not is_json(text):
         return formats.read_text(rules, text, notes)
     try:

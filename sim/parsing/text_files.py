@@ -118,14 +118,23 @@ def read_csv(
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-        rest, start = chain(first_lines[before:], lines), before + 1
+        start, size = before + 1, 0
+
+        def metered(line: str) -> str:
+            nonlocal size
+            if (size := size + len(line)) > MAX_BYTES:
+                raise csv.Error(f"its row is over the limit of {MAX_BYTES:,} characters")
+            return line
+
+        rest = map(metered, chain(first_lines[before:], lines))
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             for row in reader:
                 cells = [cell.strip() for cell in row]
-                if any(cells) and list(map(column_name, cells)) != header:
+                is_header = header[:1] == [*map(column_name, cells[:1])]
+                if any(cells) and not (is_header and header == [*map(column_name, cells)]):
                     yield start, cells
-                start = before + reader.line_num + 1
+                start, size = before + reader.line_num + 1, 0
         except csv.Error as error:
             raise InputError(f"Line {start:,} cannot be read: {error}. Check its quotes.") from None
 

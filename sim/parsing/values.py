@@ -77,6 +77,10 @@ def match_name(given: object, names: Iterable[str], what: str) -> str:
     raise InputError(f"Unknown {what} {quoted(given)}. {advice}")
 
 
+def is_spelling_of(given: str, name: str) -> bool:
+    return _folded(given) == _folded(name)
+
+
 def match_keys(
     pairs: Mapping[str, Any] | Iterable[tuple[str, Any]], names: Iterable[str], what: str
 ) -> dict[str, Any]:

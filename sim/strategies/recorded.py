@@ -10,12 +10,12 @@ from sim.cards import MAX_PLIES, UNDO
 from sim.compile.record import Array
 from sim.errors import InputError
 from sim.game import Game
-from sim.log import Lines, RecordedGame, filled, new_lines
+from sim.log import Finish, Lines, RecordedGame, filled, new_lines
 from sim.moves import CARD_NAMES, Move, move_from_code
 from sim.parsing.values import quoted
 from sim.position import Position
 
-_BETWEEN_MOVES = str.maketrans(dict.fromkeys(",;|\"'[]", " "))
+_BETWEEN_MOVES = str.maketrans(dict.fromkeys(",;|\"'[]{}()", " "))
 
 
 class BadMoveError(InputError):
@@ -24,11 +24,16 @@ class BadMoveError(InputError):
         self.number = number  # from 1, with undos counted
 
 
+def split_moves(text: str) -> list[str]:
+    """The words of a list of moves, however a program has printed it."""
+    return text.translate(_BETWEEN_MOVES).split()
+
+
 def read_actions(moves: object) -> Array:
     """The codes of moves and undos, given as a list or in one text."""
     if not isinstance(moves, str | list):
         raise InputError(f"moves must be a list or text, not {quoted(moves)}.")
-    words = moves if isinstance(moves, list) else moves.translate(_BETWEEN_MOVES).split()
+    words = moves if isinstance(moves, list) else split_moves(moves)
     if len(words) > MAX_PLIES:
         raise InputError(f"It has {len(words):,} moves, and the limit is {MAX_PLIES:,}.")
     codes: list[int] = []
@@ -44,17 +49,26 @@ def _action(word: str) -> int:
     return UNDO if word.strip().lower() == "undo" else Move(word)._code
 
 
-def checked_game(start: Position, actions: Array) -> RecordedGame:
+def checked_game(start: Position, actions: Array, finish: Finish = Finish.NONE) -> RecordedGame:
     """Raises `BadMoveError` at the first action that is not allowed."""
-    game, done = start.rules.family.engine.follow(start, actions)
+    follow = start.rules.family.engine.follow
+    game, done = follow(start, actions, finish)
     if done < len(actions):
+        game, _ = follow(start, actions, Finish.NONE)
         try:
             if actions[done] == UNDO:
                 raise InputError("There is no move left to undo.")
             start._after(game.line.tolist()).play(move_from_code(int(actions[done])))
         except InputError as error:
             raise BadMoveError(done + 1, error) from None
+        raise BadMoveError(done + 1, f"A game may have at most {MAX_PLIES:,} single moves.")
     return game
+
+
+def as_single_moves(position: Position, move: Move) -> list[Move]:
+    """The move itself, or those that carry its run card by card. Raises `BadMoveError`."""
+    game = checked_game(position, np.array([move._code], np.uint16))
+    return list(map(move_from_code, game.line.tolist()))
 
 
 def logged(games: Sequence[RecordedGame]) -> Lines:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from dashboard.replay.card_table import Frames
-from dashboard.replay.playing import read_line, written_move
+from dashboard.replay.playing import read_line, written_moves
 from sim import IllegalMoveError, play
 from tests.generators import starts
 
@@ -32,8 +32,8 @@ def test_the_changes_add_up_to_the_position_and_a_tap_gives_a_move_or_a_reason(s
         for card in pile[-1:] if name != "s" else ():
             tap, source = {"card": card, "pile": name}, "f" if name[0] == "f" else name
             if (card, source) in movable:
-                [move], _ = read_line([written_move(end, tap)])
+                [move], _ = read_line(written_moves(end, tap))
                 assert (move.card, move.source, move in end.legal_moves()) == (card, source, True)
             else:
                 with pytest.raises(IllegalMoveError, match=f"{card} cannot move: ."):
-                    written_move(end, tap)
+                    written_moves(end, tap)

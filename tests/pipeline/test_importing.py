@@ -49,7 +49,7 @@ def test_our_own_games_come_back_the_same_with_undos_added(rules):
     assert load(write(made_up_games(rules, ["tips"], range(60))), rules=rules).json["added"] == 60
     by_id = "select 'sample-' || seed as id, * exclude (strategy, seed, {}) from {} order by all"
     theirs = "select * exclude (name, {}) from imported_{} order by all"
-    assert rows(theirs.format("player, seed, undos, peeked", "games")) == rows(
+    assert rows(theirs.format("player, seed, undos, peeked, auto_finished", "games")) == rows(
         by_id.format("run", "games")
     )
     assert rows(theirs.format("rules", "moves")) == rows(by_id.format("rules", "moves"))
@@ -86,7 +86,7 @@ def test_bad_games_are_skipped_and_reported_and_a_repeat_adds_nothing(games):
         ({"id": "v", "seed": 1, "rules": "robie", "moves": ""}, None, "Its rules are robie"),
         ({"id": "t", "seed": 1.23457e24, "moves": ""}, None, "rounded by a spreadsheet"),
         ({"id": "s", "seed": 1, "rules": {"self": 1}, "moves": ""}, None, "Unknown option 'self'"),
-        (games[0] | {"moves": "draw"}, None, "A different game already has this id"),
+        (games[0] | {"moves": "draw undo"}, None, "A different game already has this id"),
         (games[1] | {"id": "u", "seed": 0}, None, "are different deals"),
     ]
     result = load(write([*games, *(game for game, _, _ in bad), games[2]]), code=1)
@@ -256,7 +256,7 @@ def test_upkeep_keeps_imports_sync_carries_them_and_a_name_removes_them(games):
 
     load(write(games[:3]), name="other", data="third")
     assert "21 imported games" in thieves("sync", "data", "third").out
-    load(write([games[0] | {"moves": "draw"}]), name="other", data="fourth")
+    load(write([games[0] | {"moves": "draw undo"}]), name="other", data="fourth")
     assert "different games under one of its ids" in thieves("sync", "data", "fourth", code=1).err
     assert "Removed 12 games" in thieves("import", "--remove", f"--name={name}").out
     assert rows("select distinct name from imported_games") == [("other",)]

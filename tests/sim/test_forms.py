@@ -11,7 +11,7 @@ from hypothesis import given
 from sim import InputError, Position, Rules
 from sim.families.thieves.formats.other_programs import lost_in_solvitaire
 from sim.families.thieves.formats.text import to_card_rows
-from sim.formats.reading import CARD_COLUMNS
+from sim.formats.reading import CARD_COLUMNS, FORMS
 from tests.generators import positions, rule_sets, seeds
 
 KLONDIKE = Position.deal("klondike", 4)
@@ -201,4 +201,4 @@ def test_a_huge_csv_cell_is_a_message():
     """Which message depends on the csv module's limit, which importing games raises for good."""
     with pytest.raises(InputError, match=r"not valid CSV|is not a card") as refusal:
         Position.from_text("robie", f"pile,place,card,face_down\ns,1,{'x' * 200_000},true\n")
-    assert len(str(refusal.value)) < 200
+    assert len(str(refusal.value).removesuffix(FORMS)) < 200

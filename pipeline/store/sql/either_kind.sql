@@ -30,6 +30,7 @@ select
     player,
     undos,
     peeked,
+    coalesce(auto_finished, false) as auto_finished,
     line,
     won,
     if(abandoned, 'abandoned', _store.ending_name(ending)) as ending,

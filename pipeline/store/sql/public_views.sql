@@ -3,7 +3,8 @@
 
 -- One row is a game. Key: rules, strategy, seed.
 create view games with (defer_binding) as
-select * exclude (game, deal, turn, position, player, undos, peeked, line) from _store.named_games;
+select * exclude (game, deal, turn, position, player, undos, peeked, auto_finished, line)
+from _store.named_games;
 
 -- One row is an imported game. Key: name, id.
 create view imported_games with (defer_binding) as

@@ -1,98 +1,51 @@
 """`pipeline.import_games` and `pipeline.remove_import`."""
 
 import os
-from contextlib import closing
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from pipeline.store.catalog import Import, rules_definition
+from pipeline.store.catalog import Definition, Import, rules_definition
 from pipeline.store.labels import unknown_import
 from pipeline.store.parquet import SCHEMAS
 from pipeline.store.places import Folder, Where
 from pipeline.store.shards import Shard
 from pipeline.store.writer import Writer, open_writer
 from pipeline.tasks.arguments import existing_store
-from pipeline.tasks.own_games.records import (
-    Record,
-    Skipped,
-    open_records,
-    read_deal,
-    read_label,
-    skipped,
-)
+from pipeline.tasks.own_games.fields import Skipped, read_deal, read_label, read_result, skipped
+from pipeline.tasks.own_games.merging import Arrival, Merger
+from pipeline.tasks.own_games.move_rows import whole_games
+from pipeline.tasks.own_games.records import Record, open_records
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.recorded_games import (
     GAMES_AT_ONCE,
-    KnownIds,
     fingerprint,
     logged_rows,
     named_by_content,
     shard_of_parts,
 )
 from pipeline.wording import argument
+from pipeline.workers.jobs import map_jobs
+from pipeline.workers.pools import open_pool
 from sim import InputError, Rules
-from sim.log import RecordedGame
+from sim.log import Finish, RecordedGame
 from sim.parsing.text_files import reading_as
 from sim.parsing.values import read_path
 from sim.strategies.recorded import checked_game, read_actions
 
-_MOVES_AT_ONCE = 500_000
+_CHARACTERS_AT_ONCE = 3_000_000  # of moves
 _PARTS_A_SHARD = 10
 MOST_LISTED = 1000  # of the games that were skipped
 _BAD_START = 1000  # so many bad games with no good one mean that the file or the rules are wrong
-
-
-class ImportedGame(NamedTuple):
-    id: str
-    player: str | None
-    seed: int | None
-    position: str | None  # as text, if there is no seed
-    deal: int
-    fingerprint: int
-    game: RecordedGame
-
-
-class BatchWriter:
-    """Shards wait in the staging folder until `commit`, so that an import is whole or absent."""
-
-    def __init__(self, writer: Writer, name: str, rules: Rules) -> None:
-        self._writer = writer
-        self._blank = Shard(*writer.catalog.add(rules, Import(name)), 0, 0, imported=True)
-        self._waiting: list[ImportedGame] = []
-        self._parts: list[dict[str, pa.Table]] = []
-        self._staged: list[Shard] = []
-        self.games = self._waiting_moves = 0
-
-    def add(self, game: ImportedGame) -> None:
-        self._waiting.append(game)
-        self.games, self._waiting_moves = self.games + 1, self._waiting_moves + len(game.game.line)
-        if len(self._waiting) == GAMES_AT_ONCE or self._waiting_moves > _MOVES_AT_ONCE:
-            self._log_waiting()
-        if len(self._parts) == _PARTS_A_SHARD:
-            self._stage()
-
-    def commit(self) -> None:
-        if self._waiting:
-            self._log_waiting()
-        if self._parts:
-            self._stage()
-        if self._staged:
-            self._writer.commit(self._staged)
-
-    def _log_waiting(self) -> None:
-        waiting, self._waiting, self._waiting_moves = self._waiting, [], 0
-        own = {name: [getattr(g, name) for g in waiting] for name in ImportedGame._fields[:-1]}
-        own |= {n: [getattr(g.game, n) for g in waiting] for n in ("undos", "peeked", "abandoned")}
-        rows = pa.table(own, pa.schema(map(SCHEMAS["imported_games"].field, own)))
-        self._parts.append(logged_rows(self._blank, [game.game for game in waiting], rows))
-
-    def _stage(self) -> None:
-        parts, self._parts = self._parts, []
-        blank = named_by_content(self._blank, [part["games"] for part in parts])
-        identity = self._writer.catalog.identity(blank.keys)
-        self._staged.append(self._writer.stage(shard_of_parts(blank, parts, identity)))
+_ID_IS_TAKEN = (
+    "A different game already has this id, or the same game under other rules. Give each game its "
+    "own id, or remove the import and start again."
+)
 
 
 @dataclass(frozen=True)
@@ -105,6 +58,8 @@ class ImportResult:
     already_there: int
     skipped: int
     faults: list[Skipped]  # for the first 1,000 skipped games: `id`, `line`, `move` and `reason`
+    replaced: int = 0  # of those added, how many took the place of their own beginning
+    auto_finished: int = 0  # of those added, how many got their last moves from us
 
 
 def import_games(
@@ -122,66 +77,188 @@ def import_games(
     """
     path, rule_set = read_path(file, "file"), Rules.parse(rules)
     name, folder, reporter = read_label(name, argument("name")), Folder(data), Reporter(progress)
-    faults: list[Skipped] = []
-    notes: list[str] = []
-    repeats = bad = 0
     try:
         with (
             reading_as(encoding),
             open_records(path) as (records, raw),
-            open_writer(folder, "import") as store_writer,
-            closing(KnownIds(folder, _shards_of(store_writer, name, "games"))) as known,
+            open_writer(folder, "import") as writer,
+            Merger(writer, _shards_of(writer, name, "games")) as merger,
+            open_pool(None) as pool,
             reporter.counting(
                 f"Importing {path}.", path.stat().st_size // 1000, unit="kB"
             ) as advance,
         ):
-            writer, shown = BatchWriter(store_writer, name, rule_set), 0
-            for record in records:
-                try:
-                    game = _read_game(rule_set, record, notes)
-                    if known.add(game.id, game.fingerprint):
-                        writer.add(game)
-                    else:
-                        repeats += 1
-                except InputError as error:
-                    bad += 1
-                    faults += [skipped(record, error)][: MOST_LISTED - len(faults)]
-                if bad == _BAD_START and not (writer.games or repeats):
-                    raise InputError(
-                        f"The first {bad:,} games of {path} are all bad, so it was not read "
-                        f"further. Is {rule_set} the right game? {faults[0]}"
-                    )
-                if (read := raw.tell() // 1000) > shown:
-                    advance(read - shown)
-                    shown, notes = read, list(dict.fromkeys(notes))
-            if not (writer.games or repeats or bad):
-                raise InputError(f"{path} has no games in it.")
-            writer.commit()
+            intake = _Intake(writer, merger, name, rule_set, path)
+            games = whole_games(_showing_progress(records, raw.tell, advance))
+            calls = ((rule_set, intake.blank, part) for part in _in_parts(games))
+            for _, checked in map_jobs(pool, _check_games, calls, "checking games", in_order=True):
+                intake.add(checked)
+            result = intake.commit()
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("That was interrupted, and nothing was imported.")
         raise
-    for note in dict.fromkeys(notes):
+    for note in intake.notes:
         reporter.say(f"For some deals: {note}")
-    return ImportResult(not bad, name, writer.games, repeats, bad, faults)
+    return result
+
+
+def _showing_progress(
+    records: Iterable[Record], bytes_read: Callable[[], int], advance: Callable[[int], None]
+) -> Iterator[Record]:
+    shown = 0
+    for number, record in enumerate(records):
+        if number % 100 == 0 and (read := bytes_read() // 1000) > shown:
+            advance(read - shown)
+            shown = read
+        yield record
+
+
+def _in_parts(records: Iterable[Record]) -> Iterator[list[Record]]:
+    part, characters = [], 0
+    for record in records:
+        part.append(record)
+        moves = record.fields.get("moves")
+        characters += 8 * len(moves) if isinstance(moves, list) else len(str(moves))
+        if len(part) == GAMES_AT_ONCE or characters > _CHARACTERS_AT_ONCE:
+            yield part
+            part, characters = [], 0
+    if part:
+        yield part
+
+
+class _Checked(NamedTuple):
+    tables: dict[str, pa.Table]  # the rows of the good games, if there are any
+    lines: list[int]  # where each of those is in the file
+    faults: list[Skipped]
+    notes: list[str]
+
+
+def _check_games(rules: Rules, blank: Shard, records: list[Record]) -> _Checked:
+    """A worker's job."""
+    rows, games, lines, faults, definition = [], [], [], [], rules_definition(rules)
+    notes: list[str] = []
+    for record in records:
+        try:
+            row, game = _read_game(rules, definition, record, notes)
+        except InputError as error:
+            faults.append(skipped(record, error))
+        else:
+            rows.append(row)
+            games.append(game)
+            lines.append(record.line)
+    if not rows:
+        return _Checked({}, [], faults, [])
+    own = pa.Table.from_pylist(rows, pa.schema(map(SCHEMAS["imported_games"].field, rows[0])))
+    return _Checked(logged_rows(blank, games, own), lines, faults, list(dict.fromkeys(notes)))
+
+
+def _read_game(
+    rules: Rules, definition: Definition, record: Record, notes: list[str]
+) -> tuple[dict[str, Any], RecordedGame]:
+    """The game, and the columns that its moves cannot tell."""
+    start, seed = read_deal(rules, record, notes)
+    fields, said_won = record.fields, read_result(record)
+    if "id" not in fields:
+        raise InputError("It has no id.")
+    if "moves" not in fields:
+        raise InputError("It has no moves. If it is a game in which none was made, write [].")
+    game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])
+    player = read_label(fields["player"], "player") if "player" in fields else None
+    game = checked_game(start, actions, Finish.WITH_STOCK if said_won else Finish.MOVES_HOME)
+    if said_won and not game.won:
+        raise InputError("The file says that it was won, but its moves do not win it.")
+    if said_won is False and game.won:
+        how = "only moves home were left" if game.auto_finished else "its moves win it"
+        raise InputError(f"The file says that it was lost, but {how}.")
+    text, logged = start.to_text(), actions.tobytes()
+    row = {
+        "id": game_id,
+        "player": player,
+        "seed": seed,
+        "position": text if seed is None else None,
+        "deal": fingerprint(text),
+        "fingerprint": fingerprint(definition, player, text, logged),
+        "actions": None if logged == game.line.tobytes() else logged,
+        "undos": game.undos,
+        "peeked": game.peeked,
+        "abandoned": game.abandoned,
+        "auto_finished": game.auto_finished,
+    }
+    return row, game
+
+
+class _Intake:
+    """Gathers checked games into shards, and keeps count."""
+
+    def __init__(self, writer: Writer, merger: Merger, name: str, rules: Rules, path: Path) -> None:
+        self.blank = Shard(*writer.catalog.add(rules, Import(name)), 0, 0, imported=True)
+        self.notes: dict[str, None] = {}
+        self._merger, self._name, self._rules, self._path = merger, name, rules, path
+        self._identity = writer.catalog.identity(self.blank.keys)
+        self._parts: list[dict[str, pa.Table]] = []
+        self._arrivals: Counter[Arrival] = Counter()
+        self._faults: list[Skipped] = []
+        self._bad = self._auto_finished = 0
+
+    def add(self, checked: _Checked) -> None:
+        faults = checked.faults + (self._admit(checked) if checked.tables else [])
+        self._bad += len(faults)
+        self._faults = sorted(self._faults + faults, key=lambda fault: fault.line)[:MOST_LISTED]
+        self.notes |= dict.fromkeys(checked.notes)
+        if self._bad >= _BAD_START and self._arrivals.total() == self._arrivals[Arrival.DIFFERENT]:
+            raise InputError(
+                f"The first {_BAD_START:,} games of {self._path} are all bad, so it was not read "
+                f"further. Is {self._rules} the right game? {self._faults[0]}"
+            )
+        if len(self._parts) == _PARTS_A_SHARD:
+            self._stage()
+
+    def commit(self) -> ImportResult:
+        if not (self._arrivals or self._bad):
+            raise InputError(f"{self._path} has no games in it.")
+        if self._parts:
+            self._stage()
+        self._merger.commit()
+        count = self._arrivals
+        return ImportResult(
+            not self._bad,
+            self._name,
+            count[Arrival.NEW] + count[Arrival.LONGER],
+            count[Arrival.SAME] + count[Arrival.SHORTER],
+            self._bad,
+            self._faults,
+            count[Arrival.LONGER],
+            self._auto_finished,
+        )
+
+    def _admit(self, checked: _Checked) -> list[Skipped]:
+        games, moves = checked.tables["games"], checked.tables["moves"]
+        arrivals = self._merger.admit(self._rules, games)
+        self._arrivals.update(arrivals)
+        is_kept = np.array([arrival.is_kept for arrival in arrivals])
+        kept = games
+        if not is_kept.all():
+            kept, moves = (
+                games.filter(is_kept),
+                moves.filter(is_kept.repeat(games["moves"].to_pylist())),
+            )
+        self._parts += [{"games": kept, "moves": moves}] * bool(len(kept))
+        self._auto_finished += sum(kept["auto_finished"].to_pylist())
+        return [
+            Skipped(games["id"][index].as_py(), checked.lines[index], None, _ID_IS_TAKEN)
+            for index, arrival in enumerate(arrivals)
+            if arrival == Arrival.DIFFERENT
+        ]
+
+    def _stage(self) -> None:
+        parts, self._parts = self._parts, []
+        blank = named_by_content(self.blank, [part["games"] for part in parts])
+        self._merger.stage(shard_of_parts(blank, parts, self._identity))
 
 
 def _shards_of(writer: Writer, name: str, *kinds: str) -> list[Shard]:
     key = writer.catalog.key_of(Import(name))
     return [s for s in writer.store.entries if s.source_key == key and s.kind in kinds]
-
-
-def _read_game(rules: Rules, record: Record, notes: list[str]) -> ImportedGame:
-    start, seed = read_deal(rules, record, notes)
-    fields = record.fields
-    for needed in ("id", "moves"):
-        if needed not in fields:
-            raise InputError(f"It has no {needed}.")
-    game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])
-    player = None if fields.get("player", "") == "" else read_label(fields["player"], "player")
-    text = start.to_text()
-    content = fingerprint(rules_definition(rules), player, text, actions.tobytes())
-    position, game = text if seed is None else None, checked_game(start, actions)
-    return ImportedGame(game_id, player, seed, position, fingerprint(text), content, game)
 
 
 def remove_import(name: str, *, data: Where = None) -> int:

@@ -1,39 +1,50 @@
-"""Reading a file of deals or games one record at a time: JSON Lines, a JSON array or CSV."""
+"""Reading a file of deals or games one record at a time: JSON Lines, JSON, CSV or Parquet."""
 
 import json
 import re
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import ijson
+import pyarrow.parquet as pq
 
-from sim import InputError, Position, Rules
-from sim.formats.reading import is_json, read_any_format, without_repeats
+from pipeline.store.parquet import UNREADABLE
+from sim import InputError
+from sim.formats.reading import is_json, without_repeats
 from sim.parsing.text_files import column_name, open_file, read_csv, text_pieces
-from sim.parsing.values import quoted, read_seed
 
 #: The most characters that one line, or one game of a JSON array, may have.
 MAX_RECORD = 1_000_000
-FIELDS = ("id", "player", "rules", "seed", "position", "cards", "moves")
 DEAL_FIELDS = ("seed", "position", "cards")
+RESULT_FIELDS = ("won", "win", "is_won", "result", "outcome")
+#: In a file with one row for each move: which game a row is of, and what puts the rows in order.
+GAME_FIELDS = ("game_id", "gameid", "id")
+NUMBER_FIELDS = ("move_number", "movenumber", "move_no", "move_num", "move_index", "ply", "step")
+TIME_FIELDS = ("seq", "sequence", "timestamp", "time", "ts", "created_at", "played_at")
+_GAME_PARTS = ("player", "rules", "moves", "move", *DEAL_FIELDS)
+FIELDS = frozenset(_GAME_PARTS + RESULT_FIELDS + GAME_FIELDS + NUMBER_FIELDS + TIME_FIELDS)
+_NULLS = ("NULL", "\\N")  # as databases write an empty cell
+_NOT_A_GAME = re.compile(
+    r"((grand|sub)\W?)?totals?:?|sum|average|[-+]+|\(\d+ rows?\)", re.IGNORECASE
+)
 _MOST_DIGITS = 1000  # ijson crashes on a number that is too long for Python to convert
 _LONG_NUMBER = re.compile(rf"(?<!\d)\d{{{_MOST_DIGITS}}}")
 _A_MOVE = re.compile(r"draw|redeal|undo|\w{2,3}:\w+-\w+", re.IGNORECASE)
-MAX_TEXT = 200  # characters in an id, a player's name or an import's name
-_SPREADSHEET_DIGITS = 15  # the most that a spreadsheet keeps of a number
-_SCIENTIFIC = re.compile(r"[+-]?\d*[.,]?\d*e[+-]?\d+", re.IGNORECASE)
 
 
 class Record(NamedTuple):
-    line: int  # where it starts, from 1; in a JSON array, its place there
+    line: int  # where it starts, from 1; in a JSON array or Parquet, its place there
     fields: dict[str, Any]  # those of FIELDS that it has
     fault: str | None = None  # why it cannot be read
     from_spreadsheet: bool = False
+
+    def first_of(self, names: Iterable[str]) -> Any:
+        return next((self.fields[name] for name in names if name in self.fields), None)
 
 
 @contextmanager
@@ -43,9 +54,12 @@ def open_records(path: Path) -> Iterator[tuple[Iterator[Record], BinaryIO]]:
         yield _records(file, path), file
 
 
-def _records(file: BinaryIO, path: Path) -> Iterator[Record]:
+def _records(file: Any, path: Path) -> Iterator[Record]:
     """An error from this means that nothing more of the file can be trusted."""
     try:
+        if file.peek(4).startswith(b"PAR1"):
+            yield from _from_parquet(file)
+            return
         rest = text_pieces(file)
         start = next(rest)
         pieces = chain([start], rest)
@@ -54,7 +68,9 @@ def _records(file: BinaryIO, path: Path) -> Iterator[Record]:
         if not is_json(start):
             yield from _from_csv(_lines(pieces))
         elif start.lstrip().startswith("["):
-            yield from _from_array(pieces)
+            yield from _from_array(pieces, "item")
+        elif place := _list_of_games(start):
+            yield from _from_array(pieces, place)
         else:
             yield from _from_json_lines(_lines(pieces))
     except InputError as error:
@@ -63,12 +79,14 @@ def _records(file: BinaryIO, path: Path) -> Iterator[Record]:
 
 def _lines(pieces: Iterator[str]) -> Iterator[str]:
     number, unfinished = 1, ""
-    for piece in chain(pieces, ["\n"]):
+    for piece in pieces:
         *lines, unfinished = (unfinished + piece).split("\n")
         if len(lines[0] if lines else unfinished) > MAX_RECORD:  # the others are within one piece
             raise InputError(_too_long(f"Line {number:,}"))
         number += len(lines)
         yield from (f"{line}\n" for line in lines)
+    if unfinished:
+        yield unfinished
 
 
 def _too_long(what: str) -> str:
@@ -76,6 +94,7 @@ def _too_long(what: str) -> str:
 
 
 def _from_json_lines(lines: Iterator[str]) -> Iterator[Record]:
+    decode = json.JSONDecoder(object_pairs_hook=without_repeats, parse_float=Decimal).decode
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -85,9 +104,7 @@ def _from_json_lines(lines: Iterator[str]) -> Iterator[Record]:
                 "each line, or put them all in a JSON array."
             )
         try:
-            yield _record(
-                number, json.loads(line, object_pairs_hook=without_repeats, parse_float=Decimal)
-            )
+            yield _record(number, decode(line))
         except InputError as error:
             yield Record(number, {}, str(error))
         except (ValueError, RecursionError) as error:
@@ -120,10 +137,33 @@ class _Object(dict[str, Any]):
         super().__setitem__(f"{key} " if key in self else key, value)
 
 
-def _from_array(pieces: Iterator[str]) -> Iterator[Record]:
+def _list_of_games(start: str) -> str | None:
+    """If the text starts an object that holds a list of games, ijson's path to those."""
+    places: list[str] = []
+    with suppress(ijson.JSONError, InputError):
+        for place, event, key in ijson.parse(_Metered(iter([start]))):
+            if not place and (event == "end_map" or key in ("moves", "move", *DEAL_FIELDS)):
+                return places[0] if places and event == "end_map" else None
+            places += [place] * _is_in_a_game(place, event, key)
+    return places[0] if places else None
+
+
+def _is_in_a_game(place: str, event: str, key: Any) -> bool:
+    return event == "map_key" and place.endswith(".item") and column_name(key) in _GAME_PARTS[2:]
+
+
+def _with_one_list(events: Iterator[Any], ours: str) -> Iterator[Any]:
+    for event in events:
+        if _is_in_a_game(*event) and not event[0].startswith(ours):
+            raise InputError("It has more than one list of games. Put them all in one.")
+        yield event
+
+
+def _from_array(pieces: Iterator[str], place: str) -> Iterator[Record]:
     source = _Metered(pieces)
+    events = source if place == "item" else _with_one_list(ijson.parse(source), place)
     try:
-        for item in ijson.items(source, "item", map_type=_Object):
+        for item in ijson.items(events, place, map_type=_Object):
             repr(item)  # which fails here, and not later, if it is nested too deeply
             source.records, source.since_record = source.records + 1, 0
             yield _record(source.records, item)
@@ -136,10 +176,24 @@ def _from_array(pieces: Iterator[str]) -> Iterator[Record]:
         ) from None
 
 
+def _from_parquet(file: BinaryIO) -> Iterator[Record]:
+    try:
+        table = pq.ParquetFile(file, pre_buffer=False, buffer_size=MAX_RECORD)
+        wanted = [name for name in table.schema_arrow.names if column_name(name) in FIELDS]
+        batches = table.iter_batches(1000, columns=wanted, use_threads=False)
+        for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
+            yield _record(number, row)
+    except UNREADABLE as error:
+        raise InputError(f"It cannot be read as Parquet: {error}. Export it again.") from None
+
+
+_field_name = lru_cache(1000)(column_name)
+
+
 def _record(number: int, content: object) -> Record:
     if not isinstance(content, dict):
         return Record(number, {}, "It is not a JSON object.")
-    named = [(column_name(key), value) for key, value in content.items() if value is not None]
+    named = [(_field_name(key), value) for key, value in content.items() if value is not None]
     known = [(name, value) for name, value in named if _is_given(name, value)]
     fields = dict(known)
     return Record(number, fields, "It has a field twice." if len(fields) < len(known) else None)
@@ -152,90 +206,42 @@ def _is_given(name: str, value: object) -> bool:
 
 
 def _from_csv(lines: Iterator[str]) -> Iterator[Record]:
-    header, rows = read_csv(lines, FIELDS)
+    last_line = [""]
+
+    def noted(line: str) -> str:
+        last_line[0] = line
+        return line
+
+    header, rows = read_csv(map(noted, lines), FIELDS)
     if not set(header) & set(DEAL_FIELDS):
         raise InputError(
-            "It is not JSON, and has no CSV header with a column called seed, position or cards."
+            "It is not JSON Lines, JSON or Parquet, and has no CSV header with a column called "
+            "seed, position or cards."
         )
-    if twice := next((name for name in FIELDS if header.count(name) > 1), None):
+    if twice := next((name for name in header if name in FIELDS and header.count(name) > 1), None):
         raise InputError(f"It has two columns called {twice}. Keep one.")
-    return (_csv_record(line, header, cells) for line, cells in rows)
+    are_full = True
+    for row, following in pairwise(chain(rows, [None])):
+        line, cells = row or (0, [])
+        record, is_full = _csv_record(line, header, cells), len(cells) >= len(header)
+        fields, is_ended = record.fields, bool(following) or last_line[0].endswith("\n")
+        has_moves = not re.fullmatch(r"[\d.,]*", fields.get("move") or fields.get("moves", ""))
+        if not has_moves and _NOT_A_GAME.fullmatch(next(filter(None, cells))):
+            continue
+        if are_full and not (is_full or is_ended):
+            record = record._replace(fault="The file ends in the middle of this row.")
+        # An empty cell in the last row may also be from totals, or from a file that was cut off.
+        is_a_game = is_ended and (following or not fields.get("player", "0").isdecimal())
+        if not is_a_game and fields.get("moves") == "":
+            del fields["moves"]
+        are_full &= is_full
+        yield record
 
 
 def _csv_record(line: int, header: list[str], cells: list[str]) -> Record:
-    pairs = zip(header, cells, strict=False)
+    pairs = zip(header, ("" if cell in _NULLS else cell for cell in cells), strict=False)
     fields = {name: cell for name, cell in pairs if _is_given(name, cell)}
     after_moves = cells[header.index("moves") + 1 :][:1] if "moves" in header else []
     if any(cells[len(header) :]) or any(map(_A_MOVE.fullmatch, after_moves)):
         return Record(line, fields, "A value runs into the next cell. Put quotes round it.")
     return Record(line, fields, from_spreadsheet=True)
-
-
-class Skipped(NamedTuple):
-    """A record that could not be used."""
-
-    id: str | None
-    line: int
-    move: int | None  # from 1, with undos counted
-    reason: str
-
-    def __str__(self) -> str:
-        which = "" if self.id is None else f", id {quoted(self.id)}"
-        move = f", move {self.move}" if self.move else ""
-        return f"Skipped line {self.line}{which}{move}: {self.reason}"
-
-
-def skipped(record: Record, error: InputError) -> Skipped:
-    written = record.fields.get("id")
-    shown = None if written is None else str(written)[:MAX_TEXT].encode(errors="replace").decode()
-    return Skipped(shown, record.line, getattr(error, "number", None), str(error))
-
-
-def read_label(value: object, name: str) -> str:
-    """An id or a name. It stays text, so that 007 is not 7."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
-        raise InputError(f"{name} must be text or a number, not {quoted(value)}.")
-    text = unicodedata.normalize("NFC", str(value).strip())
-    if not 0 < len(text) <= MAX_TEXT:
-        raise InputError(f"{name} must have from 1 to {MAX_TEXT} characters.")
-    if "\n" in text:
-        raise InputError(f"{name} has a line break in it. Is a quote left open?")
-    if re.search("[\0\ud800-\udfff]", text):
-        raise InputError(f"{name} has a character that cannot be read. Save the file as UTF-8.")
-    return text
-
-
-def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position, int | None]:
-    """The starting position, and its seed if one is given. Assumptions are added to `notes`."""
-    fields, formats = record.fields, rules.family.formats
-    if record.fault:
-        raise InputError(record.fault)
-    if "rules" in fields and (theirs := Rules.parse(fields["rules"])) != rules:
-        raise InputError(f"Its rules are {theirs}, not {rules}.")
-    seed = _seed_of(record) if "seed" in fields else None
-    deals = [] if seed is None else [Position.deal(rules, seed)]
-    if "cards" in fields:
-        deals.append(Position.from_dict(rules, formats.read_pack(rules, fields["cards"])))
-    if (given := fields.get("position")) is not None:
-        read = read_any_format if isinstance(given, str) else formats.read_json
-        deals.append(Position.from_dict(rules, read(rules, given, notes)))
-    if not deals:
-        raise InputError("It has no deal. Give it a seed, a position or cards.")
-    if any(other != deals[0] for other in deals[1:]):
-        named = " and ".join(name for name in DEAL_FIELDS if name in fields)
-        raise InputError(
-            f"Its {named} are different deals. Leave out the seed if it comes from another program."
-        )
-    return deals[0], seed
-
-
-def _seed_of(record: Record) -> int:
-    written = record.fields["seed"]
-    text = str(written).lstrip("'")
-    ends_in_zeros = text.isdigit() and set(text[_SPREADSHEET_DIGITS:]) == {"0"}
-    if _SCIENTIFIC.fullmatch(text) or (record.from_spreadsheet and ends_in_zeros):
-        raise InputError(
-            f"The seed {quoted(text)} seems to have been rounded by a spreadsheet. Write every "
-            "digit, grouped like 9_007_199_254_740_993 so that it stays text."
-        )
-    return read_seed(written if isinstance(written, bool | float | Decimal) else text)

@@ -1,13 +1,17 @@
 """`pipeline.solve_deals`."""
 
 import os
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from pipeline.tasks.own_games.records import Skipped, open_records, read_deal, read_label, skipped
+from pipeline.tasks.own_games.fields import Skipped, read_deal, read_label, skipped
+from pipeline.tasks.own_games.records import Record, open_records
 from pipeline.tasks.progress import Reporter
 from pipeline.workers.jobs import load_players, map_jobs
 from pipeline.workers.pools import open_pool, read_workers
@@ -80,15 +84,23 @@ def solve_deals(
     return SolvedDeals(not (faults or left), frame, faults, left)
 
 
+def _within_limit(records: Iterator[Record], path: Path) -> Iterator[Record]:
+    yield from islice(records, MAX_DEALS)
+    if next(records, None):
+        raise InputError(f"{path} has over {MAX_DEALS:,} deals. Split it into several.")
+
+
 def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Deal], list[Skipped]]:
     """A deal with no id is known by its seed, or else by its line."""
     deals: list[_Deal] = []
     faults: list[Skipped] = []
     notes: list[str] = []
     with open_records(path) as (records, _):
-        for record in records:
-            if len(deals) + len(faults) == MAX_DEALS:
-                raise InputError(f"{path} has over {MAX_DEALS:,} deals. Split it into several.")
+        # Counting is many times quicker than reading the deals, but a pipe cannot be read twice.
+        if path.is_file():
+            with open_records(path) as (counted, _):
+                deque(_within_limit(counted, path), maxlen=0)
+        for record in _within_limit(records, path):
             try:
                 start, seed = read_deal(rules, record, notes)
                 known_by = record.fields.get("id", f"line {record.line}" if seed is None else seed)

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -18,8 +18,9 @@ from pipeline.store.run_records import Run
 from pipeline.store.shard_files import combined, postmortem_shard, read_rows, with_files, with_runs
 from pipeline.store.shards import Coverage, Shard, ShardFiles, total_bytes
 from pipeline.store.writer import READERS_SECONDS, Writer, open_writer
+from pipeline.tasks.own_games.merging import Arrival, Merger
 from pipeline.tasks.progress import Reporter
-from pipeline.tasks.recorded_games import KnownIds, named_by_content, own_columns, replayed_shard
+from pipeline.tasks.recorded_games import named_by_content, own_columns, replayed_shard
 from pipeline.tasks.upkeep.checking import check_shards
 from pipeline.tasks.upkeep.shrinking import merge_shards, small_merges
 from pipeline.wording import counted
@@ -45,6 +46,8 @@ class Copier:
         self.copied: Counter[str] = Counter()
         #: The source's files that could not be copied.
         self.skipped: list[str] = []
+        #: The key of the import and the id of each game of which the source has only the beginning.
+        self._outgrown: set[tuple[str, str]] = set()
 
     def copy(self, advance: Callable[[int], None] = lambda games: None) -> None:
         for kind in ("games", "postmortems"):
@@ -75,25 +78,32 @@ class Copier:
         writer, first = self._writer, theirs[0]
         replaced = [s for s in ours if s in self.faulty and self._can_replace(s, theirs)]
         held = [shard for shard in ours if shard not in replaced]
-        if first.kind == "postmortems":
-            pieces = self._postmortems(theirs, [s for s in held if s not in self.faulty])
+
+        def tallied(pieces: Iterable[ShardFiles]) -> Iterator[ShardFiles]:
+            for shard, contents in pieces:
+                yield shard, contents
+                kind = shard.schema_name("games") if shard.kind == "games" else shard.kind
+                self.copied.update({kind: shard.games, "bytes": total_bytes([shard])})
+                advance(shard.games * (shard.kind == "games"))
+
+        for name in (name for shard in replaced for name in shard.names):
+            writer.set_aside(name)
+        # The old shards must go in the very commit that adds the new ones.
+        if first.imported and first.kind == "games":
+            with Merger(writer, held) as merger:
+                for files in tallied(self._imported_games(theirs, held, merger)):
+                    merger.stage(files)
+                merger.commit(replaced)
         else:
-            pieces = (self._imported_games if first.imported else self._games)(theirs, held)
-        staged = []
-        for files in pieces:
-            if replaced:  # the old shards must go in the very commit that adds the new ones
-                staged.append(writer.stage(files))
+            sound = [shard for shard in held if shard not in self.faulty]
+            is_games = first.kind == "games"
+            pieces = self._games(theirs, held) if is_games else self._postmortems(theirs, sound)
+            if replaced:
+                writer.commit([*map(writer.stage, tallied(pieces))], replaced)
             else:
-                writer.add(files)
-            shard = files[0]
-            kind = shard.schema_name("games") if shard.kind == "games" else shard.kind
-            self.copied.update({kind: shard.games, "bytes": total_bytes([shard])})
-            advance(shard.games * (shard.kind == "games"))
-        if replaced:
-            for name in (name for shard in replaced for name in shard.names):
-                writer.set_aside(name)
-            writer.commit(staged, replaced)
-            self.faulty = [shard for shard in self.faulty if shard not in replaced]
+                for files in tallied(pieces):
+                    writer.add(files)
+        self.faulty = [shard for shard in self.faulty if shard not in replaced]
 
     def _can_replace(self, faulty: Shard, theirs: list[Shard]) -> bool:
         if faulty.kind == "postmortems":
@@ -133,8 +143,9 @@ class Copier:
         is_whole = len(contents) == len(shard.files)
         return shard if is_whole or shard.imported else shard.without_moves(), contents
 
-    def _imported_games(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
-
+    def _imported_games(
+        self, theirs: list[Shard], held: list[Shard], merger: Merger
+    ) -> Iterator[ShardFiles]:
         copies = {shard.first_seed for shard in held}
         if not (new := [shard for shard in theirs if shard.first_seed not in copies]):
             return
@@ -142,29 +153,26 @@ class Copier:
             self.skipped += (shard.name for shard in new)
             return
         catalog = self._writer.catalog
-        with closing(KnownIds(self._writer.place, held)) as known:
-            for listed, contents in filter(None, map(self._sound_files, new)):
-                shard = self._renamed(listed)
-                rows = read_rows(self._source.place, listed, "games", own_columns(listed))
-                try:
-                    is_new = list(
-                        map(known.add, *rows.select(["id", "fingerprint"]).to_pydict().values())
-                    )
-                except InputError:
-                    self.skipped.append(
-                        f"{listed.name} (both stores imported different games under one of its "
-                        "ids; remove that import from one of them)"
-                    )
-                    continue
-                if all(is_new) and len(contents) == len(shard.files) and not shard.is_outdated:
-                    yield with_files(shard, contents)
-                elif len(rows := rows.filter(is_new)):
-                    blank = shard if all(is_new) else named_by_content(shard, [rows])
-                    rules, identity = catalog.pairing(shard.keys)[0], catalog.identity(shard.keys)
-                    if files := replayed_shard(rules, blank, rows, identity):
-                        yield files
-                    else:
-                        self.skipped.append(listed.name)
+        for listed, contents in filter(None, map(self._sound_files, new)):
+            shard = self._renamed(listed)
+            rules, identity = catalog.pairing(shard.keys)[0], catalog.identity(shard.keys)
+            rows = read_rows(self._source.place, listed, "games", own_columns(listed))
+            arrivals = merger.admit(rules, rows)
+            shorter = rows.filter([arrival == Arrival.SHORTER for arrival in arrivals])
+            self._outgrown.update((shard.source_key, game) for game in shorter["id"].to_pylist())
+            if Arrival.DIFFERENT in arrivals:
+                self.skipped.append(
+                    f"{listed.name} (both stores imported different games under one of its ids; "
+                    "remove that import from one of them)"
+                )
+            is_new = [arrival.is_kept for arrival in arrivals]
+            if all(is_new) and len(contents) == len(shard.files) and not shard.is_outdated:
+                yield with_files(shard, contents)
+            elif len(rows := rows.filter(is_new)):
+                blank = shard if all(is_new) else named_by_content(shard, [rows])
+                if not (files := replayed_shard(rules, blank, rows, identity)):
+                    raise StoreError(f"{listed.name} has an illegal move. Run thieves verify.")
+                yield files
 
     def _postmortems(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
         like = self._renamed(theirs[0])
@@ -176,10 +184,14 @@ class Copier:
             return zip(*columns.values(), strict=True)
 
         known = {k for s in held for k in keys(read_rows(self._writer.place, s, "postmortems"))}
+
+        def is_new(key: tuple[object, ...]) -> bool:
+            return key not in known and (like.source_key, key[0]) not in self._outgrown
+
         parts = []
         for shard, _ in filter(None, map(self._sound_files, theirs)):
             rows = read_rows(self._source.place, shard, "postmortems")
-            parts.append(rows.filter([key not in known for key in keys(rows)]))
+            parts.append(rows.filter(list(map(is_new, keys(rows)))))
             known.update(keys(rows))
         if sum(map(len, parts)):
             rows = with_runs(pa.concat_tables(parts), self._run_numbers)

@@ -1,8 +1,8 @@
 """The engine for Python code, which works on one position at a time."""
 
 import struct
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -22,13 +22,13 @@ from sim.cards import (
 )
 from sim.compile.record import Array
 from sim.families.thieves.engine.board import Board, Hidden
+from sim.families.thieves.engine.recorded import Scratch, follow_actions
 from sim.families.thieves.engine.single import (
-    Followed,
     apply_to_board,
     arrange,
     deal_board,
-    follow_actions,
     follow_line,
+    list_carries,
     list_moves,
 )
 from sim.families.thieves.engine.tables import blank_hidden, new_board, new_dealer, new_table
@@ -36,7 +36,7 @@ from sim.families.thieves.formats.layout import Cards, Layout, by_name, foundati
 from sim.families.thieves.players.script import log_lines
 from sim.families.thieves.players.tap import place
 from sim.family import Engine
-from sim.log import RecordedGame
+from sim.log import Finish, RecordedGame
 from sim.moves import Move, move_from_code
 from sim.position import Position
 from sim.rules import Rules
@@ -123,9 +123,9 @@ def _deal(rules: Rules, seed: int) -> tuple[Board, Hidden]:
     return board, hidden
 
 
-def _legal_moves(board: Board) -> list[int]:
+def _listed(lister: Callable[[Board, Array], int], board: Board) -> list[int]:
     codes = np.empty(MAX_LEGAL_MOVES, np.uint16)
-    return codes[: list_moves(board, codes)].tolist()
+    return codes[: lister(board, codes)].tolist()
 
 
 def _after_move(before: Board, hidden: Hidden, move: int) -> Board:
@@ -138,13 +138,11 @@ def _after_line(before: Board, hidden: Hidden, line: Sequence[int]) -> tuple[Boa
     return board, follow_line(board, hidden, np.array(line, np.uint16), scratch)
 
 
-def _follow(start: Position, actions: Array) -> tuple[RecordedGame, int]:
-    boards, line = np.empty(len(actions) + 1, Board.dtype), np.empty(len(actions), np.uint16)
+def _follow(start: Position, actions: Array, finish: Finish) -> tuple[RecordedGame, int]:
+    boards, scratch = np.empty(len(actions) + 2, Board.dtype), np.empty(1, Scratch.dtype)[0]
     boards[0] = start._board
-    followed, scratch = Followed.new(), np.empty(MAX_LEGAL_MOVES, np.uint16)
-    follow_actions(boards, start._hidden, actions, line, scratch, followed)
-    counts = int(followed.undos), bool(followed.peeked), bool(followed.abandoned)
-    return RecordedGame(start, line[: followed.plies], *counts), int(followed.actions)
+    found = follow_actions(boards, start._hidden, actions, int(finish), scratch)
+    return RecordedGame(start, scratch["line"][: found[1]].copy(), *found[2:]), found[0]
 
 
 def _shows_unknown(before: Board, move: int, after: Board) -> bool:
@@ -164,7 +162,8 @@ ENGINE = Engine(
     to_board=to_board,
     to_layout=to_layout,
     copy=Board.copy_of,
-    legal_moves=_legal_moves,
+    legal_moves=partial(_listed, list_moves),
+    carries=partial(_listed, list_carries),
     after_move=_after_move,
     after_line=_after_line,
     follow=_follow,

@@ -1,10 +1,18 @@
 """The length of a built run, and moving it one card at a time by parking cards in spaces."""
 
-from sim.cards import MAX_COLUMNS
+from sim.cards import MAX_COLUMNS, SPACES_ANY, SPACES_REFILL
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import count, lowest, only, signed, without_lowest
 from sim.compile.record import Array
-from sim.families.thieves.engine.board import Board, empty_columns, piece_under, top_piece
+from sim.families.thieves.engine.board import (
+    Board,
+    build_targets,
+    empty_columns,
+    is_built,
+    piece_under,
+    refills,
+    top_piece,
+)
 from sim.families.thieves.engine.codes import (
     card_of,
     face,
@@ -27,6 +35,25 @@ def run_length(board: Board, column: int, head: int) -> int:
 def cards_moved(board: Board, move: int) -> int:
     source = source_of(move)
     return run_length(board, source, card_of(move)) if source < MAX_COLUMNS else 1
+
+
+@routine
+def carries(board: Board, moves: Array) -> int:
+    """Without `groups`, fill `moves` with the group moves that spaces allow, and count them."""
+    takes_any = board.spaces == SPACES_ANY or (board.spaces == SPACES_REFILL and not refills(board))
+    spaces = empty_columns(board) if takes_any and not board.groups else 0
+    found = 0
+    for column in range(board.columns):
+        piece = top_piece(board, column)
+        while spaces and is_built(board, piece):
+            piece = piece_under(board, piece)
+            targets = build_targets(board, face(piece)) | spaces
+            while targets:
+                target, targets = lowest(targets), without_lowest(targets)
+                if run_length(board, column, piece) <= only(count(spaces & ~only(target))):
+                    moves[found] = make_move(face(piece), column, target)
+                    found += 1
+    return found
 
 
 @routine

@@ -1,5 +1,6 @@
 """The deals of other programs: Solvitaire's JSON, and PySolFC's game numbers."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -30,6 +31,14 @@ _SUITS = "CSHD"
 # still uses the older generator for this number.
 _FIRST_MERSENNE = 32_000
 _LAST_NUMBER = 10**20 - 1
+_PYSOL_NUMBER = re.compile(r"#?\s*(?P<ms>ms)?(?P<digits>\d+(?:[-_, ]\d+)*)", re.IGNORECASE)
+#: PySolFC's games, by their packs, their columns, and whether those get deeper to the right.
+_STAIRCASES = {
+    (1, 7, True): "Klondike",
+    (1, 7, False): "Small Harp",
+    (2, 9, True): "Double Klondike",
+    (2, 10, False): "Big Harp",
+}
 
 
 # Deals in the JSON of the Solvitaire solver.
@@ -79,7 +88,8 @@ def lost_in_solvitaire(rules: Rules, layout: Layout) -> str | None:
 
 
 def from_solvitaire(rules: Rules, content: dict[str, Any], notes: Notes) -> dict[str, Any]:
-    given = match_keys(content, _KEYS, "Solvitaire key")
+    pairs = (("foundations" if key == "foundation" else key, v) for key, v in content.items())
+    given = match_keys(pairs, _KEYS, "Solvitaire key")  # lonelybot's key is in the singular
     columns = [read_list(c, "A column") for c in read_list(given.get(_KEYS[0]), _KEYS[0])]
     listed = read_list(given.get("foundations", starting_aces(rules)), "foundations")
     # Other programs give one list for each foundation.
@@ -121,11 +131,16 @@ def _tops(home: list[str]) -> list[str]:
 
 
 def pysol_deal(rules: Rules, number: object) -> dict[str, Any]:
-    number = read_number(number, "A PySolFC game number", 1, _LAST_NUMBER)
+    # PySolFC shows a number after a #. The prefix ms chooses its older generator.
+    written = _PYSOL_NUMBER.fullmatch(number.strip()) if isinstance(number, str) else None
+    is_ms = bool(written and written["ms"])
+    number = re.sub(r"\D", "", written["digits"]) if written else number
+    last = LCRandom31.MAX_SEED if is_ms else _LAST_NUMBER
+    number = read_number(number, "A PySolFC game number", 1, last)
     if rules.ranks != MAX_RANKS:
         raise InputError("PySolFC deals only full packs. Leave ranks at 13, or use a seed.")
     full_pack = [rank + suit for suit in _SUITS for rank in RANK_LETTERS] * rules.decks
-    if number < _FIRST_MERSENNE:
+    if is_ms or number < _FIRST_MERSENNE:
         full_pack = LCRandom31(number).shuffle(ms_rearrange(full_pack))
     else:
         full_pack = MTRandom(number).shuffle(full_pack)
@@ -133,7 +148,7 @@ def pysol_deal(rules: Rules, number: object) -> dict[str, Any]:
     full_pack = [card for card in full_pack if card not in aces]
 
     tableau: list[list[str]] = [[] for _ in range(rules.columns)]
-    for column in _dealing_order(rules.column_depths):
+    for column in _dealing_order(rules):
         tableau[column].append(full_pack.pop())
     face_down = list(rules.column_face_down)
     return {
@@ -144,10 +159,19 @@ def pysol_deal(rules: Rules, number: object) -> dict[str, Any]:
     }
 
 
-def _dealing_order(depths: tuple[int, ...]) -> list[int]:
-    columns = range(len(depths))
-    if depths != tuple(column + 1 for column in columns):
-        return [column for row in range(max(depths)) for column in columns if row < depths[column]]
-    # Klondike goes from the right: the covered cards row by row, and then every top card.
-    covered = [column for row in columns for column in reversed(columns) if row < column]
-    return [*covered, *reversed(columns)]
+def _dealing_order(rules: Rules) -> list[int]:
+    """The column that gets each card. Where columns differ in depth, each game has its own way."""
+    depths, columns = rules.column_depths, range(rules.columns)
+    if len(set(depths)) == 1:
+        return [*columns] * depths[0]
+    # The covered cards go row by row, and then every top card.
+    rows = [[c for c in columns if row + 1 < depths[c]] for row in columns]
+    rising = tuple(column + 1 for column in columns)
+    game = _STAIRCASES.get((rules.decks, rules.columns, depths == rising))
+    if not game or depths not in (rising, rising[::-1]):
+        raise InputError(
+            f"We do not know how PySolFC would deal {rules}. Where columns differ in depth, we "
+            f"know only {', '.join(_STAIRCASES.values())}. Give the position in a file instead."
+        )
+    rows = [*(rows if depths == rising else rows[::-1]), [*columns]]
+    return [column for row in rows for column in (row[::-1] if game == "Klondike" else row)]

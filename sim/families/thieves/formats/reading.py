@@ -31,7 +31,7 @@ from sim.families.thieves.formats.text import (
     to_plain_text,
 )
 from sim.family import Formats, Notes
-from sim.formats.reading import card_name
+from sim.formats.reading import FORMS, card_name
 from sim.parsing.values import match_keys, quoted
 from sim.rules import Rules
 
@@ -50,7 +50,10 @@ def read_json_position(rules: Rules, content: Any, notes: Notes) -> Any:
         return from_solvitaire(rules, content, notes)
     if not isinstance(content, Mapping):
         return content
-    given = match_keys(content, Layout._fields, "position key")
+    try:
+        given = match_keys(content, Layout._fields, "position key")
+    except InputError as error:
+        raise InputError(f"{error} {FORMS}") from None
     columns = [read_list(c, "A column") for c in read_list(given.get("tableau", []), "tableau")]
     home = read_list(given.get("foundations", []), "foundations")
     untouched = is_untouched(rules, list(map(card_name, home)), given.get("waste"))

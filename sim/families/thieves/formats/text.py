@@ -18,7 +18,7 @@ from sim.families.thieves.formats.layout import (
     starting_aces,
 )
 from sim.family import Notes
-from sim.formats.reading import CARD_COLUMNS, cards_in
+from sim.formats.reading import CARD_COLUMNS, FORMS, cards_in
 from sim.parsing.text_files import read_csv
 from sim.parsing.values import match_name, quoted, read_flag, read_number
 from sim.rules import Rules
@@ -29,19 +29,18 @@ _SAY_WHICH = (
 )
 #: A line that says that no card is face down unless it is marked so.
 AS_MARKED = "face_down: as marked"
-_FORMS = (
-    "The forms that can be read are our JSON, Solvitaire's JSON, a list of cards in dealing order, "
-    "and one pile a line, starting with t1:, t2:, ..., foundations:, waste: or stock:."
-)
 _LABELS = {"stock": "stock", "s": "stock", "talon": "stock", "waste": "waste", "w": "waste"}
 _LABELS |= {"foundations": "foundations", "foundation": "foundations", "f": "foundations"}
 _LABELS |= {"home": "foundations", "redeals_used": "redeals_used", "face_down": "face_down"}
+_LABELS |= {"founds": "foundations", "freecells": "cells", "fc": "cells"}
 _COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
 _ROW = re.compile(r"(?:r|row)\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN_HEADINGS = re.compile(r"\s*t1(?:\s+t\d+)*\s*", re.IGNORECASE)
 _DRAWN_BOARD = re.compile(r"^\s*Home \d+ .*\n(?:.*\n)?\s*Stock \d+\b", re.MULTILINE)
-_SEPARATORS = re.compile(r"[\s,;\u200b\"'\[\]]+")
-_NOTHING = re.compile(r"[-\u2013\u2014.]*|empty|none", re.IGNORECASE)
+_SEPARATORS = re.compile(r"[\s,;\u200b\"'\[\]{}]+")
+_SUIT_AND_RANK = re.compile(r"\b([CDHS])-(?:0|(10|[1-9ATJQK]))\b", re.IGNORECASE)  # from fc-solve
+_NOTHING = re.compile(r"[-=\u2013\u2014.]*|empty|none", re.IGNORECASE)
+_A_CARD = re.compile(r"\b(?:10|[2-9ATJQK])[CDHS]\b")
 _REDEALS = "redeals_used"
 
 
@@ -155,15 +154,22 @@ def _read_lines(rules: Rules, text: str) -> _Lines:
         lines.says_rows |= bool(row or is_headings)
         if is_headings:
             continue
+        if colon and not label:  # as fc-solve starts each column
+            label = f"t{sum(isinstance(key, int) for key in lines.named) + 1}"
         try:
             key = _read_label(label, rules) if colon and not row else None
+            if key == "foundations":
+                rest = _SUIT_AND_RANK.sub(lambda top: top[2] + top[1] if top[2] else "", rest)
             pile = rest.split() if key in ("redeals_used", "face_down") else read_pile(rest)
+            if key == "cells" and pile:
+                raise InputError(f"{rules} has no free cells. Is it the right game?")
             if key in lines.named:
                 raise InputError(f"'{label}' is given twice. Keep each pile on one line.")
             if row and int(row[1]) != len(lines.unnamed) + 1:
                 raise InputError("List the rows in order, starting with row 1.")
         except InputError as error:
-            raise InputError(f"Line {number}: {error}") from None
+            is_another_form = not (lines.named or lines.unnamed or _A_CARD.search(content))
+            raise InputError(f"Line {number}: {error}{f' {FORMS}' * is_another_form}") from None
         lines.only_numbered &= label.isdigit() or not isinstance(key, int)
         if key is not None:
             # A stock that comes after the columns may go on for several lines.
@@ -186,7 +192,7 @@ def _read_label(label: str, rules: Rules) -> str | int:
         raise InputError(
             f"{rules} has columns 1 to {rules.columns}. Renumber, or change the rules."
         )
-    raise InputError(f"Piles that are numbered in this way cannot be read. {_FORMS}")
+    raise InputError(f"Piles that are numbered in this way cannot be read. {FORMS}")
 
 
 def read_pile(text: str) -> Pile:
