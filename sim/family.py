@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections import Counter
 
     from sim.compile.record import Array
-    from sim.log import Finish, Lines, RecordedGame
+    from sim.log import GameLog, Lines, RecordedGame
     from sim.moves import Move
     from sim.position import Position
     from sim.rules import Rules
@@ -107,8 +107,8 @@ class Engine(NamedTuple):
     after_move: Callable[[Board, Hidden, int], Board]  # which must be legal
     #: The board after a line's moves up to the first illegal one, and how many those are.
     after_line: Callable[[Board, Hidden, Sequence[int]], tuple[Board, int]]
-    #: The game that a person's moves and undos make up to the first illegal one, and their count.
-    follow: Callable[["Position", "Array", "Finish"], tuple["RecordedGame", int]]
+    #: The games that people's moves and undos make, each up to its first illegal one.
+    follow: Callable[["Rules", Sequence["GameLog"]], list["RecordedGame"]]
     #: One legal move for each card that has any, and the turn of the stock.
     tapped_moves: Callable[["Position"], list["Move"]]
     blank_hidden: Callable[[], Hidden]  # in which every card is UNKNOWN

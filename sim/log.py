@@ -1,7 +1,7 @@
 """The buffers in which any family's games are logged. docs/tables.md describes their columns."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -75,9 +75,18 @@ class Finish(IntEnum):
     WITH_STOCK = 2  # moves home, and turns of the stock
 
 
+class GameLog(NamedTuple):
+    """What a person is said to have done."""
+
+    start: Any  # a seed, or a family's `Layout`
+    actions: Array  # the codes of moves and undos
+    finish: Finish = Finish.NONE
+
+
 class RecordedGame(NamedTuple):
     start: "Position"
     line: Array  # the codes of the moves that stood at the end
+    legal: int = 0  # how many actions were followed, up to the first illegal one
     undos: int = 0
     peeked: bool = False  # whether the player saw a new card and then went back
     abandoned: bool = False

@@ -1,7 +1,9 @@
 """Cards and moves as text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from sim.cards import (
     ACE,
@@ -43,6 +45,13 @@ def read_card(text: object) -> int:
             f"{quoted(text)} is not a card. Write a rank (A23456789TJQK), then a suit (CDHS)."
         )
     return card
+
+
+def read_cards(texts: Sequence[Any]) -> tuple[int, ...]:
+    try:  # the usual spelling is many times quicker to read
+        return tuple(map(_CARDS.__getitem__, texts))
+    except (KeyError, TypeError):
+        return tuple(map(read_card, texts))
 
 
 def card_symbol(card: str) -> str:

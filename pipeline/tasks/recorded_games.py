@@ -16,9 +16,9 @@ from pipeline.store.parquet import SCHEMAS, game_rows, move_rows
 from pipeline.store.shard_files import Identity, handed_in, new_shard
 from pipeline.store.shards import EVERY_GAME, Shard, ShardFiles, keeping_order
 from sim import InputError, Rules
-from sim.log import RecordedGame
+from sim.log import GameLog, RecordedGame
 from sim.strategies.playing import Batch
-from sim.strategies.recorded import checked_game, logged
+from sim.strategies.recorded import check, followed, logged
 
 GAMES_AT_ONCE = 2000
 _OF_A_STRATEGY = ("seed", "run", "verdict", "positions")
@@ -86,13 +86,14 @@ def replayed_shard(
 def recorded_games(rules: Rules, rows: pa.Table) -> list[RecordedGame]:
     """Check the moves of some rows of a `games` file."""
     columns = [name for name in ("seed", "position", "line") if name in rows.column_names]
-    return [
-        checked_game(
-            start_of(rules, row["seed"], row.get("position")),
+    logs = [
+        GameLog(
+            start_of(rules, None, row["position"])._layout if row["seed"] is None else row["seed"],
             np.frombuffer(row["line"], "<u2").astype(np.uint16),
         )
         for row in rows.select(columns).to_pylist()
     ]
+    return list(map(check, followed(rules, logs), (log.actions for log in logs)))
 
 
 def named_by_content(shard: Shard, games: list[pa.Table]) -> Shard:

@@ -13,7 +13,7 @@ from sim.parsing.text_files import without_marks
 from sim.parsing.values import quoted
 from sim.rules import Rules
 
-_NAMES = frozenset(CARD_NAMES.values())
+OUR_NAMES = frozenset(CARD_NAMES.values())
 _RANK, _SUIT = r"(?:1[0-3]|[1-9ATJQK])", r"(?:[CDHS♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?)"
 _RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?P<suit>{_SUIT})", re.IGNORECASE)
 _SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})(?P<rank>{_RANK})", re.IGNORECASE)
@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"(?:(?:0[1-9]|1[0-3])[1-4])+")
 def card_name(word: object) -> str:
     """Our name for one card, which may also have its suit first, or a rank from 1 to 13."""
     text = str(word).strip()
-    if text in _NAMES:
+    if text in OUR_NAMES:
         return text
     match = _RANK_FIRST.fullmatch(text) or _SUIT_FIRST.fullmatch(text)
     if not match:
@@ -41,7 +41,7 @@ def cards_in(word: str) -> list[str]:
     >>> cards_in("s10"), cards_in("AC10dKS"), cards_in("011134")
     (['TS'], ['AC', 'TD', 'KS'], ['AC', 'KS'])
     """
-    if word in _NAMES:
+    if word in OUR_NAMES:
         return [word]
     if len(word) > 3 and word.isdecimal():
         if not _DIGITS.fullmatch(word):

@@ -86,6 +86,8 @@ def match_keys(
 ) -> dict[str, Any]:
     """The same values under their proper names. A name given twice is ambiguous, so refused."""
     names = list(names)
+    if type(pairs) is dict and pairs.keys() <= set(names):
+        return dict(pairs)
     matched = {}
     for key, value in pairs.items() if isinstance(pairs, Mapping) else pairs:
         name = match_name(key, names, what)
@@ -104,7 +106,9 @@ def read_flag(value: object, name: str) -> bool:
 
 def read_number(value: object, name: str, low: int, high: int, also: str = "") -> int:
     number = None
-    if isinstance(value, str) and re.fullmatch(_WHOLE_NUMBER, value):
+    if type(value) is int:
+        number = value
+    elif isinstance(value, str) and re.fullmatch(_WHOLE_NUMBER, value):
         number = int(Decimal(value.replace("_", "")))
     elif isinstance(value, Integral) and not isinstance(value, bool):
         number = int(value)

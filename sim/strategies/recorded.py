@@ -1,6 +1,7 @@
 """Games that were played elsewhere: checking their moves, and logging them as our own are."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,12 +11,15 @@ from sim.cards import MAX_PLIES, UNDO
 from sim.compile.record import Array
 from sim.errors import InputError
 from sim.game import Game
-from sim.log import Finish, Lines, RecordedGame, filled, new_lines
+from sim.log import GameLog, Lines, RecordedGame, filled, new_lines
 from sim.moves import CARD_NAMES, Move, move_from_code
 from sim.parsing.values import quoted
 from sim.position import Position
+from sim.rules import Rules
 
 _BETWEEN_MOVES = str.maketrans(dict.fromkeys(",;|\"'[]{}()", " "))
+#: The words that have been met so far, as we spell them. Looking these up is quickest.
+_usual_codes = {"undo": UNDO}
 
 
 class BadMoveError(InputError):
@@ -33,12 +37,14 @@ def read_actions(moves: object) -> Array:
     """The codes of moves and undos, given as a list or in one text."""
     if not isinstance(moves, str | list):
         raise InputError(f"moves must be a list or text, not {quoted(moves)}.")
-    words = moves if isinstance(moves, list) else split_moves(moves)
+    words = list(map(str, moves)) if isinstance(moves, list) else split_moves(moves)
     if len(words) > MAX_PLIES:
         raise InputError(f"It has {len(words):,} moves, and the limit is {MAX_PLIES:,}.")
+    with suppress(KeyError):
+        return np.fromiter(map(_usual_codes.__getitem__, words), np.uint16, len(words))
     codes: list[int] = []
     try:
-        codes += map(_action, map(str, words))  # after an error, it has those before the bad one
+        codes.extend(map(_action, words))  # after an error, it has those before the bad one
     except InputError as error:
         raise BadMoveError(len(codes) + 1, error) from None
     return np.array(codes, np.uint16)
@@ -46,29 +52,36 @@ def read_actions(moves: object) -> Array:
 
 @lru_cache(maxsize=50_000)
 def _action(word: str) -> int:
-    return UNDO if word.strip().lower() == "undo" else Move(word)._code
+    if word.strip().lower() == "undo":
+        return UNDO
+    move = Move(word)
+    _usual_codes[str(move)] = move._code
+    return move._code
 
 
-def checked_game(start: Position, actions: Array, finish: Finish = Finish.NONE) -> RecordedGame:
+def followed(rules: Rules, logs: Sequence[GameLog]) -> list[RecordedGame]:
+    """Give each of these games to `check` before you trust it."""
+    return rules.family.engine.follow(rules, logs) if logs else []
+
+
+def check(game: RecordedGame, actions: Array) -> RecordedGame:
     """Raises `BadMoveError` at the first action that is not allowed."""
-    follow = start.rules.family.engine.follow
-    game, done = follow(start, actions, finish)
-    if done < len(actions):
-        game, _ = follow(start, actions, Finish.NONE)
-        try:
-            if actions[done] == UNDO:
-                raise InputError("There is no move left to undo.")
-            start._after(game.line.tolist()).play(move_from_code(int(actions[done])))
-        except InputError as error:
-            raise BadMoveError(done + 1, error) from None
-        raise BadMoveError(done + 1, f"A game may have at most {MAX_PLIES:,} single moves.")
-    return game
+    if game.legal == len(actions):
+        return game
+    try:
+        if (action := int(actions[game.legal])) == UNDO:
+            raise InputError("There is no move left to undo.")
+        game.start._after(game.line.tolist()).play(move_from_code(action))
+    except InputError as error:
+        raise BadMoveError(game.legal + 1, error) from None
+    raise BadMoveError(game.legal + 1, f"A game may have at most {MAX_PLIES:,} single moves.")
 
 
 def as_single_moves(position: Position, move: Move) -> list[Move]:
     """The move itself, or those that carry its run card by card. Raises `BadMoveError`."""
-    game = checked_game(position, np.array([move._code], np.uint16))
-    return list(map(move_from_code, game.line.tolist()))
+    log = GameLog(position._layout, np.array([move._code], np.uint16))
+    [game] = followed(position.rules, [log])
+    return list(map(move_from_code, check(game, log.actions).line.tolist()))
 
 
 def logged(games: Sequence[RecordedGame]) -> Lines:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from dashboard.replay.card_table import Frames
 from dashboard.replay.playing import read_line, written_moves
-from sim import IllegalMoveError, play
+from sim import IllegalMoveError, InputError, Position, play
 from tests.generators import starts
 
 
@@ -37,3 +37,13 @@ def test_the_changes_add_up_to_the_position_and_a_tap_gives_a_move_or_a_reason(s
             else:
                 with pytest.raises(IllegalMoveError, match=f"{card} cannot move: ."):
                     written_moves(end, tap)
+
+
+def test_a_run_is_dragged_card_by_card_if_the_spaces_allow():
+    rules = "forty-thieves+decks=1+ranks=3+columns=3+depth=1"
+    text = "t1: 3D 2C AC\nt2: 3C\nt3: {}\nstock: {} 2D AH 2H 3H AS 2S 3S"
+    drag = {"card": "2C", "pile": "t1", "target": "t2"}
+    with_a_space = Position.from_text(rules, text.format("", "AD"))
+    assert written_moves(with_a_space, drag) == ["AC:t1-t3", "2C:t1-t2", "AC:t3-t2"]
+    with pytest.raises(InputError, match="illegal"):
+        written_moves(Position.from_text(rules, text.format("AD", "")), drag)

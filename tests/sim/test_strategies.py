@@ -32,7 +32,7 @@ FINGERPRINTS = {
     ("tips", 2): "498c921314104684",
     ("planner", 2): "9b7fc8efd3c1769c",
     ("expert", 2): "c414310ed05e9ff4",
-    ("solver", 3): "d157d43b9b7e1fcc",
+    ("solver", 4): "d157d43b9b7e1fcc",
 }
 SMALLER = {
     "planner": ("planner+effort=10", 5),

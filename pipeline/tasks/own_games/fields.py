@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.tasks.own_games.records import DEAL_FIELDS, RESULT_FIELDS, Record
 from sim import InputError, Position, Rules
+from sim.family import Layout
 from sim.formats.reading import read_any_format
 from sim.parsing.values import quoted, read_seed
 
@@ -40,44 +41,46 @@ def skipped(record: Record, error: InputError) -> Skipped:
 
 def read_label(value: object, name: str) -> str:
     """An id or a name. It stays text, so that 007 is not 7."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+    if isinstance(value, bool) or not isinstance(value, (str, int, float, Decimal)):
         raise InputError(f"{name} must be text or a number, not {quoted(value)}.")
     text = unicodedata.normalize("NFC", str(value).strip())
     if not 0 < len(text) <= MAX_TEXT:
         raise InputError(f"{name} must have from 1 to {MAX_TEXT} characters.")
     if "\n" in text:
         raise InputError(f"{name} has a line break in it. Is a quote left open?")
-    if re.search("[\0\ud800-\udfff]", text):
+    if not text.isprintable() and re.search("[\0\ud800-\udfff]", text):
         raise InputError(f"{name} has a character that cannot be read. Save the file as UTF-8.")
     return text
 
 
-def read_deal(rules: Rules, record: Record, notes: list[str]) -> tuple[Position, int | None]:
-    """The starting position, and its seed if one is given. Assumptions are added to `notes`."""
+def read_deal(rules: Rules, record: Record, notes: list[str]) -> int | Layout:
+    """The seed, or else the position. Assumptions are added to `notes`."""
     fields, formats = record.fields, rules.family.formats
     if record.fault:
         raise InputError(record.fault)
     if "rules" in fields and (theirs := Rules.parse(fields["rules"])) != rules:
         raise InputError(f"Its rules are {theirs}, not {rules}.")
-    seed = _seed_of(record) if "seed" in fields else None
-    deals = [] if seed is None else [Position.deal(rules, seed)]
+    seed, deals = _seed_of(record) if "seed" in fields else None, []
     if "cards" in fields:
-        deals.append(Position.from_dict(rules, formats.read_pack(rules, fields["cards"])))
+        deals.append(formats.read_layout(rules, formats.read_pack(rules, fields["cards"])))
     if (given := fields.get("position")) is not None:
         read = read_any_format if isinstance(given, str) else formats.read_json
-        deals.append(Position.from_dict(rules, read(rules, given, notes)))
-    if not deals:
+        deals.append(formats.read_layout(rules, read(rules, given, notes)))
+    if seed is None and not deals:
         raise InputError("It has no deal. Give it a seed, a position or cards.")
+    if seed is not None and deals:
+        deals.append(Position.deal(rules, seed)._layout)
     if any(other != deals[0] for other in deals[1:]):
         named = " and ".join(name for name in DEAL_FIELDS if name in fields)
         raise InputError(
             f"Its {named} are different deals. Leave out the seed if it comes from another program."
         )
-    return deals[0], seed
+    return deals[0] if seed is None else seed
 
 
 def _seed_of(record: Record) -> int:
-    written = record.fields["seed"]
+    if type(written := record.fields["seed"]) is int:
+        return read_seed(written)
     text = str(written).lstrip("'")
     ends_in_zeros = text.isdigit() and set(text[_SPREADSHEET_DIGITS:]) == {"0"}
     if _SCIENTIFIC.fullmatch(text) or (record.from_spreadsheet and ends_in_zeros):

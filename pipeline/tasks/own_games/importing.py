@@ -33,10 +33,10 @@ from pipeline.wording import argument
 from pipeline.workers.jobs import map_jobs
 from pipeline.workers.pools import open_pool
 from sim import InputError, Rules
-from sim.log import Finish, RecordedGame
+from sim.log import Finish, GameLog, RecordedGame
 from sim.parsing.text_files import reading_as
 from sim.parsing.values import read_path
-from sim.strategies.recorded import checked_game, read_actions
+from sim.strategies.recorded import check, followed, read_actions
 
 _CHARACTERS_AT_ONCE = 3_000_000  # of moves
 _PARTS_A_SHARD = 10
@@ -135,15 +135,24 @@ class _Checked(NamedTuple):
 
 def _check_games(rules: Rules, blank: Shard, records: list[Record]) -> _Checked:
     """A worker's job."""
-    rows, games, lines, faults, definition = [], [], [], [], rules_definition(rules)
+    read, logs, faults = [], [], []
     notes: list[str] = []
     for record in records:
         try:
-            row, game = _read_game(rules, definition, record, notes)
+            row, log = _read_game(rules, record, notes)
         except InputError as error:
             faults.append(skipped(record, error))
         else:
-            rows.append(row)
+            read.append((record, row))
+            logs.append(log)
+    rows, games, lines, definition = [], [], [], rules_definition(rules)
+    for (record, row), log, game in zip(read, logs, followed(rules, logs), strict=True):
+        try:
+            _check_result(check(game, log.actions), row.pop("won"))
+        except InputError as error:
+            faults.append(skipped(record, error))
+        else:
+            rows.append(row | _own_columns(game, log, definition, row["player"]))
             games.append(game)
             lines.append(record.line)
     if not rows:
@@ -152,39 +161,41 @@ def _check_games(rules: Rules, blank: Shard, records: list[Record]) -> _Checked:
     return _Checked(logged_rows(blank, games, own), lines, faults, list(dict.fromkeys(notes)))
 
 
-def _read_game(
-    rules: Rules, definition: Definition, record: Record, notes: list[str]
-) -> tuple[dict[str, Any], RecordedGame]:
-    """The game, and the columns that its moves cannot tell."""
-    start, seed = read_deal(rules, record, notes)
-    fields, said_won = record.fields, read_result(record)
+def _read_game(rules: Rules, record: Record, notes: list[str]) -> tuple[dict[str, Any], GameLog]:
+    start, fields, won = read_deal(rules, record, notes), record.fields, read_result(record)
     if "id" not in fields:
         raise InputError("It has no id.")
     if "moves" not in fields:
         raise InputError("It has no moves. If it is a game in which none was made, write [].")
     game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])
     player = read_label(fields["player"], "player") if "player" in fields else None
-    game = checked_game(start, actions, Finish.WITH_STOCK if said_won else Finish.MOVES_HOME)
+    log = GameLog(start, actions, Finish.WITH_STOCK if won else Finish.MOVES_HOME)
+    return {"id": game_id, "player": player, "won": won}, log
+
+
+def _check_result(game: RecordedGame, said_won: bool | None) -> None:
     if said_won and not game.won:
         raise InputError("The file says that it was won, but its moves do not win it.")
     if said_won is False and game.won:
         how = "only moves home were left" if game.auto_finished else "its moves win it"
         raise InputError(f"The file says that it was lost, but {how}.")
-    text, logged = start.to_text(), actions.tobytes()
-    row = {
-        "id": game_id,
-        "player": player,
-        "seed": seed,
-        "position": text if seed is None else None,
+
+
+def _own_columns(
+    game: RecordedGame, log: GameLog, rules: Definition, player: str | None
+) -> dict[str, Any]:
+    text, actions, has_seed = game.start.to_text(), log.actions.tobytes(), type(log.start) is int
+    return {
+        "seed": log.start if has_seed else None,
+        "position": None if has_seed else text,
         "deal": fingerprint(text),
-        "fingerprint": fingerprint(definition, player, text, logged),
-        "actions": None if logged == game.line.tobytes() else logged,
+        "fingerprint": fingerprint(rules, player, text, actions),
+        "actions": None if actions == game.line.tobytes() else actions,
         "undos": game.undos,
         "peeked": game.peeked,
         "abandoned": game.abandoned,
         "auto_finished": game.auto_finished,
     }
-    return row, game
 
 
 class _Intake:

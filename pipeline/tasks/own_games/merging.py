@@ -67,6 +67,7 @@ class Merger:
     @cached_property
     def _known(self) -> sqlite3.Connection:
         known = sqlite3.connect("")  # a temporary file, which goes when it is closed
+        known.execute("pragma journal_mode = off")
         known.execute(f"create table games (id primary key, {', '.join(_Known._fields[1:])})")
         for place, shard in enumerate(self._held):
             rows = read_rows(self._writer.place, shard, "games", _COLUMNS)

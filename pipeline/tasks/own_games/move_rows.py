@@ -52,7 +52,7 @@ def whole_games(records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _named(record: Record) -> Record:
-    game = record.first_of(GAME_FIELDS[::-1])
+    game = None if "id" in record.fields else record.first_of(GAME_FIELDS)
     return record if game is None else record._replace(fields=record.fields | {"id": game})
 
 

@@ -44,7 +44,7 @@ class Record(NamedTuple):
     from_spreadsheet: bool = False
 
     def first_of(self, names: Iterable[str]) -> Any:
-        return next((self.fields[name] for name in names if name in self.fields), None)
+        return self.fields.get(next(filter(self.fields.__contains__, names), ""))
 
 
 @contextmanager
@@ -193,7 +193,7 @@ _field_name = lru_cache(1000)(column_name)
 def _record(number: int, content: object) -> Record:
     if not isinstance(content, dict):
         return Record(number, {}, "It is not a JSON object.")
-    named = [(_field_name(key), value) for key, value in content.items() if value is not None]
+    named = zip(map(_field_name, content), content.values(), strict=True)
     known = [(name, value) for name, value in named if _is_given(name, value)]
     fields = dict(known)
     return Record(number, fields, "It has a field twice." if len(fields) < len(known) else None)
@@ -201,8 +201,8 @@ def _record(number: int, content: object) -> Record:
 
 def _is_given(name: str, value: object) -> bool:
     """Blank text is no value, except that a game may have no moves."""
-    is_blank = isinstance(value, str) and not value.strip()
-    return name in FIELDS and (name == "moves" or not is_blank)
+    is_blank = isinstance(value, str) and (not value or value.isspace())
+    return name in FIELDS and value is not None and (name == "moves" or not is_blank)
 
 
 def _from_csv(lines: Iterator[str]) -> Iterator[Record]:

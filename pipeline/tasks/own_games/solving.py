@@ -102,8 +102,12 @@ def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Dea
                 deque(_within_limit(counted, path), maxlen=0)
         for record in _within_limit(records, path):
             try:
-                start, seed = read_deal(rules, record, notes)
-                known_by = record.fields.get("id", f"line {record.line}" if seed is None else seed)
+                deal, line = read_deal(rules, record, notes), f"line {record.line}"
+                if isinstance(deal, int):
+                    start, known_by = Position.deal(rules, deal), record.fields.get("id", deal)
+                else:
+                    start = Position.from_dict(rules, deal.to_dict())
+                    known_by = record.fields.get("id", line)
                 deals.append(_Deal(record.line, read_label(known_by, "id"), start))
             except InputError as error:
                 faults.append(skipped(record, error))

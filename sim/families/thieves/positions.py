@@ -1,108 +1,71 @@
 """The engine for Python code, which works on one position at a time."""
 
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from sim.cards import (
     CARD_CODES,
     DRAW,
-    HOME,
-    MAX_DECKS,
     MAX_LEGAL_MOVES,
-    NO_CARD,
+    MAX_PLIES,
     STOCK,
-    SUIT_STRIDE,
-    SUITS,
     UNKNOWN,
     WASTE,
     unpack_move,
 )
 from sim.compile.record import Array
 from sim.families.thieves.engine.board import Board, Hidden
-from sim.families.thieves.engine.recorded import Scratch, follow_actions
+from sim.families.thieves.engine.piles import PILES_BYTES
+from sim.families.thieves.engine.recorded import Played, Scratch, follow_games
 from sim.families.thieves.engine.single import (
     apply_to_board,
-    arrange,
+    arrange_board,
     deal_board,
     follow_line,
+    list_board,
     list_carries,
     list_moves,
 )
 from sim.families.thieves.engine.tables import blank_hidden, new_board, new_dealer, new_table
-from sim.families.thieves.formats.layout import Cards, Layout, by_name, foundation_cards
+from sim.families.thieves.formats.layout import Layout, by_name
 from sim.families.thieves.players.script import log_lines
 from sim.families.thieves.players.tap import place
 from sim.family import Engine
-from sim.log import Finish, RecordedGame
+from sim.log import NO_DEAL, GameLog, RecordedGame
 from sim.moves import Move, move_from_code
 from sim.position import Position
 from sim.rules import Rules
 
 
 def to_board(rules: Rules, layout: Layout) -> tuple[Board, Hidden]:
-    copies = [0] * CARD_CODES
-
-    def pieces(cards: Iterable[int]) -> list[int]:
-        numbered = []
-        for card in cards:
-            numbered.append(copies[card] * CARD_CODES + card)
-            copies[card] += 1
-        return numbered
-
-    columns = list(enumerate(zip(layout.tableau, layout.face_down, strict=True)))
-    seen: list[tuple[int, Iterable[int]]] = [(n, cards[down:]) for n, (cards, down) in columns]
-    seen += [(HOME, foundation_cards(top)) for top in layout.foundations]
-    seen += [(WASTE, layout.waste), (STOCK, layout.stock[::-1] if layout.redeals_used else ())]
-    placings = [(pile, piece) for pile, cards in seen for piece in pieces(cards)]
-
-    board, hidden = new_board(rules), Hidden.new()
-    arrange(board, np.array(placings, np.int64).reshape(-1, 2))
-    for column, (cards, down) in columns:
-        if down:
-            hidden.face_down[column, :down] = pieces(cards[:down])
-    board.face_down[: rules.columns] = layout.face_down
-    board.height[: rules.columns] = list(map(len, layout.tableau))
-    if not layout.redeals_used:
-        hidden.stock[: len(layout.stock)] = pieces(layout.stock[::-1])
-    board.height[STOCK] = len(layout.stock)
-    board.redeals_used = layout.redeals_used
+    board, hidden, piles = new_board(rules), Hidden.new(), np.frombuffer(_piles(layout), np.uint8)
+    arrange_board(board, hidden, piles, layout.redeals_used, np.empty(CARD_CODES, np.int64))
     return board, hidden
 
 
 def to_layout(board: Board, hidden: Hidden) -> Layout:
-    # Reading a field of a record is slow, so each is read once.
-    top, under, decks = board.top.tolist(), board.under.tolist(), int(board.decks)
-    covered = hidden.face_down
+    columns = list_board(board, hidden, piles := np.empty(PILES_BYTES, np.uint8))
+    return _layout(piles, columns, int(board.redeals_used))
 
-    def faces(pieces: Iterable[int]) -> Cards:
-        return tuple([piece % CARD_CODES for piece in pieces])
 
-    def downwards(pile: int) -> Cards:
-        chain = [top[pile]]
-        while chain[-1] != NO_CARD:
-            chain.append(under[chain[-1]])
-        return faces(chain[:-1])
+def _piles(layout: Layout) -> bytearray:
+    piles = bytearray(layout.face_down)
+    for cards in (*layout.tableau, layout.foundations, layout.waste, layout.stock[::-1]):
+        piles.append(len(cards))
+        piles.extend(cards)
+    return piles.ljust(PILES_BYTES, b"\0")
 
-    face_down = tuple(board.face_down[: board.columns].tolist())
-    tableau = tuple(
-        faces(covered[column, :down].tolist()) + downwards(column)[::-1]
-        for column, down in enumerate(face_down)
-    )
-    foundations = faces(
-        top[HOME + suit * MAX_DECKS + deck] for suit in range(SUITS) for deck in range(decks)
-    )
-    unseen_stock = hidden.stock[: board.height[STOCK]][::-1].tolist()
-    return Layout(
-        tableau,
-        face_down,
-        by_name(card for card in foundations if card % SUIT_STRIDE),
-        downwards(WASTE)[::-1],
-        downwards(STOCK) if board.redeals_used else faces(unseen_stock),
-        int(board.redeals_used),
-    )
+
+def _layout(listed: Array, columns: int, redeals: int) -> Layout:
+    numbers, piles, at = tuple(listed.tobytes()), [], columns
+    for _ in range(columns + 3):
+        piles.append(numbers[at + 1 : (at := at + 1 + numbers[at])])
+    *tableau, home, waste, stock = piles
+    return Layout(tuple(tableau), numbers[:columns], by_name(home), waste, stock[::-1], redeals)
 
 
 def tapped_moves(position: Position) -> list[Move]:
@@ -138,11 +101,34 @@ def _after_line(before: Board, hidden: Hidden, line: Sequence[int]) -> tuple[Boa
     return board, follow_line(board, hidden, np.array(line, np.uint16), scratch)
 
 
-def _follow(start: Position, actions: Array, finish: Finish) -> tuple[RecordedGame, int]:
-    boards, scratch = np.empty(len(actions) + 2, Board.dtype), np.empty(1, Scratch.dtype)[0]
-    boards[0] = start._board
-    found = follow_actions(boards, start._hidden, actions, int(finish), scratch)
-    return RecordedGame(start, scratch["line"][: found[1]].copy(), *found[2:]), found[0]
+def _follow(rules: Rules, logs: Sequence[GameLog]) -> list[RecordedGame]:
+    games, piles = np.zeros(len(logs), Played.dtype), bytearray()
+    starts: list[Any] = [log.start for log in logs]
+    games["seed"] = [start if isinstance(start, int) else NO_DEAL for start in starts]
+    games["redeals_used"] = [getattr(start, "redeals_used", 0) for start in starts]
+    games["finish"] = [log.finish for log in logs]
+    games["actions"] = [len(log.actions) for log in logs]
+    for start in starts:
+        piles += bytes(PILES_BYTES) if isinstance(start, int) else _piles(start)
+    rows = np.frombuffer(piles, np.uint8).reshape(-1, PILES_BYTES)
+    boards, hidden = np.empty(len(logs), Board.dtype), np.zeros(len(logs), Hidden.dtype)
+    boards[:] = new_board(rules)
+    actions = np.concatenate([log.actions for log in logs])
+    lines = np.empty(2 * len(actions) + 2 * MAX_PLIES, np.uint16)
+    steps = np.empty(games["actions"].max() + 2, Board.dtype)
+    done = follow_games(
+        new_dealer(rules), games, rows, boards, hidden, actions, lines, steps, Scratch.new()
+    )
+    followed, end = [], 0
+    for index, (*_, legal, plies, undos, peeked, abandoned, won, finished) in enumerate(
+        games[:done].tolist()
+    ):
+        start, end = Position(rules, boards[index], hidden[index]), end + plies
+        is_seed = isinstance(starts[index], int)
+        start._layout = _layout(rows[index], rules.columns, 0) if is_seed else starts[index]
+        line = lines[end - plies : end]
+        followed.append(RecordedGame(start, line, legal, undos, peeked, abandoned, won, finished))
+    return followed + (_follow(rules, logs[done:]) if done < len(logs) else [])
 
 
 def _shows_unknown(before: Board, move: int, after: Board) -> bool:

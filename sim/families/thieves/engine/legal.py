@@ -56,6 +56,8 @@ def legal_moves(board: Board, moves: Array) -> int:
 @routine
 def is_legal(board: Board, move: int, moves: Array) -> bool:
     """`moves` is scratch space for `legal_moves`."""
+    if move == DRAW:
+        return height(board, STOCK) > 0
     matches = 0
     for index in range(legal_moves(board, moves)):
         matches += moves[index] == move

@@ -2,9 +2,20 @@
 
 import numpy as np
 
-from sim.cards import DRAW, HOME, MAX_LEGAL_MOVES, MAX_PLIES, NO_MOVE, REDEAL, STOCK, UNDO, WASTE
+from sim.cards import (
+    CARD_CODES,
+    DRAW,
+    HOME,
+    MAX_LEGAL_MOVES,
+    MAX_PLIES,
+    NO_MOVE,
+    REDEAL,
+    STOCK,
+    UNDO,
+    WASTE,
+)
 from sim.compile.jit import inline, kernel, routine
-from sim.compile.primitives import copy_into, signed
+from sim.compile.primitives import copy_into
 from sim.compile.record import Array, Record, field
 from sim.families.thieves.engine.apply import apply_move
 from sim.families.thieves.engine.board import (
@@ -19,37 +30,83 @@ from sim.families.thieves.engine.board import (
 )
 from sim.families.thieves.engine.carry import carries, single_moves
 from sim.families.thieves.engine.codes import make_move, rank_of
+from sim.families.thieves.engine.deal import Dealer, deal
 from sim.families.thieves.engine.legal import is_legal, stock_move
-from sim.log import Finish
+from sim.families.thieves.engine.piles import arrange, list_piles
+from sim.log import NO_DEAL, Finish
 
 _MOST_SINGLE_MOVES = 256  # into which one dragged run is expanded
 _NO_FINISH, _WITH_STOCK = int(Finish.NONE), int(Finish.WITH_STOCK)
 
 
 class Scratch(Record):
-    line: Array = field(np.uint16, MAX_PLIES)  # the moves that stand
     ends: Array = field(np.int32, MAX_PLIES + 2)  # the plies after each action that stands
     moves: Array = field(np.uint16, MAX_LEGAL_MOVES)
     tasks: Array = field(np.int64, _MOST_SINGLE_MOVES)
+    copies: Array = field(np.int64, CARD_CODES)
+
+
+class Played(Record):
+    """One game. The fields after `actions` are filled in."""
+
+    seed: int = field(np.int64)  # or NO_DEAL
+    redeals_used: int = field(np.int64)
+    finish: int = field(np.int64)
+    actions: int = field(np.int64)  # how many it has
+    legal: int = field(np.int64)  # how many were followed, up to the first illegal one
+    plies: int = field(np.int64)  # in the line that stands after them
+    undos: int = field(np.int64)
+    peeked: bool = field(np.bool_)  # whether a move that showed a new card was undone
+    abandoned: bool = field(np.bool_)
+    won: bool = field(np.bool_)
+    auto_finished: bool = field(np.bool_)
 
 
 @kernel
-def follow_actions(
-    boards: Array, hidden: Hidden, actions: Array, finish: int, scratch: Scratch
-) -> tuple[int, int, int, bool, bool, bool, bool]:
-    """Start from `boards[0]`. It has room for a position after each action, and for one more.
+def follow_games(
+    dealer: Dealer,
+    games: Array,
+    piles: Array,
+    boards: Array,
+    hidden: Array,
+    actions: Array,
+    lines: Array,
+    steps: Array,
+    scratch: Scratch,
+) -> int:
+    """Set out each game from its seed or its row of `piles`, and follow its part of `actions`.
 
-    Returns how many actions are legal, the length of `scratch.line`, and the other fields of a
-    `RecordedGame`.
+    The lines go end to end in `lines`. Returns how many games there was room for. `steps` has a
+    board for each action of the longest game, and two more.
     """
-    step = done = undos = scratch.ends[0] = 0
-    peeked = False
+    read = written = 0
+    for index in range(len(games)):
+        if written + MAX_PLIES > len(lines):
+            return index
+        game = games[index]
+        if game.seed == NO_DEAL:
+            arrange(boards[index], hidden[index], piles[index], game.redeals_used, scratch.copies)
+        else:
+            deal(dealer, game.seed, boards[index], hidden[index])
+            list_piles(boards[index], hidden[index], piles[index])
+        copy_into(steps[0], boards[index])
+        own = actions[read : read + game.actions]
+        _follow(game, steps, hidden[index], own, lines[written:], scratch)
+        read, written = read + game.actions, written + game.plies
+    return len(games)
+
+
+@inline
+def _follow(
+    game: Played, boards: Array, hidden: Hidden, actions: Array, line: Array, scratch: Scratch
+) -> None:
+    step = scratch.ends[0] = 0
     for action in actions:
         if action == UNDO:
             if step == 0:
                 break
-            step, undos = step - 1, undos + 1
-            peeked |= _unseen(boards[step + 1]) < _unseen(boards[step])
+            step, game.undos = step - 1, game.undos + 1
+            game.peeked |= _unseen(boards[step + 1]) < _unseen(boards[step])
         else:
             ply, singles = scratch.ends[step], _as_single_moves(boards[step], action, scratch)
             if singles == 0 or ply + singles > MAX_PLIES:
@@ -58,18 +115,17 @@ def follow_actions(
             step += 1
             for index in range(singles):
                 apply_move(boards[step], hidden, scratch.moves[index])
-                scratch.line[ply + index] = scratch.moves[index]
+                line[ply + index] = scratch.moves[index]
             scratch.ends[step] = ply + singles
-        done += 1
+        game.legal += 1
 
-    plies, won, finished = signed(scratch.ends[step]), is_won(boards[step]), False
-    if finish != _NO_FINISH and not won:
+    game.plies, game.won = scratch.ends[step], is_won(boards[step])
+    if game.finish != _NO_FINISH and game.legal == game.actions and not game.won:
         copy_into(boards[step + 1], boards[step])
-        end = _send_all_home(boards[step + 1], hidden, scratch.line, plies, finish == _WITH_STOCK)
+        end = _send_all_home(boards[step + 1], hidden, line, game.plies, game.finish == _WITH_STOCK)
         if is_won(boards[step + 1]):
-            plies, won, finished = end, True, True
-    abandoned = not won and _could_go_on(boards[step], scratch.line[:plies])
-    return done, plies, undos, peeked, abandoned, won, finished
+            game.plies, game.won, game.auto_finished = end, True, True
+    game.abandoned = not game.won and _could_go_on(boards[step], line[: game.plies])
 
 
 @inline

@@ -1,13 +1,13 @@
 """The kernels behind `Position`, which works on one board at a time."""
 
-from sim.cards import HOME
 from sim.compile.jit import kernel
 from sim.compile.record import Array
-from sim.families.thieves.engine.apply import apply_move, push, reindex, send_home
+from sim.families.thieves.engine.apply import apply_move
 from sim.families.thieves.engine.board import Board, Hidden
 from sim.families.thieves.engine.carry import carries, single_moves
-from sim.families.thieves.engine.deal import Dealer, clear, deal
+from sim.families.thieves.engine.deal import Dealer, deal
 from sim.families.thieves.engine.legal import is_legal, legal_moves
+from sim.families.thieves.engine.piles import arrange, list_piles
 
 
 @kernel
@@ -16,15 +16,13 @@ def deal_board(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
 
 
 @kernel
-def arrange(board: Board, placings: Array) -> None:
-    """Lay out the seen cards, from rows of (pile, piece) that go from the bottom up."""
-    clear(board)
-    for row in range(len(placings)):
-        if placings[row, 0] == HOME:
-            send_home(board, placings[row, 1])
-        else:
-            push(board, placings[row, 0], placings[row, 1])
-    reindex(board)
+def arrange_board(board: Board, hidden: Hidden, piles: Array, redeals: int, copies: Array) -> None:
+    arrange(board, hidden, piles, redeals, copies)
+
+
+@kernel
+def list_board(board: Board, hidden: Hidden, piles: Array) -> int:
+    return list_piles(board, hidden, piles)
 
 
 @kernel

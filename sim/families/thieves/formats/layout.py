@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
 from sim.cards import ACE, MAX_CARDS, SUIT_LETTERS, SUIT_STRIDE
 from sim.errors import InputError
 from sim.family import Notes
-from sim.moves import CARD_NAMES, read_card
+from sim.moves import CARD_NAMES, read_cards
 from sim.parsing.values import match_keys, quoted, read_number
 from sim.rules import Rules
 
@@ -37,14 +38,17 @@ class Layout(NamedTuple):
             "redeals_used": self.redeals_used,
         }
 
-    def card_counts(self) -> Counter[int]:
-        """How many copies of each card it holds, including those under the foundations' tops."""
+    def cards(self) -> Iterable[int]:
+        """Including those under the foundations' tops."""
         home = map(foundation_cards, self.foundations)
-        return Counter(chain(*self.tableau, *home, self.waste, self.stock))
+        return chain(*self.tableau, *home, self.waste, self.stock)
+
+    def card_counts(self) -> Counter[int]:
+        return Counter(self.cards())
 
 
 def card_names(cards: Iterable[int]) -> list[str]:
-    return [CARD_NAMES[card] for card in cards]
+    return list(map(CARD_NAMES.__getitem__, cards))
 
 
 def count_face_down(marks: list[bool], complaint: str) -> int:
@@ -78,7 +82,7 @@ def read_layout(rules: Rules, position: object) -> Layout:
             f"The tableau has {len(columns)} columns, but {rules} has {rules.columns}. "
             "List every column, empty ones too, or change the rules."
         )
-    tableau = tuple(_read_cards(column, "A column") for column in columns)
+    tableau = tuple([read_cards(read_list(column, "A column")) for column in columns])
     most_redeals = rules.redeals if isinstance(rules.redeals, int) else _MAX_REDEALS_USED
     layout = Layout(
         tableau,
@@ -93,7 +97,7 @@ def read_layout(rules: Rules, position: object) -> Layout:
 
 
 def read_list(value: object, name: str) -> Sequence[Any]:
-    if not isinstance(value, Sequence) or isinstance(value, str | bytes):
+    if not isinstance(value, (list, Sequence)) or isinstance(value, (str, bytes)):
         raise InputError(f"{name} must be a list, not {quoted(value)}.")
     if len(value) > 2 * MAX_CARDS:
         raise InputError(f"{name} has {len(value)} entries; no pack has over {MAX_CARDS}.")
@@ -101,13 +105,15 @@ def read_list(value: object, name: str) -> Sequence[Any]:
 
 
 def _read_cards(value: object, name: str) -> Cards:
-    return tuple(map(read_card, read_list(value, name)))
+    return read_cards(read_list(value, name))
 
 
 def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
     counts = read_list(value, "face_down")
     if len(counts) != len(tableau):
         raise InputError(f"face_down needs one count for each of the {len(tableau)} columns.")
+    if not any(counts) and {*map(type, counts)} == {int}:
+        return tuple(counts)
     # A face-down card with nothing on it is turned, as it would have been in play.
     return tuple(
         min(read_number(count, f"face_down of column {n}", 0, len(cards)), len(cards[1:]))
@@ -115,10 +121,15 @@ def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
     )
 
 
+@lru_cache(100)
+def _sorted_pack(rules: Rules) -> list[int]:
+    return sorted(full_pack(rules).elements())
+
+
 def _check_pack(rules: Rules, layout: Layout) -> None:
-    held, pack = layout.card_counts(), full_pack(rules)
-    if dict(held) == dict(pack):
+    if sorted(layout.cards()) == _sorted_pack(rules):
         return
+    held, pack = layout.card_counts(), full_pack(rules)
     differences = {"Missing": pack - held, "Surplus": held - pack}
     faults = " ".join(
         f"{fault}: {_listed(cards)}." for fault, cards in differences.items() if cards
@@ -148,28 +159,34 @@ def deal_out(rules: Rules, cards: Pile) -> dict[str, Any]:
     With `aces_out`, the aces may be anywhere in the pack, or left out. A card that is marked as
     face down must land where the rules put one.
     """
-    pack = [card for card in cards if not (rules.aces_out and card.lstrip("<")[0] == "A")]
+    pack = [card for card in cards if card.lstrip("<")[0] != "A"] if rules.aces_out else cards
     if len(pack) != rules.cards - len(starting_aces(rules)):
         raise InputError(
             f"There are {len(cards)} cards, but {rules} has {rules.cards}. A deal in dealing "
             "order lists every card, the stock's too."
         )
-    depths, hidden = rules.column_depths, rules.column_face_down
-    places = [(c, row) for row in range(max(depths)) for c in range(len(depths)) if row < depths[c]]
-    tableau: list[Pile] = [[] for _ in depths]
-    for (column, row), card in zip(places, pack, strict=False):
-        if card.startswith("<") and row >= hidden[column]:
-            raise InputError(
-                f"{card[1:]} is marked as face down, but read in rows it lies face up in {rules}. "
-                "If the lines are columns, start them with t1:, t2: and so on."
-            )
-        tableau[column].append(card.lstrip("<"))
+    places, hidden = _places_in_pack(rules.column_depths), rules.column_face_down
+    if "<" in "".join(pack):
+        for column, down in zip(places, hidden, strict=True):
+            for card in (pack[place] for place in column[down:] if pack[place].startswith("<")):
+                raise InputError(
+                    f"{card[1:]} is marked as face down, but read in rows it lies face up in "
+                    f"{rules}. If the lines are columns, start them with t1:, t2: and so on."
+                )
+        pack = [card.lstrip("<") for card in pack]
     return {
-        "tableau": tableau,
+        "tableau": [list(map(pack.__getitem__, column)) for column in places],
         "face_down": list(hidden),
         "foundations": starting_aces(rules),
-        "stock": [card.lstrip("<") for card in pack[len(places) :]],
+        "stock": pack[sum(rules.column_depths) :],
     }
+
+
+@lru_cache(100)
+def _places_in_pack(depths: tuple[int, ...]) -> list[list[int]]:
+    """For each column, where its cards are in dealing order."""
+    order = [c for row in range(max(depths)) for c, depth in enumerate(depths) if row < depth]
+    return [[n for n, c in enumerate(order) if c == column] for column in range(len(depths))]
 
 
 def is_untouched(rules: Rules, foundations: Sequence[str], waste: object) -> bool:

@@ -18,7 +18,8 @@ from sim.families.thieves.formats.layout import (
     starting_aces,
 )
 from sim.family import Notes
-from sim.formats.reading import CARD_COLUMNS, FORMS, cards_in
+from sim.formats.reading import CARD_COLUMNS, FORMS, OUR_NAMES, cards_in
+from sim.moves import CARD_NAMES
 from sim.parsing.text_files import read_csv
 from sim.parsing.values import match_name, quoted, read_flag, read_number
 from sim.rules import Rules
@@ -41,6 +42,8 @@ _SEPARATORS = re.compile(r"[\s,;\u200b\"'\[\]{}]+")
 _SUIT_AND_RANK = re.compile(r"\b([CDHS])-(?:0|(10|[1-9ATJQK]))\b", re.IGNORECASE)  # from fc-solve
 _NOTHING = re.compile(r"[-=\u2013\u2014.]*|empty|none", re.IGNORECASE)
 _A_CARD = re.compile(r"\b(?:10|[2-9ATJQK])[CDHS]\b")
+_FACE_UP = {card: f" {name}" for card, name in CARD_NAMES.items()}
+_FACE_DOWN = {card: f" <{name}>" for card, name in CARD_NAMES.items()}
 _REDEALS = "redeals_used"
 
 
@@ -93,22 +96,17 @@ def refuse_rows_as_columns(rules: Rules, lines: list[Pile], is_labelled: bool) -
 
 
 def to_plain_text(rules: Rules, layout: Layout) -> str:
-    lines = [
-        [
-            f"t{number}:",
-            *(f"<{name}>" for name in card_names(cards[:down])),
-            *card_names(cards[down:]),
-        ]
-        for number, (cards, down) in enumerate(
-            zip(layout.tableau, layout.face_down, strict=True), 1
-        )
-    ]
-    lines += [
-        [f"{key}:", *card_names(getattr(layout, key))] for key in ("foundations", "waste", "stock")
-    ]
-    lines += [["redeals_used:", str(layout.redeals_used)]] * (layout.redeals_used > 0)
-    lines += [[AS_MARKED]] * (any(rules.column_face_down) and not any(layout.face_down))
-    return "".join(" ".join(line) + "\n" for line in lines)
+    lines = []
+    for number, (cards, down) in enumerate(zip(layout.tableau, layout.face_down, strict=True), 1):
+        covered = "".join(map(_FACE_DOWN.__getitem__, cards[:down])) if down else ""
+        lines.append(f"t{number}:{covered}{''.join(map(_FACE_UP.__getitem__, cards[down:]))}")
+    for key in ("foundations", "waste", "stock"):
+        lines.append(f"{key}:{''.join(map(_FACE_UP.__getitem__, getattr(layout, key)))}")
+    if layout.redeals_used:
+        lines.append(f"redeals_used: {layout.redeals_used}")
+    if any(rules.column_face_down) and not any(layout.face_down):
+        lines.append(AS_MARKED)
+    return "\n".join(lines) + "\n"
 
 
 def from_plain_text(rules: Rules, text: str, notes: Notes) -> dict[str, Any]:
@@ -196,6 +194,8 @@ def _read_label(label: str, rules: Rules) -> str | int:
 
 
 def read_pile(text: str) -> Pile:
+    if OUR_NAMES.issuperset(words := text.split()):
+        return words
     return [
         "<" * word.startswith("<") + card
         for word in _SEPARATORS.split(text)
