@@ -121,6 +121,24 @@ def test_rows_of_single_moves_give_the_same_games(played, form, order):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "game_id,seed,move,moves\ng,5,draw,\ng,5,draw,\n",
+        "id,game_id,seed,seq,moves\n1,g,5,1,draw draw\n2,g,5,2,undo draw\n",
+        "game_id,seed,event,move\ng,5,,start\ng,5,move,draw\ng,5,draw,\ng,5,draw,\ng,5,undo,\n",
+        "game_id,seed,seq,move\ng,5,1,draw\ng,5,2,draw\ng,5,2,draw\n",
+        "id,seed,player,moves\ng,5,p,draw draw\nCount,1,,\nMean,5,,\nTotal,5,,\n",
+        '{"id": "g", "seed": 5, "ply": 2, "status": 1, "player": NaN, "moves": "draw draw"}',
+    ],
+    ids=range(6),
+)
+def test_each_way_to_log_two_draws_gives_that_game(text):
+    Path("file").write_text(text)
+    load("file")
+    assert rows("select id, moves from imported_games") == [("g", 2)]
+
+
+@pytest.mark.parametrize(
     ("text", "message", "code"),
     [
         ("id,seed,ply,move\na,1,1,draw\na,1,3,draw\n", "no row for move 2", 1),

@@ -15,6 +15,7 @@ MAX_TEXT = 200  # characters in an id, a player's name or an import's name
 _SPREADSHEET_DIGITS = 15  # the most that a spreadsheet keeps of a number
 _SCIENTIFIC = re.compile(r"[+-]?\d*[.,]?\d*e[+-]?\d+", re.IGNORECASE)
 _RESULTS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "won", "win", "w", "victory"), True)
+_RESULTS |= {"solved": True, "gave_up": False, "gave up": False}
 _RESULTS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "lost", "loss", "lose", "l"), False)
 _RESULTS |= dict.fromkeys(("defeat", "abandoned", "resigned", "quit"), False)
 
@@ -43,6 +44,8 @@ def read_label(value: object, name: str) -> str:
     """An id or a name. It stays text, so that 007 is not 7."""
     if isinstance(value, bool) or not isinstance(value, (str, int, float, Decimal)):
         raise InputError(f"{name} must be text or a number, not {quoted(value)}.")
+    if isinstance(value, float) and value.is_integer():  # as pandas has a column with gaps
+        value = int(value)
     text = unicodedata.normalize("NFC", str(value).strip())
     if not 0 < len(text) <= MAX_TEXT:
         raise InputError(f"{name} must have from 1 to {MAX_TEXT} characters.")

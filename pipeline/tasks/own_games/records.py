@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, pairwise
+from math import isnan
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -21,16 +22,21 @@ from sim.parsing.text_files import column_name, open_file, read_csv, text_pieces
 #: The most characters that one line, or one game of a JSON array, may have.
 MAX_RECORD = 1_000_000
 DEAL_FIELDS = ("seed", "position", "cards")
-RESULT_FIELDS = ("won", "win", "is_won", "result", "outcome")
+RESULT_FIELDS = ("won", "win", "is_won", "result", "outcome", "status")
 #: In a file with one row for each move: which game a row is of, and what puts the rows in order.
 GAME_FIELDS = ("game_id", "gameid", "id")
 NUMBER_FIELDS = ("move_number", "movenumber", "move_no", "move_num", "move_index", "ply", "step")
-TIME_FIELDS = ("seq", "sequence", "timestamp", "time", "ts", "created_at", "played_at")
+EVENT_FIELDS = ("event", "event_type", "type", "action")
+SEQUENCE_FIELDS = ("seq", "sequence")
+TIME_FIELDS = (*SEQUENCE_FIELDS, "timestamp", "time", "ts", "created_at", "played_at")
 _GAME_PARTS = ("player", "rules", "moves", "move", *DEAL_FIELDS)
-FIELDS = frozenset(_GAME_PARTS + RESULT_FIELDS + GAME_FIELDS + NUMBER_FIELDS + TIME_FIELDS)
+FIELDS = frozenset(
+    _GAME_PARTS + RESULT_FIELDS + GAME_FIELDS + NUMBER_FIELDS + TIME_FIELDS + EVENT_FIELDS
+)
 _NULLS = ("NULL", "\\N")  # as databases write an empty cell
 _NOT_A_GAME = re.compile(
-    r"((grand|sub)\W?)?totals?:?|sum|average|[-+]+|\(\d+ rows?\)", re.IGNORECASE
+    r"((grand|sub)\W?)?totals?:?|sum|count|average|mean|median|min|max|[-+]+|\(\d+ rows?\)",
+    re.IGNORECASE,
 )
 _MOST_DIGITS = 1000  # ijson crashes on a number that is too long for Python to convert
 _LONG_NUMBER = re.compile(rf"(?<!\d)\d{{{_MOST_DIGITS}}}")
@@ -156,6 +162,8 @@ def _with_one_list(events: Iterator[Any], ours: str) -> Iterator[Any]:
     for event in events:
         if _is_in_a_game(*event) and not event[0].startswith(ours):
             raise InputError("It has more than one list of games. Put them all in one.")
+        if event[0].endswith(".item.player") and not event[0].startswith(ours):
+            raise InputError("Its games are grouped by player. Give each game its own player.")
         yield event
 
 
@@ -200,8 +208,12 @@ def _record(number: int, content: object) -> Record:
 
 
 def _is_given(name: str, value: object) -> bool:
-    """Blank text is no value, except that a game may have no moves."""
+    """Blank text is no value, except that a game may have no moves. Nor is a status code."""
     is_blank = isinstance(value, str) and (not value or value.isspace())
+    if (name == "status" and not str(value).isalpha()) or (
+        isinstance(value, float) and isnan(value)
+    ):
+        return False
     return name in FIELDS and value is not None and (name == "moves" or not is_blank)
 
 
@@ -226,7 +238,7 @@ def _from_csv(lines: Iterator[str]) -> Iterator[Record]:
         record, is_full = _csv_record(line, header, cells), len(cells) >= len(header)
         fields, is_ended = record.fields, bool(following) or last_line[0].endswith("\n")
         has_moves = not re.fullmatch(r"[\d.,]*", fields.get("move") or fields.get("moves", ""))
-        if not has_moves and _NOT_A_GAME.fullmatch(next(filter(None, cells))):
+        if not has_moves and _NOT_A_GAME.fullmatch(fields.get("id") or next(filter(None, cells))):
             continue
         if are_full and not (is_full or is_ended):
             record = record._replace(fault="The file ends in the middle of this row.")
