@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -212,6 +213,7 @@ def refine(
     from pipeline.workers.commands import end_with_starter, lower_priority
 
     end_with_starter()
+    import_module("pipeline.tasks.running.run")  # so that it starts promptly on a busy machine
     lower_priority()
     pipeline.refine(time_limit=limit, workers=workers, data=data)
 

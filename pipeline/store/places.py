@@ -22,6 +22,8 @@ from sim.strategies.strategy import PYTHON
 Where = str | os.PathLike[str] | None
 FORMAT = 3
 MANIFEST = "store.json"
+#: games were lost along with the old one.
+LAST_MANIFEST = ".last-store.json"
 CATALOG = "catalog.json"
 STAGING = ".staging"
 #: The folders that hold Parquet files.
@@ -130,11 +132,15 @@ class Place(ABC):
             return None
 
     def is_store(self) -> bool:
-        """A store that has lost its manifest is still known by its games."""
-        return self.has(MANIFEST) or any(
-            re.match(r"games/rules_key=|imported/[^/]*[0-9a-f]{12}/", name)
-            for folder in ("games", "imported")
-            for name in self.names(folder)
+        """A store that has lost its manifest is still known by its copy, or by its games."""
+        return (
+            self.has(MANIFEST)
+            or self.has(LAST_MANIFEST)
+            or any(
+                re.match(r"games/rules_key=|imported/[^/]*[0-9a-f]{12}/", name)
+                for folder in ("games", "imported")
+                for name in self.names(folder)
+            )
         )
 
     def _check_contents(self, entries: Iterable[str], named_by: str) -> None:

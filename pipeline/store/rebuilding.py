@@ -28,7 +28,15 @@ from pipeline.store.catalog import (
 )
 from pipeline.store.manifest import Snapshot, read_manifest
 from pipeline.store.parquet import UNREADABLE, rows_in
-from pipeline.store.places import CATALOG, MANIFEST, STAGING, TABLE_FOLDERS, Place, parsed_json
+from pipeline.store.places import (
+    CATALOG,
+    LAST_MANIFEST,
+    MANIFEST,
+    STAGING,
+    TABLE_FOLDERS,
+    Place,
+    parsed_json,
+)
 from pipeline.store.run_records import Run, read_run, run_name, run_numbers
 from pipeline.store.shard_files import read_footer, with_totals
 from pipeline.store.shards import EVERY_GAME, Coverage, Keys, Shard, StoredFile, keeping_order
@@ -41,8 +49,6 @@ from sim.strategies.registry import BUILT_INS
 #: The journal, which names the files that a writer is adding or removing, or was when it crashed.
 JOURNAL = ".retiring.json"
 #: The manifest as the last writer left it. Without this, a rebuilt manifest could not tell that
-#: games were lost along with the old one.
-LAST_MANIFEST = ".last-store.json"
 EARLIER_RECORDS = ("shards.jsonl", "lost.jsonl")
 _KEY, _CHECKSUM = "[a-z0-9-]+", r"(?:-(?P<checksum>[0-9a-f]{8}))?\.parquet"
 _TABLE = "(?P<table>games|moves|postmortems)"

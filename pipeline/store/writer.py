@@ -16,6 +16,7 @@ from pipeline.store.damage import forget_faults
 from pipeline.store.manifest import read_manifest
 from pipeline.store.places import (
     CATALOG,
+    LAST_MANIFEST,
     MANIFEST,
     STAGING,
     TABLE_FOLDERS,
@@ -25,13 +26,7 @@ from pipeline.store.places import (
     make_folder,
     staged_name,
 )
-from pipeline.store.rebuilding import (
-    EARLIER_RECORDS,
-    JOURNAL,
-    LAST_MANIFEST,
-    journal_names,
-    rebuilt,
-)
+from pipeline.store.rebuilding import EARLIER_RECORDS, JOURNAL, journal_names, rebuilt
 from pipeline.store.run_records import Run, forget_refusal, now, read_run, run_name, run_numbers
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.wording import argument

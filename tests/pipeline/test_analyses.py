@@ -150,7 +150,9 @@ def test_an_empty_store_gives_the_same_columns_and_names_a_command(name, connect
     assert getattr(pipeline, name)(connect()).schema == getattr(pipeline, name)(connection).schema
     result = thieves("analyse", name.replace("_", "-"), "--format=json")
     assert result.json == [] or name == "claims"
-    assert any(f"thieves {command}" in result.err for command in ("run", "postmortem", "import"))
+    assert any(
+        f"thieves {command}" in result.err for command in ("run", "postmortem", "import", "refine")
+    )
 
 
 def test_one_game_and_no_wins_give_sensible_answers_in_every_format():

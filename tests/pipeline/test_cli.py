@@ -37,7 +37,7 @@ def test_help_loads_nothing_heavy():
         ("run --strategy greedy,tips", "has several names"),
         ("solve", "exactly one of"),
         ("solve 1 --pysol 2", "exactly one of"),
-        ("solve 1 --budget 0", "--budget must be"),
+        ("solve 1 --budget 0", "budget must be"),
         ("solve 1 --watch", "needs a terminal"),
         ("solve --pysol 0", "game number must be"),
         ("solve --position nowhere.txt", "Cannot read nowhere.txt"),

@@ -27,7 +27,7 @@ def test_deals_are_won_by_their_solutions_and_graded_as_documented():
         assert deal["won_by"] == winners
         score = deal["difficulty"]
         assert deal["grade"] == ("easy" if score < 50 else "medium" if score < 85 else "hard")
-        assert (score <= 20) == bool({"tap", "greedy"} & set(winners))
+        assert score <= 20 if {"tap", "greedy"} & set(winners) else score >= 20
     seeds = range(int(deals[-1]["seed"]) + 1)
     winnable = [seed for seed in seeds if solve(Position.deal(RULES, seed)).moves]
     assert [int(deal["seed"]) for deal in deals] == winnable

@@ -11,6 +11,7 @@ from pipeline.presentation.findings import headlines, run_headlines
 from pipeline.statistics.intervals import range_columns
 from pipeline.study.loading import load_study
 from pipeline.tasks.running.plan import game_shares
+from sim import Position, play
 from tests.commands import thieves
 
 TINY = "forty-thieves+ranks=5+columns=3+depth=3"
@@ -57,14 +58,17 @@ def test_the_winnable_share_is_one_figure_that_says_if_it_is_rough(counts, words
     verdicts = pl.DataFrame({"rules": "robie", "deals": sum(counts), **tally})
     won = pl.col("winnable")
     verdicts = verdicts.with_columns(**range_columns(won, won + pl.col("unknown"), pl.col("deals")))
-    rates = pl.DataFrame({"rules": "robie", "peeks": True, "low": 0, "games": 1})
+    rates = pl.DataFrame(
+        {"rules": "robie", "strategy": "solver", "peeks": True, "low": 0, "high": 1, "games": 1}
+    )
     [headline] = map(str, run_headlines(rates, verdicts))
     assert headline.startswith(words)
     assert headline.endswith("Still counting.") == (sum(counts) < 1000)
 
 
 def test_no_table_shows_a_range_that_says_nothing():
-    run = "run", f"--rules={TINY}", "--vary=redeals=1", "--deals=2"
+    lost = next(n for n in range(99) if not play(Position.deal(TINY, n), "tap").won)
+    run = "run", f"--rules={TINY}", "--vary=redeals=1", "--deals=2", f"--first-seed={lost}"
     thieves(*run, "--strategy=tips", "--strategy=tap", "--strategy=solver+budget=1")
     thieves("postmortem", f"--rules={TINY}", "--strategy=tap", "--budget=1")
     for name in ("win-rates", "winnability", "option-effects", "option-levels", "loss-timing"):

@@ -165,7 +165,7 @@ def test_every_night_checks_the_imports_and_a_missing_file_fails_at_once(data):
     next(Path("data/imported").rglob("games-*")).unlink()
     assert_alarmed("is missing")
     assert "is missing" in thieves(*night, "--report=night.html", code=1).err
-    assert "sync from it" in thieves("verify", "--repair", code=1).err
+    assert "thieves sync BACKUP" in thieves("verify", "--repair", code=1).err
     thieves("sync", "backup", "data")
     assert contents(views=IMPORTS) == expected
 

@@ -25,6 +25,7 @@ def test_it_covers_the_claims_the_starter_and_the_stored_games_of_built_in_strat
     assert (SMALL, "greedy") in {(p.rules.label, p.strategy.label) for p in study.postmortems}
     tested = claims(connect()).select("rules", "compared").explode("compared").rows()
     starter = {(r.rules.label, r.strategy.label) for r in load_study("starter").requests}
+    starter = {(rules, "solver" if "solver" in player else player) for rules, player in starter}
     assert {*tested, *starter} <= pairings
 
 

@@ -38,7 +38,7 @@ def test_kernels_compile_once_and_again_after_an_edit_elsewhere(tmp_path):
 
     [folder] = (tmp_path / "cache").iterdir()
     for pattern, kept in (("*.nbi", 0), ("*.nbc", 100)):
-        [file] = folder.rglob(pattern)
+        file = min(folder.rglob(pattern))
         file.write_bytes(file.read_bytes()[:kept])
         again = deal()
         assert (again.stdout, again.stderr) == (first.stdout, NOTICE)

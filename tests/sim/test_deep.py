@@ -59,7 +59,7 @@ def test_outside_wins_of_full_deals_satisfy_the_clauses(reference_data):
 
 def test_a_larger_limit_repeats_a_verdict_and_a_smaller_one_gives_up():
     deals = (Position.deal("forty-thieves+ranks=8+columns=6", seed) for seed in range(50))
-    deal, found = next((d, f) for d in deals if (f := solve(d, 1, deep=True)).conflicts > 600)
+    deal, found = next((d, f) for d in deals if (f := solve(d, 1, deep=True)).conflicts > 2000)
     assert found.verdict != "unknown"
     assert solve(deal, 1, deep=True, conflicts="10M") == found
     assert solve(deal, 1, deep=True, conflicts=1).verdict == "unknown"

@@ -101,7 +101,10 @@ class Encoding:
         a, b = np.nonzero(np.triu(before[:moves, :moves] == 0, 1))
         names = [_name(run) for run in self.game.movers]
         formula.notes += (f"first move {n}: {name}" for n, name in enumerate(names))
-        before[a, b] = formula.new(lambda n: f"{names[a[n]]} moves before {names[b[n]]}", len(a))
+        pairs = np.stack([a, b], axis=1)
+        before[a, b] = formula.new(
+            lambda n: " moves before ".join(names[move] for move in pairs[n]), len(pairs)
+        )
         before[b, a] = -before[a, b]
         before[START, :] = before[:, NEVER] = TRUE
         before[NEVER, :] = before[:, START] = FALSE
