@@ -148,9 +148,10 @@ def test_each_way_to_log_two_draws_gives_that_game(text):
         ("id,session,seed,move\n1,a,1,draw\n2,a,1,draw\n", "Give the name game_id", 2),
         ('{"a": [{"seed": 1, "moves": ""}], "b": [{"seed": 2}]}', "more than one list", 2),
         ("id,seed,moves\n1,1,draw" + (',"' + "x\n" * 100_000 + '"') * 6, "over the limit", 2),
+        ("id,seed,ply,moves\na,1,1,\na,1,2,\n", "It has no moves", 1),
         ("PAR1 and then no more", "cannot be read as Parquet", 2),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_log_that_could_be_misread_stores_nothing(text, message, code):
     Path("file").write_text(text)

@@ -43,7 +43,7 @@ def whole_games(records: Iterable[Record]) -> Iterator[Record]:
                 has_whole_games |= not record.fault and game is not None
                 yield _named(record)
             else:
-                has_move_rows |= is_part
+                has_move_rows |= is_part and bool(_move_in(record))
                 row = ascii(str(game).strip()), pickle.dumps(record)
                 waiting.execute("insert into records values (?, ?)", row)
         if has_whole_games and not has_move_rows:
@@ -102,7 +102,7 @@ def _joined(records: list[Record], has_move_rows: bool) -> Record:
     written = [_move_in(record) for record in (records if is_whole_game else _in_order(records))]
     # A lone row of a spreadsheet is a game with no moves only if its reader says so.
     is_dealt = has_move_rows and (len(records) > 1 or not records[0].from_spreadsheet)
-    if any(written) or is_dealt or "moves" in records[0].fields:
+    if any(written) or is_dealt or (len(records) == 1 and "moves" in records[0].fields):
         lists = (m if isinstance(m, list) else split_moves(str(m)) for m in written if m)
         fields["moves"] = list(chain.from_iterable(lists))
     return records[0]._replace(fields=fields)
