@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import dashboard
+from dashboard.widgets.figures import RowGames
 from tests.commands import thieves
 from tests.dashboard.visits import TIPS
 from tests.stores import runs
@@ -65,3 +66,8 @@ def test_read_only_offers_no_refining_and_a_link_starts_nothing(store, open_page
     claims = open_page(store, "claims")
     assert "Refine the figures" not in [button.label for button in claims.button]
     assert (len(claims.code), runs("run", store)) == (0, before)
+
+
+def test_a_player_called_none_has_another_row_than_the_games_with_no_player():
+    keyed = RowGames(["player"], str).by_key("table", [{"player": None}, {"player": "None"}])
+    assert len(dict(keyed)) == 2
