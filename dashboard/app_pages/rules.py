@@ -6,7 +6,7 @@ from itertools import islice
 import polars as pl
 import streamlit as st
 
-from dashboard.widgets.address import change_filter, query_param
+from dashboard.widgets.address import change_filter, hold_widget, query_param
 from dashboard.widgets.data import load, stored_strategy_name
 from dashboard.widgets.figures import (
     RowGames,
@@ -165,7 +165,6 @@ def draw_grid(pairing: Pairing) -> None:
 def draw_finder(pairing: Pairing) -> None:
     ends = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", query_param("target") or "")
     low, high = sorted(min(int(end), 100) for end in ends.groups()) if ends else (30, 40)
-    st.session_state["target"] = low, high
     left, right = st.columns([3, 2], gap="large")
     left.slider(
         "Target win rate",
@@ -173,7 +172,9 @@ def draw_finder(pairing: Pairing) -> None:
         100,
         format="%d%%",
         key="target",
-        on_change=lambda: change_filter(target="{}-{}".format(*st.session_state["target"])),
+        on_change=hold_widget(
+            "target", (low, high), lambda to: change_filter(target=f"{to[0]}-{to[1]}")
+        ),
     )
     base, player = pairing
     with right:

@@ -13,7 +13,7 @@ from dashboard.replay.choice import (
     pairing_named,
     seed_in_address,
 )
-from dashboard.widgets.address import navigate, query_param
+from dashboard.widgets.address import hold_widget, navigate, query_param
 from dashboard.widgets.data import load, stored_strategy_name
 from dashboard.widgets.menus import choose, chosen_name, rule_sets_of, strategies_of
 from dashboard.widgets.text import plain
@@ -150,12 +150,14 @@ def _menus(
             strategy_changed,
         )
     with columns[2]:
-        st.session_state["seed"] = query_param("seed") or "" if seed is None else str(seed)
+        shown = query_param("seed") or "" if seed is None else str(seed)
         st.text_input(
             "Seed (the deal)",
             key="seed",
             max_chars=30,
-            on_change=lambda: open_game(seed=st.session_state["seed"].strip() or None),
+            on_change=hold_widget(
+                "seed", shown, lambda typed: open_game(seed=typed.strip() or None)
+            ),
         )
     with columns[3]:
         titles = {"": "Choose..."} | finds

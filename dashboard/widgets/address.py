@@ -1,8 +1,10 @@
 """The page's address, which is the only record of its filters and its selection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pipeline.analyses.options import spec_from
 from pipeline.store.labels import find_label
@@ -49,3 +51,21 @@ def _with_plus_signs(spec: str) -> str:
 def select_row(key: str | None) -> None:
     """Select a row of a chart or table. Selecting it again lets it go."""
     change_filter(pick=None if key == query_param("pick") else key)
+
+
+def hold_widget(key: str, shown: object, on_change: Callable[[Any], None]) -> Callable[[], None]:
+    """Set a widget to what the address says, and return the callback for a user's change to it.
+
+    A timer's rerun sends every widget's value, which may be from before the address last changed.
+    Taking that for a choice would undo the choice that the user has just made.
+    """
+    st.session_state[key] = shown
+
+    def changed() -> None:
+        context = get_script_run_ctx()
+        if context and context.fragment_ids_this_run:
+            st.session_state[key] = shown
+        else:
+            on_change(st.session_state[key])
+
+    return changed

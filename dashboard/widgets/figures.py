@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 import streamlit as st
 
-from dashboard.widgets.address import change_filter, query_param, select_row
+from dashboard.widgets.address import change_filter, hold_widget, query_param, select_row
 from dashboard.widgets.data import load
 from dashboard.widgets.game_lists import Selection, losses_by_cause, show_games
 from dashboard.widgets.text import component, plain
@@ -194,14 +194,14 @@ def _clickable_chart(name: str, plot: Plot) -> None:
 def _row_menu(name: str, title: str, selections: Mapping[str, Selection]) -> None:
     """The way to a chart's games by keyboard."""
     widget, pick = f"rows-{name}", query_param("pick")
-    st.session_state[widget] = pick if pick in selections else None
+    shown = pick if pick in selections else None
     st.selectbox(
         plain(f"List the games behind: {title}"),
         selections,
         index=None,
         format_func=lambda key: selections[key].title,
         key=widget,
-        on_change=lambda: change_filter(pick=st.session_state[widget]),
+        on_change=hold_widget(widget, shown, lambda key: change_filter(pick=key)),
         placeholder="Click the chart, or choose here, to list games",
         label_visibility="collapsed",
     )

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard.widgets.address import (
     change_filter,
+    hold_widget,
     query_param,
     rules_as_written,
     rules_label,
@@ -38,14 +39,11 @@ def choose(
     A choice goes into the address under `key`, unless `on_change` deals with it.
     """
     widget = f"choose-{key}"
-    st.session_state[widget] = current if current in options else options[0]
-
-    def changed() -> None:
-        if on_change:
-            on_change(st.session_state[widget])
-        else:
-            change_filter(**{key: st.session_state[widget]})
-
+    changed = hold_widget(
+        widget,
+        current if current in options else options[0],
+        on_change or (lambda choice: change_filter(**{key: choice})),
+    )
     return st.selectbox(label, options, format_func=shown, key=widget, on_change=changed, **looks)
 
 
@@ -56,14 +54,14 @@ def choose_titled(label: str, key: str, titles: Mapping[str, str], **looks: Any)
 def choose_part(titles: Mapping[str, str]) -> str:
     """Tabs, of which only the one shown is worked out."""
     first = next(iter(titles))
-    st.session_state["part"] = query_param("part") if query_param("part") in titles else first
+    shown = query_param("part") if query_param("part") in titles else first
     chosen = st.segmented_control(
         "Part",
         titles,
         required=True,
         format_func=titles.__getitem__,
         key="part",
-        on_change=lambda: change_filter(part=st.session_state["part"]),
+        on_change=hold_widget("part", shown, lambda part: change_filter(part=part)),
         label_visibility="collapsed",
     )
     return chosen or first

@@ -141,7 +141,7 @@ def test_back_returns_to_the_game_and_ply_that_were_shown(site, page):
     def shown():
         return page.locator(".caption").inner_text(), page.get_by_label("Seed").input_value()
 
-    visit(page, site, "replay", **TIPS, find="random")
+    visit(page, site, "replay", **TIPS, find="shortest-win")
     page.keyboard.press("ArrowDown")
     eventually(lambda: address(page).get("ply"), "10")
     seen, entries = [shown()], page.evaluate("history.length")
