@@ -6,6 +6,7 @@ Stores hold these numbers (see docs/tables.md), so none of them may change.
 MAX_DECKS = 3
 MAX_RANKS = 13
 MAX_COLUMNS = 16
+MAX_CELLS = 4
 MAX_DRAW = 3
 MAX_REDEALS = 1000
 SUITS = 4
@@ -29,6 +30,12 @@ SUIT_SYMBOLS = "♣♦♥♠"
 WASTE = 16
 STOCK = 17
 HOME = 18
+FIRST_CELL = 19
+KINGS = FIRST_CELL + MAX_CELLS  # the foundations that are built down from the king
+#: By code, the name of each pile in the notation.
+PILE_NAMES = {column: f"t{column + 1}" for column in range(MAX_COLUMNS)}
+PILE_NAMES |= {WASTE: "w", STOCK: "s", HOME: "f", KINGS: "k"}
+PILE_NAMES |= {FIRST_CELL + cell: f"c{cell + 1}" for cell in range(MAX_CELLS)}
 WAS_EMPTY = 32  # added to a column in the move log's `target`
 
 # A move is 16 bits: card, source and target. Turning the stock names no card, since it is hidden.

@@ -1,28 +1,27 @@
 """What a family of games supplies. Code outside `sim.families` knows a game only through this.
 
-A `Family` is a plain declaration, which loads in an instant. Its engine, formats, solver and
-players are loaded when they are first used.
+A `Family` is a plain declaration, which loads in an instant. Its engine, solver and players
+are loaded when they are first used.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from sim.cards import MAX_CARDS, MAX_COLUMNS
 from sim.parsing.specs import format_value
 from sim.parsing.values import match_name, read_flag, read_number
 
 if TYPE_CHECKING:
-    from collections import Counter
-
-    from sim.compile.record import Array
-    from sim.log import GameLog, Lines, RecordedGame
+    from sim.engine.positions import Engine
     from sim.moves import Move
     from sim.position import Position
     from sim.rules import Rules
     from sim.solving.limits import Progress, SearchLimits, SearchResult
 
+ALL = "all"
 #: A family's record of the cards that the player has seen. Its field `home` counts those at home.
 Board = Any
 #: Its record of the other cards, which a fair strategy is never given.
@@ -59,6 +58,33 @@ def choice_option(words: Sequence[str], meaning: str, *sentences: str) -> Option
     )
 
 
+def face_down_option(default: int | str) -> Option:
+    """For a game whose columns have a fixed depth."""
+
+    def read(value: object, name: str) -> int | str:
+        is_all = str(value).strip().lower() == ALL
+        return ALL if is_all else read_number(value, name, 0, MAX_CARDS, f", or {ALL}")
+
+    sentences = {
+        0: "All cards in the columns are face up.",
+        1: "The bottom card of each column is face down.",
+        ALL: "Only the top card of each column is dealt face up.",
+        None: "The columns have up to {} cards face down each.",
+    }
+    meaning = "cards of a column that are dealt face down"
+    return Option(default, read, f"a number, or {ALL} but the top one", meaning, sentences, True)
+
+
+def settle_face_down(face_down: Any, depths: Sequence[int]) -> dict[str, Any]:
+    """The value of that option, written in one way, with the columns that it makes."""
+    most = MAX_CARDS if face_down == ALL else face_down
+    return {
+        "face_down": ALL if most >= max(depths) - 1 else most,
+        "column_depths": tuple(depths),
+        "column_face_down": tuple(min(most, depth - 1) for depth in depths),
+    }
+
+
 def flag_option(default: bool, meaning: str, if_true: str, if_false: str) -> Option:
     return Option(default, read_flag, "true, false", meaning, {True: if_true, False: if_false})
 
@@ -66,7 +92,17 @@ def flag_option(default: bool, meaning: str, if_true: str, if_false: str) -> Opt
 class Cause(NamedTuple):
     code: int  # stored in the files, so it never changes; a new cause takes the next free number
     title: str
-    phrase: str  # completes "The key card ...", with `{cards}` for the cards that lie on it
+    #: What happened. It may have `{card}` for the key card, `{suit}` for its suit, `{cards}` for
+    #: the cards on it, `{face_down}`, `{breaks}`, and the `{stock}` at the last space.
+    sentence: str
+
+
+def key_card_cause(code: int, title: str, place: str) -> Cause:
+    return Cause(code, title, f"The {{suit}} stopped at the {{card}}, which {place}.")
+
+
+LEFT_UNPLAYED = key_card_cause(0, "Left unplayed", "was left unplayed")
+UNDER_ITS_TWIN = key_card_cause(1, "Under its twin", "lies under its own twin")
 
 
 class Pile(NamedTuple):
@@ -84,58 +120,7 @@ class Pile(NamedTuple):
     takes_cards: bool = True  # whether a player may put a card there
     sign: str = ""  # shown where it is empty
     note: str = ""  # follows the count of its cards in text
-
-
-class Layout(Protocol):
-    """Where every card lies, as a value that can be compared and hashed."""
-
-    def to_dict(self) -> dict[str, Any]: ...
-
-    def card_counts(self) -> "Counter[int]": ...
-
-
-class Engine(NamedTuple):
-    """The rules of play. Moves are codes, and no function changes the board that it is given."""
-
-    deal: Callable[["Rules", int], tuple[Board, Hidden]]
-    to_board: Callable[["Rules", Any], tuple[Board, Hidden]]
-    to_layout: Callable[[Board, Hidden], Layout]
-    copy: Callable[[Board], Board]
-    legal_moves: Callable[[Board], list[int]]
-    #: The moves of a whole run that are not legal, but that `follow` can make card by card.
-    carries: Callable[[Board], list[int]]
-    after_move: Callable[[Board, Hidden, int], Board]  # which must be legal
-    #: The board after a line's moves up to the first illegal one, and how many those are.
-    after_line: Callable[[Board, Hidden, Sequence[int]], tuple[Board, int]]
-    #: The games that people's moves and undos make, each up to its first illegal one.
-    follow: Callable[["Rules", Sequence["GameLog"]], list["RecordedGame"]]
-    #: One legal move for each card that has any, and the turn of the stock.
-    tapped_moves: Callable[["Position"], list["Move"]]
-    blank_hidden: Callable[[], Hidden]  # in which every card is UNKNOWN
-    #: From the boards before and after a move, whether it turned up a card of `blank_hidden`.
-    shows_unknown: Callable[[Board, int, Board], bool]
-    in_sight: Callable[[Board], bytes]  # some of the cards that can be played
-    out_of_reach: Callable[[Board], int]  # a count of cards, which falls as a game gets on
-    #: What a player's kernel plays on. It is a named tuple that has a `board` and a `hidden`.
-    new_table: Callable[["Rules"], Any]
-    log_lines: Callable[[Sequence["Position"], Sequence["Array"], Any, "Lines"], None]
-
-
-class Formats(NamedTuple):
-    """Positions as text and files. Each reader gives a dict, for `read_layout` to check."""
-
-    read_layout: Callable[["Rules", Any], Layout]
-    read_text: Callable[["Rules", str, Notes], Any]
-    read_json: Callable[["Rules", Any, Notes], Any]
-    read_pack: Callable[["Rules", object], Any]
-    pysol_deal: Callable[["Rules", object], Any]
-    full_pack: Callable[["Rules"], "Counter[int]"]
-    to_text: Callable[["Rules", Any], str]
-    to_card_rows: Callable[[Any], Iterable[list[Any]]]
-    to_solvitaire: Callable[["Rules", Any], dict[str, Any]]
-    lost_in_solvitaire: Callable[["Rules", Any], str | None]
-    why_illegal: Callable[["Rules", Any, "Move"], str]
-    why_no_move: Callable[["Rules", Any, str, str], str]  # for a card and its pile
+    count_shown: int = 0  # in place of that count, for a place that never holds a card
 
 
 class Solver(NamedTuple):
@@ -145,41 +130,93 @@ class Solver(NamedTuple):
     uses_clauses: Callable[["Position"], bool]
     steps_to_moves: Callable[["Position", list[int]], list[int]]
     shortened: Callable[["Position", Iterable["Move"]], list["Move"]]  # a winning line
-    compile: Callable[[bool], None]  # with or without the deep methods
+    compile: Callable[["Rules", bool], None]  # with or without the deep methods
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
     name: str  # of its folder in `sim/families`, which also holds its `presets.toml`
     options: Mapping[str, Option]
-    #: Checks the options together. It returns them with what follows from them, such as `cards`.
+    #: Checks the options together. It returns them with the attributes that `Rules` declares.
     settle: Callable[[dict[str, Any]], dict[str, Any]]
     #: By option, the values near a rule set's own that are worth trying.
     nearby_values: Callable[["Rules"], Mapping[str, Iterable[Any]]]
-    #: A label starts from one of these presets, unless another saves two overrides or more.
+    #: A label starts from one of these presets, unless another saves two overrides or more. The
+    #: first has every option at its default.
     best_known: tuple[str, ...]
-    pile_names: Mapping[int, str]  # by stored code
+    summary: str  # a sentence on the rules of that first game
     #: The piles of a position's dict, in the order in which text lists them.
     piles: Callable[["Rules", Mapping[str, Any]], list[Pile]]
-    move_kinds: Mapping[str, str]  # each with the words for what the player is doing
-    move_kind: Callable[[int, int, bool], str]  # from the piles, and whether the target was empty
     causes: Mapping[str, Cause]
+    #: The column that gets each card when PySolFC deals.
+    pysol_order: Callable[["Rules"], list[int]]
+    #: Raises `InputError` unless these can be the top cards of one kind of its foundations.
+    check_foundations: Callable[[list[str]], None] = lambda tops: None
+    #: The parameters of strategies that do not apply to it, each with the reason.
+    lacks: Mapping[str, str] = field(default_factory=dict)
+    search_slowdown: int = 1  # how many times longer `planner` takes than in Forty Thieves
+    # Where its compiled parts are, within its folder.
+    engine_at: str = "engine:ENGINE"
+    solver_at: str = "tactics:GUIDE.solver"
+    player_at: str = "tactics:GUIDE.{}"
 
     @cached_property
-    def engine(self) -> Engine:
-        return self._load("positions:ENGINE")
-
-    @cached_property
-    def formats(self) -> Formats:
-        return self._load("formats.reading:FORMATS")
+    def engine(self) -> "Engine":
+        return self._load(self.engine_at)
 
     @cached_property
     def solver(self) -> Solver:
-        return self._load("solver.deciding:SOLVER")
+        return self._load(self.solver_at)
 
     def player(self, strategy: str) -> Any:
-        """The module of a compiled strategy."""
-        return self._load(f"players.{strategy}:")
+        """A compiled strategy, which has `new_player` and `play`."""
+        return self._load(self.player_at.format(strategy))
+
+    def why_illegal(self, position: "Position", move: "Move") -> str:
+        return self._load("illegal_moves:why_illegal")(position.rules, position._layout, move)
+
+    def why_no_move(self, position: "Position", card: str, pile: str) -> str:
+        """For a card in this pile that has no legal move at all."""
+        return self._load("illegal_moves:why_no_move")(position.rules, position._layout, card, pile)
 
     def _load(self, name: str) -> Any:
         return resolve_name(f"sim.families.{self.name}.{name}")
+
+
+def column_piles(position: Mapping[str, Any], row: int, in_a_row: int = MAX_COLUMNS) -> list[Pile]:
+    columns = enumerate(zip(position["tableau"], position["face_down"], strict=True))
+    return [
+        Pile(f"t{n + 1}", f"t{n + 1}", "", cards, "down", row + n // in_a_row, "middle", down)
+        for n, (cards, down) in columns
+    ]
+
+
+def stock_pile(position: Mapping[str, Any]) -> Pile:
+    cards = position.get("stock", [])[::-1]
+    return Pile("s", "s", "Stock", cards, "face-down", 0, "left", len(cards), takes_cards=False)
+
+
+def top_cards_last(rules: "Rules") -> list[int]:
+    """An order of dealing: the covered cards row by row, and then the top card of each column."""
+    depths = rules.column_depths
+    rows = [*range(1, max(depths)), 0]
+    return [column for row in rows for column, depth in enumerate(depths) if row < depth]
+
+
+#: The parameters of strategies that only Forty Thieves and its relatives have.
+OF_THIEVES_ALONE = dict.fromkeys(
+    (
+        "free_twins",
+        "move_first",
+        "hold_space",
+        "leave_long",
+        "low_home",
+        "hold_middle",
+        "borrow_back",
+        "feed_one",
+    ),
+    "that tip is advice for Forty Thieves",
+) | {
+    "weights": "its players judge by a network alone, and have no weights to tune",
+    "samples": "its expert searches further than its planner, and makes no guesses",
+}

@@ -33,6 +33,7 @@ class Facts(Record):
     cause: int = field(np.int8)
     key_card: int = field(np.int8)
     key_depth: int = field(np.int16)
+    breaks: int = field(np.int16)
     verdict: int = field(np.int8)  # the solver fills in this and `positions`
     positions: int = field(np.int64)
 

@@ -8,17 +8,20 @@ from typing import Any
 from sim.cards import (
     ACE,
     DRAW,
+    HOME,
+    KINGS,
+    PILE_NAMES,
     RANK_LETTERS,
     REDEAL,
     STOCK,
     SUIT_LETTERS,
     SUIT_STRIDE,
     SUIT_SYMBOLS,
+    WASTE,
     pack_move,
     unpack_move,
 )
 from sim.errors import InputError, UnreadableMoveError
-from sim.families import PILE_NAMES
 from sim.parsing.values import quoted
 
 CARD_NAMES = {
@@ -32,6 +35,29 @@ _TURNS = {"draw": DRAW, "redeal": REDEAL}
 PILE_CODES = {name: code for code, name in PILE_NAMES.items()}
 _PILE = f"({'|'.join(name for name, code in PILE_CODES.items() if code != STOCK)})"
 _CARD_MOVE = re.compile(rf"(.+?)\s*:\s*{_PILE}\s*-\s*{_PILE}")
+
+
+#: Each with the words for what the player is doing.
+MOVE_KINDS = {
+    "draw": "Drawing",
+    "redeal": "Redealing",
+    "home": "Sending a card home",
+    "take-back": "Taking a card back",
+    "build": "Building",
+    "space": "Filling a space",
+    "cell": "Filling a cell",
+    "transfer": "Moving between foundations",
+}
+
+
+def move_kind(source: int, target: int, target_was_empty: bool) -> str:
+    if target in (WASTE, STOCK):
+        return "draw" if target == WASTE else "redeal"
+    if source in (HOME, KINGS):
+        return "transfer" if target in (HOME, KINGS) else "take-back"
+    if target >= HOME:
+        return "home" if target in (HOME, KINGS) else "cell"
+    return "space" if target_was_empty else "build"
 
 
 def read_card(text: object) -> int:
@@ -67,7 +93,7 @@ def _read_move(text: object) -> int:
     if not match:
         raise UnreadableMoveError(
             f"{quoted(text)} is not a move. Write draw, redeal, or CARD:FROM-TO over the piles "
-            "w, f and t1 to t16, like 6D:t1-t4."
+            "t1 to t16, w, f, k and c1 to c4, like 6D:t1-t4."
         )
     try:
         card = read_card(match[1])
@@ -96,7 +122,7 @@ class Move(str):
 
     @property
     def source(self) -> str:
-        """The pile left: `t1` to `t16`, `w`, `f`, or `s` for the stock."""
+        """The pile left: `t1` to `t16`, `w`, `f`, `k`, `c1` to `c4`, or `s` for the stock."""
         return PILE_NAMES[unpack_move(self._code)[1]]
 
     @property
@@ -118,3 +144,45 @@ def move_from_code(code: int) -> Move:
     move = str.__new__(Move, text)
     move._code = code
     return move
+
+
+OUR_NAMES = frozenset(CARD_NAMES.values())
+_RANK, _SUIT = r"(?:1[0-3]|[1-9ATJQK])", r"(?:[CDHS♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?)"
+_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?P<suit>{_SUIT})", re.IGNORECASE)
+_SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})(?P<rank>{_RANK})", re.IGNORECASE)
+_DIGITS = re.compile(r"(?:(?:0[1-9]|1[0-3])[1-4])+")
+
+
+def card_name(word: object) -> str:
+    """Our name for one card, which may also have its suit first, or a rank from 1 to 13."""
+    text = str(word).strip()
+    if text in OUR_NAMES:
+        return text
+    match = _RANK_FIRST.fullmatch(text) or _SUIT_FIRST.fullmatch(text)
+    if not match:
+        return CARD_NAMES[read_card(word)]
+    rank = match["rank"]
+    letter = RANK_LETTERS[int(rank) - 1] if rank.isdigit() else rank
+    return CARD_NAMES[read_card(letter + match["suit"])]
+
+
+def cards_in(word: str) -> list[str]:
+    """The cards in a word: one, several with no space between, or a pack in digits.
+
+    In digits, each card is two for its rank and one for its suit, from 1 to 4 in the order CDHS.
+
+    >>> cards_in("s10"), cards_in("AC10dKS"), cards_in("011134")
+    (['TS'], ['AC', 'TD', 'KS'], ['AC', 'KS'])
+    """
+    if word in OUR_NAMES:
+        return [word]
+    if len(word) > 3 and word.isdecimal():
+        if not _DIGITS.fullmatch(word):
+            raise InputError(
+                f"{quoted(word)} is not a pack in digits. Each card needs three: a rank from 01 to "
+                "13, then a suit from 1 to 4. A spreadsheet may have dropped or rounded some."
+            )
+        threes = (word[start : start + 3] for start in range(0, len(word), 3))
+        return [RANK_LETTERS[int(c[:2]) - 1] + SUIT_LETTERS[int(c[2]) - 1] for c in threes]
+    joined = [match[0] for match in _RANK_FIRST.finditer(word)]
+    return list(map(card_name, joined if "".join(joined) == word else [word]))

@@ -6,8 +6,11 @@ from typing import Any
 
 from sim.errors import IllegalMoveError
 from sim.family import Board, Hidden, Pile
+from sim.formats.layout import Layout, read_layout
+from sim.formats.other_programs import pysol_deal, to_solvitaire
 from sim.formats.reading import read_any_format
 from sim.formats.svg import to_svg
+from sim.formats.text import to_plain_text
 from sim.moves import Move, move_from_code
 from sim.parsing.values import read_seed, require_type
 from sim.rules import Rules, refuse_pysol_namesake
@@ -38,7 +41,7 @@ class Position:
     def from_dict(cls, rules: Rules | str, position: Mapping[str, Any]) -> "Position":
         """Any arrangement of exactly the rule set's pack, in the form that `to_dict` gives."""
         rules = Rules.parse(rules)
-        layout = rules.family.formats.read_layout(rules, position)
+        layout = read_layout(rules, position)
         made = cls(rules, *rules.family.engine.to_board(rules, layout))
         made._layout = layout  # which saves working it out again
         return made
@@ -60,18 +63,18 @@ class Position:
         """The deal of a PySolFC game number, before that program's opening draw."""
         refuse_pysol_namesake(rules)
         rules = Rules.parse(rules)
-        return cls.from_dict(rules, rules.family.formats.pysol_deal(rules, number))
+        return cls.from_dict(rules, pysol_deal(rules, number))
 
     def to_text(self) -> str:
         """One pile a line, with face-down cards in angle brackets."""
-        return self.rules.family.formats.to_text(self.rules, self._layout)
+        return to_plain_text(self.rules, self._layout)
 
     def to_solvitaire(self) -> dict[str, Any]:
         """The JSON that Solvitaire reads, which has no place for `redeals_used`."""
-        return self.rules.family.formats.to_solvitaire(self.rules, self._layout)
+        return to_solvitaire(self.rules, self._layout)
 
     def to_dict(self) -> dict[str, Any]:
-        """`tableau`, `face_down`, `foundations`, `waste`, `stock` and `redeals_used`."""
+        """`tableau`, `face_down`, `foundations`, and the game's other piles and counts."""
         return self._layout.to_dict()
 
     @property
@@ -95,10 +98,22 @@ class Position:
         """The position after a move. Raises `UnreadableMoveError` or `IllegalMoveError`."""
         move = Move(move)
         if move._code not in self._legal_codes:
-            reason = self.rules.family.formats.why_illegal(self.rules, self._layout, move)
-            raise IllegalMoveError(f"{move} is illegal: {reason}.")
+            raise IllegalMoveError(f"{move} is illegal: {self._why_illegal(move)}.")
         board = self.rules.family.engine.after_move(self._board, self._hidden, move._code)
         return Position(self.rules, board, self._hidden)
+
+    def _why_illegal(self, move: Move) -> str:
+        if self.won:
+            return "the game is already won"
+        names = {pile.in_moves for pile in self._piles}
+        for name in (move.source, move.target) if move.card else ():
+            if name[0] == "t" and name not in names:
+                return f"there are only {self.rules.columns} columns"
+            if name not in names:
+                return f"{self.rules} has no pile {name}"
+        if move.source == move.target:
+            return "a card must move to another pile"
+        return self.rules.family.why_illegal(self, move)
 
     def _after(self, codes: Sequence[int]) -> "Position":
         """The position after a whole line of moves. It is much quicker than playing each."""
@@ -112,9 +127,8 @@ class Position:
         return self.rules.family.engine.legal_moves(self._board)
 
     @cached_property
-    def _layout(self) -> Any:
-        """Its family's `Layout`."""
-        return self.rules.family.engine.to_layout(self._board, self._hidden)
+    def _layout(self) -> Layout:
+        return self.rules.family.engine.to_layout(self.rules, self._board, self._hidden)
 
     @property
     def _piles(self) -> list[Pile]:

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.resources import files
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from sim.cards import MAX_RANKS, SUIT_LETTERS
 from sim.errors import InputError
 from sim.families import FAMILIES, OPTIONS
 from sim.family import Family
@@ -14,7 +16,7 @@ from sim.parsing.specs import join_spec, split_spec
 from sim.parsing.values import is_spelling_of, match_keys, match_name
 
 _USUAL_FAMILY = next(iter(FAMILIES))
-_ABOUT_NAMES = ("aliases", "in_pysol")  # the keys of a preset that are not options
+_ABOUT_NAMES = ("aliases", "in_pysol", "in_labels")  # the keys of a preset that are not options
 
 
 class Rules:
@@ -26,9 +28,18 @@ class Rules:
     'robie+redeals=1'
     """
 
+    # What follows from the options. A family that has no use for one leaves it at its default.
     cards: int  # how many the pack holds
-    many_moves: bool  # whether positions tend to have very many, which slows a search
-    long_games: bool  # whether games tend to take several passes through the cards
+    position_keys: tuple[str, ...]  # those of a position's dict
+    column_depths: tuple[int, ...]
+    column_face_down: tuple[int, ...]
+    set_out: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # by key, the foundations' cards
+    suits_used = SUIT_LETTERS
+    decks, ranks, cells, dealt_to_cells = 2, MAX_RANKS, 0, 0
+    redeals: Any = 0
+    aces_out = cells_dealt = False
+    many_moves = False  # whether positions tend to have very many, which slows a search
+    long_games = False  # whether games tend to take several passes through the cards
     _identity: tuple[Any, ...]
 
     if TYPE_CHECKING:
@@ -53,8 +64,13 @@ class Rules:
             return cls(**match_keys(spec, [*OPTIONS, "family"], "option"))
         name, overrides = split_spec(spec, "forty-thieves+redeals=1")
         names = {alias: preset for preset in presets() for alias in (preset, *aliases(preset))}
-        preset = presets()[names[match_name(name, names, "preset")]]
+        preset = presets()[names[match_name(name, names, "game")]]
         return preset.replace(**match_keys(overrides, preset.family.options, "option"))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The values of its family's options."""
+        return dict(zip(self.family.options, self._identity[1:], strict=True))
 
     @property
     def family(self) -> Family:
@@ -66,9 +82,8 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """Every option, as JSON would hold it; `Rules(**rules.to_dict())` is `rules`."""
-        family, *values = self._identity
-        pairs = zip(self.family.options, values, strict=True)
-        options = {name: list(v) if isinstance(v, tuple) else v for name, v in pairs}
+        family = self.family.name
+        options = {name: list(v) if isinstance(v, tuple) else v for name, v in self.options.items()}
         return options if family == _USUAL_FAMILY else {"family": family} | options
 
     @cached_property
@@ -78,7 +93,7 @@ class Rules:
         overrides = {
             name: {key: ours[key] for key, value in preset.to_dict().items() if value != ours[key]}
             for name, preset in presets().items()
-            if preset.family is self.family
+            if preset.family is self.family and _preset_entries()[name].get("in_labels", True)
         }
 
         def distance(name: str) -> float:
@@ -86,6 +101,9 @@ class Rules:
 
         nearest = min(overrides, key=distance)
         return join_spec(nearest, overrides[nearest])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules.parse, (self.to_dict(),)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A rule set never changes. Make another with replace().")

@@ -5,22 +5,24 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Protocol
 
-from sim.cards import MAX_PLIES
+from sim.cards import MAX_PLIES, UNKNOWN
 from sim.errors import IllegalMoveError, InputError
+from sim.formats.layout import Layout, full_pack
 from sim.moves import CARD_NAMES, Move
 from sim.parsing.values import quoted, read_number, require_type
 from sim.position import Position, require_position
 from sim.rules import Rules
 
 UNSEEN = "??"
+_NAMES = CARD_NAMES | {UNKNOWN: UNSEEN}
+
+
+def _names(cards: Iterable[int]) -> list[str]:
+    return list(map(_NAMES.__getitem__, cards))
 
 
 class _Shuffler(Protocol):
     def shuffle(self, cards: Any, /) -> None: ...
-
-
-def _names(cards: Iterable[int]) -> list[str]:
-    return [CARD_NAMES.get(card, UNSEEN) for card in cards]
 
 
 class View:
@@ -45,7 +47,7 @@ class View:
         require_type(memory, dict | None, "memory", "a dict")
         ply = read_number(ply, "ply", 0, MAX_PLIES)
         engine = position.rules.family.engine
-        blind = Position(position.rules, engine.copy(position._board), engine.blank_hidden())
+        blind = Position(position.rules, engine.copy(position._board), engine.blank_hidden)
         return cls(blind, ply, {} if memory is None else memory, _ends=False)
 
     @property
@@ -68,6 +70,16 @@ class View:
         return _names(self._layout.foundations)
 
     @property
+    def king_foundations(self) -> list[str]:
+        """The same, for the foundations that are built down from the king."""
+        return _names(self._layout.king_foundations)
+
+    @property
+    def cells(self) -> list[str | None]:
+        """The card in each cell, or None; `c1` is the first."""
+        return list(map(_NAMES.get, self._layout.cells))
+
+    @property
     def waste(self) -> list[str]:
         """From the bottom up, so the last card is the one that plays."""
         return _names(self._layout.waste)
@@ -85,7 +97,7 @@ class View:
     def unseen(self) -> list[str]:
         """The cards that the `??` stand for, by suit and rank."""
         seen = self._layout.card_counts()
-        return _names(sorted((self.rules.family.formats.full_pack(self.rules) - seen).elements()))
+        return _names(sorted((full_pack(self.rules) - seen).elements()))
 
     @property
     def home(self) -> int:
@@ -116,7 +128,8 @@ class View:
         if move._code not in self._blind._legal_codes:
             raise IllegalMoveError(f"{move} is illegal here. Choose from legal_moves().")
         blind = self._blind.play(move)
-        ends = self.rules.family.engine.shows_unknown(board, move._code, blind._board)
+        unseen = self.rules.family.engine.unseen
+        ends = unseen(blind._board) < unseen(board)
         return View(blind, self.ply + 1, self.memory, ends)
 
     def sample(self, rng: _Shuffler = random) -> Position:
@@ -141,10 +154,10 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """Like `Position.to_dict`, with `??` for each unseen card."""
-        return {key: getattr(self, key) for key in self._layout._fields}
+        return self._layout.to_dict(_NAMES)
 
     @cached_property
-    def _layout(self) -> Any:
+    def _layout(self) -> Layout:
         return self._blind._layout
 
     def __eq__(self, other: object) -> bool:

@@ -47,6 +47,8 @@ def describe(move, before, after):
     if move == "redeal":
         return "redeal", None, "w", "s"
     card, source, target = move.replace(":", "-").split("-")
+    if target[0] == "c" and source != "f":
+        return "cell", card, source, target
     if "f" in (source, target):
         return "home" if target == "f" else "take-back", card, source, target
     return "build" if before["tableau"][int(target[1:]) - 1] else "space", card, source, target
@@ -88,6 +90,8 @@ def blame(rules, end):
 
 
 def places(position):
+    for card, _ in reference.in_cells(position):
+        yield card, "free", 0
     for depth, card in enumerate(position["waste"][::-1]):
         yield card, "waste", depth
     for depth, card in enumerate(position["stock"]):

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from sim import Position, Rules
-from tests import reference
+from tests import reference, reference_families as plain
 
 QUICK = ["random", "tap", "greedy", "tips"]
 SEARCHING = [
@@ -20,7 +20,8 @@ seeds = st.integers(0, 2**63 - 1)
 def rule_sets(draw, max_decks=3, max_ranks=13, max_columns=16):
     decks, ranks = draw(st.integers(1, max_decks)), draw(st.integers(3, max_ranks))
     columns, aces_out = draw(st.integers(1, max_columns)), draw(st.booleans())
-    left = decks * 4 * (ranks - aces_out)
+    cells, cells_dealt = draw(st.sampled_from([0, 0, 0, 1, 2, 4])), draw(st.booleans())
+    left = decks * 4 * (ranks - aces_out) - cells * cells_dealt
     deepest = draw(st.sampled_from([2, 4, 7, left]))
     depth = []
     for _ in range(columns):
@@ -40,6 +41,8 @@ def rule_sets(draw, max_decks=3, max_ranks=13, max_columns=16):
         take_back=draw(st.booleans()),
         draw=draw(st.integers(1, 3)),
         redeals=draw(st.sampled_from([0, 1, 2, "unlimited"])),
+        cells=cells,
+        cells_dealt=cells_dealt,
     )
 
 
@@ -57,6 +60,7 @@ def positions(draw, rule_sets=rule_sets()):  # noqa: B008
     rng.shuffle(cards)
     if draw(st.booleans()):  # long runs
         cards.sort(key=lambda card: -reference.rank(card))
+    cells = [cards.pop() if cards and rng.random() < 0.5 else None for _ in range(rules.cells)]
     piles = [[] for _ in range(rules.columns + 2)]
     skew = draw(st.sampled_from([0, 2, 50]))
     weights = [rng.random() ** skew + 1e-300 for _ in piles]
@@ -71,7 +75,7 @@ def positions(draw, rule_sets=rule_sets()):  # noqa: B008
         "waste": waste,
         "stock": stock,
         "redeals_used": rng.randint(0, 2 if rules.redeals == "unlimited" else rules.redeals),
-    }
+    } | ({"cells": cells} if cells else {})
     position = Position.from_dict(rules, layout)
     assert Position(rules, position._board, position._hidden).to_dict() == layout
     return position
@@ -120,9 +124,46 @@ def small_position(rng, **options):
         take_back=rng.random() < 0.5,
         draw=rng.randint(1, 3),
         redeals=rng.choice([0, 0, 1, 3, "unlimited"]),
+        cells=rng.choice([0, 0, 0, 0, 1, 2]),
+        cells_dealt=rng.random() < 0.5 and sum(depth) + 2 <= decks * 4 * (ranks - 1),
     ).replace(**options)
     position = Position.deal(rules, rng.randrange(2**63))
     for _ in range(rng.randrange(15 * decks)):
         if moves := position.legal_moves():
             position = position.play(rng.choice([m for m in moves if m.target == "f"] or moves))
     return position
+
+
+# Spider and Crescent.
+_face_downs = st.sampled_from([0, 2, "all"])
+
+
+other_rule_sets = st.builds(
+    Rules,
+    family=st.just("spider"),
+    suits=st.sampled_from([1, 2, 4]),
+    columns=st.integers(4, 16),
+    face_down=_face_downs,
+    draw_with_spaces=st.booleans(),
+    mixed_runs=st.booleans(),
+) | st.builds(
+    Rules,
+    family=st.just("crescent"),
+    redeals=st.integers(0, 9),
+    wrap=st.booleans(),
+    spaces=st.sampled_from(["none", "any"]),
+    take_back=st.booleans(),
+    face_down=_face_downs,
+)
+
+
+def scattered(rules, rng, share_home):
+    layout = plain.engine_of(rules.to_dict()).scattered(rules.to_dict(), rng, share_home)
+    position = Position.from_dict(rules, layout)
+    assert Position(rules, position._board, position._hidden).to_dict() == layout
+    return position
+
+
+other_starts = st.builds(Position.deal, other_rule_sets, seeds) | st.builds(
+    scattered, other_rule_sets, st.randoms(use_true_random=True), st.floats(0, 1)
+)

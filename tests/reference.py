@@ -47,6 +47,7 @@ def deal(rules, seed):
     cards = shuffled(rules, seed)
     aces = [card for card in cards if rules["aces_out"] and rank(card) == 1]
     cards = [card for card in cards if card not in aces]
+    cells = [cards.pop(0) if rules["cells_dealt"] else None for _ in range(rules["cells"])]
     depths = per_column(rules, "depth")
     tableau = [[] for _ in depths]
     for row in range(max(depths)):
@@ -60,7 +61,11 @@ def deal(rules, seed):
         "waste": [],
         "stock": cards,
         "redeals_used": 0,
-    }
+    } | ({"cells": cells} if cells else {})
+
+
+def in_cells(position):
+    return [(card, f"c{n}") for n, card in enumerate(position.get("cells", []), 1) if card]
 
 
 def builds_on(rules, card, parent):
@@ -92,19 +97,22 @@ def home(position):
 
 
 def is_won(position):
-    return not (position["waste"] or position["stock"] or any(position["tableau"]))
+    return not (
+        position["waste"] or position["stock"] or any(position["tableau"]) or in_cells(position)
+    )
 
 
 def all_cards(position):
     at_home = [r + top[1] for top in position["foundations"] for r in RANKS[: rank(top)]]
     columns = [card for column in position["tableau"] for card in column]
+    columns += [card for card, _ in in_cells(position)]
     return sorted(at_home + columns + position["waste"] + position["stock"])
 
 
 def legal_moves(rules, position):
     if is_won(position):
         return set()
-    tops = [(card, "w") for card in position["waste"][-1:]]
+    tops = [(card, "w") for card in position["waste"][-1:]] + in_cells(position)
     others = [(card, "f") for card in position["foundations"] if rules["take_back"]]
     for number, column in enumerate(position["tableau"], 1):
         face_up = column[position["face_down"][number - 1] :]
@@ -117,6 +125,12 @@ def legal_moves(rules, position):
         for card, source in tops + others
         for number, column in enumerate(position["tableau"], 1)
         if source != f"t{number}" and column_takes(rules, column, card)
+    }
+    moves |= {
+        f"{card}:{source}-c{number}"
+        for card, source in tops + [other for other in others if other[1] == "f"]
+        for number, held in enumerate(position.get("cells", []), 1)
+        if not held
     }
     if position["stock"]:
         moves.add("draw")
@@ -138,7 +152,9 @@ def play(rules, position, move):
         card, piles = move.split(":")
         source, target = piles.split("-")
         cards = take(rules, position, card, source)
-        if target != "f":
+        if target[0] == "c":
+            position["cells"][int(target[1]) - 1] = card
+        elif target != "f":
             position["tableau"][int(target[1:]) - 1] += cards
         else:
             if rank(card) > 1:
@@ -151,6 +167,9 @@ def play(rules, position, move):
 def take(rules, position, card, source):
     if source == "w":
         return [position["waste"].pop()]
+    if source[0] == "c":
+        position["cells"][int(source[1]) - 1] = None
+        return [card]
     if source == "f":
         position["foundations"].remove(card)
         position["foundations"] += [one_lower(card)] * (rank(card) > 1)

@@ -11,7 +11,7 @@ import pytest
 
 from pipeline import connect
 from sim.compile.cache import cache_folder
-from sim.families.thieves.options import OPTIONS
+from sim.families import OPTIONS
 from sim.rules import presets
 from sim.strategies.registry import BUILT_INS
 from tests.commands import thieves

@@ -60,7 +60,7 @@ def test_compiled_code_uses_nothing_from_a_file_that_its_cache_ignores():
             outside |= {(path.name, n) for n in names if origins.get(n, path) not in hashed}
     assert outside == {("causes.py", "Cause")}  # which only names the parts of each cause
     assert ROOT / "sim/families/thieves/engine/legal.py" in hashed
-    assert ROOT / "sim/families/thieves/formats/illegal_moves.py" not in hashed
+    assert ROOT / "sim/families/thieves/illegal_moves.py" not in hashed
 
 
 def test_every_picture_of_a_position_has_the_piles_that_its_family_declares(monkeypatch):

@@ -31,6 +31,7 @@ from pipeline.analyses.losses import (
     causes,
     dead_ends,
     fatal_moves,
+    has_stock,
     last_progress,
     last_sampled_seed,
     loss_timing,
@@ -124,8 +125,9 @@ def draw_blocks(pairing: Pairing) -> None:
         ranks = load(blocking_ranks, *pairing)
         analysis_figure("ranks", "blocking_ranks", ranks, RowGames(["rank"], by_rank))
     with right:
-        games = RowGames(["event", "stock"], by_last_progress)
-        analysis_figure("last", "last_progress", load(last_progress, *pairing), games)
+        if has_stock(pairing.rules):
+            games = RowGames(["event", "stock"], by_last_progress)
+            analysis_figure("last", "last_progress", load(last_progress, *pairing), games)
     last_seed = load(last_sampled_seed, *pairing)
 
     def by_place(row: Row) -> Selection:
@@ -139,6 +141,10 @@ def draw_blocks(pairing: Pairing) -> None:
 
 
 def draw_trajectories(pairing: Pairing) -> None:
+    if not has_stock(pairing.rules):
+        name = game_name(pairing.rules)
+        st.info(plain(f"This chart follows games through the stock, and {name} has none."))
+        return
     paths = load(trajectories, *pairing)
     if paths.is_empty():
         lack = "This needs the moves table, which has no rows for these games."
@@ -149,9 +155,9 @@ def draw_trajectories(pairing: Pairing) -> None:
         f"This covers {percent(paths['covered'][0])} of the stored games."
     )
     plots, games = ANALYSES["trajectories"].plots(paths), RowGames(["won"], by_result)
-    for column, name, plot in zip(st.columns(3), ("waste", "spaces", "home"), plots, strict=True):
+    for number, (column, plot) in enumerate(zip(st.columns(len(plots)), plots, strict=True)):
         with column:
-            figure(f"path-{name}", plot, paths, games)
+            figure(f"path-{number}", plot, paths, games)
 
 
 def draw_postmortems(pairing: Pairing) -> None:
@@ -197,12 +203,20 @@ if not summary:
     say_what_is_lacking(lack, Needs.GAMES, *pairing)
     st.stop()
 [row] = summary
+left_over = {
+    "waste": "cards in the waste",
+    "face_down": "cards face down",
+    "breaks": "breaks in runs",
+}
+means = [
+    f"{row[f'mean_{key}']:.0f} {words}" for key, words in left_over.items() if row[f"mean_{key}"]
+]
 st.markdown(
     plain(
         f"Of {counted(row['losses'], 'loss')}, {share_of(row['blocked'], row['losses'])} ended "
         f"with no legal move left. On average, a lost game got {row['mean_home']:.0f} cards home "
-        f"(on the foundations) in {row['mean_moves']:.0f} moves, and left "
-        f"{row['mean_waste']:.0f} in the waste."
+        f"(on the foundations) in {row['mean_moves']:.0f} moves"
+        f"{', and left ' * bool(means)}{' and '.join(means)}."
     )
 )
 parts = {

@@ -8,7 +8,7 @@ from dashboard.widgets.figures import RowGames, figure
 from dashboard.widgets.game_lists import Listing, Selection, wins_and_losses
 from dashboard.widgets.menus import pairings_or_stop, rule_sets_of
 from dashboard.widgets.text import STILL_COUNTING, about_strategies, plain
-from pipeline.analyses.queries import MAIN_GAMES, Pairing, solvers
+from pipeline.analyses.queries import BASE_GAMES, Pairing, solvers
 from pipeline.analyses.rates import win_rates, winnability
 from pipeline.presentation.cells import Row
 from pipeline.presentation.charts.rates import ladder_plot
@@ -56,7 +56,7 @@ def draw_ladder(rates: pl.DataFrame, ranges: pl.DataFrame) -> None:
         return Selection(f"The solver's verdicts on {game_name(rules)}", listings)
 
     plot = ladder_plot(rates.to_dicts(), ranges.to_dicts())
-    if rules not in MAIN_GAMES:  # which are described above
+    if rules not in BASE_GAMES:  # which are described above
         plot = plot._replace(note=f"{describe_rules(rules)} {plot.note}")
     frame = pl.concat([ranges, rates], how="diagonal")
     figure(f"ladder-{rules}", plot, frame, RowGames(["strategy"], games))

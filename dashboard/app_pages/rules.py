@@ -41,14 +41,14 @@ from pipeline.analyses.options import (
     option_levels,
     option_pairs,
 )
-from pipeline.analyses.queries import MAIN_GAMES, Pairing, solvers
+from pipeline.analyses.queries import BASE_GAMES, Pairing, solvers
 from pipeline.analyses.rates import win_rates
 from pipeline.presentation.analysis import Needs
 from pipeline.presentation.cells import Column, Row, rate_of
 from pipeline.presentation.charts.options import has_level, lacks_levels, variant_label
-from pipeline.presentation.names import describe_option
+from pipeline.presentation.names import describe_changes, describe_option
 from pipeline.presentation.registry import ANALYSES
-from sim.families import OPTIONS
+from sim import Rules
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
 
 _PARTS = {
@@ -151,8 +151,9 @@ def draw_grid(pairing: Pairing) -> None:
         say_what_is_lacking(lack, Needs.GRID, *pairing)
         return
     down, across = choose_titled("Options", "grid", pairs).split(",")
+    options = Rules.parse(pairing.rules).family.options
     st.caption(
-        plain(" ".join(f"{name} means: {OPTIONS[name].meaning}." for name in (down, across)))
+        plain(" ".join(f"{name} means: {options[name].meaning}." for name in (down, across)))
     )
     grid = load(option_grid, *pairing, down, across)
     if grid.is_empty():
@@ -201,13 +202,13 @@ def draw_finder(pairing: Pairing) -> None:
 
 
 def meaning_of(row: Row) -> str:
-    changed = changes(row.get("base") or MAIN_GAMES[0], row["rules"])
-    return " ".join(OPTIONS[option].describe(value) for option, value in changed.items())
+    first_of_family = Rules.parse(row["rules"]).family.best_known[0]
+    return describe_changes(row.get("base") or first_of_family, row["rules"])
 
 
 def main_player_of_variants() -> str:
     """The strategy with the most games of rule sets other than the main games."""
-    variants = load(win_rates).filter(~pl.col("rules").is_in(MAIN_GAMES))
+    variants = load(win_rates).filter(~pl.col("rules").is_in(BASE_GAMES))
     totals = variants.group_by("strategy").agg(pl.sum("games")).sort("games", "strategy")
     return totals["strategy"][-1] if len(totals) else ""
 

@@ -61,6 +61,7 @@ class Frames:
             "places": [{hint: getattr(pile, hint) for hint in hints} for pile in self._places],
             "piles": self._dealt,
             "down": _face_down(self._places),
+            "counts": _counts(self._places),
             "steps": self._steps,
         }
 
@@ -85,6 +86,7 @@ class Frames:
         self.positions.append(self.positions[-1].play(move))
         piles = self.positions[-1]._piles
         faces, lifted, changed = self._faces_after(piles), [], {}
+        before = {name: set(pile) for name, pile in self._piles.items()}
         for name, pile in self._piles.items():
             kept = _shared(self._faces(name), faces[name])
             if kept < max(len(pile), len(faces[name])):
@@ -93,7 +95,9 @@ class Frames:
                 del pile[kept:]
         for name, kept in changed.items():
             for face in faces[name][kept:]:
-                number = next(n for n in lifted if self._cards[n] == face)
+                # A card that a redeal only shifts within its column stays in that column.
+                twins = (n for n in lifted if self._cards[n] == face)
+                number = min(twins, key=lambda n: n not in before[name])
                 lifted.remove(number)
                 self._piles[name].append(number)
         changes = [[name, kept, self._piles[name][kept:]] for name, kept in changed.items()]
@@ -102,11 +106,16 @@ class Frames:
             "text": move_text(move),
             "changes": changes,
             "down": _face_down(piles),
+            "counts": _counts(piles),
         }
 
 
 def _face_down(piles: Sequence[Pile]) -> dict[str, int]:
     return {pile.name: pile.face_down for pile in piles if pile.face_down}
+
+
+def _counts(piles: Sequence[Pile]) -> dict[str, int]:
+    return {pile.name: pile.count_shown for pile in piles if pile.count_shown}
 
 
 def _shared(before: list[str], after: list[str]) -> int:

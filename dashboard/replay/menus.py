@@ -189,9 +189,10 @@ def _rivals(
     others = [other for other in pairings if other.rules == pairing.rules]
     others += [other for other in pairings if other.strategy == pairing.strategy]
     rivals: dict[str, Pairing | None] = {"Nothing": None}
+    family = Rules.parse(pairing.rules).family
     for other in [*others, *([rival] if rival else [])]:
         differences = [stored_strategy_name(other.strategy)] * (other.strategy != pairing.strategy)
         differences += [game_name(other.rules)] * (other.rules != pairing.rules)
-        if differences:
+        if differences and (other == rival or Rules.parse(other.rules).family is family):
             rivals[" in ".join(differences)] = other
     return rivals

@@ -157,7 +157,7 @@ def written_moves(position: Position, gesture: Mapping[str, Any]) -> list[str]:
     card, pile, family = gesture.get("card"), gesture.get("pile", "s"), position.rules.family
     source = next((each.in_moves for each in position._piles if each.name == pile), pile)
     if card is None:
-        move = Move("draw" if position.to_dict()["stock"] else "redeal")
+        move = Move("draw" if position.to_dict().get("stock") else "redeal")
     elif target := gesture.get("target"):
         move = Move(f"{card}:{source}-{target}")
     else:
@@ -167,10 +167,10 @@ def written_moves(position: Position, gesture: Mapping[str, Any]) -> list[str]:
             if (tap.card, tap.source) == (card, source)
         )
         if (tapped := next(taps, None)) is None:
-            reason = family.formats.why_no_move(position.rules, position._layout, card, source)
+            reason = family.why_no_move(position, card, source)
             raise IllegalMoveError(f"{card} cannot move: {reason}.")
         move = tapped
-    if source == "f":
+    if source == "f" and move.target != "k":
         position.play(move)
         return [move.replace(":f-", f":f{int(pile[2:]) + 1}-")]
     return [*as_single_moves(position, move)]

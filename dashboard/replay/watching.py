@@ -36,10 +36,11 @@ from sim.strategies.recorded import end_of
 
 _PLAY = {"play": "Play from here"}
 _OF_A_LOSS = _PLAY | {"postmortem": "Where was it lost?"}
-_LEGEND = "That card is purple, and the other cards that could go home next are gold."
+_LEGEND = "That card is purple, and any other cards that could go home next are gold."
 _KEYS = (
     "Keys: Left and Right step one move, Up and Down ten, Home and End jump, and Space plays or "
-    "pauses. In a move, t1 is the first column, w the waste and f the foundations."
+    "pauses. In a move, t1 is the first column, w the waste, f the foundations, k "
+    "those that are built down, and c1 the first cell."
 )
 
 

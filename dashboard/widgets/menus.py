@@ -16,7 +16,7 @@ from dashboard.widgets.address import (
 )
 from dashboard.widgets.data import load, say_store_is_empty, stored_strategy_name
 from dashboard.widgets.text import about_strategies, plain
-from pipeline.analyses.queries import MAIN_GAMES, Pairing, stored_pairings
+from pipeline.analyses.queries import BASE_GAMES, Pairing, stored_pairings
 from pipeline.presentation.names import describe_rules, game_name
 from sim import InputError
 from sim.parsing.values import quoted
@@ -77,7 +77,7 @@ def pairings_or_stop() -> list[Pairing]:
 
 def rule_sets_of(pairings: Sequence[Pairing]) -> list[str]:
     stored = dict.fromkeys(pairing.rules for pairing in pairings)
-    return list(dict.fromkeys([*(rules for rules in MAIN_GAMES if rules in stored), *stored]))
+    return list(dict.fromkeys([*(rules for rules in BASE_GAMES if rules in stored), *stored]))
 
 
 def strategies_of(pairings: Sequence[Pairing], rules: str) -> list[str]:

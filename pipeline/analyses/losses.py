@@ -20,6 +20,7 @@ from pipeline.analyses.queries import (
 )
 from pipeline.statistics.intervals import mean_interval, range_columns, share_columns
 from pipeline.store.labels import is_import
+from sim import InputError, Rules
 from sim.cards import BLOCKED, STALLED, STOCK, WASTE
 from sim.families import CAUSES
 from sim.parsing.values import read_count
@@ -96,6 +97,15 @@ def blocking_ranks(
     return with_shares(connection, ranks, "losses", "rank", "key_rank")
 
 
+def has_stock(rules: str) -> bool:
+    return "stock" in Rules.parse(rules).position_keys
+
+
+def _require_stock(rules: str) -> None:
+    if not has_stock(rules):
+        raise InputError(f"This follows games through the stock, and {rules} has none.")
+
+
 def last_progress(
     connection: DuckDBPyConnection,
     rules: SomeRules = None,
@@ -109,6 +119,7 @@ def last_progress(
     95% interval is from `low` to `high`.
     """
     pairing = find_pairing(connection, rules, strategy)
+    _require_stock(pairing.rules)
     events = run_query(connection, "last_progress", examples=EXAMPLES, **pairing._asdict())
     losses = pl.col("losses")
     so_far = with_weights(connection, events, "nullif(won, true)").with_columns(
@@ -197,6 +208,7 @@ def trajectories(
     moves were read.
     """
     parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
+    _require_stock(parameters["rules"])
     means = run_query(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)
     means, count = with_weights(connection, means, "true"), pl.col("games") * pl.col("weight")
     columns: dict[str, pl.Expr] = {}

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.analyses.paired import paired_counts, paired_parameters, with_differences
 from pipeline.analyses.queries import (
+    BASE_GAMES,
     EXAMPLES,
     MAIN_GAMES,
     Pairing,
@@ -70,8 +71,10 @@ class VariantSet(NamedTuple):
 
 
 def changes(base: str, rules: str) -> dict[str, Any]:
-    ours, theirs = vars(_parsed(rules)), vars(_parsed(base))
-    return {name: ours[name] for name in OPTIONS if ours[name] != theirs[name]}
+    """The options in which a rule set differs from a base game. In another family, all do."""
+    ours, theirs = _parsed(rules), _parsed(base)
+    same = theirs.options if ours.family is theirs.family else {}
+    return {name: value for name, value in ours.options.items() if value != same.get(name)}
 
 
 def option_value(rules: str, option: str) -> Any:
@@ -88,10 +91,10 @@ def variant_sets(
 ) -> Iterator[VariantSet]:
     """Yield a variant_set for each strategy that has played both the base game and a variant of it.
 
-    With no `base`, each of `MAIN_GAMES` is a base game.
+    With no `base`, each of `BASE_GAMES` is a base game.
     """
     pairings = stored_pairings(connection, strategy=strategy)
-    for label in [Rules.parse(base).label] if base else MAIN_GAMES:
+    for label in [Rules.parse(base).label] if base else BASE_GAMES:
         for pairing in (pairing for pairing in pairings if pairing.rules == label):
             if variants := one_step_away(pairing, pairings):
                 yield VariantSet(pairing, variants)
@@ -124,7 +127,7 @@ def option_effects(
 ) -> pl.DataFrame:
     """One row for each strategy and each rule set that differs from a base game in one option.
 
-    With no `base`, both Forty Thieves and Robie are used as base games. The `option` has this
+    With no `base`, each game of the nightly study is used as a base game. The `option` has this
     `value` in place of its `base_value`. All figures are over the `deals` that the strategy played
     under both rule sets. They are `win_rate`, with an interval from `low` to `high`; `base_rate`;
     the paired `change`, from `change_low` to `change_high`; and likewise `home_change`, in cards.
@@ -164,7 +167,11 @@ def option_grid(
     `change` exceeds the sum of the two options' changes alone, where all three are known.
     """
     pairing = find_pairing(connection, base, strategy)
-    named = [match_name(name, OPTIONS, "option") for name in (rows, columns) if name]
+    named = [
+        match_name(name, _parsed(pairing.rules).options, "option")
+        for name in (rows, columns)
+        if name
+    ]
     if len(set(named)) < len(named):
         raise InputError(f"A grid needs two options, but both are {named[0]}. Change one.")
     pairs = (pair for pair in option_pairs(connection, *pairing) if set(named) <= set(pair))

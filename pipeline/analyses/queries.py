@@ -21,6 +21,8 @@ _FILES = {path.stem: path for path in Path(__file__).parent.rglob("*.sql")}
 SomeRules: TypeAlias = Rules | str | None
 SomeStrategy: TypeAlias = StrategySpec | None
 MAIN_GAMES = ("forty-thieves", "robie")
+#: The games that the nightly study plays, with their variants.
+BASE_GAMES = (*MAIN_GAMES, "spider-2-suits", "spider", "crescent")
 
 
 def sql_text(name: str) -> str:

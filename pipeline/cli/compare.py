@@ -71,7 +71,8 @@ def compare(
     if form == Format.table:
         _print_comparison(row, folder)
         if any(
-            named_level(name) in FAIR_LEVELS and Rules.parse(game).build != "suit"
+            named_level(name) in FAIR_LEVELS
+            and Rules.parse(game).options.get("build", "suit") != "suit"
             for game, name in sides
         ):
             from pipeline.presentation.charts.options import LEVEL_NOTE

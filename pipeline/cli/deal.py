@@ -10,7 +10,9 @@ from pipeline.cli.options import Data, Encoding, Format
 from pipeline.cli.output import print_object, print_rows
 from pipeline.wording import say
 from sim import InputError, Move, Position, Rules
-from sim.formats.reading import CARD_COLUMNS, rules_named_in
+from sim.formats.other_programs import lost_in_solvitaire
+from sim.formats.reading import rules_named_in
+from sim.formats.text import CARD_COLUMNS, to_card_rows
 from sim.parsing.text_files import read_text
 from sim.parsing.values import read_seed
 
@@ -107,12 +109,11 @@ def deal(
     Every format except the table includes the hidden cards.
     """
     start, title = chosen_position(rules, seed, position, pysol)
-    formats = start.rules.family.formats
     if form == DealFormat.json:
         print_object(start.to_dict())
     elif form == DealFormat.solvitaire:
         print_object(start.to_solvitaire())
-        if lost := formats.lost_in_solvitaire(start.rules, start._layout):
+        if lost := lost_in_solvitaire(start.rules, start._layout):
             say(
                 f"Warning: Solvitaire's format cannot record {lost}, so Solvitaire would read a "
                 "different position."
@@ -120,6 +121,6 @@ def deal(
     elif form == DealFormat.text:
         print(start.to_text(), end="")
     elif form == DealFormat.csv:
-        print_rows(CARD_COLUMNS, formats.to_card_rows(start._layout), Format.csv)
+        print_rows(CARD_COLUMNS, to_card_rows(start._layout), Format.csv)
     else:
         print_board(start, title)

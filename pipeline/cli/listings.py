@@ -7,7 +7,7 @@ import typer
 from pipeline.cli.options import Data, Format, OutputFormat
 from pipeline.cli.output import print_object, print_records, print_table
 from sim import Rules, Strategy
-from sim.families import OPTIONS
+from sim.families import FAMILIES
 from sim.parsing.specs import format_value
 from sim.rules import aliases, presets
 from sim.strategies.registry import BUILT_INS, LEVELS, STAND_INS
@@ -25,21 +25,30 @@ def rules(
     if chosen and form == Format.json:
         print_object(_record(chosen, form))
     elif form != Format.table:
-        listed = [chosen] if chosen else presets().values()
-        print_records([_record(each, form) for each in listed], form)
+        listed = {chosen.label: chosen} if chosen else presets()
+        records = [_record(each, form) | {"rules": name} for name, each in listed.items()]
+        blank = {key: None for record in records for key in record if form == Format.csv}
+        print_records([blank | record for record in records], form)
+    elif chosen:
+        print(f"{chosen.label}\n")
+        _print_options(chosen, "value")
     else:
-        if chosen:
-            print(chosen.label)
-        else:
-            print_table(["preset", "differences from forty-thieves"], map(_summary, presets()))
-        print()
-        print_table(
-            ["option", "value" if chosen else "default", "values", "meaning"],
-            (
-                [name, format_value(value), OPTIONS[name].values, OPTIONS[name].meaning]
-                for name, value in (chosen or Rules()).to_dict().items()
-            ),
-        )
+        for number, family in enumerate(FAMILIES.values()):
+            games = (name for name, preset in presets().items() if preset.family is family)
+            print(end="\n" * bool(number))
+            print_table(
+                ["preset", f"differences from {family.best_known[0]}"], map(_summary, games)
+            )
+            print()
+            _print_options(Rules(family=family.name), "default")
+
+
+def _print_options(rules: Rules, heading: str) -> None:
+    rows = (
+        [name, format_value(rules.options[name]), option.values, option.meaning]
+        for name, option in rules.family.options.items()
+    )
+    print_table(["option", heading, "values", "meaning"], rows)
 
 
 def _record(rules: Rules, form: Format) -> dict[str, Any]:
@@ -50,10 +59,11 @@ def _record(rules: Rules, form: Format) -> dict[str, Any]:
 
 
 def _summary(preset: str) -> list[str]:
+    rules = presets()[preset]
     changed = [
         f"{name}={format_value(value)}"
-        for name, value in presets()[preset].to_dict().items()
-        if value != OPTIONS[name].default
+        for name, value in rules.options.items()
+        if value != rules.family.options[name].default
     ]
     also = [f"(also {', '.join(aliases(preset))})"] if aliases(preset) else []
     return [preset, " ".join(changed + also)]

@@ -250,4 +250,4 @@ LOSSES = {"losses": number_column("losses")}
 INTERVAL = {"95% interval": range_column()}
 RATE = {"win rate": rate_column("win_rate")} | INTERVAL
 SHARE = {"share": rate_column("share")} | INTERVAL
-CAUSE = {"key card": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}
+CAUSE = {"cause": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}

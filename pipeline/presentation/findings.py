@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from pipeline.analyses.losses import causes
 from pipeline.analyses.options import variant_sets
 from pipeline.analyses.paired import paired_counts, with_differences
-from pipeline.analyses.queries import MAIN_GAMES, Pairing, stored_pairings
+from pipeline.analyses.queries import BASE_GAMES, Pairing, stored_pairings
 from pipeline.analyses.rates import win_rates, winnability
 from pipeline.presentation.cells import (
     TOO_FEW,
@@ -47,12 +47,12 @@ def headlines(connection: DuckDBPyConnection) -> list[Headline]:
 
 
 def leading_games(connection: DuckDBPyConnection) -> list[str]:
-    """The two main games, or else the most played."""
+    """The base games that are stored, or else the most played."""
     return _leading([pairing.rules for pairing in stored_pairings(connection)])
 
 
 def _leading(rule_sets: list[str]) -> list[str]:
-    return [rules for rules in MAIN_GAMES if rules in rule_sets] or [*dict.fromkeys(rule_sets)][:2]
+    return [rules for rules in BASE_GAMES if rules in rule_sets] or [*dict.fromkeys(rule_sets)][:2]
 
 
 def fair_ladder(rates: pl.DataFrame) -> pl.DataFrame:
@@ -75,10 +75,10 @@ def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headl
 def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
     """The headlines that need only frames from `win_rates` and `winnability`.
 
-    They are about the first rule set in `rates`, or about both main games if it is one of them.
+    They are about the first rule set in `rates`, or about every base game there if it is one.
     """
     rule_sets = rates["rules"].to_list()
-    for rules in _leading(rule_sets) if set(rule_sets[:1]) <= set(MAIN_GAMES) else rule_sets[:1]:
+    for rules in _leading(rule_sets) if set(rule_sets[:1]) <= set(BASE_GAMES) else rule_sets[:1]:
         yield from map(_winnable, verdicts.filter(rules=rules).to_dicts())
         yield from _best_player(rates.filter(rules=rules))
 
@@ -91,7 +91,7 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
         losses = causes(connection, rules, best)
         for row in losses.sort("losses").tail(1).iter_rows(named=True):
             count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
-            sentence = f"of the {count} that {best} lost had a needed card {where.lower()}."
+            sentence = f"of the {count} that {best} lost had this dead end: {where.lower()}."
             if not is_too_wide(row["low"], row["high"]):
                 rough = is_rough(row["low"], row["high"])
                 yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best, rough)

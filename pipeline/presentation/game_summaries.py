@@ -25,12 +25,16 @@ WAY_OUT_SENTENCES = {
 def how_it_ended(game: Row) -> str:
     if game["won"]:
         return "Won: every card is home."
-    card, cards = game["key_card"], counted(game["key_depth"], "card")
-    cause = CAUSES[game["cause"]].phrase.format(cards=cards)
-    return (
-        f"{_ENDINGS[game['ending']]}, with {counted(game['home'], 'card')} home. The "
-        f"{_SUITS[card[1]]} stopped at the {card_symbol(card)}, which {cause}."
+    card = game["key_card"]
+    cause = CAUSES[game["cause"]].sentence.format(
+        card=card_symbol(card),
+        suit=_SUITS[card[1]],
+        cards=counted(game["key_depth"], "card"),
+        face_down=counted(game["face_down"], "card"),
+        breaks=counted(game["breaks"] or 0, "break"),
+        stock=counted(game["last_space_stock"] or 0, "card"),
     )
+    return f"{_ENDINGS[game['ending']]}, with {counted(game['home'], 'card')} home. {cause}"
 
 
 def where_it_was_lost(found: Row) -> str:

@@ -2,10 +2,10 @@
 
 import re
 
+from pipeline.analyses.options import changes
 from pipeline.presentation.cells import Row
 from pipeline.store.labels import IMPORTED, is_import
 from sim import Rules
-from sim.families import OPTIONS
 from sim.moves import card_symbol
 from sim.parsing.specs import format_value
 from sim.strategies.registry import BUILT_INS, level_of
@@ -23,21 +23,23 @@ def game_name(rules: str) -> str:
 
 
 def describe_rules(rules: str) -> str:
-    """What a rule set is, by how it differs from Forty Thieves."""
-    ours, defaults = vars(Rules.parse(rules)), vars(Rules())
-    changed = [name for name in OPTIONS if ours[name] != defaults[name]]
-    if not changed:
-        return (
-            "Forty Thieves has two packs, ten columns of four cards that are built down in suit, "
-            "and one pass through the stock."
-        )
-    sentences = " ".join(OPTIONS[name].describe(ours[name]) for name in changed)
-    return f"{game_name(rules)} differs from Forty Thieves like this: {sentences}"
+    """What a rule set is, by how it differs from the first game of its family."""
+    ours = Rules.parse(rules)
+    sentences = describe_changes(ours.family.best_known[0], rules)
+    first = game_name(ours.family.best_known[0])
+    differences = f"{game_name(rules)} differs from {first} like this: {sentences}"
+    return differences if sentences else ours.family.summary
+
+
+def describe_changes(base: str, rules: str) -> str:
+    options = Rules.parse(rules).family.options
+    return " ".join(options[name].describe(value) for name, value in changes(base, rules).items())
 
 
 def describe_option(row: Row) -> str:
     """What the changed `option` of a row's `rules` means."""
-    return OPTIONS[row["option"]].describe(getattr(Rules.parse(row["rules"]), row["option"]))
+    rules = Rules.parse(row["rules"])
+    return rules.family.options[row["option"]].describe(rules.options[row["option"]])
 
 
 def move_text(text: str) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
 
-from pipeline.analyses.queries import MAIN_GAMES, store_command, stored_pairings
+from pipeline.analyses.queries import BASE_GAMES, MAIN_GAMES, store_command, stored_pairings
 from pipeline.presentation.analysis import Needs
 from pipeline.store.labels import IMPORTED, is_import, without_version
 from sim import Rules, Strategy
-from sim.families import OPTIONS
 from sim.parsing.values import match_name
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
 from sim.strategies.strategy import PYTHON, file_spec
@@ -84,8 +83,10 @@ def suggested_command(
         case Needs.VERDICTS:
             words = ["run", *game, "--strategy", "solver", "--deals", "100"]
         case Needs.GRID:
-            named = [match_name(name, OPTIONS, "option") for name in grid if name]
-            first, second, *_ = dict.fromkeys([*named, "columns", "redeals"])
+            options = Rules.parse(rules or MAIN_GAMES[0]).options
+            named = [match_name(name, options, "option") for name in grid if name]
+            usual = [name for name in ("columns", "redeals") if name in options]
+            first, second, *_ = dict.fromkeys([*named, *usual, *options])
             words = ["run", *game, *player, "--grid", first, "--grid", second, *deals]
         case Needs.LEVELS:
             levels = (word for level in FAIR_LEVELS for word in ("--strategy", level))
@@ -102,7 +103,8 @@ def suggested_command(
 def refining_helps(needs: Needs, rules: str | None, strategy: str | None) -> bool:
     """Whether a refining run plays the games that an analysis lacks."""
     player = without_version(strategy or "")
-    return rules in MAIN_GAMES and needs in _REFINED and player in _REFINED[needs]
+    is_studied = rules in (MAIN_GAMES if needs is Needs.GRID else BASE_GAMES)
+    return is_studied and needs in _REFINED and player in _REFINED[needs]
 
 
 def _is_slow(label: str) -> bool:

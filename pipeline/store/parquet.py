@@ -47,6 +47,7 @@ SCHEMAS = {
             pa.field("positions", pa.int64()),
             *_required(**dict.fromkeys(WANTED_COUNTS, _BYTE)),
             *_required(wanted=_WANTED_LIST, line=pa.binary()),
+            pa.field("breaks", _BYTE),
         ]
     ),
     "postmortems": pa.schema(
@@ -90,8 +91,9 @@ SCHEMAS |= {
 
 #: By table, the columns that files of an earlier release may lack. They read as null there.
 ADDED_COLUMNS = {
+    "games": ("breaks",),
     "postmortems": ("conflicts",),
-    "imported_games": ("deal", "wanted", "auto_finished", "actions"),
+    "imported_games": ("breaks", "deal", "wanted", "auto_finished", "actions"),
     "imported_postmortems": ("run",),
 }
 

@@ -24,9 +24,9 @@ from pipeline.store.parquet import ADDED_COLUMNS, SCHEMAS
 from pipeline.store.places import Folder, Place, Where
 from pipeline.store.shards import total_bytes
 from sim import InputError, Rules, Strategy
-from sim.cards import CARD_CODES, ENDINGS, PLACES, VERDICTS, WAS_EMPTY
-from sim.families import CAUSES, FAMILIES, OPTIONS, PILE_NAMES
-from sim.moves import CARD_NAMES
+from sim.cards import CARD_CODES, ENDINGS, PILE_NAMES, PLACES, VERDICTS, WAS_EMPTY
+from sim.families import CAUSES, OPTIONS
+from sim.moves import CARD_NAMES, move_kind
 from sim.parsing.specs import format_value
 from sim.strategies.registry import BUILT_INS
 from sim.strategies.strategy import PYTHON
@@ -150,11 +150,8 @@ def explaining_damage() -> Iterator[None]:
 def _move_kinds() -> list[str]:
     """For each stored code of a source, and then each of a target, the kind of move."""
     kinds = {
-        (source, target + WAS_EMPTY * was_empty): family.move_kind(source, target, was_empty)
-        for family in FAMILIES.values()
-        for source, target, was_empty in product(
-            family.pile_names, family.pile_names, (False, True)
-        )
+        (source, target + WAS_EMPTY * was_empty): move_kind(source, target, was_empty)
+        for source, target, was_empty in product(PILE_NAMES, PILE_NAMES, (False, True))
     }
     return [kinds.get(pair, "") for pair in product(range(WAS_EMPTY), range(2 * WAS_EMPTY))]
 
@@ -232,8 +229,9 @@ def _add_rule_sets(connection: duckdb.DuckDBPyConnection, rule_sets: Iterable[Ru
         name: "varchar" if option.is_mixed else _TYPES[type(option.default)]
         for name, option in OPTIONS.items()
     }
+    columns["family"] = "varchar"
     rows = (
-        {"rules": rules.label}
+        {"rules": rules.label, "family": rules.family.name}
         | rules.to_dict()
         | {
             name: format_value(getattr(rules, name))

@@ -19,6 +19,7 @@ from sim.parsing.specs import join_spec
 from sim.parsing.text_files import read_toml
 from sim.parsing.values import (
     MAX_SEED,
+    match_keys,
     match_name,
     one_or_many,
     quoted,
@@ -29,6 +30,7 @@ from sim.parsing.values import (
 from sim.rules import presets, values_to_try
 from sim.solving.limits import SearchLimits
 from sim.strategies.registry import BUILT_INS, LEVELS
+from sim.strategies.strategy import check_applies
 
 MAX_PAIRINGS = 10_000
 _PACKAGED = Path(__file__).with_name("packaged")
@@ -155,6 +157,7 @@ def _expand(
             for entry in part.strategies
         ]
         for rules, (strategy, seeds) in product(_rule_sets(part), entries):
+            check_applies(rules, strategy)
             asking.setdefault((rules, strategy), []).append((part, seeds))
     requests, postmortems = [], []
     for pairing, asked in asking.items():
@@ -198,10 +201,12 @@ def _pairings(part: Part) -> int:
     for name, values in lists.items():
         if not values:
             raise InputError(f"{name} is an empty list. Give it a value, or remove the line.")
-    vary, grid = _spelled_out(Rules(), part.vary), _spelled_out(Rules(), part.grid)
-    varied = 1 + sum(map(len, vary.values())) if vary else 0
-    gridded = prod(map(len, grid.values())) if grid else 0
-    return len(part.rules) * len(part.strategies) * max(varied + gridded, 1)
+    rule_sets = 0
+    for base in map(Rules.parse, part.rules[: MAX_PAIRINGS + 1]):
+        vary, grid = _spelled_out(base, part.vary), _spelled_out(base, part.grid)
+        varied = 1 + sum(map(len, vary.values())) if vary else 0
+        rule_sets += max(varied + (prod(map(len, grid.values())) if grid else 0), 1)
+    return rule_sets * len(part.strategies)
 
 
 def _seeds(part: Part, deals: int) -> range:
@@ -229,12 +234,14 @@ def _rule_sets(part: Part) -> Iterator[Rules]:
 
 
 def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    is_all = len(options) == len(OPTIONS)
+    named = {name: options[name] for name in base.options} if is_all else options
     spelled = {
         option: values_to_try(base, option) if values == [DEFAULT_VALUES] else values
-        for option, values in options.items()
+        for option, values in match_keys(named, base.options, f"{base} option").items()
     }
     for option, values in spelled.items():
-        if len(values) == 1 and options[option] == [DEFAULT_VALUES] and len(options) < len(OPTIONS):
+        if len(values) == 1 and options[option] == [DEFAULT_VALUES] and not is_all:
             raise InputError(
                 f"No other usual value of {option} can be combined with the other options of "
                 f"{base}. Drop it, or name the rule sets in full."

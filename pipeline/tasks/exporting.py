@@ -137,9 +137,13 @@ def deals_frame(records: Records) -> "pl.DataFrame":
     import polars as pl  # here, because workers load this module too
 
     texts = pl.List(pl.String)
-    piles = {"tableau": pl.List(texts), "face_down": pl.List(pl.Int32)}
-    piles |= dict.fromkeys(("foundations", "waste", "stock"), texts)
-    position = pl.Struct({**piles, "redeals_used": pl.Int32})
+    others: Any = {
+        "tableau": pl.List(texts),
+        "face_down": pl.List(pl.Int32),
+        "redeals_used": pl.Int32,
+    }
+    keys = records[0]["position"] if records else Rules().position_keys
+    position = pl.Struct({key: others.get(key, texts) for key in keys})
     kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts, pl.Float64)
     return pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True)))
 

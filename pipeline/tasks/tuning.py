@@ -105,6 +105,9 @@ class Tuning:
         if not self.strategy._kind.tunable:
             names = " or ".join(name for name, kind in BUILT_INS.items() if kind.tunable)
             raise InputError(f"{self.strategy} has no weights to tune. Name {names}.")
+        for rules in self.rule_sets:
+            if reason := rules.family.lacks.get("weights"):
+                raise InputError(f"{rules} cannot be tuned for: {reason}.")
         if self.games < (least := self.generation_games):
             raise InputError(
                 f"One generation takes {least:,} games. Raise {argument('games')} to that."

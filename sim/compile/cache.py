@@ -8,13 +8,14 @@ import shutil
 import sys
 import tempfile
 import time
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
@@ -35,7 +36,18 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         finally:
             numba.config.CACHE_DIR = users_folder
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        self._use_files_of(signature)
+        super().save_overload(signature, compiled)
+
+    def _use_files_of(self, signature: Any) -> None:
+        """Families share kernels. With one index, two compiling at once could swap their code."""
+        name = f"{self._impl.filename_base}.{zlib.crc32(repr(signature).encode()):08x}"
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = IndexDataCacheFile(self._cache_path, name, stamp)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
+        self._use_files_of(signature)
         # Numba would first set up its whole compiler, at half a second for each process. Loaded
         # code needs only the runtime.
         rtsys.initialize(context)

@@ -8,16 +8,20 @@ import numba
 from numba.core import event
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.types import Integer, int64
-from numba.core.types.misc import unliteral
+from numba.core.imputils import lower_builtin
+from numba.core.types import Any as AnyType, Dispatcher, Function as FunctionType, Integer, int64
+from numba.core.types.misc import VarArg, unliteral
+from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from sim.compile.cache import KernelCache
 from sim.compile.notice import announce_compiling
+from sim.compile.record import Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # No allocation, reference counting or division checks: callers own every buffer.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _kernels: set[object] = set()
+_implementations: dict[tuple[str, frozenset[str]], Any] = {}
 
 
 # Compiling a function that is only ever linked into kernels.
@@ -81,6 +85,36 @@ def _internal(function: Function, forceinline: bool) -> Function:
 
     compiled.get_call_template = resolve_widened
     return compiled
+
+
+def generic(declaration: Function) -> Function:
+    """Declare a function that each kind of record implements in its own way.
+
+    The type of the first argument picks the implementation. That happens while compiling, so a call
+    costs no more than a direct one.
+    """
+
+    def chosen(first: Any) -> Any:
+        return Dispatcher(_implementations[declaration.__name__, frozenset(first.fields)])
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            return chosen(args[0]).get_call_type(self.context, args, keywords)
+
+    Template.key = declaration
+    infer_global(declaration, FunctionType(Template))
+
+    @lower_builtin(declaration, VarArg(AnyType))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_function(chosen(signature.args[0]), signature)(builder, args)
+
+    return declaration
+
+
+def implement(record: type[Record], **functions: Callable[..., Any]) -> None:
+    """Give a kind of record its implementations of the `generic` functions with these names."""
+    for name, function in functions.items():
+        _implementations[name, frozenset(record.dtype.names or ())] = function
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -199,3 +199,16 @@ def _typed_copy(context: Any, target: Any, source: Any) -> Any:
 
 #: In compiled code, overwrite a record with another of its kind: `copy_into(target, source)`.
 copy_into: Callable[[Any, Any], None] = intrinsic(_typed_copy)
+
+
+def _typed_word(context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = context.make_array(array)(context, builder, args[0]).data
+        words = builder.bitcast(first, ir.IntType(64).as_pointer())
+        return builder.load(builder.gep(words, [args[1]]), align=1)
+
+    return types.int64(array, types.int64), generate
+
+
+#: `word_of(array, n)` reads the bytes from 8n to 8n + 7 of an array as one number.
+word_of: Callable[[Array, int], int] = intrinsic(_typed_word)

@@ -18,7 +18,8 @@ class Record:
     dtype: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
-        fields = [(name, kind) for name, kind in vars(cls).items() if isinstance(kind, np.dtype)]
+        declared = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        fields = [(n, kind) for n, kind in declared if isinstance(kind, np.dtype) and n != "dtype"]
         cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
 
     @classmethod

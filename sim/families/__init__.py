@@ -1,16 +1,17 @@
 """The families of games, and the tables that span them all.
 
-The views and the notation are the same for every family, so no two families may give one name or
-stored code different meanings.
+The views are the same for every family, so no two families may give the name of an option or the
+code of a cause different meanings.
 """
 
+from sim.families.crescent.family import CRESCENT
+from sim.families.spider.family import SPIDER
 from sim.families.thieves.family import THIEVES
 
 #: By name. The first is the family of a rule set that names none.
-FAMILIES = {family.name: family for family in (THIEVES,)}
+FAMILIES = {family.name: family for family in (THIEVES, SPIDER, CRESCENT)}
+_ALL = list(FAMILIES.values())
 
-OPTIONS = {name: option for family in FAMILIES.values() for name, option in family.options.items()}
-CAUSES = {name: cause for family in FAMILIES.values() for name, cause in family.causes.items()}
-MOVE_KINDS = {k: words for family in FAMILIES.values() for k, words in family.move_kinds.items()}
-#: By stored code, the name of each pile in the notation.
-PILE_NAMES = {n: name for family in FAMILIES.values() for n, name in family.pile_names.items()}
+#: Where families share a name, these have the first one's entry.
+OPTIONS = {n: next(f.options[n] for f in _ALL if n in f.options) for g in _ALL for n in g.options}
+CAUSES = {n: next(f.causes[n] for f in _ALL if n in f.causes) for g in _ALL for n in g.causes}

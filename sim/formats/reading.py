@@ -1,66 +1,28 @@
-"""Positions and cards as people and other programs write them, before a family reads the piles."""
+"""Positions as people and other programs write them. Each reader gives a dict to check."""
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from sim.cards import RANK_LETTERS, SUIT_LETTERS
 from sim.errors import InputError
 from sim.family import Notes
-from sim.moves import CARD_NAMES, read_card
-from sim.parsing.text_files import without_marks
-from sim.parsing.values import quoted
-from sim.rules import Rules
-
-OUR_NAMES = frozenset(CARD_NAMES.values())
-_RANK, _SUIT = r"(?:1[0-3]|[1-9ATJQK])", r"(?:[CDHS♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?)"
-_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?P<suit>{_SUIT})", re.IGNORECASE)
-_SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})(?P<rank>{_RANK})", re.IGNORECASE)
-_DIGITS = re.compile(r"(?:(?:0[1-9]|1[0-3])[1-4])+")
-
-
-def card_name(word: object) -> str:
-    """Our name for one card, which may also have its suit first, or a rank from 1 to 13."""
-    text = str(word).strip()
-    if text in OUR_NAMES:
-        return text
-    match = _RANK_FIRST.fullmatch(text) or _SUIT_FIRST.fullmatch(text)
-    if not match:
-        return CARD_NAMES[read_card(word)]
-    rank = match["rank"]
-    letter = RANK_LETTERS[int(rank) - 1] if rank.isdigit() else rank
-    return CARD_NAMES[read_card(letter + match["suit"])]
-
-
-def cards_in(word: str) -> list[str]:
-    """The cards in a word: one, several with no space between, or a pack in digits.
-
-    In digits, each card is two for its rank and one for its suit, from 1 to 4 in the order CDHS.
-
-    >>> cards_in("s10"), cards_in("AC10dKS"), cards_in("011134")
-    (['TS'], ['AC', 'TD', 'KS'], ['AC', 'KS'])
-    """
-    if word in OUR_NAMES:
-        return [word]
-    if len(word) > 3 and word.isdecimal():
-        if not _DIGITS.fullmatch(word):
-            raise InputError(
-                f"{quoted(word)} is not a pack in digits. Each card needs three: a rank from 01 to "
-                "13, then a suit from 1 to 4. A spreadsheet may have dropped or rounded some."
-            )
-        threes = (word[start : start + 3] for start in range(0, len(word), 3))
-        return [RANK_LETTERS[int(c[:2]) - 1] + SUIT_LETTERS[int(c[2]) - 1] for c in threes]
-    joined = [match[0] for match in _RANK_FIRST.finditer(word)]
-    return list(map(card_name, joined if "".join(joined) == word else [word]))
-
-
-FORMS = (
-    "The forms that can be read are our JSON, the JSON of Solvitaire and lonelybot, the boards "
-    "that fc-solve and PySolFC print, a list of cards in dealing order, and one pile a line, "
-    "starting with t1:, t2:, ..., foundations:, waste: or stock:."
+from sim.formats.layout import (
+    POSITION_KEYS,
+    deal_out,
+    face_down_if_fresh,
+    is_untouched,
+    read_list,
+    row_lengths,
+    set_out,
 )
-CARD_COLUMNS = ("pile", "place", "card", "face_down")
+from sim.formats.other_programs import from_solvitaire, is_solvitaire
+from sim.formats.text import FORMS, card_rows_as_text, from_plain_text, read_pile
+from sim.moves import card_name
+from sim.parsing.text_files import without_marks
+from sim.parsing.values import match_keys, quoted
+from sim.rules import Rules
 
 
 def is_json(text: str) -> bool:
@@ -70,11 +32,11 @@ def is_json(text: str) -> bool:
 
 def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
     """Any form of text, told apart by its content. What it has to assume is added to `notes`."""
-    formats, text = rules.family.formats, without_marks(text)
+    text = without_marks(text)
     if re.match(r"\s*<(?:[?!]|[a-z][\w:-]{3,}[\s>/])", text, re.IGNORECASE):
         raise InputError(f"It is XML or HTML, which cannot be read. {FORMS}")
     if not is_json(text):
-        return formats.read_text(rules, text, notes)
+        return from_plain_text(rules, card_rows_as_text(text) or text, notes)
     try:
         content = json.loads(text, object_pairs_hook=without_repeats)
     except InputError:
@@ -91,8 +53,8 @@ def read_any_format(rules: Rules, text: str, notes: Notes) -> Any:
     elif isinstance(content, dict) and "position" in content:  # as `replay` and `solve` print it
         content = content["position"]
     elif isinstance(content, dict) and "cards" in content:
-        return formats.read_pack(rules, content["cards"])
-    return formats.read_json(rules, content, notes)
+        return read_pack(rules, content["cards"])
+    return read_json_position(rules, content, notes)
 
 
 def rules_named_in(text: str) -> Rules | None:
@@ -116,3 +78,43 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise InputError(f"The key {key[:40]!r} is given twice. Keep one.")
         content[key] = value
     return content
+
+
+def read_pack(rules: Rules, cards: object) -> dict[str, Any]:
+    """The deal of a pack in dealing order, given as text or as a list."""
+    if not isinstance(cards, str | list):
+        raise InputError(f"cards must be text or a list of cards, not {quoted(cards)}.")
+    return deal_out(
+        rules, read_pile(cards if isinstance(cards, str) else " ".join(map(str, cards)))
+    )
+
+
+def read_json_position(rules: Rules, content: Any, notes: Notes) -> Any:
+    if is_solvitaire(content):
+        return from_solvitaire(rules, content, notes)
+    if not isinstance(content, Mapping):
+        return content
+    try:
+        given = match_keys(content, POSITION_KEYS, "position key")
+    except InputError as error:
+        raise InputError(f"{error} {FORMS}") from None
+    columns = [read_list(c, "A column") for c in read_list(given.get("tableau", []), "tableau")]
+    home = read_list(given.get("foundations", []), "foundations")
+    kings = read_list(given.get("king_foundations", []), "king_foundations")
+    home, kings = (list(map(card_name, cards)) for cards in (home, kings))
+    untouched = is_untouched(rules, home, kings, given.get("waste"))
+    stock = read_list(given.get("stock", []), "stock")
+    cells = [card for card in read_list(given.get("cells", []), "cells") if card]
+    if (
+        untouched
+        and len(columns) != rules.columns
+        and list(map(len, columns)) == row_lengths(rules)
+    ):
+        notes.append(
+            f"The tableau is read as rows, because that is the only way in which it fits {rules}."
+        )
+        return read_pack(rules, [card for pile in (cells, *columns, stock) for card in pile])
+    if "face_down" not in given and len(columns) == rules.columns:
+        given["face_down"] = face_down_if_fresh(rules, columns, untouched, notes)
+    held = sum(map(len, (*columns, stock, cells)))
+    return (set_out(rules) if untouched and held < rules.cards else {}) | given

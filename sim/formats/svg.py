@@ -22,9 +22,10 @@ def to_svg(piles: Sequence[Pile]) -> str:
         top += _GAP * any(pile.lies == "down" for pile in row)
         for side in dict.fromkeys(pile.side for pile in row):
             group = [pile for pile in row if pile.side == side]
-            first = places - len(group) if side == "right" else 0
+            after_left = sum(pile.side == "left" for pile in row) + (len(group) < len(row))
+            first = {"left": 0, "middle": after_left, "right": places - len(group)}[side]
             for place, pile in enumerate(group, first):
-                offsets = _offsets(pile, (places - place - 1) * _ACROSS)
+                offsets = _offsets(pile, (places - place - 1 - len(row) + len(group)) * _ACROSS)
                 shapes += _pile(pile, place * _ACROSS, top, offsets)
                 lowest = max(lowest, offsets[-1][1] if offsets else lowest)
         top += lowest + _DOWN

@@ -24,8 +24,9 @@ def draw_board(
     for title, together in groupby((p for p in piles if p.lies != "down"), lambda p: p.title):
         group = list(together)
         cards = [card for pile in group for card in _in_sight(pile)]
-        heading = f"{title} {sum(len(pile.cards) for pile in group)}{group[0].note}"
-        lines += _wrapped(heading, _cards(cards, _landed(group[0], cards, last)), width)
+        count = sum(pile.count_shown or len(pile.cards) for pile in group)
+        heading = f"{title} {count}{group[0].note}"
+        lines += _wrapped(heading, _cards(cards, _landed(group, cards, last)), width)
 
     downward, across = [pile for pile in piles if pile.lies == "down"], max(width // _CELL, 1)
     banks = range(0, len(downward), across)
@@ -45,18 +46,20 @@ def _in_sight(pile: Pile) -> list[str]:
     return shown.get(pile.lies, cards)
 
 
-def _landed(pile: Pile, cards: list[str], last: Move | None) -> int | None:
-    """Which of these cards the move put there. They are the pile's, or those of its whole group."""
-    if not (last and cards and last.target == pile.in_moves):
+def _landed(piles: Sequence[Pile], cards: list[str], last: Move | None) -> int | None:
+    """Which of these cards, which the piles show, the move put there."""
+    if not (last and cards and last.target in (pile.in_moves for pile in piles)):
         return None
-    if pile.lies == "squared":
+    if last.card and last.card not in cards:
+        return None
+    if piles[0].lies == "squared":
         return cards.index(str(last.card))
     return len(cards) - 1 - cards[::-1].index(last.card or cards[-1])
 
 
 def _column(pile: Pile, last: Move | None, room: int) -> list[Text]:
     cards = _in_sight(pile)
-    cells = _cards(cards, _landed(pile, cards, last), _CELL)
+    cells = _cards(cards, _landed([pile], cards, last), _CELL)
     if len(cells) > room:
         cells[: 1 - room] = [Text(f"+{len(cells) + 1 - room}".ljust(_CELL), "dim")]
     return [Text(pile.name.ljust(_CELL), "dim"), *cells]

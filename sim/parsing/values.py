@@ -13,6 +13,7 @@ from typing import Any
 from sim.errors import InputError
 
 MAX_SPEC_LENGTH = 1000
+_CLOSE = 0.75  # how alike two names must be for one to be taken as a slip for the other
 MAX_SEED = 2**63 - 1
 #: Anything that `read_count` takes, such as 5000, 1e6 or "2.5k".
 Count = int | float | str
@@ -55,7 +56,7 @@ def one_or_many(value: Any) -> list[Any]:
 
 @lru_cache(maxsize=1000)
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_.'\u2010-\u2015\u2019-]", "", name).casefold()
+    return re.sub(r"[\s_.()'\u2010-\u2015\u2019-]", "", name).casefold()
 
 
 def match_name(given: object, names: Iterable[str], what: str) -> str:
@@ -68,13 +69,11 @@ def match_name(given: object, names: Iterable[str], what: str) -> str:
     folded = _folded(str(given)[:MAX_SPEC_LENGTH])
     if folded in known:
         return known[folded]
-    nearest = get_close_matches(folded, known, n=1, cutoff=0.5)
+    nearest = get_close_matches(folded, known, n=1, cutoff=_CLOSE)
     nearest = nearest or [name for name in known if folded and name.startswith(folded)]
-    if nearest:
-        advice = f"Did you mean '{known[nearest[0]]}'?"
-    else:
-        advice = f"Choose from: {', '.join(known.values())}." if known else "There are none."
-    raise InputError(f"Unknown {what} {quoted(given)}. {advice}")
+    guess = f"Did you mean '{known[nearest[0]]}'? " if nearest else ""
+    choices = f"Choose from: {', '.join(known.values())}." if known else "There are none."
+    raise InputError(f"Unknown {what} {quoted(given)}. {guess}{choices}")
 
 
 def is_spelling_of(given: str, name: str) -> bool:

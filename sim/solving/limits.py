@@ -108,3 +108,11 @@ def watched(
 #: limit that is spent. It is called about once a second or more often, and may raise an exception
 #: to stop the work.
 Progress = Callable[[str, float], None]
+
+
+def watcher_for(progress: Progress | None, limit: int, unit: str) -> Watcher:
+    def watch(done: int) -> None:
+        if progress:
+            progress(f"{done:,} of at most {limit:,} {unit}", min(done / limit, 1))
+
+    return watch

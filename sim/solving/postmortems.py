@@ -6,7 +6,7 @@ from itertools import pairwise
 from sim.cards import unpack_move
 from sim.errors import InputError
 from sim.game import Game, positions_along
-from sim.moves import Move
+from sim.moves import Move, move_kind
 from sim.parsing.values import require_type
 from sim.position import Position
 from sim.solving.limits import POSTMORTEM_BUDGET, Known, Progress, SearchLimits
@@ -102,7 +102,7 @@ class Postmortem:
     first_lost_ply: int | None
     #: The move between those two, if they are adjacent.
     fatal_move: Move | None
-    #: `draw`, `redeal`, `home`, `take-back`, `build` or `space`; `stop` if the end was winnable.
+    #: A kind of move, such as `draw`, `home` or `build`; or `stop` if the end was winnable.
     fatal_kind: str | None
     #: What wins in place of the fatal move.
     saving_move: Move | None
@@ -162,7 +162,7 @@ def examine_line(
 def _kind(before: Position, move: Move) -> str:
     _, source, target = unpack_move(move._code)
     was_empty = not any(pile.cards for pile in before._piles if pile.in_moves == move.target)
-    return before.rules.family.move_kind(source, target, was_empty)
+    return move_kind(source, target, was_empty)
 
 
 def _cards_drawn(positions: list[Position]) -> int:

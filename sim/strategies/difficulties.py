@@ -5,7 +5,6 @@ from functools import lru_cache
 from math import inf
 from statistics import fmean
 
-from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind, shaken_weights
 from sim.position import Position
 from sim.rules import Rules
 from sim.strategies.playing import Player, compiled_player, play_with
@@ -16,9 +15,7 @@ from sim.strategies.strategy import Strategy
 GRADES = {"easy": 50, "medium": 85, "hard": inf}
 PLAYS = range(40)  # by `planner`, of which half are average and half strong
 _NEEDS_NO_THOUGHT = 20
-_BEGINNERS = ["tips", *(f"tips+{tip}=false" for tip in BUILT_INS["tips"].parameters)]
 _EFFORTS = (2, 3, 5, 8, 12, 20, 35, 60, 100, 150)
-_NETWORK_WEIGHTS = (400, 1000, 3000)
 
 
 def difficulty(position: Position) -> float:
@@ -36,7 +33,9 @@ def difficulty(position: Position) -> float:
         players = (compiled_player(position.rules, Strategy.parse(name)) for name in names)
         return [play_with(player, position)[1].home / position.rules.cards for player in players]
 
-    lost = (losses(shares_of(_BEGINNERS)) + 2 * losses(shares_home(position, PLAYS))) / 3
+    tips = BUILT_INS["tips"].parameters.keys() - position.rules.family.lacks.keys()
+    beginners = ["tips", *(f"tips+{tip}=false" for tip in sorted(tips))]
+    lost = (losses(shares_of(beginners)) + 2 * losses(shares_home(position, PLAYS))) / 3
     if 1 in shares_of(["tap", "greedy"]):
         return round(_NEEDS_NO_THOUGHT * lost, 1)
     return round(_NEEDS_NO_THOUGHT + (100 - _NEEDS_NO_THOUGHT) * lost, 1)
@@ -54,8 +53,6 @@ def shares_home(position: Position, plays: range) -> list[float]:
 
 @lru_cache(maxsize=len(PLAYS))
 def _player(rules: Rules, number: int) -> Player:
-    """A `planner` with its own effort, weights, and trust in the network."""
-    weights = shaken_weights(fair_weights(game_kind(rules)), number + 1)
-    weights["network"] = [_NETWORK_WEIGHTS[number % len(_NETWORK_WEIGHTS)]] * 2
+    """A `planner` with its own effort, which also judges positions a little differently."""
     planner = Strategy.parse(f"planner+effort={_EFFORTS[number % len(_EFFORTS)]}")
-    return compiled_player(rules, planner, weights=weights)
+    return compiled_player(rules, planner, variation=number + 1)

@@ -13,7 +13,7 @@ from sim.log import NO_DEAL, Lines, filled, new_lines
 from sim.moves import Move, move_from_code
 from sim.position import Position, require_position
 from sim.rules import Rules
-from sim.strategies.strategy import Strategy, unstored_function
+from sim.strategies.strategy import Strategy, check_applies, unstored_function
 from sim.view import View
 
 #: A batch ends with the game that passes this many moves, which bounds memory whatever the rules.
@@ -33,6 +33,7 @@ class Batch(NamedTuple):
 
 
 def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
+    check_applies(rules, strategy)
     if strategy._kind.is_compiled:
         module = rules.family.player(strategy.name)
     else:
@@ -51,7 +52,9 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
 
 
 def _games_per_shard(rules: Rules, strategy: Strategy) -> int:
-    return strategy._shard_games // (strategy._kind.many_moves_slowdown if rules.many_moves else 1)
+    slowdown = strategy._kind.many_moves_slowdown if rules.many_moves else 1
+    slowdown *= rules.family.search_slowdown if strategy.name == "planner" else 1
+    return strategy._shard_games // slowdown
 
 
 def play_batches(

@@ -64,7 +64,8 @@ def _function_of(parameters: Mapping[str, Any]) -> Callable[..., Any]:
 
 def play(player: UserFunction, table: Any, first_seed: int, lines: Lines) -> int:
     if not len(lines.endings):
-        View.of(Position.deal("robie", 0)).after("draw")  # to compile its kernels
+        view = View.of(Position.deal(player.rules, 0))  # to compile its kernels
+        [view.after(move) for move in view.legal_moves()[-1:]]
     with _restoring_generators(), noting_reads() as opened:
         games = play_scripts(
             lambda start, seed: (_line(player, start, seed), {}),
@@ -129,7 +130,7 @@ class _ProgressMonitor:
 
     def note(self, move: Move, after: Position) -> None:
         if move._code != DRAW:
-            self.pass_was_idle = move._code == REDEAL
+            self.pass_was_idle = move._code == REDEAL and "waste" in after.rules.position_keys
         out_of_reach = self._out_of_reach(after._board)
         if after.home > self._most_home or out_of_reach < self._fewest_out:
             self._most_home = max(self._most_home, after.home)

@@ -95,7 +95,7 @@ def logged(games: Sequence[RecordedGame]) -> Lines:
 
 
 def end_of(game: Game) -> dict[str, Any]:
-    """Its `won`, `ending`, `home`, `cause`, `key_card`, `key_depth` and `wanted` cards."""
+    """Its `wanted` cards, and the columns of the view `games` that say how it ended."""
     line = np.array([move._code for move in game.moves], np.uint16)
     [facts] = logged([RecordedGame(game.start, line)]).facts
     wanted = {CARD_NAMES[card] for card in facts["wanted_card"][: facts["wanted"]].tolist()}
@@ -103,7 +103,7 @@ def end_of(game: Game) -> dict[str, Any]:
     return {
         "won": game.won,
         "ending": game.ending,
-        "home": int(facts["home"]),
+        **{name: int(facts[name]) for name in ("home", "face_down", "breaks", "last_space_stock")},
         "cause": None if game.won else causes[int(facts["cause"])],
         "key_card": CARD_NAMES.get(int(facts["key_card"])),
         "key_depth": None if game.won else int(facts["key_depth"]),

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from sim.cards import MAX_CARDS
 from sim.errors import InputError
+from sim.family import ALL
 from sim.parsing.specs import split_spec
 from sim.parsing.values import MAX_COUNT, match_name, read_count, read_flag, read_number
 from sim.solving.limits import DEFAULT_BUDGET, DEFAULT_CONFLICTS
 
-ALL = "all"
 _MOST_SLOWDOWN = 20  # from peeking
 _EFFORT = "how many positions it tries without finding a better one before it stops"
 

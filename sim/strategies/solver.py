@@ -36,7 +36,7 @@ def play(solver: SolverPlayer, table: Any, first_seed: int, lines: Lines) -> int
         return line, {"verdict": VERDICTS.index(verdict), "positions": positions}
 
     if not len(lines.endings):
-        solver.rules.family.solver.compile(solver.limits.deep)
+        solver.rules.family.solver.compile(solver.rules, solver.limits.deep)
         play_game(Position.deal(solver.rules, 0), "tips")
     return play_scripts(line_source, solver.rules, table, first_seed, lines)
 

@@ -9,6 +9,7 @@ from typing import Any
 from sim.errors import InputError
 from sim.parsing.specs import join_spec, read_arguments, split_spec
 from sim.parsing.values import MAX_SPEC_LENGTH, match_keys, match_name, read_path
+from sim.rules import Rules
 from sim.strategies.python_files import read_source
 from sim.strategies.registry import BUILT_INS, LEVELS, BuiltIn
 from sim.strategies.toml_files import fingerprint, read_strategy_file
@@ -220,3 +221,11 @@ def _from_toml(path: Path, overrides: Iterable[tuple[str, Any]]) -> Strategy:
         origin = f"{path.name}@{fingerprint([strategy.name, strategy.version, weights])}"
         strategy = replace(strategy, origin=origin, _content={"weights": weights})
     return _with_overrides(strategy, overrides)
+
+
+def check_applies(rules: Rules, strategy: Strategy) -> None:
+    """Raise `InputError` if the strategy has a setting that this game has no use for."""
+    given = [name for name, _ in strategy.overrides] + [*strategy._content]
+    for name in given if strategy._kind.is_compiled else ():
+        if reason := rules.family.lacks.get(name):
+            raise InputError(f"{strategy} cannot play {rules}: {reason}. Leave out {name}.")

@@ -1,19 +1,13 @@
 """The network in floating point, and gradient descent on it with Adam."""
 
+from typing import Any
+
 import numpy as np
 
-from sim.cards import SUITS
 from sim.compile.jit import kernel
 from sim.compile.primitives import add_rows, add_to_rows
 from sim.compile.record import Array
-from sim.families.thieves.evaluation.inputs import TABLE, Inputs, list_inputs
-from sim.families.thieves.evaluation.network import (
-    FIRST_UNITS,
-    FRACTION_BITS,
-    Network,
-    Workspace,
-    new_workspace,
-)
+from sim.search.network import FIRST_UNITS, FRACTION_BITS, TABLE, Inputs, Network, list_inputs
 
 Layers = dict[str, Array]
 
@@ -24,13 +18,17 @@ _AVERAGING = 0.995  # of the weights over steps, which takes out the noise of th
 
 
 class Learner:
-    def __init__(self, start: Network | None, rng: np.random.Generator) -> None:
+    def __init__(
+        self, start: Network | None, inputs: int, scratch: Any, rng: np.random.Generator
+    ) -> None:
+        """The network has this many `inputs`, and `scratch` is for its family's `list_inputs`."""
+        self._scratch = scratch
         self._layers: Layers = {
             name: (
                 rng.normal(0, spread, Network.dtype[name].shape)
                 if start is None
                 else getattr(start, name) / 2**FRACTION_BITS
-            ).astype(np.float32)
+            )[:inputs].astype(np.float32)
             for name, spread in _STARTING_SPREAD.items()
         }
         self._average = {name: layer.copy() for name, layer in self._layers.items()}
@@ -57,19 +55,18 @@ class Learner:
     def _gradients(self, boards: Array, targets: Array) -> Layers:
         """Of the mean cross-entropy. The forward pass is that of `log_odds`."""
         layers, inputs = self._layers, np.empty(len(boards), Inputs.dtype)
-        _describe(boards, new_workspace(), inputs)
-        sums = np.zeros((len(boards), SUITS + 1, FIRST_UNITS), np.float32)
-        _first_layer(layers["first"], inputs, sums)
-        by_suit = sums[:, :SUITS] + sums[:, TABLE:]
-        pooled = np.maximum(by_suit, 0).sum(axis=1)
+        sums = np.empty((len(boards), TABLE, FIRST_UNITS), np.float32)
+        pooled, row = (
+            np.zeros((len(boards), FIRST_UNITS), np.float32),
+            np.empty((2, FIRST_UNITS), np.float32),
+        )
+        _first_layer(boards, self._scratch, layers["first"], inputs, sums, pooled, row)
         hidden = np.maximum(pooled @ layers["second"].T + layers["second_bias"], 0)
         error = (1 / (1 + np.exp(-hidden @ layers["output"])) - targets) / len(boards)
 
         at_hidden = np.outer(error, layers["output"]) * (hidden > 0)
-        at_suits = (at_hidden @ layers["second"])[:, None] * (by_suit > 0)
         first = np.zeros_like(layers["first"])
-        at_table = at_suits.sum(axis=1, keepdims=True)
-        _first_gradient(first, inputs, np.concatenate([at_suits, at_table], axis=1))
+        _first_gradient(first, inputs, sums, at_hidden @ layers["second"], row)
         return {
             "first": first,
             "second": at_hidden.T @ pooled,
@@ -79,24 +76,44 @@ class Learner:
 
 
 @kernel
-def _describe(boards: Array, work: Workspace, inputs: Array) -> None:
-    for index in range(len(boards)):
-        list_inputs(boards[index], work.places, inputs[index])
+def _first_layer(
+    boards: Array,
+    scratch: Any,
+    weights: Array,
+    inputs: Array,
+    sums: Array,
+    pooled: Array,
+    rows: Array,
+) -> None:
+    table = rows[0]
+    for example, listed in enumerate(inputs):
+        list_inputs(boards[example], scratch, listed)
+        for unit in range(FIRST_UNITS):
+            table[unit] = 0
+        add_rows(table, weights, listed.lists[TABLE], listed.lengths[TABLE])
+        for part in range(listed.parts):
+            own = sums[example, part]
+            for unit in range(FIRST_UNITS):
+                own[unit] = table[unit]
+            add_rows(own, weights, listed.lists[part], listed.lengths[part])
+            for unit in range(FIRST_UNITS):
+                pooled[example, unit] += own[unit] * (own[unit] > 0)
 
 
 @kernel
-def _first_layer(weights: Array, inputs: Array, sums: Array) -> None:
-    for example, described in enumerate(inputs):
-        for part in range(SUITS + 1):
-            add_rows(sums[example, part], weights, described.lists[part], described.lengths[part])
-
-
-@kernel
-def _first_gradient(gradient: Array, inputs: Array, errors: Array) -> None:
-    for example, described in enumerate(inputs):
-        for part in range(SUITS + 1):
-            rows, length = described.lists[part], described.lengths[part]
-            add_to_rows(errors[example, part], gradient, rows, length)
+def _first_gradient(
+    gradient: Array, inputs: Array, sums: Array, errors: Array, rows: Array
+) -> None:
+    table, own = rows[0], rows[1]
+    for example, listed in enumerate(inputs):
+        for unit in range(FIRST_UNITS):
+            table[unit] = 0
+        for part in range(listed.parts):
+            for unit in range(FIRST_UNITS):
+                own[unit] = errors[example, unit] * (sums[example, part, unit] > 0)
+                table[unit] += own[unit]
+            add_to_rows(own, gradient, listed.lists[part], listed.lengths[part])
+        add_to_rows(table, gradient, listed.lists[TABLE], listed.lengths[TABLE])
 
 
 @kernel

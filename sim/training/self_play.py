@@ -1,6 +1,6 @@
 """Playing games as `planner` does, and keeping the position that each of its searches chose."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,26 +8,27 @@ from sim.cards import NO_MOVE
 from sim.compile.jit import inline, kernel, routine
 from sim.compile.primitives import copy_into
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import Board, is_won
+from sim.engine.columns import digest
+from sim.engine.interface import is_won
+from sim.engine.loop import Choose, Table, Turn, play_games
+from sim.families.crescent import tactics as crescent
+from sim.families.spider import tactics as spider
+from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
-from sim.families.thieves.engine.loop import Table, Turn, play_games
-from sim.families.thieves.engine.tables import new_table
-from sim.families.thieves.evaluation.network import (
-    CERTAIN,
-    Network,
-    final_worth,
-    log_odds,
-    win_chance,
-)
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
 from sim.families.thieves.players.moving import make_step
-from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead, turned_up
+from sim.families.thieves.search.lookahead import new_planner, search_ahead, turned_up
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.log import Lines, new_lines
 from sim.rules import Rules
+from sim.search import guided_players
+from sim.search.guide import Guide
+from sim.search.guided_search import best_node
+from sim.search.network import CERTAIN, Network, final_worth, log_odds, win_chance
 
 #: How much a position's target depends on later ones and the result, and not on the next alone.
 _LAMBDA = 0.4
+_GUIDED_LAMBDA = 0.8  # for positions of which a search gives several
 
 
 class Tally(Record):
@@ -43,35 +44,93 @@ class Examples(NamedTuple):
 
 
 class Recorder(NamedTuple):
-    planner: Planner
+    planner: Any
     examples: Examples
 
 
-def new_examples(room: int) -> Examples:
-    return Examples(Tally.new(), np.empty(room, Board.dtype), np.empty(room, np.float32))
+def new_examples(rules: Rules, room: int) -> Examples:
+    kind = rules.family.engine.new_board(rules).dtype
+    return Examples(Tally.new(), np.empty(room, kind), np.empty(room, np.float32))
 
 
 def self_play(rules: Rules, network: Network, effort: int, seeds: range, examples: Examples) -> int:
     """Add the positions of these seeds' games to `examples`, and count the wins."""
+    table, lines = rules.family.engine.new_table(rules), new_lines(1)
+    if guide := guide_of(rules):
+        guided = guide.new_planner(rules, effort, network)
+        return _play_guided(Recorder(guided, examples), table, seeds.start, seeds.stop, lines)
     planner = new_planner(rules, fair_weights(game_kind(rules)), effort, quick=True)
     recorder = Recorder(planner._replace(network=network), examples)
-    return _play(recorder, new_table(rules), seeds.start, seeds.stop, new_lines(1))
+    return _play(recorder, table, seeds.start, seeds.stop, lines)
+
+
+def guide_of(rules: Rules) -> Guide | None:
+    return {"spider": spider.GUIDE, "crescent": crescent.GUIDE}.get(rules.family.name)
 
 
 @kernel
 def _play(recorder: Recorder, table: Table, first_seed: int, end_seed: int, lines: Lines) -> int:
+    return _play_and_learn(_choose, _LAMBDA, recorder, table, first_seed, end_seed, lines)
+
+
+@kernel
+def _play_guided(
+    recorder: Recorder, table: Table, first_seed: int, end_seed: int, lines: Lines
+) -> int:
+    return _play_and_learn(
+        _choose_guided, _GUIDED_LAMBDA, recorder, table, first_seed, end_seed, lines
+    )
+
+
+@inline
+def _play_and_learn(
+    choose: Choose,
+    trust: float,
+    recorder: Recorder,
+    table: Table,
+    first_seed: int,
+    end_seed: int,
+    lines: Lines,
+) -> int:
     wins, board, (tally, _, targets) = 0, table.board, recorder.examples
     for seed in range(first_seed, end_seed):
         first = tally.positions
-        play_games(_choose, recorder, table, seed, lines)
+        play_games(choose, recorder, table, seed, lines)
         wins += is_won(board)
         # This is TD(lambda). Until now, `targets` has held the network's own estimates.
         target = final_worth(board) / CERTAIN
         for position in range(tally.positions - 1, first - 1, -1):
             index = position % len(targets)
             estimate, targets[index] = targets[index], target
-            target = _LAMBDA * target + (1 - _LAMBDA) * estimate
+            target = trust * target + (1 - trust) * estimate
     return wins
+
+
+@inline
+def _keep(examples: Examples, board: Any, odds: int) -> None:
+    tally, boards, targets = examples
+    index = tally.positions % len(targets)
+    copy_into(boards[index], board)
+    targets[index] = win_chance(odds) / CERTAIN
+    tally.positions += 1
+
+
+@inline
+def _choose_guided(board: Any, recorder: Recorder, turn: Turn) -> int:
+    """This search is led by the network, so that must also learn the positions on the way."""
+    planner, examples = recorder
+    if guided_players.needs_plan(planner, turn):
+        search = planner.search
+        node = middle = best_node(board, planner.known, search)
+        end, steps = search.nodes[node], search.nodes[node].steps
+        for _ in range(digest(board) % max(steps, 1) + 1):
+            middle = search.nodes[middle].parent
+        odds = end.odds
+        if node:
+            _keep(examples, search.boards[middle], odds)
+        _keep(examples, search.boards[node], odds)
+        guided_players.adopt_plan(planner, node)
+    return guided_players.next_move(board, planner, turn)
 
 
 @inline
@@ -89,9 +148,6 @@ def _choose(board: Board, recorder: Recorder, turn: Turn) -> int:
 @routine
 def _record(chosen: Board, recorder: Recorder) -> None:
     """Keep a position, unless nothing is left to chance there, as the network is then not asked."""
-    planner, (tally, boards, targets) = recorder
+    planner, examples = recorder
     if turned_up(chosen) or stock_move(chosen) != NO_MOVE:
-        index = tally.positions % len(targets)
-        copy_into(boards[index], chosen)
-        targets[index] = win_chance(log_odds(chosen, planner.network, planner.workspace)) / CERTAIN
-        tally.positions += 1
+        _keep(examples, chosen, log_odds(chosen, planner.network, planner.workspace))

@@ -4,6 +4,7 @@ import random
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
@@ -17,6 +18,7 @@ from tests.dashboard.visits import (
     SHORT,
     TIPS,
     address,
+    click_on,
     eventually,
     expect_board,
     expect_cards_in_sight,
@@ -305,3 +307,47 @@ def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(s
     page.get_by_label("Or give a PySolFC game number").fill("12345")
     press(page, "Play it")
     expect_board(page, Position.from_pysol("forty-thieves", 12345), 0)
+
+
+def drag(page, move):
+    card = page.locator(f".card[data-card='{move.card}'][data-pile={move.source}]").last
+    suit = move.card[1] + "0" if move.target in "fk" else ""
+    places = page.locator(f"[data-slot={move.target}{suit}]").bounding_box()
+    let_cards_land(page)
+    box = card.bounding_box()
+    page.mouse.move(box["x"] + 8, box["y"] + 6)
+    page.mouse.down()
+    page.mouse.move(places["x"] + 8, places["y"] + 6, steps=3)
+    page.mouse.up()
+
+
+@pytest.mark.parametrize(
+    ("rules", "kind"), [("spider-2-suits", "tt"), ("crescent", "tk"), ("squadron", "tc")]
+)
+def test_each_family_is_replayed_dragged_tapped_and_hinted_on_its_own_table(
+    site, page, rules, kind
+):
+    game = play(Position.deal(rules, 1), "tips")
+    positions = game.positions()
+    visit(page, site, "replay", rules=rules, strategy="tips", seed=1, ply="end")
+    expect_board(page, positions[-1], len(game.moves))
+    felt = page.locator(".felt").bounding_box()
+    boxes = page.locator(".card").evaluate_all(
+        "cards => cards.map(c => c.getBoundingClientRect().bottom)"
+    )
+    assert max(boxes) <= felt["y"] + felt["height"]
+
+    ply, move = next(
+        (ply, move)
+        for ply, position in enumerate(positions)
+        for move in position.legal_moves()
+        if move.source[0] + move.target[0] == kind
+    )
+    line = ",".join(["deal", *game.moves[:ply]])
+    visit(page, site, "replay", rules=rules, strategy="tips", seed=1, play=line)
+    drag(page, move)
+    expect_board(page, after := positions[ply].play(move), ply + 1)
+    click_on(page, page.locator("[data-slot=s]"))
+    expect_board(page, after.play("redeal" if rules == "crescent" else "draw"), ply + 2)
+    press(page, "Hint")
+    expect(page.locator(".news")).to_contain_text("would play")

@@ -153,11 +153,14 @@ def expect_board(page, position, ply, side=0):
     cards, layout = page.locator(".felt").nth(side).locator(".card"), position.to_dict()
     columns = zip(layout["tableau"], layout["face_down"], strict=True)
     piles = {f"t{n}": ["??"] * down + column[down:] for n, (column, down) in enumerate(columns, 1)}
-    piles |= {"w": layout["waste"], "s": ["??"] * len(layout["stock"])}
+    piles |= {"w": layout.get("waste", []), "s": ["??"] * len(layout.get("stock", []))}
+    piles |= {f"c{n}": [card] if card else [] for n, card in enumerate(layout.get("cells", []), 1)}
 
     def on_the_felt():
         drawn = cards.evaluate_all(_PILES)
-        foundations = sorted(pile[-1] for name, pile in drawn.items() if name[0] == "f")
-        return {name: drawn.get(name, []) for name in piles}, foundations
+        tops = [
+            sorted(pile[-1] for name, pile in drawn.items() if name[0] == kind) for kind in "fk"
+        ]
+        return {name: drawn.get(name, []) for name in piles}, *tops
 
-    eventually(on_the_felt, (piles, layout["foundations"]))
+    eventually(on_the_felt, (piles, layout["foundations"], layout.get("king_foundations", [])))

@@ -11,11 +11,12 @@ from tests import reference
 from tests.generators import arranged, rule_sets, seeds, starts
 
 
-def test_every_step_of_the_outside_traces(reference_data):
-    traces = reference_data("traces.jsonl")
+@pytest.mark.parametrize("file", ["traces.jsonl", "more-traces.jsonl"])
+def test_every_step_of_the_outside_traces(reference_data, file):
+    traces = reference_data(file)
     assert traces
     for trace in traces:
-        position = Position.from_dict(Rules(**trace["rules"]), trace["position"])
+        position = Position.from_dict(trace.get("preset") or trace["rules"], trace["position"])
         for step in trace["steps"]:
             assert sorted(position.legal_moves()) == sorted(step["legal"]), trace["game"]
             position = position.play(step["move"])
@@ -29,7 +30,16 @@ def test_presets_are_the_games_of_the_outside_traces(reference_data):
     }
     for trace in reference_data("traces.jsonl"):
         spec = differently_named.get(trace["game"], trace["game"])
-        assert Rules.parse(spec).to_dict() == trace["rules"]
+        assert Rules.parse(spec) == Rules(**trace["rules"])
+    for trace in reference_data("more-traces.jsonl"):
+        deal = Position.from_pysol(trace["game"], trace["number"])
+        assert (
+            deal.rules
+            == Rules.parse(trace["preset"])
+            == Rules.parse(trace.get("rules", deal.rules))
+        )
+        opened = deal.play("draw") if "waste" in trace["position"] else deal
+        assert opened == Position.from_dict(deal.rules, trace["position"])
 
 
 @given(rule_sets(), seeds)
@@ -59,7 +69,15 @@ def test_random_walks_match_the_reference_and_keep_the_pack(position, rng):
 @given(starts(), st.randoms(use_true_random=True))
 def test_any_other_move_is_refused_with_a_reason(position, rng):
     cards, legal = reference.pack(position.rules.to_dict()), position.legal_moves()
-    piles = ["w", "f", "t16", *(f"t{n + 1}" for n in range(position.rules.columns))]
+    piles = [
+        "w",
+        "f",
+        "k",
+        "c1",
+        "c3",
+        "t16",
+        *(f"t{n + 1}" for n in range(position.rules.columns)),
+    ]
     tries = [f"{rng.choice(cards)}:{rng.choice(piles)}-{rng.choice(piles)}" for _ in range(20)]
     tries += [f"{m.card}:{m.source}-{rng.choice(piles)}" for m in legal if m.card]
     for move in {*tries, "draw", "redeal"} - set(legal):

@@ -9,9 +9,8 @@ import pytest
 from hypothesis import given
 
 from sim import InputError, Position, Rules
-from sim.families.thieves.formats.other_programs import lost_in_solvitaire
-from sim.families.thieves.formats.text import to_card_rows
-from sim.formats.reading import CARD_COLUMNS, FORMS
+from sim.formats.other_programs import lost_in_solvitaire
+from sim.formats.text import CARD_COLUMNS, FORMS, to_card_rows
 from tests.generators import positions, rule_sets, seeds
 
 KLONDIKE = Position.deal("klondike", 4)
@@ -176,7 +175,7 @@ def test_text_as_people_type_it(retype):
         (THIEVES.to_text().replace("t3:", "t11:"), "has columns 1 to 10"),
         (THIEVES.to_text().replace("stock:", "stok:"), "Did you mean 'stock'"),
         ("t1: AS <2S>", "face-down card lies on a face-up one"),
-        ("AS 2S\n3S", "There are 3 cards, but forty-thieves has 104"),
+        ("AS 2S\n3S", "There are 3 cards, but forty-thieves deals 104"),
         ("AS 2S\n3S\nwaste: 4S", "2 lines have no label"),
         ("AS\n2S 3S 4S\n" * 5 + "5S", "fits neither the columns nor the rows"),
         (" 0:\n 1: 2H\n 2: 3D -8H", "The forms that can be read are"),
@@ -188,7 +187,7 @@ def test_text_as_people_type_it(retype):
         ('{"stock": [' + "9" * 5000 + "]}", "not valid JSON"),
         ("[[]]", "A position is a dict"),
         ("[" * 100_000, "not valid JSON"),
-        ('{"tableau piles": [], "cells": []}', "Unknown Solvitaire key 'cells'"),
+        ('{"tableau piles": [], "reserve": []}', "Unknown Solvitaire key 'reserve'"),
     ],
     ids=range(20),
 )

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 
 from sim import Move, Position, play, solve
-from sim.families.thieves.solver.shortening import shortened
+from sim.solving.verdicts import shortened
 from tests.generators import arranged, rule_sets, starts
 from tests.reference import assert_wins
 

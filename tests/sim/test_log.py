@@ -3,8 +3,8 @@
 from hypothesis import given, strategies as st
 
 from sim import Position, Rules, Strategy, play
-from sim.cards import ENDINGS, MAX_PLIES, PLACES, WAS_EMPTY
-from sim.families import CAUSES, PILE_NAMES
+from sim.cards import ENDINGS, MAX_PLIES, PILE_NAMES, PLACES, WAS_EMPTY
+from sim.families import CAUSES
 from sim.moves import CARD_NAMES, move_from_code
 from sim.strategies.playing import BATCH_MOVES, play_batches
 from tests import expected_log

@@ -72,7 +72,7 @@ def allows(encoding, order):
 def test_small_games_get_the_verdict_of_unpruned_search():
     rng, verdicts = random.Random(11), Counter()
     for _ in range(400):
-        position = small_position(rng, build="suit", redeals=rng.choice([0, 0, 0, 0, 1]))
+        position = small_position(rng, build="suit", cells=0, redeals=rng.choice([0, 0, 0, 0, 1]))
         plain = try_proof(position, SIZE, SIZE, pruning=())
         if not is_proved_for("order_game", position) or not (plain.lost or plain.steps):
             continue

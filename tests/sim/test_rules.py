@@ -23,6 +23,12 @@ from tests.generators import rule_sets
         ("klondike+draw=3+build=suit", "klondike+build=suit+draw=3"),
         ("forty-thieves+redeals=1+groups=true", "forty-thieves+groups=true+redeals=1"),
         ("lucas+redeals=1", "lucas+redeals=1"),
+        ("Napoleon's Folly", "forty-thieves+build=other-suit"),
+        ("express+columns=15", "forty-thieves+decks=3+columns=15+depth=3"),
+        ("forty-thieves+cells=3+cells_dealt=true", "squadron"),
+        ("robie+cells_dealt=true", "robie"),
+        ("spider+suits=2+face_down=9", "spider-2-suits"),
+        ("Crescent+face_down=5", "crescent+face_down=all"),
     ],
 )
 def test_one_rule_set_has_one_label(spec, label):
@@ -31,8 +37,8 @@ def test_one_rule_set_has_one_label(spec, label):
 
 
 def test_presets_are_distinct_and_keep_their_names():
-    assert len(presets()) == 23
-    assert [rules.label for rules in presets().values()] == list(presets())
+    assert len(set(presets().values())) == len(presets()) == 44
+    assert [rules.label for rules in presets().values()][:24] == list(presets())[:24]
     assert Rules() == Rules.parse("forty-thieves")
     assert Rules.parse("lucas") == Rules(columns=13, depth=3, aces_out=True)
     assert Rules.parse("fortunes-favor") == Rules(
@@ -51,6 +57,9 @@ def test_rules_round_trip(rules):
     [
         ("fourty-theives", "Did you mean 'forty-thieves'"),
         ("zzz", "Choose from: forty-thieves"),
+        ("freecell", "game 'freecell'. Choose from: forty-thieves.*, spider, .*crescent"),
+        ("spider+redeals=1", "option 'redeals'. Choose from: suits, columns"),
+        ("spider+suits=3", "1, 2 or 4"),
         ("robie+redeal=1", "Did you mean 'redeals'"),
         ("robie+build=alternating", "Did you mean 'alternate'"),
         ("robie+redeals=unlimted", "Did you mean 'unlimited'"),

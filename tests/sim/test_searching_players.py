@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from sim import InputError, Position, Rules, Strategy, View, play
 from sim.cards import CARD_CODES, MAX_CARDS, WON
 from sim.compile.jit import kernel
-from sim.families.thieves.engine.board import Hidden
+from sim.engine.interface import Hidden
+from sim.families.thieves.engine.tables import ENGINE
 from sim.families.thieves.evaluation.score import CardValues, Weights
 from sim.families.thieves.evaluation.weight_tables import fair_weights
-from sim.families.thieves.positions import tapped_moves
 from sim.families.thieves.search.counting import count_ahead, lay_out, list_unseen
 from sim.moves import CARD_NAMES
 from sim.strategies.playing import play_batches
@@ -64,8 +64,10 @@ def played(strategy, rules="forty-thieves"):
 
 @pytest.mark.parametrize("rules", ["forty-thieves", "streets", "klondike+draw=3"])
 def test_with_taps_every_move_is_one_that_a_tap_makes(rules):
-    assert all(move in tapped_moves(position) for position, move in played("+taps=true", rules))
-    assert not all(move in tapped_moves(position) for position, move in played("", rules))
+    assert all(
+        move in ENGINE.tapped_moves(position) for position, move in played("+taps=true", rules)
+    )
+    assert not all(move in ENGINE.tapped_moves(position) for position, move in played("", rules))
 
 
 def could_go_home(position):

@@ -32,7 +32,7 @@ def test_the_picture_has_every_card_in_sight_inside_it_and_no_other(position):
     layout, picture = position.to_dict(), ElementTree.fromstring(position._repr_svg_())
     columns = zip(layout["tableau"], layout["face_down"], strict=True)
     in_sight = [card for cards, down in columns for card in cards[down:]]
-    in_sight += layout["waste"] + layout["foundations"]
+    in_sight += layout["waste"] + layout["foundations"] + [*filter(None, layout.get("cells", []))]
     labels = [card.replace("T", "10").translate(SUITS) for card in in_sight]
     labels += [str(len(layout["stock"]))] * bool(layout["stock"])
     assert Counter(text.text for text in picture.iterfind(".//{*}text")) == Counter(labels)

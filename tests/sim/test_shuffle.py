@@ -5,8 +5,7 @@ from scipy.stats import chisquare
 
 from sim import Position, Rules
 from sim.compile.primitives import random_below
-from sim.families.thieves.engine.single import deal_board
-from sim.families.thieves.engine.tables import new_table
+from sim.engine.positions import deal_board
 from tests import reference
 
 
@@ -49,10 +48,10 @@ def test_every_rule_set_deals_from_the_same_order():
 
 def orders(rules, seeds):
     """Each seed's order of the pieces, numbered from 0."""
-    dealer, board, hidden, _ = new_table(rules)
+    dealer, board, hidden, _ = rules.family.engine.new_table(rules)
     rows = np.empty((len(seeds), rules.cards), np.uint8)
     for row, seed in enumerate(seeds):
-        deal_board(dealer, seed, board, hidden)
+        deal_board(board, hidden, dealer, seed)
         rows[row] = hidden.stock[: rules.cards]
     return np.searchsorted(np.sort(rows[0]), rows)
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from sim import InputError, Move, Position, Rules, play, solve
 from sim.cards import pack_move
 from sim.families.thieves.solver.quick import try_proof
-from sim.families.thieves.solver.shortening import steps_to_moves
+from sim.families.thieves.solver.turning import steps_to_moves
 from sim.moves import move_from_code, read_card
 from tests import reference
 from tests.generators import arranged, starts

@@ -10,14 +10,14 @@ const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 /** The piles at each ply. Those that a move leaves alone are shared with the ply before. */
 function positionsOf(game) {
-  const positions = [{ piles: game.piles, down: game.down, moved: [] }];
+  const positions = [{ piles: game.piles, down: game.down, counts: game.counts, moved: [] }];
   for (const step of game.steps) {
     const piles = { ...positions.at(-1).piles };
     for (const [name, kept, added] of step.changes) {
       piles[name] = [...piles[name].slice(0, kept), ...added];
     }
     const moved = step.move === "redeal" ? [] : step.changes.flatMap((change) => change[2]);
-    positions.push({ piles, down: step.down, moved });
+    positions.push({ piles, down: step.down, counts: step.counts, moved });
   }
   return positions;
 }

@@ -5,6 +5,8 @@ const WIDEST_CARD = 76;
 const NARROWEST_FAN = 15; // pixels of a waste card that show its rank and suit
 const FAN_ROW = 34; // from one row of a long waste to the next
 const TIGHTEST_COLUMN = 14;
+const FACE_DOWN_SHARE = 0.4;
+const NAME_HEIGHT = 14; // above a column
 const GLIDE_MILLISECONDS = 240; // as in table.css
 const ABOVE_THE_PILES = 200;
 
@@ -18,7 +20,7 @@ class Felt {
     this.slots = new Map(game.places.map((place) => [place.name, this.addSlot(place)]));
     this.cards = game.cards.map((card, number) => this.addCard(card, number));
     this.stock = game.places.find((place) => place.lies === "face-down");
-    this.stockCount = make("div", { class: "count", title: "Cards in the stock" });
+    this.stockCount = make("div", { class: "count", title: this.stock?.title });
     this.element.append(this.stockCount);
     this.load(game);
   }
@@ -29,10 +31,11 @@ class Felt {
     this.positions = positionsOf(game);
   }
 
-  /** The most cards that any of these piles ever has, if it lies in this way. */
+  /** The most cards that any of these piles ever has, if it lies in this way. Backs count for less. */
   longest(places, lies) {
     const names = places.filter((place) => place.lies === lies).map((place) => place.name);
-    const most = (at) => Math.max(1, ...names.map((name) => at.piles[name].length));
+    const length = (at, name) => at.piles[name].length - (1 - FACE_DOWN_SHARE) * (at.down[name] ?? 0) * (at !== this.positions.at(-1));
+    const most = (at) => Math.max(1, ...names.map((name) => length(at, name)));
     return this.positions.reduce((top, at) => Math.max(top, most(at)), 1);
   }
 
@@ -63,28 +66,34 @@ class Felt {
     const card = Math.floor(Math.min(clamp(height / 8, 44, WIDEST_CARD), width / across / 1.08));
     const tall = Math.round(1.3 * card);
     const pitch = Math.min(width / across, 1.45 * card);
-    const perRow = Math.max(1, Math.floor((width - card) / NARROWEST_FAN) + 1);
-
+    const hasColumns = (row) => row.some((place) => place.lies === "down");
+    const besideFan = Math.max(...this.rows.map((row) => (row.some((p) => p.lies === "across") ? row.length - 1 : 0)));
+    const fanWidth = width - besideFan * pitch;
+    const perRow = Math.max(1, Math.floor((fanWidth - card) / NARROWEST_FAN) + 1);
+    const needs = this.rows.map((row) => {
+      const fanRows = Math.ceil(this.longest(row, "across") / perRow);
+      return tall + Math.max((fanRows - 1) * FAN_ROW, (this.longest(row, "down") - 1) * TIGHTEST_COLUMN);
+    });
+    const banks = this.rows.filter(hasColumns).length;
+    const used = needs.reduce((sum, need) => sum + need + 8, 2 * MARGIN - 8 + banks * NAME_HEIGHT);
     this.origins = {};
     this.rowEnds = [];
     let top = MARGIN;
-    for (const row of this.rows) {
-      const hasColumns = row.some((place) => place.lies === "down");
-      if (hasColumns) top += 14; // for their names
+    this.rows.forEach((row, number) => {
+      if (hasColumns(row)) top += NAME_HEIGHT;
       for (const side of ["left", "middle", "right"]) {
         const group = row.filter((place) => place.side === side);
         const spare = width - (group.length - 1) * pitch - card;
-        const left = MARGIN + spare * { left: 0, middle: 0.5, right: 1 }[side];
+        const nextToRight = spare - (row.filter((place) => place.side === "right").length + 0.5) * pitch;
+        const middle = group.length < row.length ? nextToRight : spare / 2;
+        const left = MARGIN + { left: 0, middle, right: spare }[side];
         group.forEach(({ name }, n) => (this.origins[name] = [left + n * pitch, top]));
       }
-      const fanRows = Math.ceil(this.longest(row, "across") / perRow);
-      const tallest = this.longest(row, "down");
-      let end = top + tall + Math.max((fanRows - 1) * FAN_ROW, (tallest - 1) * TIGHTEST_COLUMN);
-      if (hasColumns && row === this.rows.at(-1)) end = clamp(height - MARGIN, end, end + 8 * tallest + 2 * tall);
-      this.rowEnds.push(end);
-      top = end + 8;
-    }
-    this.size = { width, card, tall, perRow };
+      const extra = clamp((height - used) / banks, 0, 8 * this.longest(row, "down") + 2 * tall);
+      this.rowEnds.push(top + needs[number] + extra * hasColumns(row));
+      top = this.rowEnds.at(-1) + 8;
+    });
+    this.size = { fanWidth, card, tall, perRow };
     this.element.style.height = `${this.rowEnds.at(-1) + MARGIN}px`;
     this.element.style.setProperty("--wide", `${card}px`);
     this.element.style.setProperty("--tall", `${tall}px`);
@@ -92,17 +101,25 @@ class Felt {
     if (this.stock) moveTo(this.stockCount, this.origins[this.stock.name]);
   }
 
+  /** In a column, a face-down card takes less room than one that must be read. */
   placeOf(name, index, length) {
     const [x, y] = this.origins[name];
     const { lies, row } = this.places.get(name);
-    const { width, card, tall, perRow } = this.size;
+    const { fanWidth, card, tall, perRow } = this.size;
     if (lies === "across") {
-      const fan = clamp((width - card) / Math.max(length - 1, 1), NARROWEST_FAN, 0.36 * card);
+      const fan = clamp((fanWidth - card) / Math.max(length - 1, 1), NARROWEST_FAN, 0.36 * card);
       return [x + (index % perRow) * fan, y + Math.floor(index / perRow) * FAN_ROW];
     }
     if (lies !== "down") return [x, y];
-    const room = (this.rowEnds[row] - y - tall) / Math.max(length - 1, 1);
-    return [x, y + index * clamp(room, TIGHTEST_COLUMN, Math.max(0.34 * card, 17))];
+    const steps = (cards) => cards - (1 - FACE_DOWN_SHARE) * Math.min(cards, this.coveredBacks(name));
+    const room = (this.rowEnds[row] - y - tall) / Math.max(steps(length - 1), 1);
+    return [x, y + steps(index) * clamp(room, TIGHTEST_COLUMN, Math.max(0.34 * card, 17))];
+  }
+
+  /** How many of a column's cards show only their backs. At the end, wanted ones are shown. */
+  coveredBacks(name) {
+    const backs = this.at.piles[name].slice(0, this.at.down[name] ?? 0);
+    return backs.some((number) => this.wanted.includes(this.game.cards[number])) ? 0 : backs.length;
   }
 
   /** `hinted` has the numbers of the cards to ring. */
@@ -111,7 +128,7 @@ class Felt {
     const isOneStep = Math.abs(ply - this.ply) === 1;
     this.ply = ply;
     const at = (this.at = this.positions[Math.min(ply, end)]);
-    const wanted = ply >= end ? this.game.wanted ?? [] : [];
+    const wanted = (this.wanted = ply >= end ? this.game.wanted ?? [] : []);
     for (const [name, { lies }] of this.places) {
       const pile = at.piles[name];
       const isSpread = lies === "across" || lies === "down";
@@ -139,7 +156,9 @@ class Felt {
         moveTo(card, this.placeOf(name, index, pile.length));
       });
     }
-    this.stockCount.textContent = at.piles[this.stock?.name]?.length || "";
+    const stock = this.stock?.name;
+    this.stockCount.textContent = at.counts[stock] || at.piles[stock]?.length || "";
+    this.slots.get(stock)?.classList.toggle("counted", Boolean(at.counts[stock]));
   }
 
   /** What the notation calls a pile. The table tells the foundations apart, and it does not. */

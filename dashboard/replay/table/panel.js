@@ -1,11 +1,13 @@
 // Beside the felt: the progress chart and the list of moves, which mark the same moves.
 
 /** For each title that some piles have, such as Home, a function that counts their cards. */
-function seriesOf(places) {
-  const titles = new Set(places.map((place) => place.title).filter(Boolean));
+function seriesOf(places, positions) {
+  const holdsCards = ({ name }) => positions.some((at) => at.piles[name]?.length);
+  const titles = new Set(places.filter((place) => place.takes_cards || holdsCards(place)).map((place) => place.title));
+  titles.delete("");
   return [...titles].map((title) => {
     const names = places.filter((place) => place.title === title).map((place) => place.name);
-    return [title.toLowerCase(), (at) => names.reduce((sum, name) => sum + at.piles[name].length, 0)];
+    return [title.toLowerCase(), (at) => names.reduce((sum, name) => sum + (at.piles[name]?.length ?? 0), 0)];
   });
 }
 
@@ -13,7 +15,7 @@ class Panel {
   constructor(felts, last, parting, seek) {
     const { fatal, bracket } = felts[0].game;
     this.felts = felts;
-    this.series = seriesOf(felts[0].game.places);
+    this.series = seriesOf(felts[0].game.places, felts.flatMap((felt) => felt.positions));
     this.last = Math.max(last, 1);
     /** Each is a class name, with the first and last move that have it. */
     this.marks = [

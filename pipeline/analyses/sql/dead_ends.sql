@@ -13,6 +13,8 @@ select
     avg(last_space_ply) as mean_last_space_ply,
     avg(last_space_stock) as mean_last_space_stock,
     count(*) - count(last_space_ply) as never_a_space,
+    avg(face_down) as mean_face_down,
+    avg(breaks) as mean_breaks,
     min(game, $examples) as seeds
 from _either.games_of($rule_sets, $strategies)
 where not won

@@ -1,6 +1,6 @@
 -- One row is the game, if it is stored, with the cards that the foundations wanted at its end.
 select
-    won, ending, home, cause, key_card, key_depth,
+    won, ending, home, cause, key_card, key_depth, face_down, breaks, last_space_stock,
     (
         select coalesce(list(distinct _store.card_name(card) order by _store.card_name(card)), [])
         from (

@@ -26,11 +26,12 @@ from pipeline.presentation.charts.shapes import (
 from pipeline.presentation.names import game_name
 from pipeline.wording import counted
 from sim.cards import RANK_LETTERS
-from sim.families import CAUSES, MOVE_KINDS
+from sim.families import CAUSES
+from sim.moves import MOVE_KINDS
 
 KEY_CARD = (
     "The key card is the card needed next by the suit that has made the least progress on the "
-    "foundations."
+    "foundations. In Spider, it is the card that the longest run of one suit needs."
 )
 LATE_MOVES = (
     "This counts only the fatal moves that were found. If many were not, it favours late ones, "
@@ -141,6 +142,8 @@ def trajectory_plots(rows: Sequence[Row]) -> list[Plot]:
     colours = {"Won": strategy_colour(rows[0]["strategy"]), "Lost": NEUTRAL}
     plots = []
     for name, title in _MEASURES.items():
+        if name == "waste" and not any(row[name] for row in rows):
+            continue
         marks = [
             {
                 "source": row,

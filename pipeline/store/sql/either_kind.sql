@@ -37,7 +37,7 @@ select
     _store.cause_name(cause) as cause,
     _store.card_name(key_card) as key_card,
     (games.key_card % 16)::integer as key_rank,
-    columns('^(moves|home|stock|waste|spaces|face_down|redeals_used|key_depth|last_.*|wanted_.*)$')::integer
+    columns('^(moves|home|stock|waste|spaces|face_down|redeals_used|key_depth|last_.*|wanted_.*|breaks)$')::integer
 from {store}.games as games;
 
 -- One row is the post-mortem of a lost game that proved most. That is the latest, since each builds

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pipeline.tasks.own_games.records import DEAL_FIELDS, RESULT_FIELDS, Record
 from sim import InputError, Position, Rules
-from sim.family import Layout
-from sim.formats.reading import read_any_format
+from sim.formats.layout import Layout, read_layout
+from sim.formats.reading import read_any_format, read_json_position, read_pack
 from sim.parsing.values import quoted, read_seed
 
 MAX_TEXT = 200  # characters in an id, a player's name or an import's name
@@ -58,17 +58,17 @@ def read_label(value: object, name: str) -> str:
 
 def read_deal(rules: Rules, record: Record, notes: list[str]) -> int | Layout:
     """The seed, or else the position. Assumptions are added to `notes`."""
-    fields, formats = record.fields, rules.family.formats
+    fields = record.fields
     if record.fault:
         raise InputError(record.fault)
     if "rules" in fields and (theirs := Rules.parse(fields["rules"])) != rules:
         raise InputError(f"Its rules are {theirs}, not {rules}.")
     seed, deals = _seed_of(record) if "seed" in fields else None, []
     if "cards" in fields:
-        deals.append(formats.read_layout(rules, formats.read_pack(rules, fields["cards"])))
+        deals.append(read_layout(rules, read_pack(rules, fields["cards"])))
     if (given := fields.get("position")) is not None:
-        read = read_any_format if isinstance(given, str) else formats.read_json
-        deals.append(formats.read_layout(rules, read(rules, given, notes)))
+        read = read_any_format if isinstance(given, str) else read_json_position
+        deals.append(read_layout(rules, read(rules, given, notes)))
     if seed is None and not deals:
         raise InputError("It has no deal. Give it a seed, a position or cards.")
     if seed is not None and deals:

@@ -1,32 +1,16 @@
-"""The declaration of this family: its piles, how they lie, and its kinds of move."""
+"""The declaration of this family: its piles, how they lie, and how PySolFC deals them."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from sim.cards import HOME, MAX_COLUMNS, RANK_LETTERS, STOCK, SUIT_LETTERS, SUIT_SYMBOLS, WASTE
+from sim.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
+from sim.errors import InputError
 from sim.families.thieves.causes import CAUSES
 from sim.families.thieves.options import OPTIONS, nearby_values, settle
-from sim.family import Family, Pile
+from sim.family import Family, Pile, column_piles, stock_pile
 
 if TYPE_CHECKING:
     from sim.rules import Rules
-
-_MOVE_KINDS = {
-    "draw": "Drawing",
-    "redeal": "Redealing",
-    "home": "Sending a card home",
-    "take-back": "Taking a card back",
-    "build": "Building",
-    "space": "Filling a space",
-}
-
-
-def _move_kind(source: int, target: int, target_was_empty: bool) -> str:
-    if target in (WASTE, STOCK, HOME):
-        return {WASTE: "draw", STOCK: "redeal", HOME: "home"}[target]
-    if source == HOME:
-        return "take-back"
-    return "space" if target_was_empty else "build"
 
 
 def _piles(rules: "Rules", position: Mapping[str, Any]) -> list[Pile]:
@@ -41,17 +25,43 @@ def _piles(rules: "Rules", position: Mapping[str, Any]) -> list[Pile]:
             piles.append(
                 Pile(f"f{suit}{number}", "f", "Home", cards, "squared", 0, "right", sign=sign)
             )
-    cards = position["stock"][::-1]
-    stock = Pile("s", "s", "Stock", cards, "face-down", 0, "left", len(cards), takes_cards=False)
+    stock = stock_pile(position)
     if rules.redeals:
         redeals = f", redeals used: {position['redeals_used']} of {rules.redeals}"
         stock = stock._replace(sign="↻", note=redeals)
     waste = Pile("w", "w", "Waste", position["waste"], "across", 1, "left", takes_cards=False)
-    columns = enumerate(zip(position["tableau"], position["face_down"], strict=True), 1)
-    tableau = (
-        Pile(f"t{n}", f"t{n}", "", cards, "down", 2, "middle", down) for n, (cards, down) in columns
+    cells = (
+        Pile(f"c{n}", f"c{n}", "Cells", [card] if card else [], "squared", 1, "right")
+        for n, card in enumerate(position.get("cells", []), 1)
     )
-    return [*piles, stock, waste, *tableau]
+    return [*piles, stock, waste, *cells, *column_piles(position, 2)]
+
+
+#: PySolFC's games, by their packs, their columns, and whether those get deeper to the right.
+_STAIRCASES = {
+    (1, 7, True): "Klondike",
+    (1, 7, False): "Small Harp",
+    (2, 9, True): "Double Klondike",
+    (2, 10, False): "Big Harp",
+}
+
+
+def _dealing_order(rules: "Rules") -> list[int]:
+    """Where columns differ in depth, each game has its own way."""
+    depths, columns = rules.column_depths, range(rules.columns)
+    if len(set(depths)) == 1:
+        return [*columns] * depths[0]
+    # The covered cards go row by row, and then every top card.
+    rows = [[c for c in columns if row + 1 < depths[c]] for row in columns]
+    rising = tuple(column + 1 for column in columns)
+    game = _STAIRCASES.get((rules.decks, rules.columns, depths == rising))
+    if not game or depths not in (rising, rising[::-1]):
+        raise InputError(
+            f"We do not know how PySolFC would deal {rules}. Where columns differ in depth, we "
+            f"know only {', '.join(_STAIRCASES.values())}. Give the position in a file instead."
+        )
+    rows = [*(rows if depths == rising else rows[::-1]), [*columns]]
+    return [column for row in rows for column in (row[::-1] if game == "Klondike" else row)]
 
 
 THIEVES = Family(
@@ -60,9 +70,12 @@ THIEVES = Family(
     settle=settle,
     nearby_values=nearby_values,
     best_known=("forty-thieves", "robie", "klondike"),
-    pile_names={n: f"t{n + 1}" for n in range(MAX_COLUMNS)} | {WASTE: "w", STOCK: "s", HOME: "f"},
+    summary="Forty Thieves has two packs, ten columns of four cards that are built down in suit, "
+    "and one pass through the stock.",
     piles=_piles,
-    move_kinds=_MOVE_KINDS,
-    move_kind=_move_kind,
     causes=CAUSES,
+    pysol_order=_dealing_order,
+    engine_at="engine.tables:ENGINE",
+    solver_at="solver.deciding:SOLVER",
+    player_at="players.{}:",
 )

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from sim.cards import (
     BUILDS,
     MAX_CARDS,
+    MAX_CELLS,
     MAX_COLUMNS,
     MAX_DECKS,
     MAX_DRAW,
     MAX_RANKS,
     MAX_REDEALS,
     SPACES,
+    SUIT_LETTERS,
     SUITS,
 )
 from sim.errors import InputError
@@ -131,6 +133,23 @@ OPTIONS = {
         },
         is_mixed=True,
     ),
+    "cells": Option(
+        0,
+        partial(read_number, low=0, high=MAX_CELLS),
+        f"0-{MAX_CELLS}",
+        "free cells, each of which holds any one card",
+        {
+            0: "There are no free cells.",
+            1: "There is one free cell, which holds any one card.",
+            None: "There are {} free cells, each of which holds any one card.",
+        },
+    ),
+    "cells_dealt": flag_option(
+        False,
+        "the cells are dealt a card each",
+        "The cells are dealt a card each.",
+        "The cells start empty.",
+    ),
 }
 
 
@@ -139,10 +158,14 @@ def settle(options: dict[str, Any]) -> dict[str, Any]:
     depth, face_down = (_collapsed(options[name], name, columns) for name in ("depth", "face_down"))
     depths, hidden = (v if isinstance(v, tuple) else (v,) * columns for v in (depth, face_down))
     cards = options["decks"] * SUITS * options["ranks"]
-    available = cards - options["aces_out"] * options["decks"] * SUITS
-    if sum(depths) > available:
+    aces = tuple(
+        f"A{suit}" for suit in sorted(SUIT_LETTERS * options["decks"] * options["aces_out"])
+    )
+    available, in_cells = cards - len(aces), options["cells"] * options["cells_dealt"]
+    if sum(depths) + in_cells > available:
         raise InputError(
-            f"The columns need {sum(depths)} cards, but the pack has only {available}"
+            f"The columns{' and cells' * bool(in_cells)} need {sum(depths) + in_cells} cards, but "
+            f"the pack has only {available}"
             f"{' without its aces' if options['aces_out'] else ''}. "
             "Lower depth or columns, or raise decks or ranks."
         )
@@ -155,6 +178,10 @@ def settle(options: dict[str, Any]) -> dict[str, Any]:
     derived: dict[str, Any] = {"cards": cards, "column_depths": depths, "column_face_down": hidden}
     derived["many_moves"] = options["build"] != "suit" and options["decks"] > 1
     derived["long_games"] = bool(options["redeals"])
+    cells = ["cells"] * bool(options["cells"])
+    keys = "tableau", "face_down", "foundations", *cells, "waste", "stock", "redeals_used"
+    derived |= {"position_keys": keys, "set_out": {"foundations": aces}}
+    derived |= {"cells_dealt": bool(in_cells), "dealt_to_cells": in_cells}
     return options | {"depth": depth, "face_down": face_down} | derived
 
 
@@ -173,7 +200,7 @@ def _collapsed(value: PerColumn, name: str, columns: int) -> PerColumn:
 def nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
     deepest = max(base.column_depths)
     return {
-        **dict.fromkeys(("groups", "aces_out", "take_back"), (False, True)),
+        **dict.fromkeys(("groups", "aces_out", "take_back", "cells_dealt"), (False, True)),
         "decks": (1, 2, 3),
         "ranks": (9, 11, 13),
         "columns": [base.columns + step for step in (-2, -1, 1, 2)],
@@ -183,4 +210,5 @@ def nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
         "spaces": SPACES,
         "draw": (1, 2, 3),
         "redeals": (0, 1, 2, "unlimited"),
+        "cells": (0, 1, 2, 4),
     }

@@ -2,6 +2,7 @@
 
 from sim.cards import (
     DRAW,
+    FIRST_CELL,
     HOME,
     MAX_COLUMNS,
     MAX_DECKS,
@@ -15,16 +16,15 @@ from sim.cards import (
 )
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import only, signed
+from sim.engine.codes import ONE_SUIT, card_of, face, source_of, suit_of, target_of
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
     first_foundation,
-    height,
     piece_under,
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import ONE_SUIT, card_of, face, source_of, suit_of, target_of
 
 
 @inline
@@ -88,13 +88,15 @@ def _move_card(board: Board, hidden: Hidden, card: int, source: int, target: int
         if top_piece(board, source) == NO_CARD:
             uncover(board, hidden, source)
         _show(board, source)
-    elif source == WASTE:
-        tail = head = pop(board, WASTE)
+    elif source != HOME:
+        tail = head = pop(board, source)
     else:
         tail = head = _take_back(board, card)
 
     if target == HOME:
         send_home(board, head)
+    elif target >= FIRST_CELL:
+        push(board, target, head)
     else:
         _hide(board, target)
         board.under[head] = board.top[target]

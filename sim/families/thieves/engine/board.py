@@ -1,8 +1,5 @@
 """The state of a game, and questions about it.
 
-A `Board` holds only what a player has seen. The order of the stock and the face-down cards are in
-a `Hidden`, which fair strategies are never given, and which no move changes.
-
 A *piece* is one physical card, so the copies of a card in different packs are different pieces.
 Every pile is a linked list, or *chain*, of pieces: `top[pile]`, then `under[piece]` and so on. Each
 piece has its own slot, so no pile can overflow however the cards lie, and a board is small enough
@@ -13,8 +10,8 @@ import numpy as np
 
 from sim.cards import (
     CARD_CODES,
-    HOME,
-    MAX_CARDS,
+    FIRST_CELL,
+    MAX_CELLS,
     MAX_COLUMNS,
     MAX_DECKS,
     NO_CARD,
@@ -29,9 +26,12 @@ from sim.cards import (
 from sim.compile.jit import inline
 from sim.compile.primitives import count, has, lowest, only, signed, without_lowest
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.codes import ALL_CARDS, EVERY_SUIT, face, in_matching_suits
+from sim.engine.codes import ALL_CARDS, EVERY_SUIT, face, in_matching_suits
+from sim.engine.interface import height
 
-PILES = HOME + SUITS * MAX_DECKS
+#: The foundations come after the piles that moves name.
+FOUNDATIONS = FIRST_CELL + MAX_CELLS
+PILES = FOUNDATIONS + SUITS * MAX_DECKS
 PIECES = MAX_DECKS * CARD_CODES
 
 
@@ -43,7 +43,7 @@ class Board(Record):
 
     under: Array = field(np.uint8, PIECES)  # the piece below, or NO_CARD if none has been seen
     top: Array = field(np.uint8, PILES)  # an empty foundation holds rank 0 of its suit
-    height: Array = field(np.uint8, HOME)  # of the columns, waste and stock, hidden cards included
+    height: Array = field(np.uint8, FOUNDATIONS)  # hidden cards included
     face_down: Array = field(np.uint8, MAX_COLUMNS)
     home: int = field(np.int16)
     redeals_used: int = field(np.int32)  # from the first redeal on, the stock has been seen
@@ -58,15 +58,9 @@ class Board(Record):
     build: int = field(np.int8)
     spaces: int = field(np.int8)
     draw: int = field(np.int8)
+    cells: int = field(np.int8)
     groups: bool = field(np.bool_)
     take_back: bool = field(np.bool_)
-
-
-class Hidden(Record):
-    """Unseen pieces, from the bottom up. The board's counts say how many are left."""
-
-    stock: Array = field(np.uint8, MAX_CARDS)
-    face_down: Array = field(np.uint8, MAX_COLUMNS, MAX_CARDS)
 
 
 @inline
@@ -77,11 +71,6 @@ def top_piece(board: Board, pile: int) -> int:
 @inline
 def piece_under(board: Board, piece: int) -> int:
     return signed(board.under[piece])
-
-
-@inline
-def height(board: Board, pile: int) -> int:
-    return signed(board.height[pile])
 
 
 @inline
@@ -97,12 +86,12 @@ def card_under(board: Board, piece: int) -> int:
 @inline
 def first_foundation(suit: int) -> int:
     """A suit's foundations are this pile and the next `decks - 1`."""
-    return HOME + suit * MAX_DECKS
+    return FOUNDATIONS + suit * MAX_DECKS
 
 
 @inline
 def foundation_in_play(board: Board, foundation: int) -> bool:
-    return (foundation - HOME) % MAX_DECKS < board.decks
+    return (foundation - FOUNDATIONS) % MAX_DECKS < board.decks
 
 
 @inline
@@ -121,11 +110,6 @@ def foundation_tops(board: Board) -> int:
         for deck in range(board.decks):
             cards |= only(top_card(board, first_foundation(suit) + deck))
     return cards & board.pack
-
-
-@inline
-def is_won(board: Board) -> bool:
-    return board.home == board.cards
 
 
 @inline
@@ -187,6 +171,29 @@ def empty_columns(board: Board) -> int:
 @inline
 def space_count(board: Board) -> int:
     return count(empty_columns(board))
+
+
+@inline
+def free_cells(board: Board) -> int:
+    """As a set of piles."""
+    cells = 0
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        cells |= only(cell) * (height(board, cell) == 0)
+    return cells
+
+
+@inline
+def cards_in_cells(board: Board) -> int:
+    cards = 0
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        cards |= only(top_card(board, cell))
+    return cards & board.pack
+
+
+@inline
+def pile_beside(number: int) -> int:
+    """The piles that play beside the columns: 0 is the waste, and the cells follow."""
+    return FIRST_CELL + number - 1 if number else WASTE
 
 
 @inline

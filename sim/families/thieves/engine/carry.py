@@ -1,28 +1,22 @@
-"""The length of a built run, and moving it one card at a time by parking cards in spaces."""
+"""The length of a built run, and moving it one card at a time through spaces and cells."""
 
-from sim.cards import MAX_COLUMNS, SPACES_ANY, SPACES_REFILL
+from sim.cards import MAX_COLUMNS, SPACES_KING, SPACES_NONE
 from sim.compile.jit import inline, routine
-from sim.compile.primitives import count, lowest, only, signed, without_lowest
+from sim.compile.primitives import lowest, only, without_lowest
 from sim.compile.record import Array
+from sim.engine.carrying import most_parts, plan_carry
+from sim.engine.codes import card_of, face, make_move, rank_of, source_of, target_of
 from sim.families.thieves.engine.board import (
     Board,
     build_targets,
     empty_columns,
+    free_cells,
     is_built,
     piece_under,
     refills,
+    space_targets,
     top_piece,
 )
-from sim.families.thieves.engine.codes import (
-    card_of,
-    face,
-    make_move,
-    rank_of,
-    source_of,
-    target_of,
-)
-
-_TASK = 5  # how many array entries one task takes
 
 
 @inline
@@ -37,20 +31,29 @@ def cards_moved(board: Board, move: int) -> int:
     return run_length(board, source, card_of(move)) if source < MAX_COLUMNS else 1
 
 
+@inline
+def parking_spaces(board: Board) -> int:
+    """The empty columns in which any card can wait, and which are empty again when it has left."""
+    takes_any = board.spaces != SPACES_KING and board.spaces != SPACES_NONE and not refills(board)
+    return empty_columns(board) if takes_any else 0
+
+
+@inline
+def longest_carry(board: Board, target: int) -> int:
+    return most_parts(parking_spaces(board) & ~only(target), free_cells(board))
+
+
 @routine
 def carries(board: Board, moves: Array) -> int:
-    """Without `groups`, fill `moves` with the group moves that spaces allow, and count them."""
-    takes_any = board.spaces == SPACES_ANY or (board.spaces == SPACES_REFILL and not refills(board))
-    spaces = empty_columns(board) if takes_any and not board.groups else 0
-    found = 0
-    for column in range(board.columns):
+    found, has_room = 0, parking_spaces(board) | free_cells(board) != 0
+    for column in range(board.columns if has_room and not board.groups else 0):
         piece = top_piece(board, column)
-        while spaces and is_built(board, piece):
+        while is_built(board, piece):
             piece = piece_under(board, piece)
-            targets = build_targets(board, face(piece)) | spaces
+            targets = build_targets(board, face(piece)) | space_targets(board, face(piece))
             while targets:
                 target, targets = lowest(targets), without_lowest(targets)
-                if run_length(board, column, piece) <= only(count(spaces & ~only(target))):
+                if run_length(board, column, piece) <= longest_carry(board, target):
                     moves[found] = make_move(face(piece), column, target)
                     found += 1
     return found
@@ -58,48 +61,12 @@ def carries(board: Board, moves: Array) -> int:
 
 @routine
 def single_moves(board: Board, move: int, moves: Array, tasks: Array) -> int:
-    """Fill `moves` with legal moves that have the effect of a group move, and count them.
-
-    With n spaces besides the target, the run may have up to 2^n cards. `tasks` is scratch space for
-    a stack of the parts that are still to be moved.
-    """
     source, target = source_of(move), target_of(move)
     if board.groups or source >= MAX_COLUMNS:
         moves[0] = move
         return 1
-    cards = cards_moved(board, move)
+    cards, piece = cards_moved(board, move), top_piece(board, source)
+    for depth in range(cards):
+        tasks[depth], piece = face(piece), piece_under(board, piece)
     spaces = empty_columns(board) & ~only(target)
-    found, waiting = 0, _add(tasks, 0, 0, cards, source, target, spaces)
-    while waiting:
-        waiting -= _TASK
-        first, end = signed(tasks[waiting]), signed(tasks[waiting + 1])
-        here, there = signed(tasks[waiting + 2]), signed(tasks[waiting + 3])
-        spaces = signed(tasks[waiting + 4])
-        if end - first == 1:
-            moves[found] = make_move(_card_at(board, source, first), here, there)
-            found += 1
-            continue
-        # Park as few cards as possible in a space, move the rest, then move the parked cards onto
-        # them. The tasks are pushed in reverse order, since the last one pushed is done first.
-        parking, others = lowest(spaces), without_lowest(spaces)
-        split = max(first + 1, end - only(count(others)))
-        waiting = _add(tasks, waiting, first, split, parking, there, others)
-        waiting = _add(tasks, waiting, split, end, here, there, others)
-        waiting = _add(tasks, waiting, first, split, here, parking, others)
-    return found
-
-
-@inline
-def _add(tasks: Array, at: int, first: int, end: int, here: int, there: int, spaces: int) -> int:
-    """Push a task: move the cards at depths `first` to `end - 1` from `here` to `there`."""
-    tasks[at], tasks[at + 1], tasks[at + 2] = first, end, here
-    tasks[at + 3], tasks[at + 4] = there, spaces
-    return at + _TASK
-
-
-@inline
-def _card_at(board: Board, column: int, depth: int) -> int:
-    piece = top_piece(board, column)
-    for _ in range(depth):
-        piece = piece_under(board, piece)
-    return face(piece)
+    return plan_carry(cards, source, target, spaces, free_cells(board), moves, tasks)

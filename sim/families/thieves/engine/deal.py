@@ -1,12 +1,8 @@
 """From a seed to the opening position."""
 
-import numpy as np
-
 from sim.cards import (
     ACE,
-    CARD_CODES,
-    HOME,
-    MAX_CARDS,
+    FIRST_CELL,
     MAX_COLUMNS,
     MAX_DECKS,
     MAX_RANKS,
@@ -16,30 +12,23 @@ from sim.cards import (
     SUITS,
 )
 from sim.compile.jit import inline, routine
-from sim.compile.primitives import mix, random_below
-from sim.compile.record import Array, Record, field
+from sim.compile.primitives import signed
+from sim.compile.record import Array
+from sim.engine.codes import rank_of
+from sim.engine.interface import Dealer, Hidden, shuffle_pack
 from sim.families.thieves.engine.apply import push, reindex, send_home
-from sim.families.thieves.engine.board import Board, Hidden, first_foundation
-from sim.families.thieves.engine.codes import rank_of
-
-
-class Dealer(Record):
-    """The rules that matter only to the deal, and room to shuffle."""
-
-    depth: Array = field(np.int16, MAX_COLUMNS)
-    face_down: Array = field(np.int16, MAX_COLUMNS)
-    rows: int = field(np.int16)
-    aces_out: bool = field(np.bool_)
-    order: Array = field(np.uint8, MAX_CARDS)
+from sim.families.thieves.engine.board import FOUNDATIONS, Board, first_foundation
 
 
 @routine
-def deal(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
-    """Shuffle, deal the columns row by row from the left, and leave the rest as the stock."""
-    _shuffle(dealer.order, board, seed)
+def deal(board: Board, hidden: Hidden, dealer: Dealer, seed: int) -> None:
+    """Shuffle, deal any cells and then the columns row by row, and leave the rest as the stock."""
+    shuffle_pack(dealer, seed)
     clear(board)
     cards = _set_aces_out(dealer.order, board) if dealer.aces_out else board.cards
-    dealt = 0
+    dealt = signed(board.cells) * dealer.cells_dealt
+    for cell in range(dealt):
+        push(board, FIRST_CELL + cell, dealer.order[cell])
     for row in range(dealer.rows):
         for column in range(board.columns):
             if row < dealer.face_down[column]:
@@ -57,7 +46,7 @@ def deal(dealer: Dealer, seed: int, board: Board, hidden: Hidden) -> None:
 
 @routine
 def clear(board: Board) -> None:
-    for pile in range(HOME):
+    for pile in range(FOUNDATIONS):
         board.top[pile] = NO_CARD
         board.height[pile] = 0
     for column in range(MAX_COLUMNS):
@@ -68,20 +57,6 @@ def clear(board: Board) -> None:
             board.top[first_foundation(suit) + deck] = suit * SUIT_STRIDE + rank
     board.home = 0
     board.redeals_used = 0
-
-
-@inline
-def _shuffle(order: Array, board: Board, seed: int) -> None:
-    """Fisher-Yates, inside out: each new piece takes a random place among those so far."""
-    state = mix(seed)
-    index = 0
-    for deck in range(board.decks):
-        for suit in range(SUITS):
-            for rank in range(ACE, board.ranks + 1):
-                state, place = random_below(state, index + 1)
-                order[index] = order[place]
-                order[place] = deck * CARD_CODES + suit * SUIT_STRIDE + rank
-                index += 1
 
 
 @inline

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sim.cards import (
     FACE_DOWN,
+    FIRST_CELL,
     FREE,
     IN_STOCK,
     IN_WASTE,
@@ -12,28 +13,23 @@ from sim.cards import (
     STOCK,
     SUIT_STRIDE,
     SUITS,
-    UNDER_HIGHER,
-    UNDER_LOWER,
-    UNDER_TWIN,
     WASTE,
 )
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import has, only
+from sim.engine.codes import EVERY_SUIT, face, place_under, rank_of
+from sim.engine.interface import Hidden, height, is_won
 from sim.families.thieves.causes import CAUSES
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
+    cards_in_cells,
     first_foundation,
     goes_home,
-    height,
-    is_won,
     piece_under,
-    space_count,
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import EVERY_SUIT, face, rank_of, up_to_rank
-from sim.log import NEVER, Facts
+from sim.log import Facts
 
 # The functions here compare causes by priority, and only `diagnose` turns that into a code.
 _priority = list(CAUSES).index
@@ -87,7 +83,7 @@ def _first_cause(board: Board, hidden: Hidden, key: int) -> Diagnosis:
         found = _in_column(board, hidden, column, key)
         cause, depth = min(cause, found.cause), min(depth, found.depth)
     waste_depth = _depth_in_waste(board, key)
-    if waste_depth == 0 or _left_in_stock(board, hidden, key):
+    if waste_depth == 0 or has(cards_in_cells(board), key) or _left_in_stock(board, hidden, key):
         return Diagnosis(_LEFT_UNPLAYED, 0)
     if depth == MAX_CARDS:
         return Diagnosis(
@@ -149,20 +145,14 @@ def _left_in_stock(board: Board, hidden: Hidden, key: int) -> bool:
 
 @routine
 def note_end(board: Board, hidden: Hidden, facts: Facts) -> None:
-    """Fill in the final counts, the cause of loss and the wanted cards. `facts` starts zeroed."""
-    facts.home = board.home
-    facts.stock = height(board, STOCK)
-    facts.waste = height(board, WASTE)
-    facts.spaces = space_count(board)
-    facts.redeals_used = board.redeals_used
-    facts.cause = facts.key_card = facts.key_depth = NEVER
     if not is_won(board):
         facts.key_card = key_card(board)
         facts.cause, facts.key_depth = diagnose(board, hidden, facts.key_card)
     for column in range(board.columns):
-        facts.face_down += board.face_down[column]
         _search_column(board, hidden, column, facts)
     _search_chain(board, WASTE, IN_WASTE, facts)
+    for cell in range(board.cells):
+        _search_chain(board, FIRST_CELL + cell, FREE, facts)
     if board.redeals_used:
         _search_chain(board, STOCK, IN_STOCK, facts)
     else:
@@ -185,22 +175,13 @@ def _search_column(board: Board, hidden: Hidden, column: int, facts: Facts) -> N
     above, depth = 0, 0
     piece = top_piece(board, column)
     while piece != NO_CARD:
-        _note_if_wanted(board, facts, piece, _cover(face(piece), above), depth)
+        _note_if_wanted(board, facts, piece, place_under(face(piece), above), depth)
         above |= only(face(piece))
         piece = piece_under(board, piece)
         depth += 1
     for row in range(board.face_down[column]):
         piece = hidden.face_down[column, row]
         _note_if_wanted(board, facts, piece, FACE_DOWN, height(board, column) - 1 - row)
-
-
-@inline
-def _cover(card: int, above: int) -> int:
-    if has(above, card):
-        return UNDER_TWIN
-    if above & ~up_to_rank(rank_of(card)):
-        return UNDER_HIGHER
-    return UNDER_LOWER if above else FREE
 
 
 @inline

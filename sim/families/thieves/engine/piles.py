@@ -1,33 +1,26 @@
-"""A position as one array of bytes, which is quick to pass between Python and compiled code.
+"""Passing a position to and from Python, as the bytes that `PILES_BYTES` describes."""
 
-It has the count of face-down cards in each column, and then each pile's height followed by its
-cards from the bottom up. The piles are the columns, the foundations' tops, the waste and the stock.
-"""
-
-from sim.cards import ACE, CARD_CODES, HOME, MAX_CARDS, MAX_COLUMNS, STOCK, WASTE
+from sim.cards import ACE, CARD_CODES, FIRST_CELL, HOME, NO_CARD, STOCK, WASTE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import signed
 from sim.compile.record import Array
+from sim.engine.codes import face, rank_of
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.apply import push, reindex, send_home
 from sim.families.thieves.engine.board import (
+    FOUNDATIONS,
     PILES,
     Board,
-    Hidden,
     foundation_in_play,
-    height,
     piece_under,
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import face, rank_of
 from sim.families.thieves.engine.deal import clear
-
-PILES_BYTES = 2 * MAX_COLUMNS + 3 + MAX_CARDS
 
 
 @routine
 def arrange(board: Board, hidden: Hidden, piles: Array, redeals_used: int, copies: Array) -> None:
-    """`copies` is scratch space, with an entry for each card."""
     for card in range(CARD_CODES):
         copies[card] = 0
     clear(board)
@@ -45,6 +38,10 @@ def arrange(board: Board, hidden: Hidden, piles: Array, redeals_used: int, copie
             if pile != HOME:
                 board.height[pile] = size
             at += size + 1
+        for cell in range(board.cells if is_seen else 0):
+            card = signed(piles[at + 1 + cell])
+            if card:
+                _put(board, hidden, FIRST_CELL + cell, 0, card, True, copies)
     reindex(board)
 
 
@@ -66,14 +63,13 @@ def _put(
 
 
 @routine
-def list_piles(board: Board, hidden: Hidden, piles: Array) -> int:
-    """Fill `piles`, and return the number of columns."""
+def list_piles(board: Board, hidden: Hidden, piles: Array) -> None:
     at = signed(board.columns)
     for index in range(board.columns + 3):
         pile = index if index < board.columns else (HOME, WASTE, STOCK)[index - board.columns]
         size = 0
         if pile == HOME:
-            for foundation in range(HOME, PILES):
+            for foundation in range(FOUNDATIONS, PILES):
                 if foundation_in_play(board, foundation) and rank_of(top_card(board, foundation)):
                     size += 1
                     piles[at + size] = top_card(board, foundation)
@@ -90,4 +86,20 @@ def list_piles(board: Board, hidden: Hidden, piles: Array) -> int:
                 piles[at + 1 + place] = face(piece)
         piles[at] = size
         at += size + 1
-    return signed(board.columns)
+    piles[at] = board.cells
+    for cell in range(board.cells):
+        piles[at + 1 + cell] = top_card(board, FIRST_CELL + cell)
+
+
+@inline
+def is_same(one: Board, other: Board) -> bool:
+    """The cards home are those in no other pile."""
+    for pile in range(FOUNDATIONS):
+        if height(one, pile) != height(other, pile):
+            return False
+        ours, theirs = top_piece(one, pile), top_piece(other, pile)
+        while ours != NO_CARD and face(ours) == face(theirs):
+            ours, theirs = piece_under(one, ours), piece_under(other, theirs)
+        if ours != NO_CARD or theirs != NO_CARD:
+            return False
+    return one.redeals_used == other.redeals_used

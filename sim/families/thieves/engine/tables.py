@@ -1,17 +1,36 @@
-"""From Python values to the engine's records."""
+"""This family's engine, as shared code and Python use it."""
 
-import numpy as np
+import struct
 
-from sim.cards import BUILDS, CARD_CODES, MAX_DRAW, SPACES, UNKNOWN, UNLIMITED
-from sim.families.thieves.engine.board import Board, Hidden
-from sim.families.thieves.engine.codes import EVERY_SUIT
-from sim.families.thieves.engine.deal import Dealer
-from sim.families.thieves.engine.loop import Table, Turn
+from sim.cards import BUILDS, CARD_CODES, SPACES, UNLIMITED, WASTE
+from sim.compile.jit import implement
+from sim.engine.codes import EVERY_SUIT
+from sim.engine.positions import Engine
+from sim.families.thieves.engine import apply, board, carry, deal, facts, legal, piles
+from sim.families.thieves.engine.board import Board
 from sim.rules import Rules
+
+implement(
+    Board,
+    deal=deal.deal,
+    arrange=piles.arrange,
+    list_piles=piles.list_piles,
+    is_same=piles.is_same,
+    legal_moves=legal.legal_moves,
+    stock_move=legal.stock_move,
+    move_home=legal.move_home,
+    automatic_move=legal.automatic_move,
+    best_column=legal.best_column,
+    apply_move=apply.apply_move,
+    carries=carry.carries,
+    single_moves=carry.single_moves,
+    top_card=board.top_card,
+    empty_columns=board.empty_columns,
+    note_end=facts.note_end,
+)
 
 
 def new_board(rules: Rules) -> Board:
-    """A board that knows its rules and holds no cards."""
     return Board.new(
         pack=EVERY_SUIT * ((2 << rules.ranks) - 2),
         cards=rules.cards,
@@ -24,25 +43,12 @@ def new_board(rules: Rules) -> Board:
         draw=rules.draw,
         groups=rules.groups,
         take_back=rules.take_back,
+        cells=rules.cells,
     )
 
 
-def blank_hidden() -> Hidden:
-    """A `Hidden` in which every card is UNKNOWN.
-
-    The cards of one draw are different pieces, so that they can be chained in the waste.
-    """
-    blank = Hidden.new(face_down=UNKNOWN)
-    blank.stock[:] = UNKNOWN + CARD_CODES * (np.arange(len(blank.stock)) % MAX_DRAW)
-    return blank
+def _in_sight(seen: Board) -> bytes:
+    return struct.pack("<qqB", seen.tops, seen.wanted, seen.top[WASTE] % CARD_CODES)
 
 
-def new_dealer(rules: Rules) -> Dealer:
-    dealer = Dealer.new(rows=max(rules.column_depths), aces_out=rules.aces_out)
-    dealer.depth[: rules.columns] = rules.column_depths
-    dealer.face_down[: rules.columns] = rules.column_face_down
-    return dealer
-
-
-def new_table(rules: Rules) -> Table:
-    return Table(new_dealer(rules), new_board(rules), Hidden.new(), Turn.new())
+ENGINE = Engine(new_board, _in_sight)

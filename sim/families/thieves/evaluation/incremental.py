@@ -8,8 +8,9 @@ from sim.cards import MAX_COLUMNS, SUIT_STRIDE, WASTE
 from sim.compile.jit import inline
 from sim.compile.primitives import has, lowest, only, signed, without_lowest
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import Board, Hidden, refills
-from sim.families.thieves.engine.codes import ONE_SUIT, card_of, source_of, suit_of, target_of
+from sim.engine.codes import ONE_SUIT, card_of, source_of, suit_of, target_of
+from sim.engine.interface import Hidden
+from sim.families.thieves.engine.board import Board, refills
 from sim.families.thieves.evaluation.score import (
     Buried,
     CardValues,

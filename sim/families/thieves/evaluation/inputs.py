@@ -1,15 +1,13 @@
-"""A position as the network sees it."""
+"""A position as the network sees it, and the networks that ship."""
 
-from itertools import accumulate
-from math import prod
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 
 from sim.cards import (
     ACE,
     CARD_CODES,
-    HOME,
+    FIRST_CELL,
     MAX_CARDS,
     MAX_COLUMNS,
     MAX_DECKS,
@@ -22,16 +20,19 @@ from sim.cards import (
     UNLIMITED,
     WASTE,
 )
-from sim.compile.jit import inline, routine
-from sim.compile.primitives import count, has, only, signed, unsigned
+from sim.compile.jit import implement, inline, routine
+from sim.compile.primitives import count, has, only, signed
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import face, lower_in_suit, rank_of
+from sim.engine.interface import height
 from sim.families.thieves.engine.board import (
+    FOUNDATIONS,
     PIECES,
     Board,
     children,
     first_foundation,
     foundation_in_play,
-    height,
+    free_cells,
     is_built,
     may_redeal,
     parents,
@@ -41,7 +42,10 @@ from sim.families.thieves.engine.board import (
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import face, lower_in_suit, rank_of
+from sim.rules import Rules
+from sim.search.network import TABLE, Inputs, Network, note, number_statements, read_network
+
+NETWORKS = Path(__file__).with_name("weights") / "networks"
 
 # What a card in a column lies on. Its place is this, times `_BREAKS`, plus the breaks above it.
 _ON_PARENT, _ON_OTHER_CARD, _ON_TABLE, _ON_FACE_DOWN = range(4)
@@ -71,8 +75,6 @@ _COLUMN_NEIGHBOURS = 1
 _TALON_NEIGHBOURS = _COLUMN_NEIGHBOURS + 4 * 8 * 6
 _CYCLE_NEIGHBOURS = _TALON_NEIGHBOURS + 2 * SIZE_CLASSES * 4 * 2 * 3
 NEIGHBOURS = _CYCLE_NEIGHBOURS + 6 * SIZE_CLASSES * 2
-TABLE = SUITS  # the list for the table follows those of the suits
-_MOST_INPUTS = 5 * MAX_DECKS * MAX_RANKS + MAX_DECKS
 _WAITS = 6
 _STOCK_STEP = 3
 
@@ -104,13 +106,18 @@ def find_places(board: Board, places: Places) -> None:
     for piece in range(PIECES):
         places.place[piece], places.neighbours[piece] = UNSEEN, 0
     places.in_columns = places.in_top_runs = places.in_talon = 0
-    for foundation in range(HOME, len(board.top)):
+    for foundation in range(FOUNDATIONS, len(board.top)):
         piece = top_piece(board, foundation)
         while foundation_in_play(board, foundation) and has(board.pack, face(piece)):
             places.place[piece] = AT_HOME
             piece = piece_under(board, piece)
     for column in range(board.columns):
         _place_column(board, column, places)
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        piece = top_piece(board, cell)
+        if piece:  # it is described as a column of one card would be
+            places.place[piece] = _ON_TABLE * _BREAKS
+            places.neighbours[piece] = _COLUMN_NEIGHBOURS + _ON_TABLE * 8 * 6
     if board.redeals == UNLIMITED:
         _place_cycle(board, places)
     else:
@@ -200,19 +207,8 @@ def _place_cycle(board: Board, places: Places) -> None:
         places.in_talon |= only(cover)
 
 
-# For each suit and for the table, the network is given a list of true statements.
-#
-# Each statement, such as "a five lies under two breaks", is one input, and has a number. No
-# statement names a suit, so what the network learns of one suit serves for all four.
-
-
-class Statement(NamedTuple):
-    """A kind of statement. Its inputs are numbered from `first`, by row and then by column."""
-
-    first: int
-    columns: int
-
-
+# For each suit and for the table, the network is given a list of true statements, such as "a five
+# lies under two breaks". No statement names a suit, so what it learns of one serves for all four.
 _SHAPES = {
     # About one piece: its place, and one more fact.
     "rank": (PLACE_COUNT, MAX_RANKS + 1),
@@ -229,7 +225,7 @@ _SHAPES = {
     "spaces": (SIZE_CLASSES, 7),
     "option": (8, MAX_COLUMNS + 1),
 }
-*_FIRSTS, INPUTS = accumulate(map(prod, _SHAPES.values()), initial=0)
+_STATEMENTS, INPUTS = number_statements(_SHAPES)
 (
     _RANK,
     _WAIT_AND_TWIN,
@@ -242,24 +238,11 @@ _SHAPES = {
     _WASTE,
     _SPACES,
     _OPTION,
-) = (Statement(first, shape[1]) for first, shape in zip(_FIRSTS, _SHAPES.values(), strict=True))
-
-
-class Inputs(Record):
-    lengths: Array = field(np.int64, SUITS + 1)
-    lists: Array = field(np.uint16, SUITS + 1, _MOST_INPUTS)
-
-
-@inline
-def _note(inputs: Array, length: int, statement: Statement, row: int, column: int) -> int:
-    """Add a statement to a list of the given length, and return the new length."""
-    inputs[unsigned(length)] = statement.first + row * statement.columns + column
-    return length + 1
+) = _STATEMENTS
 
 
 @routine
 def list_inputs(board: Board, places: Places, inputs: Inputs) -> None:
-    """Describe a board. `places` is overwritten."""
     find_places(board, places)
     unseen = 0
     for deck in range(board.decks):
@@ -269,6 +252,7 @@ def list_inputs(board: Board, places: Places, inputs: Inputs) -> None:
         inputs.lengths[suit] = _describe_suit(
             board, places, unseen & board.pack, suit, inputs.lists[suit]
         )
+    inputs.parts = SUITS
     inputs.lengths[TABLE] = _describe_table(board, places, inputs.lists[TABLE])
 
 
@@ -300,12 +284,12 @@ def _describe_suit(board: Board, places: Places, unseen: int, suit: int, inputs:
                 continue
             wait_and_twin = min(size_class(wait), _WAITS - 1) * GROUPS
             wait_and_twin += _easiest_twin(board, places, card, deck)
-            length = _note(inputs, length, _RANK, place, rank)
-            length = _note(inputs, length, _WAIT_AND_TWIN, place, wait_and_twin)
-            length = _note(inputs, length, _PARENTS, place, its_parents)
+            length = note(inputs, length, _RANK, place, rank)
+            length = note(inputs, length, _WAIT_AND_TWIN, place, wait_and_twin)
+            length = note(inputs, length, _PARENTS, place, its_parents)
             if place != UNSEEN:
-                length = _note(inputs, length, _CHILDREN, place, its_children)
-                length = _note(inputs, length, _NEIGHBOURS, 0, places.neighbours[piece])
+                length = note(inputs, length, _CHILDREN, place, its_children)
+                length = note(inputs, length, _NEIGHBOURS, 0, places.neighbours[piece])
     return _describe_foundations(board, suit, inputs, length)
 
 
@@ -326,7 +310,7 @@ def _describe_foundations(board: Board, suit: int, inputs: Array, length: int) -
         top, higher = top_card(board, foundation), 0
         for other in foundations:
             higher += top_card(board, other) > top
-        length = _note(inputs, length, _FOUNDATION, higher, rank_of(top))
+        length = note(inputs, length, _FOUNDATION, higher, rank_of(top))
     return length
 
 
@@ -335,14 +319,15 @@ def _describe_table(board: Board, places: Places, inputs: Array) -> int:
     length = 0
     for column in range(board.columns):
         hiding = 2 * min(board.face_down[column], 6) + (top_card(board, column) == UNKNOWN)
-        length = _note(inputs, length, _COLUMN, hiding, min(places.breaks[column], 4))
+        length = note(inputs, length, _COLUMN, hiding, min(places.breaks[column], 4))
 
     cycles = board.redeals == UNLIMITED
     redeals = 3 if cycles else min(board.redeals - board.redeals_used, 2)
     stock = height(board, STOCK) + cycles * height(board, WASTE)
-    length = _note(inputs, length, _STOCK, redeals, stock // _STOCK_STEP)
-    length = _note(inputs, length, _WASTE, redeals, size_class(height(board, WASTE)))
-    length = _note(inputs, length, _SPACES, size_class(stock), min(space_count(board), 6))
+    length = note(inputs, length, _STOCK, redeals, stock // _STOCK_STEP)
+    length = note(inputs, length, _WASTE, redeals, size_class(height(board, WASTE)))
+    room = space_count(board) + count(free_cells(board))
+    length = note(inputs, length, _SPACES, size_class(stock), min(room, 6))
 
     options = (
         signed(board.decks),
@@ -355,5 +340,24 @@ def _describe_table(board: Board, places: Places, inputs: Array) -> int:
         int(board.take_back),
     )
     for option, value in enumerate(options):
-        length = _note(inputs, length, _OPTION, option, value)
+        length = note(inputs, length, _OPTION, option, value)
     return length
+
+
+@inline
+def progress(board: Board) -> int:
+    return 3 * board.home
+
+
+implement(Board, list_inputs=list_inputs, progress=progress)
+
+
+def network_name(rules: Rules) -> str:
+    """Which of the shipped networks judges positions under these rules."""
+    if rules.redeals == "unlimited":
+        return "cycling"
+    return "in-suit" if rules.build == "suit" else "mixed-suits"
+
+
+def shipped_network(name: str) -> Network:
+    return read_network(NETWORKS / f"{name}.npz")

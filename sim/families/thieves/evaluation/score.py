@@ -4,15 +4,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.cards import ACE, CARD_CODES, MAX_CARDS, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim.cards import (
+    ACE,
+    CARD_CODES,
+    FIRST_CELL,
+    MAX_CARDS,
+    NO_CARD,
+    STOCK,
+    SUIT_STRIDE,
+    SUITS,
+    WASTE,
+)
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import count, has, mix, only, signed
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import EVERY_SUIT, ONE_SUIT, face, higher_in_suit, rank_of, up_to_rank
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
     children,
-    height,
+    free_cells,
     lowest_foundation_top,
     may_redeal,
     piece_under,
@@ -20,14 +31,6 @@ from sim.families.thieves.engine.board import (
     space_count,
     top_card,
     top_piece,
-)
-from sim.families.thieves.engine.codes import (
-    EVERY_SUIT,
-    ONE_SUIT,
-    face,
-    higher_in_suit,
-    rank_of,
-    up_to_rank,
 )
 from sim.families.thieves.evaluation.weight_tables import ONE, WeightTable
 from sim.rules import Rules
@@ -60,6 +63,9 @@ class Weights(Record):
     second_space: int = field(np.int32)
     further_space: int = field(np.int32)
 
+    full_cell: int = field(np.int32)
+    last_cell: int = field(np.int32)  # that there are cells, and none is free
+    cell_need: int = field(np.int32)  # the need of a card in a cell
     run: int = field(np.int32)  # a built run that lies on another card
     first_run: int = field(np.int32)  # a column with any such run
     over_own_suit: int = field(np.int32)  # a card that has a lower one of its suit under it
@@ -238,7 +244,17 @@ def score_table(
         + weights.first_space * (spaces > 0)
         + weights.second_space * (spaces > 1)
         + weights.further_space * max(spaces - 2, 0)
+        + (_score_cells(board, weights, card_values) if board.cells else 0)
     )
+
+
+@routine
+def _score_cells(board: Board, weights: Weights, card_values: CardValues) -> int:
+    full, need = board.cells - count(free_cells(board)), 0
+    for cell in range(board.cells):
+        need += card_values.need[top_card(board, FIRST_CELL + cell)]
+    score = weights.full_cell * full + weights.last_cell * (full == board.cells)
+    return score + (weights.cell_need * need >> _FRACTION_BITS)
 
 
 @routine

@@ -3,6 +3,8 @@
 from sim.cards import MAX_CARDS, NO_CARD, NO_MOVE, WASTE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import has, lowest, only, signed, without_lowest
+from sim.engine.codes import face, make_move, rank_of, suit_of
+from sim.engine.interface import height
 from sim.families.thieves.engine.board import (
     Board,
     build_targets,
@@ -10,13 +12,11 @@ from sim.families.thieves.engine.board import (
     children,
     first_foundation,
     goes_home,
-    height,
     piece_under,
     space_count,
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import face, make_move, rank_of, suit_of
 
 HIGHEST_LOW_RANK = 2  # the low cards are the aces and twos
 _LONG_COLUMN = 4

@@ -60,6 +60,8 @@ def weight_matters(weight: str, rules: Rules) -> bool:
     """Whether a fair player's weight can change a game under these rules."""
     if weight == "face_down":
         return any(rules.column_face_down)
+    if "cell" in weight:
+        return rules.cells > 0
     if weight == "to_be_redealt":
         return rules.redeals != 0
     ordered = weight.startswith("waste") or weight == "fits_near_top"

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sim.compile.jit import inline, kernel
+from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board
-from sim.families.thieves.engine.loop import Table, Turn, play_games
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
 from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead

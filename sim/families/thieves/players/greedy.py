@@ -6,6 +6,8 @@ from typing import Any
 from sim.cards import HOME, NO_MOVE, SPACES_KING, WASTE
 from sim.compile.jit import inline, kernel
 from sim.compile.primitives import lowest, without_lowest
+from sim.engine.codes import face, make_move
+from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import (
     Board,
     build_targets,
@@ -16,9 +18,13 @@ from sim.families.thieves.engine.board import (
     space_targets,
     top_card,
 )
-from sim.families.thieves.engine.codes import face, make_move
-from sim.families.thieves.engine.loop import Table, Turn, play_games
-from sim.families.thieves.players.moving import Stateless, first_dig, loose_piece
+from sim.families.thieves.players.moving import (
+    Stateless,
+    first_dig,
+    from_cell,
+    loose_piece,
+    to_cell,
+)
 from sim.log import Lines
 from sim.rules import Rules
 
@@ -41,7 +47,7 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
     if goes_home(board, waste):
         return make_move(waste, WASTE, HOME)
 
-    move = _first_build(board)
+    move = (from_cell(board) if board.cells else NO_MOVE) or _first_build(board)
     if move == NO_MOVE and board.spaces == SPACES_KING and empty_columns(board):
         move = first_dig(board)  # only a king can use the space, so this is as good as a build
     if move != NO_MOVE:
@@ -50,7 +56,8 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
     targets = build_targets(board, waste) or space_targets(board, waste)
     if targets:
         return make_move(waste, WASTE, lowest(targets))
-    return turn.stock_move or first_dig(board)
+    move = turn.stock_move or first_dig(board)
+    return (to_cell(board, 1, move == NO_MOVE) or move) if board.cells else move
 
 
 @inline

@@ -1,29 +1,45 @@
 """The moves that the built-in players share."""
 
-from sim.cards import DRAW, NO_CARD, NO_MOVE, REDEAL, SPACES_KING, SPACES_NONE, STOCK
+from sim.cards import (
+    DRAW,
+    FIRST_CELL,
+    HOME,
+    MAX_CARDS,
+    NO_CARD,
+    NO_MOVE,
+    REDEAL,
+    SPACES_KING,
+    SPACES_NONE,
+    STOCK,
+    WASTE,
+)
 from sim.compile.jit import inline, routine
-from sim.compile.primitives import lowest
+from sim.compile.primitives import count, lowest
 from sim.compile.record import Record, field
+from sim.engine.codes import face, make_move
+from sim.engine.interface import height
+from sim.engine.loop import Turn, carry_run, next_planned, plan
 from sim.families.thieves.engine.board import (
     Board,
-    height,
+    free_cells,
+    goes_home,
     is_built,
     piece_under,
     run_head,
     space_count,
     space_targets,
+    top_card,
     top_piece,
 )
-from sim.families.thieves.engine.carry import single_moves
-from sim.families.thieves.engine.codes import face, make_move
-from sim.families.thieves.engine.loop import Turn, next_planned, plan
+from sim.families.thieves.engine.legal import tap_to_column
+from sim.families.thieves.evaluation.tip_checks import cards_above_wanted
 from sim.families.thieves.search.steps import move_of, turns_of
 
 # Moves that make progress, which is why the simple strategies cannot loop.
 #
-# Here a card in a column is *loose* unless it lies on a face-up parent. A move makes progress if it
-# takes a card home or off the waste, builds a loose card, or moves a loose card off another into a
-# space.
+# Here a card in a column or a cell is *loose* unless it lies on a face-up parent. A move makes
+# progress if it takes a card home or off the waste, builds a loose card, or moves a loose card off
+# another into a space or a cell.
 #
 # Take these counts in order: cards in the stock and waste, loose cards, loose cards that cover
 # another, and cards not home. Each such move lowers the first count that it changes. Draws end with
@@ -73,14 +89,40 @@ def can_carry(board: Board, cards: int) -> bool:
     if board.groups or cards == 1:
         return True
     parks = board.spaces != SPACES_KING and board.spaces != SPACES_NONE
-    return parks and cards <= space_count(board) + 1
+    return cards <= space_count(board) * parks + count(free_cells(board)) + 1
 
 
 @routine
-def carry_run(board: Board, turn: Turn, move: int) -> int:
-    """Plan legal moves with the effect of a group move, and return the first."""
-    turn.planned = single_moves(board, move, turn.plan, turn.moves)
-    return next_planned(turn)
+def from_cell(board: Board) -> int:
+    """Send a card home from a cell, or else build one."""
+    move = NO_MOVE
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        card = top_card(board, cell)
+        if goes_home(board, card):
+            return make_move(card, cell, HOME)
+        move = move or tap_to_column(board, cell, card, 0)
+    return move
+
+
+@routine
+def to_cell(board: Board, reach: int, is_stuck: bool) -> int:
+    """Put a loose card in a cell to dig for one that can go home, under up to `reach` cards.
+
+    A player who is stuck digs for the nearest such card however deep it lies, or for any card.
+    """
+    cells, best, nearest = free_cells(board), NO_MOVE, MAX_CARDS + 1 if is_stuck else reach + 1
+    for index in range(board.columns + 1 if cells else 0):
+        pile = index if index < board.columns else WASTE
+        piece = top_piece(board, pile)
+        is_loose = pile == WASTE or (
+            covers_a_card(board, pile, piece) and not is_built(board, piece)
+        )
+        if piece != NO_CARD and is_loose and cards_above_wanted(board, piece) < nearest:
+            best, nearest = (
+                make_move(face(piece), pile, lowest(cells)),
+                cards_above_wanted(board, piece),
+            )
+    return best
 
 
 @routine

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sim.compile.jit import inline, kernel
-from sim.families.thieves.engine.board import Board, Hidden
-from sim.families.thieves.engine.loop import Table, Turn, play_games
-from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
+from sim.engine.interface import Hidden
+from sim.engine.loop import Table, Turn, play_games
+from sim.families.thieves.engine.board import Board
+from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind, shaken_weights
 from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead
 from sim.families.thieves.search.peeking import Peek, forget_lines, new_peek, search_with_peek
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.families.thieves.search.restrictions import new_restrictions
+from sim.family import ALL
 from sim.log import Lines
 from sim.rules import Rules
-from sim.strategies.registry import ALL
+
+_NETWORK_WEIGHTS = (400, 1000, 3000)  # how far the variations of a planner trust the network
 
 
 class Peeker(NamedTuple):
@@ -41,6 +44,9 @@ def _choose_peeking(board: Board, player: Peeker, turn: Turn) -> int:
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Planner | Peeker:
     weight_table = fair_weights(game_kind(rules)) | parameters.get("weights", {})
+    if variation := parameters.get("variation"):
+        weight_table = shaken_weights(weight_table, variation)
+        weight_table["network"] = [_NETWORK_WEIGHTS[(variation - 1) % len(_NETWORK_WEIGHTS)]] * 2
     restrictions = new_restrictions(parameters)
     planner = new_planner(rules, weight_table, parameters["effort"], restrictions)
     if not parameters["peek"]:

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sim.cards import HOME, NO_MOVE, STOCK, WASTE
+from sim.cards import FIRST_CELL, HOME, NO_MOVE, STOCK, WASTE
 from sim.compile.jit import inline, kernel
 from sim.compile.primitives import lowest, mix, only, random_below, signed, without_lowest
+from sim.engine.codes import face, make_move
+from sim.engine.interface import height
+from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import (
     Board,
     build_targets,
     goes_home,
-    height,
     space_targets,
     top_card,
 )
-from sim.families.thieves.engine.codes import face, make_move
-from sim.families.thieves.engine.loop import Table, Turn, play_games
-from sim.families.thieves.players.moving import Stateless, digging_targets, loose_piece
+from sim.families.thieves.players.moving import Stateless, digging_targets, loose_piece, to_cell
 from sim.log import Lines
 from sim.rules import Rules
 
@@ -39,6 +39,11 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
         found = _add_moves(board, column, face(piece), spaces, turn, found)
     waste = top_card(board, WASTE)
     found = _add_moves(board, WASTE, waste, space_targets(board, waste), turn, found)
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        found = _add_moves(board, cell, top_card(board, cell), 0, turn, found)
+    if board.cells:  # which count as one choice
+        turn.moves[found] = to_cell(board, 0, True)
+        found += turn.moves[found] != NO_MOVE
     if turn.stock_move != NO_MOVE:
         turn.moves[found] = turn.stock_move
         found += 1

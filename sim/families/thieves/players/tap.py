@@ -1,15 +1,21 @@
-"""A player who only taps cards: the waste, then the columns from the left, else the stock."""
+"""A player who only taps cards: the waste, then the columns from the left, any cells, the stock."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from sim.cards import HOME, NO_MOVE, WASTE
 from sim.compile.jit import inline, kernel
+from sim.engine.codes import face, make_move
+from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board, goes_home, space_targets, top_card
-from sim.families.thieves.engine.codes import face, make_move
 from sim.families.thieves.engine.legal import tap_to_column
-from sim.families.thieves.engine.loop import Table, Turn, play_games
-from sim.families.thieves.players.moving import Stateless, digging_targets, loose_piece
+from sim.families.thieves.players.moving import (
+    Stateless,
+    digging_targets,
+    from_cell,
+    loose_piece,
+    to_cell,
+)
 from sim.log import Lines
 from sim.rules import Rules
 
@@ -32,6 +38,8 @@ def choose(board: Board, player: Stateless, turn: Turn) -> int:
         piece = loose_piece(board, column)
         move = _tap(board, column, face(piece), digging_targets(board, column, piece))
         column += 1
+    if board.cells and move == NO_MOVE:
+        move = from_cell(board) or to_cell(board, 1, turn.stock_move == NO_MOVE)
     return move or turn.stock_move
 
 
@@ -41,9 +49,3 @@ def _tap(board: Board, source: int, card: int, spaces: int) -> int:
     if goes_home(board, top_card(board, source)):
         return make_move(top_card(board, source), source, HOME)
     return tap_to_column(board, source, card, spaces)
-
-
-@kernel
-def place(board: Board, source: int, card: int) -> int:
-    """Where a tap sends a movable card that cannot go home."""
-    return tap_to_column(board, source, card, space_targets(board, card))

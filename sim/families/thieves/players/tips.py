@@ -1,6 +1,6 @@
 """The usual advice. docs/strategies.md says exactly what each tip does.
 
-Every move, or planned sequence of moves, makes progress as the module `progress` defines it. The
+Every move, or planned sequence of moves, makes progress as the module `moving` defines it. The
 tips that hold something back stop applying when there is nothing left to draw.
 
 The tips alone would often give up too soon. For example, they keep a space through a whole pass,
@@ -16,8 +16,11 @@ import numpy as np
 
 from sim.cards import HOME, NO_MOVE, SPACES_KING, WASTE
 from sim.compile.jit import inline, kernel, routine
-from sim.compile.primitives import has, lowest, only, without_lowest
+from sim.compile.primitives import count, has, lowest, only, without_lowest
 from sim.compile.record import Record, field
+from sim.engine.codes import face, make_move, rank_of, target_of
+from sim.engine.interface import height
+from sim.engine.loop import Table, Turn, carry_run, plan, play_games
 from sim.families.thieves.engine.board import (
     Board,
     build_targets,
@@ -26,8 +29,8 @@ from sim.families.thieves.engine.board import (
     columns_showing,
     empty_columns,
     foundation_tops,
+    free_cells,
     goes_home,
-    height,
     is_built,
     parents,
     piece_under,
@@ -38,8 +41,6 @@ from sim.families.thieves.engine.board import (
     top_piece,
 )
 from sim.families.thieves.engine.carry import run_length
-from sim.families.thieves.engine.codes import face, make_move, rank_of, target_of
-from sim.families.thieves.engine.loop import Table, Turn, plan, play_games
 from sim.families.thieves.evaluation.tip_checks import (
     HIGHEST_LOW_RANK,
     best_build,
@@ -55,10 +56,11 @@ from sim.families.thieves.evaluation.tip_checks import (
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
 from sim.families.thieves.players.moving import (
     can_carry,
-    carry_run,
     digging_targets,
+    from_cell,
     loose_piece,
     make_step,
+    to_cell,
 )
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead
 from sim.families.thieves.search.planning import (
@@ -134,7 +136,7 @@ def choose(board: Board, player: TipsPlayer, turn: Turn) -> int:
 def _follow_tips(board: Board, tips: Tips, turn: Turn) -> int:
     patient = turn.stock_move != NO_MOVE
     rearranges = tips.move_first or not patient
-    move = _go_home(board, tips, patient)
+    move = (from_cell(board) if board.cells else NO_MOVE) or _go_home(board, tips, patient)
     if move == NO_MOVE and rearranges:
         move = _build_column(board, tips, turn, patient) or _split_run(board, tips, turn)
     if move == NO_MOVE:
@@ -143,6 +145,8 @@ def _follow_tips(board: Board, tips: Tips, turn: Turn) -> int:
         move = _borrow_back(board, tips, turn)
     if move == NO_MOVE and empty_columns(board):
         move = _use_space(board, tips, patient, rearranges)
+    if move == NO_MOVE and board.cells:
+        move = to_cell(board, count(free_cells(board)), False)
     return move or turn.stock_move
 
 

@@ -1,22 +1,22 @@
 """Counting cards: what a player can know of those not in sight."""
 
-from sim.cards import CARD_CODES, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
+from sim.cards import CARD_CODES, FIRST_CELL, NO_CARD, STOCK, SUIT_STRIDE, SUITS, WASTE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import count, has, mix, only, random_below
 from sim.compile.record import Array
+from sim.engine.codes import face
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.board import (
+    FOUNDATIONS,
     Board,
-    Hidden,
     children,
     first_foundation,
     foundation_in_play,
-    height,
     may_redeal,
     piece_under,
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import face
 from sim.families.thieves.evaluation.score import UNWEIGHED, CardValues
 from sim.families.thieves.evaluation.weight_tables import ONE
 
@@ -42,7 +42,7 @@ def _without_pile(board: Board, pile: int, copies: Copies) -> Copies:
 
 @routine
 def _not_on_table(board: Board) -> Copies:
-    """The cards that are neither home nor face up in a column."""
+    """The cards that are neither home, nor in a cell, nor face up in a column."""
     copies = board.pack, board.pack * (board.decks > 1), board.pack * (board.decks > 2)
     for suit in range(SUITS):
         for deck in range(board.decks):
@@ -50,6 +50,8 @@ def _not_on_table(board: Board) -> Copies:
             copies = _without(copies, only(top + 1) - only(suit * SUIT_STRIDE))
     for column in range(board.columns):
         copies = _without_pile(board, column, copies)
+    for cell in range(board.cells):
+        copies = _without_pile(board, FIRST_CELL + cell, copies)
     return copies
 
 
@@ -72,7 +74,9 @@ def list_unseen(board: Board, pieces: Array) -> int:
     seen = 0, 0, 0  # by deck
     for pile in range(len(board.top)):
         piece = top_piece(board, pile)
-        while has(board.pack, face(piece)) and (pile <= STOCK or foundation_in_play(board, pile)):
+        while has(board.pack, face(piece)) and (
+            pile < FOUNDATIONS or foundation_in_play(board, pile)
+        ):
             card, deck = only(face(piece)), piece // CARD_CODES
             seen = (
                 seen[0] | card * (deck == 0),

@@ -12,9 +12,10 @@ from sim.cards import HOME, NO_MOVE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, heap_pop, heap_push, mix, signed
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import source_of, target_of
+from sim.engine.interface import Hidden
 from sim.families.thieves.engine.apply import apply_move
-from sim.families.thieves.engine.board import Board, Hidden, refills
-from sim.families.thieves.engine.codes import source_of, target_of
+from sim.families.thieves.engine.board import Board, cards_in_cells, refills
 from sim.families.thieves.evaluation.incremental import (
     PileScores,
     Sums,
@@ -24,14 +25,8 @@ from sim.families.thieves.evaluation.incremental import (
 )
 from sim.families.thieves.evaluation.score import CORE_MASK, CardValues, Weights, score_table
 from sim.families.thieves.search.heuristic_steps import list_heuristic_steps
-from sim.families.thieves.search.steps import (
-    MAX_STEPS,
-    Pruning,
-    apply_step,
-    move_of,
-    turn_stock,
-    turns_of,
-)
+from sim.families.thieves.search.steps import Pruning, apply_step, move_of, turn_stock, turns_of
+from sim.search.complete_search import MAX_STEPS
 
 ROOT = 0  # the node that a search starts from
 _INDEX_BITS = 28
@@ -189,14 +184,15 @@ def _enqueue(frontier: Frontier, child: Board, parent: int, step: int, sums: Sum
     """Queue a position, unless it has been seen or there is no room."""
     search = frontier.search
     search.positions += 1
-    digest = mix((sums.digest + sums.talon.digest) ^ mix(search.salt ^ child.wanted))
+    in_cells = mix(cards_in_cells(child)) if child.cells else 0
+    digest = mix((sums.digest + sums.talon.digest) ^ mix(search.salt ^ child.wanted) + in_cells)
     slot, entry = digest & (len(frontier.seen) - 1), digest ^ search.stamp
     if frontier.seen[slot] == entry or search.waiting == len(frontier.candidates):
         return
     frontier.seen[slot] = entry
     candidate = frontier.candidates[search.waiting]
     candidate[0], candidate[1] = parent, step
-    candidate[2] = (sums.digest + sums.talon.digest) & CORE_MASK
+    candidate[2] = (sums.digest + sums.talon.digest + in_cells) & CORE_MASK
     table = score_table(child, frontier.weights, frontier.card_values, sums.talon, sums.buried)
     heap_push(
         frontier.queue, (sums.score + table - search.path_cost) << _INDEX_BITS | search.waiting

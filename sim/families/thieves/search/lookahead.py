@@ -16,26 +16,11 @@ from sim.cards import NO_MOVE, STOCK, UNKNOWN
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import advance, copy_into, has, signed
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import (
-    Board,
-    Hidden,
-    has_seen_cycle,
-    height,
-    is_won,
-    may_redeal,
-    talon_size,
-)
+from sim.engine.interface import Hidden, blank_hidden, height, is_won
+from sim.families.thieves.engine.board import Board, has_seen_cycle, may_redeal, talon_size
 from sim.families.thieves.engine.carry import cards_moved
 from sim.families.thieves.engine.legal import stock_move
-from sim.families.thieves.engine.tables import blank_hidden
-from sim.families.thieves.evaluation.network import (
-    Network,
-    Workspace,
-    log_odds,
-    network_name,
-    new_workspace,
-    shipped_network,
-)
+from sim.families.thieves.evaluation.inputs import Places, network_name, shipped_network
 from sim.families.thieves.evaluation.score import weight_schedule
 from sim.families.thieves.evaluation.weight_tables import ONE, WeightTable
 from sim.families.thieves.search.counting import count_ahead
@@ -59,6 +44,7 @@ from sim.families.thieves.search.restrictions import (
 )
 from sim.families.thieves.search.steps import turns_of
 from sim.rules import Rules
+from sim.search.network import Network, Workspace, log_odds, new_workspace
 
 _ENDGAME_FACTOR = 20  # multiplies the effort once there is nothing left to draw
 _NODES_PER_EFFORT = 4  # nodes for each unit of effort
@@ -125,7 +111,7 @@ def new_planner(
         SearchState.new(effort=effort, margin=margin, is_thorough=not quick),
         np.stack([weight_schedule(rules, weight_table), weight_schedule(rules, redealt)]),
         shipped_network(network_name(rules)),
-        new_workspace(),
+        new_workspace(Places.new()),
         new_restrictions({}) if restrictions is None else restrictions,
         blank_hidden(),
         new_frontier(nodes),

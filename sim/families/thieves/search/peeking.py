@@ -14,9 +14,9 @@ from sim.cards import DRAW, MAX_CARDS, NO_MOVE, STOCK, UNLIMITED
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, mix, signed
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import Board, Hidden, height, is_won
+from sim.engine.interface import Hidden, blank_hidden, height, is_won
+from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
-from sim.families.thieves.engine.tables import blank_hidden
 from sim.families.thieves.search.lookahead import (
     PROGRESS,
     Planner,

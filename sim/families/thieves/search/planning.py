@@ -17,7 +17,8 @@ from sim.cards import NO_MOVE, REDEAL, UNLIMITED
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import signed
 from sim.compile.record import Array
-from sim.families.thieves.engine.board import Board, has_seen_cycle, is_won, may_redeal, talon_size
+from sim.engine.interface import is_won
+from sim.families.thieves.engine.board import Board, has_seen_cycle, may_redeal, talon_size
 from sim.families.thieves.engine.legal import stock_move
 from sim.families.thieves.search.frontier import ROOT
 from sim.families.thieves.search.lookahead import Planner, SearchState, make_plan, ran_out_of_room

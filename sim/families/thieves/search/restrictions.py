@@ -9,27 +9,26 @@ from typing import Any
 
 import numpy as np
 
-from sim.cards import HOME, MAX_COLUMNS, MAX_LEGAL_MOVES, SPACES_KING, WASTE
+from sim.cards import HOME, MAX_COLUMNS, MAX_LEGAL_MOVES, NO_MOVE, SPACES_KING, WASTE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, has, only
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import EVERY_SUIT, card_of, is_cell, rank_of, source_of, target_of
+from sim.engine.interface import Hidden
+from sim.engine.loop import MAX_PLAN
 from sim.families.thieves.engine.apply import apply_move
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
     children,
     empty_columns,
     goes_home,
     is_built,
     piece_showing,
-    space_targets,
     top_card,
     top_piece,
 )
 from sim.families.thieves.engine.carry import cards_moved, single_moves
-from sim.families.thieves.engine.codes import EVERY_SUIT, card_of, rank_of, source_of, target_of
-from sim.families.thieves.engine.legal import tap_to_column
-from sim.families.thieves.engine.loop import MAX_PLAN
+from sim.families.thieves.engine.legal import best_column
 from sim.families.thieves.evaluation.tip_checks import (
     HIGHEST_LOW_RANK,
     gains_by_going_home,
@@ -126,7 +125,8 @@ def _is_a_tap(board: Board, move: int) -> bool:
     card, source = card_of(move), source_of(move)
     if source != HOME and goes_home(board, card) and cards_moved(board, move) == 1:
         return target_of(move) == HOME
-    return move == tap_to_column(board, source, card, space_targets(board, card))
+    to_column = best_column(board, source, card)
+    return move == to_column or (to_column == NO_MOVE and is_cell(target_of(move)))
 
 
 @inline

@@ -12,8 +12,8 @@ from sim.cards import MAX_CARDS, NO_MOVE, STOCK
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, signed
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import Board, Hidden, height, is_won
-from sim.families.thieves.evaluation.network import final_worth, log_odds, win_chance
+from sim.engine.interface import Hidden, height, is_won
+from sim.families.thieves.engine.board import Board
 from sim.families.thieves.evaluation.weight_tables import WeightTable
 from sim.families.thieves.search.counting import lay_out, list_unseen, seed_from_board, shuffle
 from sim.families.thieves.search.frontier import ROOT
@@ -27,6 +27,7 @@ from sim.families.thieves.search.planning import (
 )
 from sim.families.thieves.search.steps import apply_step
 from sim.rules import Rules
+from sim.search.network import final_worth, log_odds, win_chance
 
 _MOST_PLANS = 6
 _MARGIN = 4000  # a plan is tried only if its merit is within this much of the best

@@ -5,30 +5,21 @@ A step is some turns of the stock (draws and redeals) and then one move of a car
 
 import numpy as np
 
-from sim.cards import (
-    DRAW,
-    HOME,
-    MAX_CARDS,
-    MAX_COLUMNS,
-    MAX_LEGAL_MOVES,
-    NO_CARD,
-    NO_MOVE,
-    SUITS,
-    WASTE,
-)
+from sim.cards import DRAW, FIRST_CELL, HOME, MAX_COLUMNS, NO_CARD, NO_MOVE, SUITS, WASTE
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, has, lowest, only, without_lowest
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import card_of, is_cell, make_move, rank_of, source_of, target_of
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.apply import apply_move
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
     build_targets,
     card_under,
     columns_showing,
     empty_columns,
+    free_cells,
     goes_home,
-    height,
     is_built,
     lowest_foundation_top,
     may_redeal,
@@ -39,12 +30,9 @@ from sim.families.thieves.engine.board import (
     top_card,
 )
 from sim.families.thieves.engine.carry import cards_moved
-from sim.families.thieves.engine.codes import card_of, make_move, rank_of, source_of, target_of
 from sim.families.thieves.engine.legal import legal_moves, stock_move
 
 TURNS_SHIFT = 16
-#: Room for the legal moves, and for the moves of each waste card in this pass and the next.
-MAX_STEPS = MAX_LEGAL_MOVES + 2 * (MAX_CARDS + 1) * (MAX_COLUMNS + 1)
 
 
 class Pruning(Record):
@@ -119,6 +107,9 @@ def _forced_move(board: Board, settled: int) -> int:
         if height(board, column) > 1 or not refills(board):
             return make_move(top_card(board, column), column, HOME)
         columns = without_lowest(columns)
+    for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
+        if has(settled, top_card(board, cell)):
+            return make_move(top_card(board, cell), cell, HOME)
     waste = top_card(board, WASTE)
     if has(settled, waste) and not refills(board) and (board.draw == 1 or not may_redeal(board)):
         return make_move(waste, WASTE, HOME)
@@ -130,9 +121,12 @@ def _only_swaps_columns(board: Board, move: int) -> bool:
     """Whether a move changes nothing, or does the same as another, apart from column order.
 
     Argument. No rule tells one column from another. So one space is as good as the next, and moving
-    a whole column into a space does nothing, unless it brings on a refill.
+    a whole column into a space does nothing, unless it brings on a refill. Likewise, one free cell
+    is as good as the next, and so a move from cell to cell does nothing.
     """
     spaces, source, target = empty_columns(board), source_of(move), target_of(move)
+    if is_cell(target):
+        return is_cell(source) or target != lowest(free_cells(board))
     if not has(spaces, target):
         return False
     whole = source < MAX_COLUMNS and cards_moved(board, move) == height(board, source)
@@ -192,7 +186,7 @@ def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) ->
     Argument. Without refills, turning the stock neither helps nor hinders a move that leaves the
     waste alone, so any line can put its turns off until just before its next move from the waste.
     And a second redeal with no such move since the first only restores what the first gave. Only
-    the first space is tried, as in `_only_swaps_columns`.
+    the first space and the first free cell are tried, as in `_only_swaps_columns`.
     """
     turns, last_pass = 0, board.redeals_used + 1
     while stock_move(board) == DRAW or (stock_move(board) and board.redeals_used < last_pass):
@@ -205,9 +199,9 @@ def add_turning_steps(board: Board, hidden: Hidden, steps: Array, found: int) ->
 @inline
 def add_waste_steps(board: Board, turns: int, steps: Array, found: int) -> int:
     card = top_card(board, WASTE)
-    spaces = space_targets(board, card)
-    first_space = spaces & -spaces
-    targets = build_targets(board, card) | first_space | goes_home(board, card) << HOME
+    spaces, cells = space_targets(board, card), free_cells(board) * has(board.pack, card)
+    firsts = spaces & -spaces | cells & -cells
+    targets = build_targets(board, card) | firsts | goes_home(board, card) << HOME
     while targets:
         steps[found] = make_move(card, WASTE, lowest(targets)) | turns << TURNS_SHIFT
         found += 1

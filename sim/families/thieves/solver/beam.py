@@ -15,7 +15,8 @@ from sim.cards import NO_MOVE, STOCK, WASTE
 from sim.compile.jit import kernel, routine
 from sim.compile.primitives import copy_into, mix
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.board import Board, Hidden, height, is_won
+from sim.engine.interface import Hidden, height, is_won
+from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
 from sim.families.thieves.evaluation.score import read_stock, weight_schedule
 from sim.families.thieves.evaluation.weight_tables import (

@@ -36,12 +36,12 @@ from sim.cards import (
 from sim.compile.jit import inline, kernel, routine
 from sim.compile.primitives import copy_into, count, has, lowest, only, signed, without_lowest
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.formats.layout import foundation_cards
 from sim.families.thieves.solver.floating import RELAXED_LOSS, RELAXED_UNDECIDED, RELAXED_WIN
 from sim.families.thieves.solver.scope import is_proved_for
-from sim.families.thieves.solver.seen import Seen, keep_if_new, must_stop
+from sim.formats.layout import foundation_cards
 from sim.moves import move_from_code
 from sim.position import Position
+from sim.search.seen import Seen, keep_if_new, must_stop
 
 # Here a card is a bit in a set, with four bits to a rank. An ace is rank 1, and rank 0 is "home".
 _CARDS = SUITS * MAX_RANKS

@@ -5,16 +5,17 @@ from functools import cache, partial
 from sim.errors import InputError
 from sim.families.thieves.solver.quick import quick_search, try_cycling, try_floating, try_proof
 from sim.families.thieves.solver.scope import is_proved_for
-from sim.families.thieves.solver.shortening import shortened, steps_to_moves
+from sim.families.thieves.solver.turning import steps_to_moves, with_fewer_turns
 from sim.family import Solver
 from sim.position import Position
+from sim.search.shortening import shortened
 from sim.solving.limits import (
     DEEP_BUDGET_FACTOR,
     FIRST_LOOK,
     Progress,
     SearchLimits,
     SearchResult,
-    Watcher,
+    watcher_for,
 )
 from sim.solving.verdicts import solve
 
@@ -27,7 +28,7 @@ def decide(
     """Run the quick search, and then the deep one if it is needed and asked for."""
 
     def quickly(budget: int) -> SearchResult:
-        return quick_search(position, budget, _watcher(progress, budget, "positions"))
+        return quick_search(position, budget, watcher_for(progress, budget, "positions"))
 
     budget = max(limits.budget // FIRST_LOOK, 1) if limits.deep else limits.budget
     first = quickly(budget)
@@ -68,7 +69,7 @@ def decide_by_clauses(
     # Only deep searches load this.
     from sim.families.thieves.solver.order_game.search import order_search
 
-    return order_search(position, conflicts, _watcher(progress, conflicts, "SAT conflicts"))
+    return order_search(position, conflicts, watcher_for(progress, conflicts, "SAT conflicts"))
 
 
 def _search_further(position: Position, budget: int, progress: Progress | None) -> SearchResult:
@@ -76,20 +77,12 @@ def _search_further(position: Position, budget: int, progress: Progress | None) 
     if is_proved_for("cycling_game", position):
         size = _CYCLING_SPEED * budget
         lost, steps, spent = try_cycling(
-            position, size, size, _watcher(progress, size, "positions")
+            position, size, size, watcher_for(progress, size, "positions")
         )
         if lost or steps is not None:
             return SearchResult("unwinnable" if lost else "winnable", steps or [], spent)
-    found = quick_search(position, budget, _watcher(progress, budget, "positions"))
+    found = quick_search(position, budget, watcher_for(progress, budget, "positions"))
     return found._replace(positions=spent + found.positions)
-
-
-def _watcher(progress: Progress | None, limit: int, unit: str) -> Watcher:
-    def watch(done: int) -> None:
-        if progress:
-            progress(f"{done:,} of at most {limit:,} {unit}", min(done / limit, 1))
-
-    return watch
 
 
 @cache
@@ -115,6 +108,6 @@ SOLVER = Solver(
     prove_in_clauses=prove_in_clauses,
     uses_clauses=partial(is_proved_for, "order_game"),
     steps_to_moves=steps_to_moves,
-    shortened=shortened,
-    compile=compile_solver,
+    shortened=partial(shortened, reordered=with_fewer_turns),
+    compile=lambda rules, deep: compile_solver(deep),
 )

@@ -22,8 +22,8 @@ from sim.cards import MAX_CARDS, MAX_COLUMNS, SUITS
 from sim.compile.jit import inline, kernel, routine
 from sim.compile.primitives import copy_into, count, has, lowest, only, signed
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.codes import rank_of, suit_of
-from sim.families.thieves.solver.seen import Seen, keep_if_new, must_stop
+from sim.engine.codes import rank_of, suit_of
+from sim.search.seen import Seen, keep_if_new, must_stop
 
 RELAXED_LOSS, RELAXED_WIN, RELAXED_UNDECIDED = range(3)
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
 from sim.cards import MAX_PLIES, STOCK, SUIT_STRIDE
-from sim.families.thieves.formats.layout import foundation_cards
-from sim.families.thieves.search.steps import Pruning
-from sim.families.thieves.solver import floating
+from sim.compile.jit import implement
+from sim.families.thieves.engine.board import Board
+from sim.families.thieves.search.steps import Pruning, apply_step
+from sim.families.thieves.solver import floating, proof_steps
 from sim.families.thieves.solver.beam import (
     POSITIONS_A_NODE,
     find_win,
@@ -18,25 +18,15 @@ from sim.families.thieves.solver.beam import (
     stock_cycles,
     weights_for,
 )
-from sim.families.thieves.solver.complete_search import (
-    LOST,
-    UNDECIDED,
-    complete_search,
-    new_workspace,
-)
 from sim.families.thieves.solver.cycling_game import new_pool, search_cycling, winning_moves
 from sim.families.thieves.solver.scope import is_proved_for
-from sim.families.thieves.solver.seen import Seen, new_seen
-from sim.families.thieves.solver.shortening import steps_to_moves
+from sim.families.thieves.solver.turning import steps_to_moves
+from sim.formats.layout import foundation_cards
 from sim.parsing.values import MAX_COUNT
 from sim.position import Position
-from sim.solving.limits import SearchResult, Watcher, unwatched, watched
+from sim.search.complete_search import Proof, run_watched, search_completely, seen_for
+from sim.solving.limits import SearchResult, Watcher, unwatched
 
-# Together about 600 MB, of which a search touches only what it needs.
-_MAX_SLOTS = 1 << 24
-_MAX_KEY_WORDS = 48_000_000
-_MAX_DEPTH = 100_000
-_WORDS_A_KEY = 24
 PRUNING_RULES: tuple[str, ...] = Pruning.dtype.names or ()
 _FIRST_ROUND = 6_000  # positions, roughly
 _GROWTH = 3
@@ -44,23 +34,8 @@ _LAST_ROUND = 1000  # ends a search whose beams keep emptying long before a huge
 _SHORT_STOCK = 32
 
 
-class Proof(NamedTuple):
-    lost: bool
-    steps: list[int] | None  # of a win
-    positions: int
-
-
 #: A prover takes a position, how many positions to keep room for, a budget and a watcher.
 Prover = Callable[[Position, int, int, Watcher], Proof]
-
-
-def _seen_for(size: int, budget: int) -> Seen:
-    slots = min(2 << size.bit_length(), _MAX_SLOTS)
-    return new_seen(slots, min(size * _WORDS_A_KEY, _MAX_KEY_WORDS), min(size, budget))
-
-
-def _run(search: Callable[[], int], seen: Seen, watcher: Watcher) -> int:
-    return watched(search, seen.counts.budget, seen.counts, seen.counts, watcher)
 
 
 def try_proof(
@@ -71,12 +46,8 @@ def try_proof(
     pruning: tuple[str, ...] = PRUNING_RULES,
 ) -> Proof:
     """Run the complete search, with memory for `size` positions and a limit of `budget`."""
-    workspace = new_workspace(_seen_for(size, budget), min(size + 2, _MAX_DEPTH))
     switches = Pruning.new(**{rule: is_proved_for(rule, position) for rule in pruning})
-    search = partial(complete_search, position._board, position._hidden, switches, workspace)
-    result = _run(search, workspace.seen, watcher)
-    steps = None if result in (LOST, UNDECIDED) else workspace.line[:result].tolist()
-    return Proof(result == LOST, steps, int(workspace.seen.counts.positions))
+    return search_completely(position, size, budget, watcher, switches)
 
 
 def try_floating(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
@@ -100,20 +71,26 @@ def try_floating(position: Position, size: int, budget: int, watcher: Watcher = 
     for top in layout.foundations:
         start.afloat[top // SUIT_STRIDE] += sum(map(floating.one_card, foundation_cards(top)))
 
-    pool = floating.Pool(piles, waiting, floating.State.new(), _seen_for(size, budget))
-    result = _run(partial(floating.search_floating, pool), pool.seen, watcher)
+    pool = floating.Pool(piles, waiting, floating.State.new(), seen_for(size, budget))
+    result = run_watched(partial(floating.search_floating, pool), pool.seen, watcher)
     return Proof(result == floating.RELAXED_LOSS, None, int(pool.seen.counts.positions))
 
 
 def try_cycling(position: Position, size: int, budget: int, watcher: Watcher = unwatched) -> Proof:
     """Like `try_proof`, on the cycling game. A win there may not be playable in the real game."""
-    pool = new_pool(position, _seen_for(size, budget))
-    result = _run(partial(search_cycling, pool), pool.seen, watcher)
+    pool = new_pool(position, seen_for(size, budget))
+    result = run_watched(partial(search_cycling, pool), pool.seen, watcher)
     path = pool.path[: pool.spare.depth + 1]
     steps = winning_moves(position, path) if result == floating.RELAXED_WIN else None
     return Proof(result == floating.RELAXED_LOSS, steps, int(pool.seen.counts.positions))
 
 
+implement(
+    Board,
+    proof_steps=proof_steps.proof_steps,
+    apply_step=apply_step,
+    write_key=proof_steps.write_key,
+)
 _PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search": try_proof}
 
 

@@ -12,7 +12,7 @@ from sim.position import Position
 Scope = Mapping[str, Container[Any]]
 
 #: These only shape the deal, so they mean nothing once there is a position.
-DEALING_OPTIONS = ("depth", "face_down", "aces_out")
+DEALING_OPTIONS = ("depth", "face_down", "aces_out", "cells_dealt")
 
 #: These are written out, not taken from `sim.families.thieves.options`, so that a value added there
 #: is not added here.
@@ -26,7 +26,9 @@ _CHECKED_OPTIONS: Scope = {
     "take_back": (False, True),
     "draw": (1, 2, 3),
     "redeals": (*range(1001), "unlimited"),
+    "cells": (0,),
 }
+_WITH_CELLS: Scope = {**_CHECKED_OPTIONS, "cells": range(5)}
 _NO_REFILL: Scope = {**_CHECKED_OPTIONS, "spaces": ("any", "king", "none")}
 _IN_SUIT_ONE_PASS: Scope = {**_NO_REFILL, "build": ("suit",), "redeals": (0,)}
 
@@ -34,10 +36,10 @@ PROVED_FOR: Mapping[str, Scope] = {
     # The first entry says that the complete search's keys include all that matters about a
     # position. The next five are its shortcuts. Those that a refill would make unsound check for
     # one themselves, at each position.
-    "complete_search": _CHECKED_OPTIONS,
-    "symmetry": _CHECKED_OPTIONS,
-    "settling": _CHECKED_OPTIONS,
-    "late_turns": _CHECKED_OPTIONS,
+    "complete_search": _WITH_CELLS,
+    "symmetry": _WITH_CELLS,
+    "settling": _WITH_CELLS,
+    "late_turns": _WITH_CELLS,
     "whole_runs": {**_CHECKED_OPTIONS, "build": ("suit", "alternate", "any"), "groups": (True,)},
     "relaxation": _CHECKED_OPTIONS,
     "floating_game": _IN_SUIT_ONE_PASS,

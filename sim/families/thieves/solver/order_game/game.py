@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.cards import SUIT_STRIDE, WASTE
-from sim.families.thieves.formats.layout import Cards, foundation_cards
+from sim.formats.layout import Cards, foundation_cards
 from sim.position import Position
 from sim.rules import Rules
 

@@ -5,7 +5,6 @@ import numpy as np
 from sim.cards import (
     CARD_CODES,
     DRAW,
-    HOME,
     MAX_LEGAL_MOVES,
     MAX_PLIES,
     NO_MOVE,
@@ -17,22 +16,25 @@ from sim.cards import (
 from sim.compile.jit import inline, kernel, routine
 from sim.compile.primitives import copy_into
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.apply import apply_move
-from sim.families.thieves.engine.board import (
-    Board,
+from sim.engine.codes import is_foundation, target_of
+from sim.engine.interface import (
+    Dealer,
     Hidden,
-    card_under,
-    goes_home,
+    apply_move,
+    arrange,
+    automatic_move,
+    carries,
+    deal,
     height,
+    is_legal,
     is_won,
-    top_card,
-    top_piece,
+    list_piles,
+    move_home,
+    single_moves,
+    stock_move,
+    unseen_count,
 )
-from sim.families.thieves.engine.carry import carries, single_moves
-from sim.families.thieves.engine.codes import make_move, rank_of
-from sim.families.thieves.engine.deal import Dealer, deal
-from sim.families.thieves.engine.legal import is_legal, stock_move
-from sim.families.thieves.engine.piles import arrange, list_piles
+from sim.family import Board
 from sim.log import NO_DEAL, Finish
 
 _MOST_SINGLE_MOVES = 256  # into which one dragged run is expanded
@@ -87,7 +89,7 @@ def follow_games(
         if game.seed == NO_DEAL:
             arrange(boards[index], hidden[index], piles[index], game.redeals_used, scratch.copies)
         else:
-            deal(dealer, game.seed, boards[index], hidden[index])
+            deal(boards[index], hidden[index], dealer, game.seed)
             list_piles(boards[index], hidden[index], piles[index])
         copy_into(steps[0], boards[index])
         own = actions[read : read + game.actions]
@@ -101,12 +103,15 @@ def _follow(
     game: Played, boards: Array, hidden: Hidden, actions: Array, line: Array, scratch: Scratch
 ) -> None:
     step = scratch.ends[0] = 0
+    logs_moves_home = False
+    for action in actions:
+        logs_moves_home |= is_foundation(target_of(action))
     for action in actions:
         if action == UNDO:
             if step == 0:
                 break
             step, game.undos = step - 1, game.undos + 1
-            game.peeked |= _unseen(boards[step + 1]) < _unseen(boards[step])
+            game.peeked |= unseen_count(boards[step + 1]) < unseen_count(boards[step])
         else:
             ply, singles = scratch.ends[step], _as_single_moves(boards[step], action, scratch)
             if singles == 0 or ply + singles > MAX_PLIES:
@@ -116,7 +121,12 @@ def _follow(
             for index in range(singles):
                 apply_move(boards[step], hidden, scratch.moves[index])
                 line[ply + index] = scratch.moves[index]
-            scratch.ends[step] = ply + singles
+            ply += singles
+            while not logs_moves_home and ply < MAX_PLIES and automatic_move(boards[step]):
+                line[ply] = automatic_move(boards[step])
+                apply_move(boards[step], hidden, line[ply])
+                ply += 1
+            scratch.ends[step] = ply
         game.legal += 1
 
     game.plies, game.won = scratch.ends[step], is_won(boards[step])
@@ -145,7 +155,7 @@ def _send_all_home(board: Board, hidden: Hidden, line: Array, ply: int, with_sto
     """Go on with the line as far as moves home will take it, and return its new length."""
     redeals = 0  # since a card last went home
     while ply < MAX_PLIES and redeals < 2 and not is_won(board):
-        move = _lowest_move_home(board)
+        move = move_home(board)
         redeals *= move == NO_MOVE
         if move == NO_MOVE and with_stock:
             move = stock_move(board)
@@ -158,38 +168,15 @@ def _send_all_home(board: Board, hidden: Hidden, line: Array, ply: int, with_sto
 
 
 @inline
-def _lowest_move_home(board: Board) -> int:
-    """Of two twins, it takes the one that uncovers the lower card."""
-    best, least = NO_MOVE, 0
-    for index in range(board.columns + 1):
-        source = index if index < board.columns else WASTE
-        card = top_card(board, source)
-        if goes_home(board, card):
-            under = rank_of(card_under(board, top_piece(board, source))) or board.ranks + 1
-            order = rank_of(card) * (board.ranks + 2) + under
-            if best == NO_MOVE or order < least:
-                best, least = make_move(card, source, HOME), order
-    return best
-
-
-@inline
-def _unseen(board: Board) -> int:
-    cards = 0 if board.redeals_used else height(board, STOCK)
-    for column in range(board.columns):
-        cards += board.face_down[column]
-    return cards
-
-
-@inline
 def _could_go_on(board: Board, line: Array) -> bool:
     """Whether a card could go home, or the stock could be turned to some purpose.
 
-    A redeal has a purpose unless the last pass moved no card.
+    A redeal of the waste has a purpose unless the last pass moved no card.
     """
-    if board.tops & board.wanted or goes_home(board, top_card(board, WASTE)):
+    if move_home(board) != NO_MOVE or height(board, STOCK) > 0:
         return True
     ply = len(line)
     while ply and line[ply - 1] == DRAW:
         ply -= 1
-    was_idle = ply == 0 or line[ply - 1] == REDEAL
-    return stock_move(board) == DRAW or (stock_move(board) == REDEAL and not was_idle)
+    was_idle = (ply == 0 or line[ply - 1] == REDEAL) and height(board, WASTE) > 0
+    return stock_move(board) == REDEAL and not was_idle

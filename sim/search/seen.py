@@ -9,7 +9,7 @@ from sim.compile.jit import inline, routine
 from sim.compile.primitives import mix
 from sim.compile.record import Array, Record, field
 
-MAX_KEY_WORDS = (MAX_CARDS + 3 * MAX_COLUMNS) // 8 + 3  # the longest is that of `complete_search`
+MAX_KEY_WORDS = (MAX_CARDS + 3 * MAX_COLUMNS) // 8 + 4
 _LOW_HALF = (1 << 32) - 1
 
 

@@ -1,22 +1,17 @@
-"""The complete search, and the relaxed game with which it prunes."""
+"""This family's part of the complete search: its steps, its keys, and a relaxed game."""
 
-from typing import NamedTuple
-
-import numpy as np
-
-from sim.cards import DRAW, HOME, MAX_COLUMNS, NO_CARD, STOCK, UNLIMITED, WASTE
-from sim.compile.jit import inline, kernel, routine
+from sim.cards import DRAW, FIRST_CELL, HOME, MAX_COLUMNS, NO_CARD, STOCK, UNLIMITED, WASTE
+from sim.compile.jit import inline, routine
 from sim.compile.primitives import copy_into, has, only, signed
 from sim.compile.record import Array
+from sim.engine.codes import face, source_of, target_of
+from sim.engine.interface import Hidden, height
 from sim.families.thieves.engine.apply import apply_move, pop, uncover
 from sim.families.thieves.engine.board import (
     Board,
-    Hidden,
     children,
     foundation_tops,
-    height,
     is_built,
-    is_won,
     may_redeal,
     piece_under,
     place_in_pass,
@@ -25,14 +20,8 @@ from sim.families.thieves.engine.board import (
     top_card,
     top_piece,
 )
-from sim.families.thieves.engine.codes import face, source_of, target_of
-from sim.families.thieves.search.steps import MAX_STEPS, Pruning, apply_step, list_steps, turns_of
-from sim.families.thieves.solver.seen import Seen, keep_if_new, must_stop
-
-LOST = -1
-UNDECIDED = -2
-_WORD = 8
-
+from sim.families.thieves.search.steps import Pruning, list_steps, turns_of
+from sim.search.complete_search import Workspace, key_start
 
 # A relaxed game that can be decided without search, and yet is sometimes lost.
 #
@@ -124,61 +113,12 @@ def _run_lands(board: Board, column: int, landing: int) -> bool:
     return False
 
 
-# The complete search. It says LOST only after visiting every position that might lead to a win.
-
-
-class Workspace(NamedTuple):
-    seen: Seen
-    spares: Array  # two boards
-    steps: Array
-    path: Array  # the boards from the start to the one being expanded
-    line: Array  # the steps between them
-    waiting: Array  # a stack of steps still to expand, each after the depth that it leaves from
-    order: Array  # the order in which a key lists the columns
-
-
-def new_workspace(seen: Seen, depth: int) -> Workspace:
-    return Workspace(
-        seen,
-        np.zeros(2, Board.dtype),
-        np.empty(MAX_STEPS, np.int32),
-        np.empty(depth, Board.dtype),
-        np.empty(depth, np.int32),
-        np.empty((len(seen.slots) // 2 + 1, 2), np.int32),
-        np.empty(MAX_COLUMNS, np.int64),
-    )
-
-
-@kernel
-def complete_search(start: Board, hidden: Hidden, pruning: Pruning, workspace: Workspace) -> int:
-    """LOST, UNDECIDED, or the number of steps of a win, which are then in `workspace.line`."""
-    seen, spares, steps, path, line, waiting, _ = workspace
-    child, spare = spares[0], spares[1]
-    copy_into(path[0], start)
-    keep_if_new(seen, _write_key(start, hidden, pruning, workspace))
-    depth, pending = 0, 0
-    while not is_won(path[depth]):
-        board = path[depth]
-        hopeless = pruning.relaxation and is_hopeless(board, hidden, spare)
-        found = 0 if hopeless else list_steps(board, hidden, pruning, spare, steps)
-        _sort_best_last(steps, found)
-        for step in steps[:found]:
-            if must_stop(seen) or depth + 1 == len(path):
-                return UNDECIDED
-            copy_into(child, board)
-            apply_step(child, hidden, step)
-            if keep_if_new(seen, _write_key(child, hidden, pruning, workspace)):
-                waiting[pending, 0], waiting[pending, 1] = depth, step
-                pending += 1
-        if pending == 0:
-            return LOST
-        pending -= 1
-        depth = signed(waiting[pending, 0])
-        line[depth] = waiting[pending, 1]
-        copy_into(path[depth + 1], path[depth])
-        apply_step(path[depth + 1], hidden, line[depth])
-        depth += 1
-    return depth
+@routine
+def proof_steps(board: Board, hidden: Hidden, pruning: Pruning, spare: Board, steps: Array) -> int:
+    hopeless = pruning.relaxation and is_hopeless(board, hidden, spare)
+    found = 0 if hopeless else list_steps(board, hidden, pruning, spare, steps)
+    _sort_best_last(steps, found)
+    return found
 
 
 @inline
@@ -198,17 +138,13 @@ def _sort_best_last(steps: Array, count: int) -> None:
 
 
 @routine
-def _write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Workspace) -> int:
-    """Write a position's key, with each pile's length before it. Return its length in words.
+def write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Workspace) -> int:
+    """Each pile has its length before it.
 
     The foundations are left out, since they hold all the other cards. Hidden cards never move, so
     their counts are enough to identify them.
     """
-    key, order, start = (
-        workspace.seen.key_bytes,
-        workspace.order,
-        workspace.seen.counts.words * _WORD,
-    )
+    key, order, start = workspace.seen.key_bytes, workspace.order, key_start(workspace)
     limited = board.redeals != UNLIMITED
     redeals = board.redeals_used if limited else 0
     key[start], key[start + 1] = redeals & 255, redeals >> 8
@@ -222,6 +158,9 @@ def _write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Worksp
         for index in range(height(board, STOCK) - 1, -1, -1):
             key[end] = face(hidden.stock[index])
             end += 1
+
+    for cell in range(board.cells):
+        key[end], end = top_card(board, FIRST_CELL + cell), end + 1
 
     # With symmetry, columns are sorted by their top cards: see `steps._only_swaps_columns`.
     for column in range(board.columns):
@@ -239,10 +178,7 @@ def _write_key(board: Board, hidden: Hidden, pruning: Pruning, workspace: Worksp
         if board.face_down[column]:
             key[end], key[end + 1] = NO_CARD, column
             end += 2
-    while end % _WORD:
-        key[end] = 0
-        end += 1
-    return (end - start) // _WORD
+    return end
 
 
 @inline

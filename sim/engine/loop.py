@@ -1,14 +1,15 @@
 """The game loop that plays every compiled strategy, and the log that it keeps."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.cards import (
     BLOCKED,
+    CARD_CODES,
     DRAW,
-    HOME,
     LIMIT,
     MAX_LEGAL_MOVES,
     MAX_PLIES,
@@ -21,23 +22,28 @@ from sim.cards import (
     WON,
 )
 from sim.compile.jit import inline, routine
-from sim.compile.primitives import has, signed, unsigned
+from sim.compile.primitives import count, has, signed, unsigned
 from sim.compile.record import Array, Record, field
-from sim.families.thieves.engine.apply import apply_move
-from sim.families.thieves.engine.board import (
-    Board,
+from sim.engine.codes import card_of, is_foundation, source_of, target_of
+from sim.engine.interface import (
+    Dealer,
     Hidden,
+    apply_move,
+    deal,
     empty_columns,
+    face_down_count,
     height,
     is_won,
-    space_count,
+    legal_moves,
+    note_end,
+    single_moves,
+    stock_move,
     top_card,
 )
-from sim.families.thieves.engine.codes import card_of, source_of, target_of
-from sim.families.thieves.engine.deal import Dealer, deal
-from sim.families.thieves.engine.facts import note_end
-from sim.families.thieves.engine.legal import legal_moves, stock_move
+from sim.family import Board
+from sim.formats.layout import shuffled_cards
 from sim.log import NEVER, NO_DEAL, Facts, Lines, Rows
+from sim.rules import Rules
 
 MAX_PLAN = 1024
 
@@ -52,12 +58,13 @@ def note_move(board: Board, move: int, spaces_before: int, rows: Rows, row: int)
     rows.home[row] = board.home
     rows.stock[row] = height(board, STOCK)
     rows.waste[row] = height(board, WASTE)
-    rows.spaces[row] = space_count(board)
+    rows.spaces[row] = count(empty_columns(board))
 
 
 @inline
 def note_start(board: Board, facts: Facts) -> None:
     facts.last_home_ply = facts.last_home_stock = facts.verdict = facts.positions = NEVER
+    facts.cause = facts.key_card = facts.key_depth = facts.breaks = NEVER
     facts.last_space_ply = 0 if empty_columns(board) else NEVER
     facts.last_space_stock = height(board, STOCK) if empty_columns(board) else NEVER
 
@@ -70,13 +77,20 @@ def note_line(seed: int, rows: Rows, start: int, end: int, facts: Facts) -> None
         seeds[index] = seed
         plies[index] = index + 1
     for row in range(end - 1, start - 1, -1):
-        if rows.target[row] == HOME:
+        if is_foundation(rows.target[row]) and not is_foundation(rows.source[row]):
             facts.last_home_ply, facts.last_home_stock = rows.ply[row], rows.stock[row]
             break
     for row in range(end - 1, start - 1, -1):
         if rows.spaces[row]:
             facts.last_space_ply, facts.last_space_stock = rows.ply[row], rows.stock[row]
             break
+
+
+@inline
+def note_counts(board: Board, facts: Facts) -> None:
+    facts.home, facts.redeals_used = board.home, board.redeals_used
+    facts.stock, facts.waste = height(board, STOCK), height(board, WASTE)
+    facts.spaces, facts.face_down = count(empty_columns(board)), face_down_count(board)
 
 
 class Turn(Record):
@@ -98,6 +112,21 @@ class Table(NamedTuple):
     turn: Turn
 
 
+@lru_cache(100)
+def _dealer(rules: Rules) -> Dealer:
+    cards = shuffled_cards(rules)
+    dealer = Dealer.new(rows=max(rules.column_depths), size=len(cards))
+    dealer.aces_out, dealer.cells_dealt = rules.aces_out, rules.cells_dealt
+    dealer.pack[: len(cards)] = [deck * CARD_CODES + card for deck, card in cards]
+    dealer.depth[: rules.columns] = rules.column_depths
+    dealer.face_down[: rules.columns] = rules.column_face_down
+    return dealer
+
+
+def new_dealer(rules: Rules) -> Dealer:
+    return Dealer.copy_of(_dealer(rules))
+
+
 #: A strategy takes the board, its own record and the turn. It returns a legal move, or NO_MOVE to
 #: stop.
 Choose = Callable[[Board, Any, Turn], int]
@@ -116,19 +145,27 @@ def next_planned(turn: Turn) -> int:
     return signed(turn.plan[turn.followed - 1])
 
 
+@routine
+def carry_run(board: Board, turn: Turn, move: int) -> int:
+    """Plan legal moves with the effect of a carry, and return the first."""
+    turn.planned = single_moves(board, move, turn.plan, turn.moves)
+    return next_planned(turn)
+
+
 @inline
 def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines: Lines) -> int:
     """Play consecutive seeds until `lines` is full, and return the number of games played."""
     games = 0
     while games < len(lines.endings) and lines.offsets[games] + MAX_PLIES <= len(lines.moves):
         if first_seed != NO_DEAL:
-            deal(table.dealer, first_seed + games, table.board, table.hidden)
+            deal(table.board, table.hidden, table.dealer, first_seed + games)
         start = signed(lines.offsets[games])
         if len(lines.facts):
             note_start(table.board, lines.facts[games])
         end = _play_out(choose, player, table, lines, start)
         if len(lines.facts):
             note_line(first_seed + games, lines.rows, start, end, lines.facts[games])
+            note_counts(table.board, lines.facts[games])
             note_end(table.board, table.hidden, lines.facts[games])
         lines.endings[games] = ending(table.board, table.turn, end - start)
         games += 1
@@ -140,8 +177,8 @@ def play_games(choose: Choose, player: Any, table: Table, first_seed: int, lines
 def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: int) -> int:
     _, board, hidden, turn = table
     turn.planned = turn.followed = 0
-    # A redeal is offered only after a pass in which a card moved. If play starts partway through a
-    # pass, that pass was not a whole one, so it is allowed a redeal too.
+    # A redeal of the waste is offered only after a pass in which a card moved. If play starts
+    # partway through a pass, that pass was not a whole one, so it is allowed a redeal too.
     redeal_allowed = height(board, WASTE) > 0
     end = start
     while not is_won(board) and end - start < MAX_PLIES:
@@ -149,7 +186,8 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
             move = next_planned(turn)
         else:
             offered = stock_move(board)
-            turn.stock_move = NO_MOVE if offered == REDEAL and not redeal_allowed else offered
+            is_idle = offered == REDEAL and not redeal_allowed and height(board, WASTE) > 0
+            turn.stock_move = NO_MOVE if is_idle else offered
             turn.ply = end - start
             turn.planned = turn.followed = 0
             move = choose(board, player, turn)

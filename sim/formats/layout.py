@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sim.cards import ACE, MAX_CARDS, SUIT_LETTERS, SUIT_STRIDE
+from sim.cards import ACE, MAX_CARDS, MAX_RANKS, NO_CARD, SUIT_LETTERS, SUIT_STRIDE, SUITS
 from sim.errors import InputError
 from sim.family import Notes
-from sim.moves import CARD_NAMES, read_cards
+from sim.moves import CARD_NAMES, read_card, read_cards
 from sim.parsing.values import match_keys, quoted, read_number
 from sim.rules import Rules
 
@@ -21,30 +21,40 @@ _CARDS_NAMED = 12
 
 
 class Layout(NamedTuple):
+    """Where every card lies, as a value that can be compared and hashed."""
+
+    keys: tuple[str, ...]  # those of the fields below that its game has
     tableau: tuple[Cards, ...]  # each from the bottom up
     face_down: tuple[int, ...]
     foundations: Cards  # the top cards, in the order of their names
     waste: Cards  # from the bottom up
     stock: Cards  # next card first
     redeals_used: int
+    cells: Cards  # with NO_CARD for an empty one
+    king_foundations: Cards  # like `foundations`
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "tableau": [card_names(column) for column in self.tableau],
-            "face_down": list(self.face_down),
-            "foundations": card_names(self.foundations),
-            "waste": card_names(self.waste),
-            "stock": card_names(self.stock),
-            "redeals_used": self.redeals_used,
-        }
+    def to_dict(self, names: Mapping[int, str] = CARD_NAMES) -> dict[str, Any]:
+        def named(key: str) -> Any:
+            if key == "tableau":
+                return [list(map(names.__getitem__, column)) for column in self.tableau]
+            if key == "redeals_used":
+                return self.redeals_used
+            return list(
+                self.face_down if key == "face_down" else map(names.get, getattr(self, key))
+            )
+
+        return {key: named(key) for key in self.keys}
 
     def cards(self) -> Iterable[int]:
         """Including those under the foundations' tops."""
-        home = map(foundation_cards, self.foundations)
-        return chain(*self.tableau, *home, self.waste, self.stock)
+        home = *map(foundation_cards, self.foundations), *map(king_cards, self.king_foundations)
+        return chain(*self.tableau, *home, self.waste, self.stock, filter(None, self.cells))
 
     def card_counts(self) -> Counter[int]:
         return Counter(self.cards())
+
+
+POSITION_KEYS = Layout._fields[1:]
 
 
 def card_names(cards: Iterable[int]) -> list[str]:
@@ -67,15 +77,50 @@ def foundation_cards(top: int) -> range:
     return range(top - top % SUIT_STRIDE + ACE, top + 1)
 
 
+def king_cards(top: int) -> range:
+    """The cards of a foundation that is built down, from its king to its top."""
+    return range(top - top % SUIT_STRIDE + MAX_RANKS, top - 1, -1)
+
+
+def cards_by_deck(rules: Rules, suits: str = SUIT_LETTERS) -> list[tuple[int, int]]:
+    """Each card of the pack with its deck, before any shuffle. A deck has its suits in this order.
+
+    Where a game has fewer suits than four, each of its own stands in for several.
+    """
+    used = rules.suits_used
+    letters = (
+        used[suits.index(suit) * len(used) // SUITS] if len(used) < SUITS else suit
+        for suit in suits
+    )
+    firsts = [SUIT_LETTERS.index(letter) * SUIT_STRIDE for letter in letters]
+    ranks = range(ACE, rules.ranks + 1)
+    return [
+        (deck, first + rank) for deck in range(rules.decks) for first in firsts for rank in ranks
+    ]
+
+
+def is_set_out(rules: Rules, deck: int, card: int) -> bool:
+    """Whether this copy of a card starts on a foundation."""
+    return deck < sum(cards.count(CARD_NAMES[card]) for cards in rules.set_out.values())
+
+
+def shuffled_cards(rules: Rules) -> list[tuple[int, int]]:
+    """Those of `cards_by_deck` that a seed shuffles. With `aces_out`, the aces leave afterwards."""
+    return [c for c in cards_by_deck(rules) if rules.aces_out or not is_set_out(rules, *c)]
+
+
 def full_pack(rules: Rules) -> Counter[int]:
-    return Counter({c: rules.decks for c in CARD_NAMES if c % SUIT_STRIDE <= rules.ranks})
+    return Counter(card for _, card in cards_by_deck(rules))
 
 
 def read_layout(rules: Rules, position: object) -> Layout:
     """Check a position's dict. What passes is safe for the engine."""
     if not isinstance(position, Mapping):
-        raise InputError(f"A position is a dict with the keys {', '.join(Layout._fields)}.")
-    given = match_keys(position, Layout._fields, "position key")
+        raise InputError(f"A position is a dict with the keys {', '.join(rules.position_keys)}.")
+    given = match_keys(position, POSITION_KEYS, "position key")
+    for key, value in given.items():
+        if key not in rules.position_keys and value not in ([], (), 0, "0"):
+            raise InputError(f"{rules} has no {key}. Is it the right game?")
     columns = read_list(given.get("tableau", []), "tableau")
     if len(columns) != rules.columns:
         raise InputError(
@@ -85,13 +130,18 @@ def read_layout(rules: Rules, position: object) -> Layout:
     tableau = tuple([read_cards(read_list(column, "A column")) for column in columns])
     most_redeals = rules.redeals if isinstance(rules.redeals, int) else _MAX_REDEALS_USED
     layout = Layout(
+        rules.position_keys,
         tableau,
         _read_face_down(given.get("face_down", [0] * rules.columns), tableau),
         by_name(_read_cards(given.get("foundations", []), "foundations")),
         _read_cards(given.get("waste", []), "waste"),
         _read_cards(given.get("stock", []), "stock"),
         read_number(given.get("redeals_used", 0), "redeals_used", 0, most_redeals),
+        _read_cells(rules, given.get("cells", [])),
+        by_name(_read_cards(given.get("king_foundations", []), "king_foundations")),
     )
+    rules.family.check_foundations(card_names(layout.foundations))
+    rules.family.check_foundations(card_names(layout.king_foundations))
     _check_pack(rules, layout)
     return layout
 
@@ -106,6 +156,13 @@ def read_list(value: object, name: str) -> Sequence[Any]:
 
 def _read_cards(value: object, name: str) -> Cards:
     return read_cards(read_list(value, name))
+
+
+def _read_cells(rules: Rules, value: object) -> Cards:
+    cells = [read_card(card) if card else NO_CARD for card in read_list(value, "cells")]
+    if len(cells) > rules.cells:
+        raise InputError(f"There are {len(cells)} cells, but {rules} has {rules.cells}.")
+    return (*cells, *[NO_CARD] * (rules.cells - len(cells)))
 
 
 def _read_face_down(value: object, tableau: Sequence[Cards]) -> tuple[int, ...]:
@@ -143,8 +200,13 @@ def _listed(cards: Counter[int]) -> str:
     return " ".join(listed[:_CARDS_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
+def set_out(rules: Rules) -> dict[str, list[str]]:
+    """The cards that start on the foundations, under their keys in a position."""
+    return {key: list(cards) for key, cards in rules.set_out.items()}
+
+
 def starting_aces(rules: Rules) -> list[str]:
-    return [f"A{suit}" for suit in sorted(SUIT_LETTERS * rules.decks * rules.aces_out)]
+    return list(rules.set_out.get("foundations", ()))
 
 
 def row_lengths(rules: Rules) -> list[int]:
@@ -154,17 +216,24 @@ def row_lengths(rules: Rules) -> list[int]:
 
 
 def deal_out(rules: Rules, cards: Pile) -> dict[str, Any]:
-    """The deal of a pack in dealing order: row by row from the left, and then the stock.
+    """The deal of a pack in dealing order: any cells, the rows from the left, and then the stock.
 
-    With `aces_out`, the aces may be anywhere in the pack, or left out. A card that is marked as
-    face down must land where the rules put one.
+    Cards that start on the foundations may come first, or be left out. With `aces_out`, they may be
+    anywhere. A card that is marked as face down must land where the rules put one.
     """
-    pack = [card for card in cards if card.lstrip("<")[0] != "A"] if rules.aces_out else cards
-    if len(pack) != rules.cards - len(starting_aces(rules)):
+    out = sorted(chain(*rules.set_out.values()))
+    pack = (
+        cards[len(out) :]
+        if len(cards) == rules.cards and sorted(cards[: len(out)]) == out
+        else cards
+    )
+    pack = [card for card in pack if card.lstrip("<")[0] != "A"] if rules.aces_out else pack
+    if len(pack) != rules.cards - len(out):
         raise InputError(
-            f"There are {len(cards)} cards, but {rules} has {rules.cards}. A deal in dealing "
-            "order lists every card, the stock's too."
+            f"There are {len(cards)} cards, but {rules} deals {rules.cards - len(out)}. A deal in "
+            "dealing order lists every card that is dealt, the stock's too."
         )
+    cells, pack = pack[: rules.dealt_to_cells], pack[rules.dealt_to_cells :]
     places, hidden = _places_in_pack(rules.column_depths), rules.column_face_down
     if "<" in "".join(pack):
         for column, down in zip(places, hidden, strict=True):
@@ -177,9 +246,9 @@ def deal_out(rules: Rules, cards: Pile) -> dict[str, Any]:
     return {
         "tableau": [list(map(pack.__getitem__, column)) for column in places],
         "face_down": list(hidden),
-        "foundations": starting_aces(rules),
+        "cells": [card.lstrip("<") for card in cells],
         "stock": pack[sum(rules.column_depths) :],
-    }
+    } | set_out(rules)
 
 
 @lru_cache(100)
@@ -189,9 +258,10 @@ def _places_in_pack(depths: tuple[int, ...]) -> list[list[int]]:
     return [[n for n, c in enumerate(order) if c == column] for column in range(len(depths))]
 
 
-def is_untouched(rules: Rules, foundations: Sequence[str], waste: object) -> bool:
-    """Whether the waste is empty and no card has been sent home, as in a fresh deal."""
-    return not waste and sorted(foundations) in ([], starting_aces(rules))
+def is_untouched(rules: Rules, aces: Sequence[str], kings: Sequence[str], waste: object) -> bool:
+    """Whether the waste is empty and the foundations are as in a fresh deal, or left out."""
+    fresh = starting_aces(rules), list(rules.set_out.get("king_foundations", ()))
+    return not waste and (sorted(aces), sorted(kings)) in (([], []), fresh)
 
 
 def face_down_if_fresh(

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from sim.cards import NO_CARD
 from sim.errors import InputError
-from sim.families.thieves.formats.layout import (
+from sim.family import Notes
+from sim.formats.layout import (
     Layout,
     Pile,
     card_names,
@@ -15,15 +17,19 @@ from sim.families.thieves.formats.layout import (
     face_down_if_fresh,
     is_untouched,
     row_lengths,
-    starting_aces,
+    set_out,
 )
-from sim.family import Notes
-from sim.formats.reading import CARD_COLUMNS, FORMS, OUR_NAMES, cards_in
-from sim.moves import CARD_NAMES
+from sim.moves import CARD_NAMES, OUR_NAMES, cards_in
 from sim.parsing.text_files import read_csv
 from sim.parsing.values import match_name, quoted, read_flag, read_number
 from sim.rules import Rules
 
+FORMS = (
+    "The forms that can be read are our JSON, the JSON of Solvitaire and lonelybot, the boards "
+    "that fc-solve and PySolFC print, a list of cards in dealing order, and one pile a line, "
+    "starting with t1:, t2:, ..., foundations:, waste: or stock:."
+)
+CARD_COLUMNS = ("pile", "place", "card", "face_down")
 _SAY_WHICH = (
     "Start each line with t1:, t2:, ... and stock: if they are columns, or put the whole pack on "
     "one line if it is in dealing order."
@@ -33,7 +39,9 @@ AS_MARKED = "face_down: as marked"
 _LABELS = {"stock": "stock", "s": "stock", "talon": "stock", "waste": "waste", "w": "waste"}
 _LABELS |= {"foundations": "foundations", "foundation": "foundations", "f": "foundations"}
 _LABELS |= {"home": "foundations", "redeals_used": "redeals_used", "face_down": "face_down"}
-_LABELS |= {"founds": "foundations", "freecells": "cells", "fc": "cells"}
+_LABELS |= {"founds": "foundations", "freecells": "cells", "fc": "cells", "cells": "cells"}
+_LABELS |= {"king_foundations": "king_foundations", "k": "king_foundations"}
+_CELL = re.compile(r"c(?:ell)?\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
 _ROW = re.compile(r"(?:r|row)\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN_HEADINGS = re.compile(r"\s*t1(?:\s+t\d+)*\s*", re.IGNORECASE)
@@ -42,7 +50,8 @@ _SEPARATORS = re.compile(r"[\s,;\u200b\"'\[\]{}]+")
 _SUIT_AND_RANK = re.compile(r"\b([CDHS])-(?:0|(10|[1-9ATJQK]))\b", re.IGNORECASE)  # from fc-solve
 _NOTHING = re.compile(r"[-=\u2013\u2014.]*|empty|none", re.IGNORECASE)
 _A_CARD = re.compile(r"\b(?:10|[2-9ATJQK])[CDHS]\b")
-_FACE_UP = {card: f" {name}" for card, name in CARD_NAMES.items()}
+_OTHER_PILES = ("foundations", "king_foundations", "cells", "waste", "stock")
+_FACE_UP = {card: f" {name}" for card, name in CARD_NAMES.items()} | {NO_CARD: " -"}
 _FACE_DOWN = {card: f" <{name}>" for card, name in CARD_NAMES.items()}
 _REDEALS = "redeals_used"
 
@@ -100,7 +109,7 @@ def to_plain_text(rules: Rules, layout: Layout) -> str:
     for number, (cards, down) in enumerate(zip(layout.tableau, layout.face_down, strict=True), 1):
         covered = "".join(map(_FACE_DOWN.__getitem__, cards[:down])) if down else ""
         lines.append(f"t{number}:{covered}{''.join(map(_FACE_UP.__getitem__, cards[down:]))}")
-    for key in ("foundations", "waste", "stock"):
+    for key in (key for key in layout.keys if key in _OTHER_PILES):
         lines.append(f"{key}:{''.join(map(_FACE_UP.__getitem__, getattr(layout, key)))}")
     if layout.redeals_used:
         lines.append(f"redeals_used: {layout.redeals_used}")
@@ -119,14 +128,16 @@ def from_plain_text(rules: Rules, text: str, notes: Notes) -> dict[str, Any]:
     named, unnamed = lines.named, lines.unnamed
     if not named and not unnamed:
         raise InputError("It holds no cards. Write one pile a line, as `deal --format text` does.")
-    untouched = is_untouched(rules, named.get("foundations", []), named.get("waste"))
+    tops = named.get("foundations", []), named.get("king_foundations", [])
+    untouched = is_untouched(rules, *tops, named.get("waste"))
     columns = [named[key] for key in sorted(key for key in named if isinstance(key, int))]
     piles, stock = columns or unnamed, named.get("stock")
     # Lines that have no label, or just a number, may be the rows of a fresh deal.
     may_be_rows = piles and untouched and lines.only_numbered and not (columns and unnamed)
     if may_be_rows and (lines.says_rows or are_rows(rules, piles, stock, notes)):
         notes.append("The cards are read in dealing order: row by row, and then the stock.")
-        deal = deal_out(rules, [card for pile in (*piles, stock or []) for card in pile])
+        dealt = named.get("cells", []), *piles, stock or []
+        deal = deal_out(rules, [card for pile in dealt for card in pile if card])
         is_all_up = "face_down" in named and not any(map(marked_count, piles))
         return deal | {"face_down": [0] * rules.columns} if is_all_up else deal
     if not may_be_rows and "face_down" not in named:
@@ -155,12 +166,18 @@ def _read_lines(rules: Rules, text: str) -> _Lines:
         if colon and not label:  # as fc-solve starts each column
             label = f"t{sum(isinstance(key, int) for key in lines.named) + 1}"
         try:
+            if rules.cells and (cell := _CELL.fullmatch(label)):
+                _put_in_cell(rules, lines.named.setdefault("cells", []), cell[1], read_pile(rest))
+                continue
             key = _read_label(label, rules) if colon and not row else None
             if key == "foundations":
                 rest = _SUIT_AND_RANK.sub(lambda top: top[2] + top[1] if top[2] else "", rest)
             pile = rest.split() if key in ("redeals_used", "face_down") else read_pile(rest)
-            if key == "cells" and pile:
+            if key == "cells" and pile and not rules.cells:
                 raise InputError(f"{rules} has no free cells. Is it the right game?")
+            if key == "cells" and pile:  # in which a dash stands for an empty one
+                words = filter(None, _SEPARATORS.split(rest))
+                pile = [card for word in words for card in read_pile(word) or [""]]
             if key in lines.named:
                 raise InputError(f"'{label}' is given twice. Keep each pile on one line.")
             if row and int(row[1]) != len(lines.unnamed) + 1:
@@ -178,6 +195,14 @@ def _read_lines(rules: Rules, text: str) -> _Lines:
         elif _SEPARATORS.sub("", rest):
             lines.unnamed.append(pile)
     return lines
+
+
+def _put_in_cell(rules: Rules, cells: Pile, number: str, cards: Pile) -> None:
+    index = read_number(number, f"A cell of {rules}", 1, rules.cells) - 1
+    cells += [""] * (rules.cells - len(cells))
+    if cells[index] or cards[1:]:
+        raise InputError(f"Cell {number} has more than one card. Write a column as t{number}.")
+    cells[index] = "".join(cards)
 
 
 def _read_label(label: str, rules: Rules) -> str | int:
@@ -230,16 +255,16 @@ def _position(
     position: dict[str, Any] = {
         "tableau": list(map(faces, columns)),
         "face_down": [_face_down(number, column) for number, column in enumerate(columns, 1)],
-        **{key: faces(named.get(key, [])) for key in ("foundations", "waste", "stock")},
+        **{key: faces(named.get(key, [])) for key in _OTHER_PILES},
         "redeals_used": " ".join(named.get("redeals_used", ["0"])),
     }
     if "face_down" in named and f"face_down: {' '.join(named['face_down'])}".lower() != AS_MARKED:
         raise InputError(f'Write a face-down card like <QD>. The only such line is "{AS_MARKED}".')
     if not any(position["face_down"]) and "face_down" not in named:
         position["face_down"] = face_down_if_fresh(rules, columns, untouched, notes)
-    held = sum(map(len, columns)) + len(position["stock"])
+    held = sum(map(len, columns)) + len(position["stock"]) + sum(map(bool, position["cells"]))
     if untouched and "foundations" not in named and held < rules.cards:
-        position["foundations"] = starting_aces(rules)
+        position |= set_out(rules)
     return position
 
 
@@ -255,7 +280,9 @@ def to_card_rows(layout: Layout) -> Iterator[list[Any]]:
     """A last row gives the number of redeals as its `place`, if there have been any."""
     columns = enumerate(zip(layout.tableau, layout.face_down, strict=True), 1)
     piles = [(f"t{number}", *column) for number, column in columns]
-    piles += [("f", layout.foundations, 0), ("w", layout.waste, 0)]
+    piles += [("f", layout.foundations, 0), ("k", layout.king_foundations, 0)]
+    piles += [(f"c{number}", (card,), 0) for number, card in enumerate(layout.cells, 1) if card]
+    piles += [("w", layout.waste, 0)]
     piles += [("s", layout.stock, len(layout.stock))]
     for pile, cards, face_down in piles:
         for place, card in enumerate(card_names(cards), 1):

@@ -7,38 +7,33 @@ from typing import Any
 from pysol_cards.cards import ms_rearrange
 from pysol_cards.random import LCRandom31, MTRandom
 
-from sim.cards import MAX_RANKS, RANK_LETTERS
+from sim.cards import MAX_RANKS
 from sim.errors import InputError
-from sim.families.thieves.formats.layout import (
+from sim.family import Notes
+from sim.formats.layout import (
     Layout,
     card_names,
+    cards_by_deck,
     count_face_down,
     face_down_if_fresh,
     foundation_cards,
+    is_set_out,
     is_untouched,
     read_list,
+    set_out,
     starting_aces,
 )
-from sim.family import Notes
-from sim.formats.reading import card_name
-from sim.moves import read_card
+from sim.moves import card_name, read_card
 from sim.parsing.values import match_keys, read_number
 from sim.rules import Rules
 
-_KEYS = ("tableau piles", "stock", "waste", "foundations")
+_KEYS = ("tableau piles", "stock", "waste", "foundations", "cells")
 _SUITS = "CSHD"
 # The first game number that uses the Mersenne Twister. `pysol_cards.random.shuffle` differs, and
 # still uses the older generator for this number.
 _FIRST_MERSENNE = 32_000
 _LAST_NUMBER = 10**20 - 1
 _PYSOL_NUMBER = re.compile(r"#?\s*(?P<ms>ms)?(?P<digits>\d+(?:[-_, ]\d+)*)", re.IGNORECASE)
-#: PySolFC's games, by their packs, their columns, and whether those get deeper to the right.
-_STAIRCASES = {
-    (1, 7, True): "Klondike",
-    (1, 7, False): "Small Harp",
-    (2, 9, True): "Double Klondike",
-    (2, 10, False): "Big Harp",
-}
 
 
 # Deals in the JSON of the Solvitaire solver.
@@ -58,12 +53,16 @@ def to_solvitaire(rules: Rules, layout: Layout) -> dict[str, Any]:
         tens = [name.replace("T", "10") for name in card_names(cards)]
         return [name.lower() for name in tens[:face_down]] + tens[face_down:]
 
+    if "king_foundations" in layout.keys:
+        raise InputError(f"Solvitaire cannot play {rules}, so it has no form for this position.")
     home = [card for top in layout.foundations for card in foundation_cards(top)]
     piles = {
         "tableau piles": list(map(spelled, layout.tableau, layout.face_down)),
         "stock": spelled(layout.stock[::-1]),
         "waste": spelled(layout.waste),
+        "cells": ["".join(spelled(filter(None, [card]))) for card in layout.cells],
     }
+    piles = {key: cards for key, cards in piles.items() if key.split()[0] in layout.keys}
     return piles if _has_just_twin_aces(rules, layout) else piles | {"foundations": spelled(home)}
 
 
@@ -75,7 +74,11 @@ def _has_just_twin_aces(rules: Rules, layout: Layout) -> bool:
 def lost_in_solvitaire(rules: Rules, layout: Layout) -> str | None:
     """What that form cannot say about a position, if anything."""
     suits = [name[1] for name in card_names(layout.foundations)]
-    if len(set(suits)) < len(suits) and not _has_just_twin_aces(rules, layout):
+    if (
+        "waste" in layout.keys
+        and len(set(suits)) < len(suits)
+        and not _has_just_twin_aces(rules, layout)
+    ):
         return "that a suit has begun more than one foundation"
     if layout.redeals_used:
         return "how many redeals have been used"
@@ -98,12 +101,13 @@ def from_solvitaire(rules: Rules, content: dict[str, Any], notes: Notes) -> dict
     # As in Solvitaire, case means nothing in a game that has no face-down cards.
     face_down = [_face_down(c) if any(rules.column_face_down) else 0 for c in columns]
     if not any(face_down):
-        face_down = face_down_if_fresh(rules, columns, is_untouched(rules, tops, waste), notes)
+        face_down = face_down_if_fresh(rules, columns, is_untouched(rules, tops, [], waste), notes)
     return {
         "tableau": [_cards(column, "A column") for column in columns],
         "face_down": face_down,
         "foundations": tops,
         "waste": waste,
+        "cells": [card and card_name(card) for card in read_list(given.get("cells", []), "cells")],
         "stock": _cards(given.get("stock", []), "stock")[::-1],
     }
 
@@ -139,39 +143,15 @@ def pysol_deal(rules: Rules, number: object) -> dict[str, Any]:
     number = read_number(number, "A PySolFC game number", 1, last)
     if rules.ranks != MAX_RANKS:
         raise InputError("PySolFC deals only full packs. Leave ranks at 13, or use a seed.")
-    full_pack = [rank + suit for suit in _SUITS for rank in RANK_LETTERS] * rules.decks
+    pack = cards_by_deck(rules, _SUITS)
     if is_ms or number < _FIRST_MERSENNE:
-        full_pack = LCRandom31(number).shuffle(ms_rearrange(full_pack))
+        pack = LCRandom31(number).shuffle(ms_rearrange(pack))
     else:
-        full_pack = MTRandom(number).shuffle(full_pack)
-    aces = [card for card in full_pack if rules.aces_out and card[0] == "A"]
-    full_pack = [card for card in full_pack if card not in aces]
-
+        pack = MTRandom(number).shuffle(pack)
+    cards = card_names(card for deck, card in pack if not is_set_out(rules, deck, card))
+    cells = [cards.pop() for _ in range(rules.dealt_to_cells)]
     tableau: list[list[str]] = [[] for _ in range(rules.columns)]
-    for column in _dealing_order(rules):
-        tableau[column].append(full_pack.pop())
-    face_down = list(rules.column_face_down)
-    return {
-        "tableau": tableau,
-        "face_down": face_down,
-        "foundations": aces,
-        "stock": full_pack[::-1],
-    }
-
-
-def _dealing_order(rules: Rules) -> list[int]:
-    """The column that gets each card. Where columns differ in depth, each game has its own way."""
-    depths, columns = rules.column_depths, range(rules.columns)
-    if len(set(depths)) == 1:
-        return [*columns] * depths[0]
-    # The covered cards go row by row, and then every top card.
-    rows = [[c for c in columns if row + 1 < depths[c]] for row in columns]
-    rising = tuple(column + 1 for column in columns)
-    game = _STAIRCASES.get((rules.decks, rules.columns, depths == rising))
-    if not game or depths not in (rising, rising[::-1]):
-        raise InputError(
-            f"We do not know how PySolFC would deal {rules}. Where columns differ in depth, we "
-            f"know only {', '.join(_STAIRCASES.values())}. Give the position in a file instead."
-        )
-    rows = [*(rows if depths == rising else rows[::-1]), [*columns]]
-    return [column for row in rows for column in (row[::-1] if game == "Klondike" else row)]
+    for column in rules.family.pysol_order(rules):
+        tableau[column].append(cards.pop())
+    piles = {"tableau": tableau, "cells": cells, "stock": cards[::-1]}
+    return {**piles, "face_down": list(rules.column_face_down), **set_out(rules)}

@@ -5,15 +5,23 @@ from sim.cards import (
     BUILD_OTHER_SUIT,
     BUILD_SUIT,
     CARD_CODES,
+    FIRST_CELL,
+    FREE,
+    HOME,
+    KINGS,
     MAX_RANKS,
     PILE_MASK,
     SOURCE_SHIFT,
     SUIT_STRIDE,
     SUITS,
     TARGET_SHIFT,
+    UNDER_HIGHER,
+    UNDER_LOWER,
+    UNDER_TWIN,
     pack_move,
 )
 from sim.compile.jit import inline
+from sim.compile.primitives import has, only
 
 #: A set of ranks times this is the set of all cards of those ranks.
 EVERY_SUIT = sum(1 << suit * SUIT_STRIDE for suit in range(SUITS))
@@ -90,3 +98,23 @@ def source_of(move: int) -> int:
 @inline
 def target_of(move: int) -> int:
     return move >> TARGET_SHIFT & PILE_MASK
+
+
+@inline
+def is_foundation(pile: int) -> bool:
+    return has(only(HOME) | only(KINGS), pile)
+
+
+@inline
+def is_cell(pile: int) -> bool:
+    return FIRST_CELL <= pile < KINGS
+
+
+@inline
+def place_under(card: int, above: int) -> int:
+    """The place of a face-up card that has this set of cards on it."""
+    if has(above, card):
+        return UNDER_TWIN
+    if above & ~up_to_rank(rank_of(card)):
+        return UNDER_HIGHER
+    return UNDER_LOWER if above else FREE

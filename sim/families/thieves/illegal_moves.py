@@ -1,8 +1,7 @@
 """Words for why a move is illegal. The engine has already decided that it is."""
 
-from sim.cards import DRAW, REDEAL, unpack_move
-from sim.families import PILE_NAMES
-from sim.families.thieves.formats.layout import Layout, card_names
+from sim.cards import DRAW, FIRST_CELL, REDEAL, unpack_move
+from sim.formats.layout import Layout, card_names
 from sim.moves import PILE_CODES, Move
 from sim.rules import Rules
 
@@ -15,8 +14,6 @@ _BUILD_WORDS = {
 
 
 def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
-    if not (layout.waste or layout.stock or any(layout.tableau)):
-        return "the game is already won"
     if move._code == DRAW:
         return "the stock is empty"
     if move._code == REDEAL:
@@ -24,11 +21,6 @@ def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
             return "the stock is not empty yet"
         return "no redeal is left" if layout.waste else "the waste is empty"
     _, source, target = unpack_move(move._code)
-    for pile in (source, target):
-        if PILE_NAMES[pile].startswith("t") and pile >= rules.columns:
-            return f"there are only {rules.columns} columns"
-    if source == target:
-        return "a card must move to another pile"
     return _why_stuck(rules, layout, move, source) or _why_refused(rules, layout, move, target)
 
 
@@ -50,6 +42,9 @@ def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | N
             return "these rules let no card come back from a foundation"
         on_top = move.card in card_names(layout.foundations)
         return None if on_top else f"{move.card} is not on top of a foundation"
+    if move.source.startswith("c"):
+        is_there = move.card in card_names(filter(None, [layout.cells[source - FIRST_CELL]]))
+        return None if is_there else f"{move.card} is not in {move.source}"
     if move.source == "w":
         on_top = move.card in card_names(layout.waste[-1:])
         return None if on_top else f"{move.card} is not on top of the waste"
@@ -58,7 +53,7 @@ def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | N
         return f"{move.card} is not face up in {move.source}"
     if move.card == face_up[-1]:
         return None
-    if rules.groups and move.target != "f":
+    if rules.groups and move.target.startswith("t"):
         return (
             f"{move.card} must start a run that is built down {_BUILD_WORDS[rules.build]}, "
             f"and fit on {move.target}"
@@ -71,6 +66,8 @@ def _why_refused(rules: Rules, layout: Layout, move: Move, target: int) -> str:
         return "cards reach the waste only from the stock"
     if move.target == "f":
         return f"no foundation is ready for {move.card}"
+    if move.target.startswith("c"):
+        return f"{move.target} has a card in it already"
     if layout.tableau[target]:
         [top] = card_names(layout.tableau[target][-1:])
         return f"{move.card} does not go on {top}; columns build down {_BUILD_WORDS[rules.build]}"

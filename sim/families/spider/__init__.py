@@ -1,0 +1,1 @@
+"""Spider, in which whole runs go home, and the stock deals a card to every column."""

@@ -1,1 +1,0 @@
-"""This family's positions as dicts, text and other programs' files."""
