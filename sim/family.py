@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from sim.cards import MAX_CARDS, MAX_COLUMNS
+from sim.causes import Cause
 from sim.parsing.specs import format_value
 from sim.parsing.values import match_name, read_flag, read_number
 
@@ -89,22 +90,6 @@ def flag_option(default: bool, meaning: str, if_true: str, if_false: str) -> Opt
     return Option(default, read_flag, "true, false", meaning, {True: if_true, False: if_false})
 
 
-class Cause(NamedTuple):
-    code: int  # stored in the files, so it never changes; a new cause takes the next free number
-    title: str
-    #: What happened. It may have `{card}` for the key card, `{suit}` for its suit, `{cards}` for
-    #: the cards on it, `{face_down}`, `{breaks}`, and the `{stock}` at the last space.
-    sentence: str
-
-
-def key_card_cause(code: int, title: str, place: str) -> Cause:
-    return Cause(code, title, f"The {{suit}} stopped at the {{card}}, which {place}.")
-
-
-LEFT_UNPLAYED = key_card_cause(0, "Left unplayed", "was left unplayed")
-UNDER_ITS_TWIN = key_card_cause(1, "Under its twin", "lies under its own twin")
-
-
 class Pile(NamedTuple):
     """A pile on the table, with what is needed to draw it."""
 
@@ -154,7 +139,7 @@ class Family:
     check_foundations: Callable[[list[str]], None] = lambda tops: None
     #: The parameters of strategies that do not apply to it, each with the reason.
     lacks: Mapping[str, str] = field(default_factory=dict)
-    search_slowdown: int = 1  # how many times longer `planner` takes than in Forty Thieves
+    search_slowdown: int = 1  # about how many times longer its players search than in Forty Thieves
     # Where its compiled parts are, within its folder.
     engine_at: str = "engine:ENGINE"
     solver_at: str = "tactics:GUIDE.solver"

@@ -121,6 +121,12 @@ class Rules:
         return f"Rules.parse({self.label!r})"
 
 
+def changed_options(base: Rules, rules: Rules) -> dict[str, Any]:
+    """The options in which a rule set differs from a base game. In another family, all do."""
+    same = base.options if rules.family is base.family else {}
+    return {name: value for name, value in rules.options.items() if value != same.get(name)}
+
+
 def values_to_try(base: Rules, option: str) -> list[Any]:
     """The option's value in `base`, followed by the nearby values that give a valid rule set."""
     values = [getattr(base, option)]

@@ -45,7 +45,7 @@ def test_compiled_code_uses_nothing_from_a_file_that_its_cache_ignores():
     for path, source in hashed.items():
         tree = ast.parse(source)
         origins = {
-            alias.name: ROOT / f"{node.module.replace('.', '/')}.py"
+            alias.asname or alias.name: ROOT / f"{node.module.replace('.', '/')}.py"
             for node in tree.body
             if isinstance(node, ast.ImportFrom) and node.module.startswith("sim")
             for alias in node.names
@@ -58,7 +58,7 @@ def test_compiled_code_uses_nothing_from_a_file_that_its_cache_ignores():
                 parts = [node] * isinstance(node, ast.Assign)
             names = {n.id for part in parts for n in ast.walk(part) if isinstance(n, ast.Name)}
             outside |= {(path.name, n) for n in names if origins.get(n, path) not in hashed}
-    assert outside == {("causes.py", "Cause")}  # which only names the parts of each cause
+    assert outside == set()
     assert ROOT / "sim/families/thieves/engine/legal.py" in hashed
     assert ROOT / "sim/families/thieves/illegal_moves.py" not in hashed
 

@@ -28,6 +28,7 @@ from sim import InputError, Rules
 from sim.families import CAUSES, OPTIONS
 from sim.parsing.specs import format_value, join_spec
 from sim.parsing.values import match_name, require_type
+from sim.rules import changed_options
 from sim.strategies.registry import FAIR_LEVELS, level_of
 from sim.strategies.strategy import StrategySpec
 
@@ -71,10 +72,7 @@ class VariantSet(NamedTuple):
 
 
 def changes(base: str, rules: str) -> dict[str, Any]:
-    """The options in which a rule set differs from a base game. In another family, all do."""
-    ours, theirs = _parsed(rules), _parsed(base)
-    same = theirs.options if ours.family is theirs.family else {}
-    return {name: value for name, value in ours.options.items() if value != same.get(name)}
+    return changed_options(_parsed(base), _parsed(rules))
 
 
 def option_value(rules: str, option: str) -> Any:

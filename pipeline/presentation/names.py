@@ -2,12 +2,12 @@
 
 import re
 
-from pipeline.analyses.options import changes
 from pipeline.presentation.cells import Row
 from pipeline.store.labels import IMPORTED, is_import
 from sim import Rules
 from sim.moves import card_symbol
 from sim.parsing.specs import format_value
+from sim.rules import changed_options
 from sim.strategies.registry import BUILT_INS, level_of
 
 
@@ -32,8 +32,9 @@ def describe_rules(rules: str) -> str:
 
 
 def describe_changes(base: str, rules: str) -> str:
-    options = Rules.parse(rules).family.options
-    return " ".join(options[name].describe(value) for name, value in changes(base, rules).items())
+    ours = Rules.parse(rules)
+    changed = changed_options(Rules.parse(base), ours)
+    return " ".join(ours.family.options[name].describe(value) for name, value in changed.items())
 
 
 def describe_option(row: Row) -> str:

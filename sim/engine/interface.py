@@ -6,15 +6,17 @@ of cards that are `face_down` in each column. The other cards are in a `Hidden`,
 strategies are never given, and which no move changes.
 """
 
+from typing import Any
+
 import numpy as np
 
 from sim.cards import CARD_CODES, DRAW, MAX_CARDS, MAX_CELLS, MAX_COLUMNS, MAX_DRAW, STOCK, UNKNOWN
 from sim.compile.jit import generic, inline, routine
 from sim.compile.primitives import mix, random_below, signed
 from sim.compile.record import Array, Record, field
-from sim.family import Board
 from sim.log import Facts
 
+Board = Any  # a family's own record
 #: A position is passed between Python and compiled code as one array of bytes. That has the count
 #: of face-down cards in each column, and then each pile's height followed by its cards from the
 #: bottom up. The piles are the columns, and then the tops of the foundations, the waste, the stock,

@@ -26,6 +26,7 @@ from sim.compile.primitives import count, has, signed, unsigned
 from sim.compile.record import Array, Record, field
 from sim.engine.codes import card_of, is_foundation, source_of, target_of
 from sim.engine.interface import (
+    Board,
     Dealer,
     Hidden,
     apply_move,
@@ -40,7 +41,6 @@ from sim.engine.interface import (
     stock_move,
     top_card,
 )
-from sim.family import Board
 from sim.formats.layout import shuffled_cards
 from sim.log import NEVER, NO_DEAL, Facts, Lines, Rows
 from sim.rules import Rules

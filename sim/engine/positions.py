@@ -21,6 +21,7 @@ from sim.compile.primitives import copy_into, signed
 from sim.compile.record import Array, Record, field
 from sim.engine.interface import (
     PILES_BYTES,
+    Board,
     Dealer,
     Hidden,
     apply_move,
@@ -36,7 +37,6 @@ from sim.engine.interface import (
 )
 from sim.engine.loop import Table, Turn, new_dealer, play_games
 from sim.engine.recorded import Played, Scratch, follow_games
-from sim.family import Board
 from sim.formats.layout import Layout, by_name
 from sim.log import NO_DEAL, GameLog, Lines, RecordedGame
 from sim.moves import Move, move_from_code

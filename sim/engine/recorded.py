@@ -18,6 +18,7 @@ from sim.compile.primitives import copy_into
 from sim.compile.record import Array, Record, field
 from sim.engine.codes import is_foundation, target_of
 from sim.engine.interface import (
+    Board,
     Dealer,
     Hidden,
     apply_move,
@@ -34,7 +35,6 @@ from sim.engine.interface import (
     stock_move,
     unseen_count,
 )
-from sim.family import Board
 from sim.log import NO_DEAL, Finish
 
 _MOST_SINGLE_MOVES = 256  # into which one dragged run is expanded

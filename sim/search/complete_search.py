@@ -10,8 +10,7 @@ from sim.cards import MAX_CARDS, MAX_COLUMNS, MAX_LEGAL_MOVES
 from sim.compile.jit import generic, inline, kernel
 from sim.compile.primitives import copy_into, signed
 from sim.compile.record import Array
-from sim.engine.interface import Hidden, is_won
-from sim.family import Board
+from sim.engine.interface import Board, Hidden, is_won
 from sim.position import Position
 from sim.search.seen import Seen, keep_if_new, must_stop, new_seen
 from sim.solving.limits import Watcher, watched

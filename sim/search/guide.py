@@ -26,9 +26,11 @@ from sim.search.guided_players import (
     Peeker,
     Plan,
     Planner,
+    TipsPlayer,
     new_habit,
     play_by_habit,
     play_by_plan,
+    play_by_tips,
     play_peeking,
 )
 from sim.search.guided_search import Search, new_search, play_out
@@ -49,6 +51,7 @@ from sim.solving.verdicts import solve
 _PATIENCE = 3  # nodes, for each unit of a player's effort
 _ROOM = 8  # for nodes, as a multiple of the patience
 _LEAST_ROOM = 3000  # which lets any player look hard before it gives up
+_RESCUE_PATIENCE, _RESCUE_ROOM = 6, 100  # of the short search with which `tips` ends
 _STEPS_A_NODE = 8  # about how many positions are counted for each
 _SEARCHES_A_GAME, _MOST_STEPS = 100, 4000
 # The solver doubles its patience, and the size of its complete search, every few tries.
@@ -71,7 +74,17 @@ class Guide:
     new_scratch: Callable[[], Any]  # for the family's `list_inputs`
     own_limits: Mapping[str, int]  # the fields of `Limits` that suit the family
 
-    random, tap, greedy, tips = map(_by_habit, ("random", "tap", "greedy", "tips"))
+    random, tap, greedy = map(_by_habit, ("random", "tap", "greedy"))
+
+    @property
+    def tips(self) -> Player:
+        def new_player(rules: Rules, parameters: Mapping[str, Any]) -> TipsPlayer:
+            return TipsPlayer(
+                new_habit("tips"),
+                self.new_planner(rules, _RESCUE_PATIENCE, None, room=_RESCUE_ROOM),
+            )
+
+        return Player(new_player, play_by_tips)
 
     @property
     def planner(self) -> Player:
@@ -89,8 +102,9 @@ class Guide:
         self, rules: Rules, patience: int, network: Network | None = None, **limits: int
     ) -> Planner:
         network = read_network(self.network_file) if network is None else network
-        board, room = rules.family.engine.new_board(rules), max(_ROOM * patience, _LEAST_ROOM)
         limits = {**self.own_limits, "patience": patience, **limits}
+        room = limits.pop("room", max(_ROOM * patience, _LEAST_ROOM))
+        board = rules.family.engine.new_board(rules)
         search = new_search(board, network, self.new_scratch(), room, **limits)
         return Planner(search, blank_hidden(), Plan.new(), np.empty(room, np.int32))
 

@@ -15,8 +15,7 @@ from sim.engine.loop import Table, Turn, carry_run, play_games
 from sim.log import Lines
 from sim.search.guided_search import Search, best_node, is_a_tap, list_steps, steps_to
 
-#: The players that do not search.
-HABITS = ("random", "tap", "greedy", "tips")
+_HABITS = ("random", "tap", "greedy", "tips")
 _RANDOM, _TAP, _GREEDY, _TIPS = range(4)
 _NO_CHOICE = -(1 << 20)
 
@@ -32,7 +31,7 @@ class Habit(NamedTuple):
 
 
 def new_habit(name: str) -> Habit:
-    return Habit(HABITS.index(name), np.empty((4, MAX_LEGAL_MOVES), np.int32))
+    return Habit(_HABITS.index(name), np.empty((4, MAX_LEGAL_MOVES), np.int32))
 
 
 @kernel
@@ -93,6 +92,11 @@ class Planner(NamedTuple):
     steps: Array  # from last to first
 
 
+class TipsPlayer(NamedTuple):
+    habit: Habit
+    planner: Planner  # for when it would otherwise give up
+
+
 class Peeker(NamedTuple):
     planner: Planner
     cards: int  # how many of the stock's it may see
@@ -127,6 +131,21 @@ def next_move(board: Columns, planner: Planner, turn: Turn) -> int:
         return NO_MOVE
     planner.plan.steps -= 1
     return carry_run(board, turn, planner.steps[planner.plan.steps])
+
+
+@kernel
+def play_by_tips(player: TipsPlayer, table: Table, first_seed: int, lines: Lines) -> int:
+    return play_games(_choose_by_tips, player, table, first_seed, lines)
+
+
+@inline
+def _choose_by_tips(board: Columns, player: TipsPlayer, turn: Turn) -> int:
+    """No habit lowers `progress`, and every plan raises it, so the two cannot undo each other."""
+    habit, planner = player
+    move = _choose_by_habit(board, habit, turn) if needs_plan(planner, turn) else NO_MOVE
+    if move != NO_MOVE:
+        planner.plan.steps = 0
+    return move or _choose_by_plan(board, planner, turn)
 
 
 @kernel

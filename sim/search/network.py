@@ -22,8 +22,7 @@ from sim.cards import MAX_COLUMNS
 from sim.compile.jit import generic, inline, routine
 from sim.compile.primitives import ROW_LENGTH, add_rows, dot, signed, unsigned
 from sim.compile.record import Array, Record, field
-from sim.engine.interface import is_won
-from sim.family import Board
+from sim.engine.interface import Board, is_won
 
 MAX_INPUTS = 8192
 TABLE = MAX_COLUMNS  # the table's list of inputs follows those of the parts

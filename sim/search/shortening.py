@@ -10,6 +10,7 @@ from sim.compile.primitives import copy_into, signed
 from sim.compile.record import Array
 from sim.engine.codes import card_of, make_move, source_of, target_of
 from sim.engine.interface import (
+    Board,
     Hidden,
     apply_move,
     is_legal,
@@ -18,7 +19,6 @@ from sim.engine.interface import (
     legal_moves,
     top_card,
 )
-from sim.family import Board
 from sim.game import positions_along
 from sim.moves import Move, move_from_code
 from sim.position import Position

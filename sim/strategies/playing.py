@@ -53,7 +53,7 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
 
 def _games_per_shard(rules: Rules, strategy: Strategy) -> int:
     slowdown = strategy._kind.many_moves_slowdown if rules.many_moves else 1
-    slowdown *= rules.family.search_slowdown if strategy.name == "planner" else 1
+    slowdown *= rules.family.search_slowdown if strategy._kind.many_moves_slowdown > 1 else 1
     return strategy._shard_games // slowdown
 
 

@@ -76,7 +76,7 @@ BUILT_INS = {
     "tap": BuiltIn("only taps cards, so each one goes where an app would send it"),
     "greedy": BuiltIn("makes the first useful move that it sees, and never looks ahead"),
     "tips": BuiltIn(
-        "follows eight common tips as fixed habits, and looks ahead only before it gives up",
+        "follows the usual advice as fixed habits, and looks ahead only before it gives up",
         version=2,
         parameters=_TIPS,
         many_moves_slowdown=20,

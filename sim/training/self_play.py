@@ -21,8 +21,12 @@ from sim.families.thieves.search.lookahead import new_planner, search_ahead, tur
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.log import Lines, new_lines
 from sim.rules import Rules
-from sim.search import guided_players
 from sim.search.guide import Guide
+from sim.search.guided_players import (
+    adopt_plan as adopt_guided_plan,
+    needs_plan as needs_guided_plan,
+    next_move,
+)
 from sim.search.guided_search import best_node
 from sim.search.network import CERTAIN, Network, final_worth, log_odds, win_chance
 
@@ -119,7 +123,7 @@ def _keep(examples: Examples, board: Any, odds: int) -> None:
 def _choose_guided(board: Any, recorder: Recorder, turn: Turn) -> int:
     """This search is led by the network, so that must also learn the positions on the way."""
     planner, examples = recorder
-    if guided_players.needs_plan(planner, turn):
+    if needs_guided_plan(planner, turn):
         search = planner.search
         node = middle = best_node(board, planner.known, search)
         end, steps = search.nodes[node], search.nodes[node].steps
@@ -129,8 +133,8 @@ def _choose_guided(board: Any, recorder: Recorder, turn: Turn) -> int:
         if node:
             _keep(examples, search.boards[middle], odds)
         _keep(examples, search.boards[node], odds)
-        guided_players.adopt_plan(planner, node)
-    return guided_players.next_move(board, planner, turn)
+        adopt_guided_plan(planner, node)
+    return next_move(board, planner, turn)
 
 
 @inline

@@ -23,7 +23,8 @@ def data(tmp_path_factory):
     thieves("run", *rules, "--strategy=average", "--deals=10", data=folder)
     thieves("run", *rules, "--strategy=solver+budget=200k", "--deals=3", data=folder)
     thieves("run", "--rules=squadron", "--strategy=greedy", "--deals=10", data=folder)
-    thieves("postmortem", *rules, "--strategy=tips", "--games=1", "--budget=50k", data=folder)
+    for flag in rules:
+        thieves("postmortem", flag, "--strategy=tips", "--games=1", "--budget=50k", data=folder)
     return folder
 
 

@@ -10,6 +10,9 @@ const NAME_HEIGHT = 14; // above a column
 const GLIDE_MILLISECONDS = 240; // as in table.css
 const ABOVE_THE_PILES = 200;
 
+/** A pile shows its name if moves need that to tell it from its like. */
+const showsName = ({ name, in_moves, takes_cards }) => takes_cards && name === in_moves;
+
 /** The game's `places` say which piles there are, and how each lies. */
 class Felt {
   constructor(game) {
@@ -39,9 +42,10 @@ class Felt {
     return this.positions.reduce((top, at) => Math.max(top, most(at)), 1);
   }
 
-  addSlot({ name, sign, lies }) {
+  addSlot(place) {
+    const { name, sign } = place;
     const slot = make("div", { class: "slot", "data-slot": name }, sign && `${sign}\uFE0E`);
-    if (lies === "down") slot.append(make("span", { class: "name" }, name));
+    if (showsName(place)) slot.append(make("span", { class: "name" }, name));
     this.element.append(slot);
     return slot;
   }
@@ -68,19 +72,20 @@ class Felt {
     const pitch = Math.min(width / across, 1.45 * card);
     const hasColumns = (row) => row.some((place) => place.lies === "down");
     const besideFan = Math.max(...this.rows.map((row) => (row.some((p) => p.lies === "across") ? row.length - 1 : 0)));
-    const fanWidth = width - besideFan * pitch;
+    const fanWidth = width - (besideFan && besideFan + 0.4) * pitch;
     const perRow = Math.max(1, Math.floor((fanWidth - card) / NARROWEST_FAN) + 1);
     const needs = this.rows.map((row) => {
       const fanRows = Math.ceil(this.longest(row, "across") / perRow);
       return tall + Math.max((fanRows - 1) * FAN_ROW, (this.longest(row, "down") - 1) * TIGHTEST_COLUMN);
     });
     const banks = this.rows.filter(hasColumns).length;
-    const used = needs.reduce((sum, need) => sum + need + 8, 2 * MARGIN - 8 + banks * NAME_HEIGHT);
+    const named = this.rows.filter((row) => row.some(showsName)).length;
+    const used = needs.reduce((sum, need) => sum + need + 8, 2 * MARGIN - 8 + named * NAME_HEIGHT);
     this.origins = {};
     this.rowEnds = [];
     let top = MARGIN;
     this.rows.forEach((row, number) => {
-      if (hasColumns(row)) top += NAME_HEIGHT;
+      if (row.some(showsName)) top += NAME_HEIGHT;
       for (const side of ["left", "middle", "right"]) {
         const group = row.filter((place) => place.side === side);
         const spare = width - (group.length - 1) * pitch - card;
@@ -157,7 +162,8 @@ class Felt {
       });
     }
     const stock = this.stock?.name;
-    this.stockCount.textContent = at.counts[stock] || at.piles[stock]?.length || "";
+    const count = at.counts[stock] && `${this.stock.sign}${at.counts[stock]}`;
+    this.stockCount.textContent = count || at.piles[stock]?.length || "";
     this.slots.get(stock)?.classList.toggle("counted", Boolean(at.counts[stock]));
   }
 

@@ -76,7 +76,7 @@ def game_plots(rows: Sequence[Row]) -> list[Plot]:
 
 def cause_plots(rows: Sequence[Row]) -> list[Plot]:
     titles = {name: cause.title for name, cause in CAUSES.items()}
-    title = "Where was the key card when the game ended?"
+    title = "How did the lost games end?"
     plot = _share_plot(title, rows, "cause", titles, "losses", "Share of losses")
     marks = [mark | {"colour": CAUSE_COLOURS[mark["source"]["cause"]]} for mark in plot.marks]
     abandoned = " An abandoned game counts as lost." * ("ids" in rows[0])

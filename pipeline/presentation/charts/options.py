@@ -149,7 +149,7 @@ def cause_mix_plots(rows: Sequence[Row], labels: Sequence[str] = ()) -> list[Plo
     present = {row["cause"] for row in rows if row["losses"]}
     colours = {CAUSES[name].title: CAUSE_COLOURS[name] for name in CAUSES if name in present}
     spec = stacked_rows(labels or [mark["label"] for mark in marks], "Share of losses", colours)
-    note = f"The colours say where the key card was when the game ended. {KEY_CARD}"
+    note = f"The colours say how the games ended. {KEY_CARD}"
     if any(mark["faint"] for mark in marks):
         note += f" A faint row has fewer than {FEW_GAMES} losses."
     title = "Why are games lost under each option?"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pipeline.presentation.cells import Row
 from pipeline.presentation.names import game_name, row_strategy_name
 from pipeline.store.labels import is_import
-from sim.families import CAUSES
+from sim.families import FAMILIES
 from sim.strategies.registry import LEVELS
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
@@ -39,12 +39,17 @@ def strategy_colour(label: str) -> str:
     return _STRATEGY_COLOURS.get(name, spare)
 
 
-# Paul Tol's muted palette, which does too. A cause takes the colour at its code.
+# Paul Tol's muted palette, which does too.
 _MUTED = [
     *("#BBBBBB", "#882255", "#5E4FB8", "#AA4499", "#CC6677"),
     *("#88CCEE", "#44AA99", "#DDCC77", "#999933", "#117733"),
 ]
-CAUSE_COLOURS = {name: _MUTED[cause.code % len(_MUTED)] for name, cause in CAUSES.items()}
+# The first family's causes take the colours in order, and the others' from the end.
+CAUSE_COLOURS = {
+    name: _MUTED[place if number == 0 else -1 - place]
+    for number, family in reversed(list(enumerate(FAMILIES.values())))
+    for place, name in enumerate(family.causes)
+}
 
 NEUTRAL = "#8A8F98"
 VERDICT_COLOURS = {"supported": "#009E73", "contradicted": "#D55E00", "not settled": NEUTRAL}

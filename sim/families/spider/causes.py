@@ -4,7 +4,7 @@ The *key card* of a lost game is the one that would lengthen the longest run of 
 parent, or for a run that starts with a king, its child.
 """
 
-from sim.family import Cause
+from sim.causes import Cause
 
 
 def _cause(code: int, title: str, what_happened: str) -> Cause:

@@ -4,7 +4,7 @@ The *key card* of a lost game is the card needed next by the suit that has got l
 says where the copies of that card lay.
 """
 
-from sim.family import LEFT_UNPLAYED, UNDER_ITS_TWIN, key_card_cause
+from sim.causes import LEFT_UNPLAYED, UNDER_ITS_TWIN, key_card_cause
 
 #: By name, in order of priority: where several fit, the first is the cause.
 CAUSES = {

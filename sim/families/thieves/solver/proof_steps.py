@@ -1,7 +1,9 @@
 """This family's part of the complete search: its steps, its keys, and a relaxed game."""
 
+from collections.abc import Iterable
+
 from sim.cards import DRAW, FIRST_CELL, HOME, MAX_COLUMNS, NO_CARD, STOCK, UNLIMITED, WASTE
-from sim.compile.jit import inline, routine
+from sim.compile.jit import implement, inline, routine
 from sim.compile.primitives import copy_into, has, only, signed
 from sim.compile.record import Array
 from sim.engine.codes import face, source_of, target_of
@@ -20,7 +22,7 @@ from sim.families.thieves.engine.board import (
     top_card,
     top_piece,
 )
-from sim.families.thieves.search.steps import Pruning, list_steps, turns_of
+from sim.families.thieves.search.steps import Pruning, apply_step, list_steps, turns_of
 from sim.search.complete_search import Workspace, key_start
 
 # A relaxed game that can be decided without search, and yet is sometimes lost.
@@ -189,3 +191,10 @@ def _write_chain(board: Board, pile: int, key: Array, at: int, direction: int) -
         at += direction
         piece = piece_under(board, piece)
     return signed(at)
+
+
+def new_pruning(rules_in_use: Iterable[str]) -> Pruning:
+    return Pruning.new(**dict.fromkeys(rules_in_use, True))
+
+
+implement(Board, proof_steps=proof_steps, apply_step=apply_step, write_key=write_key)

@@ -7,10 +7,8 @@ from itertools import count
 import numpy as np
 
 from sim.cards import MAX_PLIES, STOCK, SUIT_STRIDE
-from sim.compile.jit import implement
-from sim.families.thieves.engine.board import Board
-from sim.families.thieves.search.steps import Pruning, apply_step
-from sim.families.thieves.solver import floating, proof_steps
+from sim.families.thieves.search.steps import Pruning
+from sim.families.thieves.solver import floating
 from sim.families.thieves.solver.beam import (
     POSITIONS_A_NODE,
     find_win,
@@ -19,6 +17,7 @@ from sim.families.thieves.solver.beam import (
     weights_for,
 )
 from sim.families.thieves.solver.cycling_game import new_pool, search_cycling, winning_moves
+from sim.families.thieves.solver.proof_steps import new_pruning
 from sim.families.thieves.solver.scope import is_proved_for
 from sim.families.thieves.solver.turning import steps_to_moves
 from sim.formats.layout import foundation_cards
@@ -46,7 +45,7 @@ def try_proof(
     pruning: tuple[str, ...] = PRUNING_RULES,
 ) -> Proof:
     """Run the complete search, with memory for `size` positions and a limit of `budget`."""
-    switches = Pruning.new(**{rule: is_proved_for(rule, position) for rule in pruning})
+    switches = new_pruning(rule for rule in pruning if is_proved_for(rule, position))
     return search_completely(position, size, budget, watcher, switches)
 
 
@@ -85,12 +84,6 @@ def try_cycling(position: Position, size: int, budget: int, watcher: Watcher = u
     return Proof(result == floating.RELAXED_LOSS, steps, int(pool.seen.counts.positions))
 
 
-implement(
-    Board,
-    proof_steps=proof_steps.proof_steps,
-    apply_step=apply_step,
-    write_key=proof_steps.write_key,
-)
 _PROVERS: dict[str, Prover] = {"floating_game": try_floating, "complete_search": try_proof}
 
 
