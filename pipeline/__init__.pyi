@@ -24,6 +24,7 @@ from .tasks.running.postmortem import (
 )
 from .tasks.running.refining import refine as refine
 from .tasks.running.run import RunResult as RunResult, run as run
+from .tasks.training import train as train
 from .tasks.tuning import TuneResult as TuneResult, tune as tune
 from .tasks.upkeep.copying import SyncResult as SyncResult, sync as sync
 from .tasks.upkeep.pruning import PruneResult as PruneResult, prune as prune

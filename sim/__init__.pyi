@@ -10,6 +10,7 @@ from .position import Position as Position
 from .rules import Rules as Rules
 from .solving.postmortems import Postmortem as Postmortem, postmortem as postmortem
 from .solving.verdicts import Solution as Solution, solve as solve
+from .strategies.hints import hint as hint
 from .strategies.playing import play as play
 from .strategies.strategy import Strategy as Strategy
 from .view import View as View

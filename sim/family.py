@@ -73,7 +73,7 @@ def face_down_option(default: int | str) -> Option:
         None: "The columns have up to {} cards face down each.",
     }
     meaning = "cards of a column that are dealt face down"
-    return Option(default, read, f"a number, or {ALL} but the top one", meaning, sentences, True)
+    return Option(default, read, f"a number, or {ALL}", meaning, sentences, True)
 
 
 def settle_face_down(face_down: Any, depths: Sequence[int]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.errors import IllegalMoveError
 from sim.family import Board, Hidden, Pile
-from sim.formats.layout import Layout, read_layout
+from sim.formats.layout import Layout, read_layout, suit_advice
 from sim.formats.other_programs import pysol_deal, to_solvitaire
 from sim.formats.reading import read_any_format
 from sim.formats.svg import to_svg
@@ -98,7 +98,8 @@ class Position:
         """The position after a move. Raises `UnreadableMoveError` or `IllegalMoveError`."""
         move = Move(move)
         if move._code not in self._legal_codes:
-            raise IllegalMoveError(f"{move} is illegal: {self._why_illegal(move)}.")
+            advice = suit_advice(self.rules, [move.card] if move.card else [])
+            raise IllegalMoveError(f"{move} is illegal: {self._why_illegal(move)}.{advice}")
         board = self.rules.family.engine.after_move(self._board, self._hidden, move._code)
         return Position(self.rules, board, self._hidden)
 

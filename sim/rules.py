@@ -64,7 +64,8 @@ class Rules:
             return cls(**match_keys(spec, [*OPTIONS, "family"], "option"))
         name, overrides = split_spec(spec, "forty-thieves+redeals=1")
         names = {alias: preset for preset in presets() for alias in (preset, *aliases(preset))}
-        preset = presets()[names[match_name(name, names, "game")]]
+        is_alias = any(is_spelling_of(name, alias) for alias in names)
+        preset = presets()[names[match_name(name, names if is_alias else presets(), "game")]]
         return preset.replace(**match_keys(overrides, preset.family.options, "option"))
 
     @property

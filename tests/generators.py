@@ -146,6 +146,7 @@ other_rule_sets = st.builds(
     face_down=_face_downs,
     draw_with_spaces=st.booleans(),
     mixed_runs=st.booleans(),
+    spades=st.booleans(),
 ) | st.builds(
     Rules,
     family=st.just("crescent"),

@@ -42,6 +42,7 @@ class Spider:
     @staticmethod
     def pack(rules):
         suits = {1: "CCCC", 2: "CCHH", 4: "CDHS"}[rules["suits"]]
+        suits = suits.replace("C", "S") if rules["spades"] else suits
         return [r + suit for suit in suits * 2 for r in RANKS]
 
     @classmethod

@@ -189,6 +189,8 @@ def draw_postmortems(pairing: Pairing) -> None:
         analysis_figure(
             "fatal", "fatal_moves", load(fatal_moves, *pairing), RowGames(["kind"], by_kind)
         )
+    if not has_stock(pairing.rules):
+        return
     with right:
         analysis_figure(
             "timing", "loss_timing", load(loss_timing, *pairing), RowGames(["cards"], by_timing)

@@ -17,7 +17,8 @@ from dashboard.widgets.address import query_param
 from dashboard.widgets.text import ASKING_THE_SOLVER, plain
 from pipeline.analyses.paired import parting_ply
 from pipeline.presentation.names import describe_rules, move_text
-from sim import Game, IllegalMoveError, InputError, Move, Position, play, solve
+from sim import Game, IllegalMoveError, InputError, Move, Position, hint, solve
+from sim.game import positions_along
 from sim.moves import move_from_code
 from sim.strategies.recorded import as_single_moves
 
@@ -102,14 +103,13 @@ def _answer(action: Action, frames: Frames, ply: int) -> dict[str, Any]:
 
 
 def _hint(position: Position) -> Move | None:
-    """The planner's move. Its line is kept, as a fresh plan halfway through one may turn back."""
+    """The next move of a hint. The whole hint is kept, as a new one halfway may turn back."""
     hints: dict[Position, Move] = st.session_state.get("hints", {})
     if position not in hints:
-        with st.spinner(
-            "Asking the planner. The first time takes longer, because it has to compile..."
-        ):
-            game = play(position, "planner")
-        hints = st.session_state["hints"] = dict(zip(game.positions(), game.moves, strict=False))
+        with st.spinner("Thinking. The first time takes longer, because it has to compile..."):
+            moves = hint(position)
+        hints = dict(zip(positions_along(position, moves), moves, strict=False))
+        st.session_state["hints"] = hints
     return hints.get(position)
 
 

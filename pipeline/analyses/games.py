@@ -18,8 +18,8 @@ from pipeline.analyses.queries import (
 )
 from pipeline.store.labels import is_import
 from pipeline.store.parquet import unpack_moves
+from sim import Rules
 from sim.cards import MAX_RANKS, RANK_LETTERS
-from sim.families import CAUSES
 from sim.parsing.values import (
     match_name,
     one_or_many,
@@ -87,9 +87,10 @@ def example_games(
     `seeds` keeps just those deals. `order` is `seed`, `shortest`, `longest`, `most-home`,
     `fewest-home` or `random`. An imported game has its `id` in place of a `seed`.
     """
-    parameters = find_pairing(connection, rules, strategy)._asdict() | {
+    pairing = find_pairing(connection, rules, strategy)
+    parameters = pairing._asdict() | {
         "won": None if won is None else read_flag(won, "won"),
-        "cause": cause and match_name(cause, CAUSES, "cause"),
+        "cause": cause and match_name(cause, Rules.parse(pairing.rules).family.causes, "cause"),
         "rank": None if rank is None else _read_rank(rank),
         "games": read_count(games, "games", MAX_EXAMPLES),
     }

@@ -167,9 +167,10 @@ def loss_timing(
 
     `surely` counts the games proved lost by then, and `possibly` those not proved winnable. Their
     shares are `at_least` and `at_most`. `low` and `high` are the outer ends of those shares' 95%
-    intervals.
+    intervals. A game with no stock has no rows.
     """
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
+    counts = counts.filter(pl.col("rules").is_in([*filter(has_stock, set(counts["rules"]))]))
     shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"), pl.col("weight"))
     weighted = with_weights(connection, counts, "nullif(outcome is null, true)")
     return finished(connection, weighted.select(pl.exclude("seeds"), **shares, seeds="seeds"))

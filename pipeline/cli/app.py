@@ -35,8 +35,8 @@ from pipeline.wording import naming_flags, say
 from sim import InputError
 
 app = typer.Typer(
-    help="Simulate, log and analyse games of Forty Thieves, Robie and related solitaires.\n\nFor "
-    "a first look, use: thieves run --dashboard",
+    help="Simulate, log and analyse games of Forty Thieves, Spider, Crescent and their "
+    "relatives.\n\nFor a first look, use: thieves run --dashboard",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -49,11 +49,13 @@ for command in (
     dashboard.dashboard,
     replay.replay,
     deal.deal,
+    deal.hint,
     solve.solve,
     postmortem.postmortem,
     export.export,
     compare.compare,
     tune.tune,
+    tune.train,
     sql.sql,
     upkeep.status,
     upkeep.report,

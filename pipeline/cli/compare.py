@@ -53,6 +53,11 @@ def compare(
             "thieves compare --strategy planner --strategy tips --deals 2k"
         )
     sides = [(Rules.parse(rule_sets[end]).label, strategies[end]) for end in (0, -1)]
+    if len({Rules.parse(spec).family for spec in rule_sets}) > 1:
+        raise InputError(
+            f"{' and '.join(rule_sets)} are different games, which share no deal. For their win "
+            "rates, use: thieves analyse win-rates"
+        )
 
     from pipeline.store.views import viewing
     from pipeline.tasks.running.run import play_for_comparison, refuse_if_same

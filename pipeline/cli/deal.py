@@ -1,12 +1,14 @@
-"""`thieves deal`, and the position that a command is given: a seed, a file or a PySolFC number."""
+"""`thieves deal` and `thieves hint`, and reading the position that a command is given."""
 
+import textwrap
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pipeline.cli.options import Data, Encoding, Format
+import sim
+from pipeline.cli.options import Data, Encoding, Format, OutputFormat
 from pipeline.cli.output import print_object, print_rows
 from pipeline.wording import say
 from sim import InputError, Move, Position, Rules
@@ -63,6 +65,10 @@ def chosen_position(
     except InputError as error:
         hint = " If it is another game, name that with --rules." * (rules.label in str(error))
         raise InputError(f"{file}: {error}{hint}") from None
+    if spec is None and not rules_named_in(text) and any(position.to_dict()["face_down"]):
+        raise InputError(
+            f"{file} has face-down cards, which Forty Thieves does not. Name its game with --rules."
+        )
     for note in notes:
         say(f"{file}: {note}")
     return position, f"{rules}, {file}"
@@ -124,3 +130,25 @@ def deal(
         print_rows(CARD_COLUMNS, to_card_rows(start._layout), Format.csv)
     else:
         print_board(start, title)
+
+
+def hint(
+    seed: OptionalSeed = None,
+    position: PositionFile = None,
+    pysol: Pysol = None,
+    rules: PositionRules = None,
+    encoding: Encoding = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Say what to play next, from only the cards in sight."""
+    start, title = chosen_position(rules, seed, position, pysol)
+    moves = sim.hint(start)
+    if form == Format.json:
+        print_object({"moves": moves})
+    elif form == Format.csv:
+        print_rows(["move"], ([move] for move in moves), form)
+    else:
+        print_board(start, title)
+        nothing = "The game is won." if start.won else "No move would help."
+        print(f"\n{textwrap.fill(' '.join(moves), 100, break_on_hyphens=False) or nothing}")

@@ -238,7 +238,7 @@ _ANALYSES = [
     ),
     Analysis(
         "losses:wanted_places",
-        "Where were the cards that the foundations needed?",
+        "Where were the cards that were needed next?",
         Needs.GAMES,
         _PAIRING
         | {

@@ -158,7 +158,8 @@ def improve(tuning: Tuning, pool: Pool) -> Iterator[WeightTable]:
     first = FIRST_TUNING_SEED + tuning.trial * _SEEDS_A_TRIAL
     for generation in range(tuning.generations):
         seeds = range(first + generation * tuning.deals, first + (generation + 1) * tuning.deals)
-        shares = _played(pool, tuning, ((table, seeds) for table in optimiser.ask()))
+        trials = ((table, seeds) for table in optimiser.ask())
+        shares = _played(pool, tuning.rule_sets, tuning.strategy, trials)
         optimiser.tell(list(map(merit, shares)))
         yield optimiser.best
 
@@ -172,17 +173,17 @@ def merit(shares_home: np.ndarray) -> float:
 
 
 def compare_with_start(
-    tuning: Tuning, tuned: WeightTable, seeds: range, pool: Pool
+    pool: Pool, rule_sets: Sequence[Rules], tuned: Strategy, start: Strategy, seeds: range
 ) -> pl.DataFrame:
-    """For each rule set, compare the tuned weights with the starting ones on the same deals."""
-    size = min(shard_size(rules, tuning.strategy) for rules in tuning.rule_sets)
-    parts = [seeds[start : start + size] for start in range(0, len(seeds), size)]
+    """For each rule set, compare two strategies on the same deals, without storing the games."""
+    size = min(shard_size(rules, start) for rules in rule_sets)
+    parts = [seeds[first : first + size] for first in range(0, len(seeds), size)]
     first, second = (
-        np.hstack(_played(pool, tuning, ((table, part) for part in parts))) == 1
-        for table in (tuned, tuning.own_weights)
+        np.hstack(_played(pool, rule_sets, strategy, (({}, part) for part in parts))) == 1
+        for strategy in (tuned, start)
     )
     counts = {
-        "rules": [rules.label for rules in tuning.rule_sets],
+        "rules": [rules.label for rules in rule_sets],
         "deals": len(seeds),
         "both": (first & second).sum(axis=1),
         "first_only": (first & ~second).sum(axis=1),
@@ -193,9 +194,14 @@ def compare_with_start(
     return pl.DataFrame(counts).with_columns(**paired_columns()).rename(names)
 
 
-def _played(pool: Pool, tuning: Tuning, trials: Iterable[tuple[WeightTable, range]]) -> list[Array]:
-    calls = ((tuning.rule_sets, tuning.strategy, *trial) for trial in trials)
-    results = map_jobs(pool, _shares_home, calls, f"tuning {tuning.strategy}", in_order=True)
+def _played(
+    pool: Pool,
+    rule_sets: Sequence[Rules],
+    strategy: Strategy,
+    trials: Iterable[tuple[WeightTable, range]],
+) -> list[Array]:
+    calls = ((rule_sets, strategy, *trial) for trial in trials)
+    results = map_jobs(pool, _shares_home, calls, f"trying {strategy}", in_order=True)
     return [shares for _, shares in results]
 
 
@@ -205,7 +211,8 @@ def _shares_home(
     """For each rule set and seed, the share of cards that reach the foundations: 1 for a win."""
     rows = []
     for rules in rule_sets:
-        batches = play_batches(rules, strategy, seeds, log=True, weights=weight_table)
+        trial = {"weights": weight_table} if weight_table else {}
+        batches = play_batches(rules, strategy, seeds, True, **trial)
         rows.append(np.concatenate([b.lines.facts["home"] for b in batches]) / rules.cards)
     return np.array(rows)
 
@@ -246,14 +253,7 @@ def tune(
         raise InputError(f"step must be a number from 0.01 to 10, not {quoted(step)}.")
     trial = read_number(trial, "trial", 0, _MAX_TRIAL)
     tuning = Tuning(rule_sets, player, one_or_many(weights), budget, step, trial)
-    seeds = range(first := read_seed(first_seed), first + read_count(deals, argument("deals")))
-    if seeds.stop > FIRST_TUNING_SEED:
-        raise InputError(
-            f"Seeds from {FIRST_TUNING_SEED} up are for tuning. Lower {argument('first_seed')}."
-        )
-    file, reporter = read_path(out, "out"), Reporter(progress)
-    if file.suffix.lower() != ".toml":
-        raise InputError(f"{argument('out')} must name a file that ends in .toml, not {file}.")
+    seeds, file, reporter = seeds_to_test(first_seed, deals), strategy_file(out), Reporter(progress)
     check_writable(file, overwrite)
 
     best, played = tuning.start, 0
@@ -272,14 +272,44 @@ def tune(
                 f"Wrote {file}. Testing it on seeds {seeds[0]} to {seeds[-1]}, which were not "
                 "used for tuning."
             )
-            return TuneResult(file, played, compare_with_start(tuning, best, seeds, pool))
+            return TuneResult(
+                file,
+                played,
+                compare_with_start(pool, rule_sets, Strategy.parse(str(file)), player, seeds),
+            )
     except KeyboardInterrupt as interrupt:
         kept = f"{file} holds the best weights so far" if played else "Nothing was written"
         interrupt.add_note(f"Tuning was interrupted. {kept}.")
         raise
 
 
+def seeds_to_test(first_seed: int | str, deals: Count) -> range:
+    seeds = range(first := read_seed(first_seed), first + read_count(deals, argument("deals")))
+    if seeds.stop > FIRST_TUNING_SEED:
+        raise InputError(
+            f"Seeds from {FIRST_TUNING_SEED} up are for tuning. Lower {argument('first_seed')}."
+        )
+    return seeds
+
+
+def strategy_file(out: object) -> Path:
+    file = read_path(out, "out")
+    if file.suffix.lower() != ".toml":
+        raise InputError(f"{argument('out')} must name a file that ends in .toml, not {file}.")
+    return file
+
+
 def _write(file: Path, tuning: Tuning, weights: WeightTable, played: int) -> None:
     note = f"From thieves tune, on {played:,} games of {', '.join(map(str, tuning.rule_sets))}."
-    text = strategy_text(tuning.strategy.name, dict(tuning.strategy.overrides), weights, note)
-    replace_file(file, text.encode())
+    write_strategy(file, tuning.strategy, weights, tuning.strategy._content.get("network"), note)
+
+
+def write_strategy(
+    file: Path, strategy: Strategy, weights: WeightTable, network: bytes | None, note: str
+) -> None:
+    """A network goes in a file of its own, beside the strategy's."""
+    settings = dict(strategy.overrides)
+    if network:
+        replace_file(file.with_suffix(".npz"), network)
+        settings["network"] = file.with_suffix(".npz").name
+    replace_file(file, strategy_text(strategy.name, settings, weights, note).encode())

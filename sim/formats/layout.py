@@ -191,7 +191,18 @@ def _check_pack(rules: Rules, layout: Layout) -> None:
     faults = " ".join(
         f"{fault}: {_listed(cards)}." for fault, cards in differences.items() if cards
     )
-    raise InputError(f"The position must hold exactly the {rules.cards} cards of {rules}. {faults}")
+    advice = suit_advice(rules, card_names(held))
+    raise InputError(
+        f"The position must hold exactly the {rules.cards} cards of {rules}. {faults}{advice}"
+    )
+
+
+def suit_advice(rules: Rules, cards: Iterable[str]) -> str:
+    """A sentence to add to a message, if the rules have other black cards than these."""
+    for suit, value in (("S", "true"), ("C", "false")):
+        if suit not in rules.suits_used and any(card[1] == suit for card in cards):
+            return f" For those black cards, add +spades={value} to the rules."
+    return ""
 
 
 def _listed(cards: Counter[int]) -> str:

@@ -41,6 +41,7 @@ _LABELS |= {"foundations": "foundations", "foundation": "foundations", "f": "fou
 _LABELS |= {"home": "foundations", "redeals_used": "redeals_used", "face_down": "face_down"}
 _LABELS |= {"founds": "foundations", "freecells": "cells", "fc": "cells", "cells": "cells"}
 _LABELS |= {"king_foundations": "king_foundations", "k": "king_foundations"}
+_LABELS |= {"kings": "king_foundations", "aces": "foundations"}
 _CELL = re.compile(r"c(?:ell)?\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
 _ROW = re.compile(r"(?:r|row)\s*(\d{1,3})", re.IGNORECASE)

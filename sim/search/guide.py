@@ -54,8 +54,10 @@ _LEAST_ROOM = 3000  # which lets any player look hard before it gives up
 _RESCUE_PATIENCE, _RESCUE_ROOM = 6, 100  # of the short search with which `tips` ends
 _STEPS_A_NODE = 8  # about how many positions are counted for each
 _SEARCHES_A_GAME, _MOST_STEPS = 100, 4000
-# The solver doubles its patience, and the size of its complete search, every few tries.
-_FIRST_PATIENCE, _MOST_PATIENCE, _FIRST_PROOF, _TRIES_TO_DOUBLE = 100, 20_000, 40_000, 4
+#: The solver's patience in each try. The last is used again and again.
+_TRIES = (6, 25, *(100 * 6**number // 5**number for number in range(30)))
+# It also tries a proof, every few tries, and each time with twice the room.
+_FIRST_PROOF, _TRIES_A_PROOF = 20_000, 4
 
 
 class Player(NamedTuple):
@@ -111,7 +113,10 @@ class Guide:
     def _new_player(self, rules: Rules, given: Mapping[str, Any]) -> Planner | Peeker:
         cards = rules.cards if given.get("peek") == ALL else given.get("peek", 0)
         limits = {name: given.get(name, 0) for name in ("taps", "variation")}
-        planner = self.new_planner(rules, _PATIENCE * given["effort"], None, depth=cards, **limits)
+        network = read_network(given.get("network") or self.network_file)
+        planner = self.new_planner(
+            rules, _PATIENCE * given["effort"], network, depth=cards, **limits
+        )
         return Peeker(planner, cards, Hidden.new()) if cards else planner
 
     def _decide(
@@ -132,13 +137,10 @@ class Guide:
             watcher(spent + positions)
 
         for number in count():
-            doublings, rest = divmod(number, _TRIES_TO_DOUBLE)
-            patience = (
-                (_FIRST_PATIENCE << doublings) * (_TRIES_TO_DOUBLE + rest) // _TRIES_TO_DOUBLE
-            )
-            limit = {"budget": budget - spent, "variation": number}
+            doublings, rest = divmod(number, _TRIES_A_PROOF)
+            patience, limit = _TRIES[min(number, len(_TRIES) - 1)], budget - spent
             search = self.new_planner(
-                position.rules, min(patience, _MOST_PATIENCE), None, **limit
+                position.rules, patience, budget=limit, variation=number
             ).search
             steps, home = _try_to_win(position, search, watch)
             spent += int(search.limits.positions)

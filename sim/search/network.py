@@ -10,7 +10,8 @@ All arithmetic is in integers, so every machine plays the same games.
 
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
+from io import BytesIO
 from itertools import accumulate
 from math import prod
 from pathlib import Path
@@ -96,10 +97,11 @@ def new_network(layers: Mapping[str, Array]) -> Network:
     return network
 
 
-@cache
-def read_network(path: Path) -> Network:
-    with np.load(path) as layers:
-        return new_network(layers)
+@lru_cache(16)
+def read_network(file: Path | bytes) -> Network:
+    """From a network's file, or the content of one."""
+    with np.load(file if isinstance(file, Path) else BytesIO(file)) as layers:
+        return new_network({name: layers[name] for name in Network.dtype.names or ()})
 
 
 @generic

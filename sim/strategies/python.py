@@ -140,8 +140,8 @@ class _ProgressMonitor:
         if self._idle_moves == MAX_IDLE_MOVES:
             raise StrategyError(
                 f"seems to be in a loop: its last {MAX_IDLE_MOVES:,} moves, such as {move}, sent "
-                "no new card home, played none from the waste and turned none face up. Have it "
-                "draw, or return None, when no move helps."
+                "no new card home and brought none into play. Have it draw, redeal or return None "
+                "when no move helps."
             )
 
 

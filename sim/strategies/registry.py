@@ -83,7 +83,7 @@ BUILT_INS = {
     ),
     "planner": BuiltIn(
         "looks ahead through the cards on show before each draw",
-        version=2,
+        version=3,
         parameters={
             "effort": Parameter(100, _EFFORT, most=10_000),
             "peek": CardCount(0, "how many of the stock's next cards it sees, as Undo allows"),
@@ -100,7 +100,7 @@ BUILT_INS = {
     ),
     "expert": BuiltIn(
         "looks ahead, and tries its best plans against guesses at the unseen cards",
-        version=2,
+        version=3,
         parameters={
             "effort": Parameter(1000, _EFFORT, most=10_000),
             "samples": Parameter(64, "the most guesses on which a plan is tried", 10_000),

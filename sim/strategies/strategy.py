@@ -1,5 +1,6 @@
 """A strategy's identity, and reading one as people write it."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -210,21 +211,25 @@ def _from_python(path: Path, function: str, written: Iterable[tuple[str, str]]) 
 
 
 def _from_toml(path: Path, overrides: Iterable[tuple[str, Any]]) -> Strategy:
-    spec, parameters, weights = read_strategy_file(path)
+    spec, parameters, weights, network = read_strategy_file(path)
     try:
         strategy = _with_overrides(_built_in(*split_spec(spec, "planner")), parameters.items())
-        if weights and not strategy._kind.tunable:
-            raise InputError(f"{strategy.name} takes no weights. Remove them, or name planner.")
+        if (weights or network) and not strategy._kind.tunable:
+            raise InputError(f"{strategy.name} takes no weights or network. Name planner instead.")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if weights:
-        origin = f"{path.name}@{fingerprint([strategy.name, strategy.version, weights])}"
-        strategy = replace(strategy, origin=origin, _content={"weights": weights})
+    if weights or network:
+        digests = [hashlib.sha256(network["network"]).hexdigest()] if network else []
+        origin = f"{path.name}@{fingerprint([strategy.name, strategy.version, weights, *digests])}"
+        content = ({"weights": weights} if weights else {}) | network
+        strategy = replace(strategy, origin=origin, _content=content)
     return _with_overrides(strategy, overrides)
 
 
 def check_applies(rules: Rules, strategy: Strategy) -> None:
     """Raise `InputError` if the strategy has a setting that this game has no use for."""
+    if (family := strategy._content.get("family", rules.family.name)) != rules.family.name:
+        raise InputError(f"{strategy} cannot play {rules}: its network is for the family {family}.")
     given = [name for name, _ in strategy.overrides] + [*strategy._content]
     for name in given if strategy._kind.is_compiled else ():
         if reason := rules.family.lacks.get(name):

@@ -1,5 +1,6 @@
 """The network in floating point, and gradient descent on it with Adam."""
 
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Learner:
         self._means, self._squares = (
             {name: np.zeros_like(layer) for name, layer in self._layers.items()} for _ in range(2)
         )
-        self._steps = 0
+        self._steps = np.zeros((), np.int64)
 
     @property
     def layers(self) -> Layers:
@@ -45,9 +46,22 @@ class Learner:
             for name, layer in self._average.items()
         }
 
+    @property
+    def state(self) -> Layers:
+        """All that it has learnt. These are its own arrays, so filling them restores it."""
+        parts = {
+            "": self._layers,
+            "average ": self._average,
+            "mean ": self._means,
+            "square ": self._squares,
+        }
+        arrays = {kind + name: part[name] for kind, part in parts.items() for name in part}
+        return arrays | {"steps": self._steps}
+
     def step(self, boards: Array, targets: Array, rate: float) -> None:
         self._steps += 1
-        rate *= np.sqrt(1 - _SQUARES_MOMENTUM**self._steps) / (1 - _MOMENTUM**self._steps)
+        steps = int(self._steps)
+        rate *= sqrt(1 - _SQUARES_MOMENTUM**steps) / (1 - _MOMENTUM**steps)
         for name, gradient in self._gradients(boards, targets).items():
             state = (self._layers, self._average, self._means, self._squares)
             _adam(gradient.ravel(), rate, *(part[name].ravel() for part in state))
@@ -120,8 +134,13 @@ def _first_gradient(
 def _adam(
     gradient: Array, rate: float, weights: Array, average: Array, means: Array, squares: Array
 ) -> None:
+    single: Any = np.float32  # whose square roots and quotients are several times quicker
     for n in range(len(weights)):
-        means[n] += (1 - _MOMENTUM) * (gradient[n] - means[n])
-        squares[n] += (1 - _SQUARES_MOMENTUM) * (gradient[n] ** 2 + 1e-14 - squares[n])
-        weights[n] -= rate * (means[n] / (np.sqrt(squares[n]) + 1e-6) + _WEIGHT_DECAY * weights[n])
-        average[n] += (1 - _AVERAGING) * (weights[n] - average[n])
+        mean = means[n] = (
+            means[n] + single(1 - _MOMENTUM) * (gradient[n] - means[n]) + single(1e-20)
+        )
+        square = gradient[n] * gradient[n] + single(1e-14)
+        square = squares[n] = squares[n] + single(1 - _SQUARES_MOMENTUM) * (square - squares[n])
+        change = mean / (np.sqrt(square) + single(1e-6)) + single(_WEIGHT_DECAY) * weights[n]
+        weight = weights[n] = weights[n] - single(rate) * change
+        average[n] += single(1 - _AVERAGING) * (weight - average[n])

@@ -1,5 +1,6 @@
 """Playing games as `planner` does, and keeping the position that each of its searches chose."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,13 +16,13 @@ from sim.families.crescent import tactics as crescent
 from sim.families.spider import tactics as spider
 from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
+from sim.families.thieves.evaluation.inputs import INPUTS, Places, network_file
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
 from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import new_planner, search_ahead, turned_up
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.log import Lines, new_lines
 from sim.rules import Rules
-from sim.search.guide import Guide
 from sim.search.guided_players import (
     adopt_plan as adopt_guided_plan,
     needs_plan as needs_guided_plan,
@@ -33,6 +34,9 @@ from sim.search.network import CERTAIN, Network, final_worth, log_odds, win_chan
 #: How much a position's target depends on later ones and the result, and not on the next alone.
 _LAMBDA = 0.4
 _GUIDED_LAMBDA = 0.8  # for positions of which a search gives several
+
+_POSITIONS_A_GAME = 1000  # at most, on average
+_GUIDES = {"spider": spider.GUIDE, "crescent": crescent.GUIDE}
 
 
 class Tally(Record):
@@ -52,24 +56,37 @@ class Recorder(NamedTuple):
     examples: Examples
 
 
-def new_examples(rules: Rules, room: int) -> Examples:
-    kind = rules.family.engine.new_board(rules).dtype
-    return Examples(Tally.new(), np.empty(room, kind), np.empty(room, np.float32))
+class Subject(NamedTuple):
+    """What there is to know about the network that plays a rule set."""
+
+    file: Path  # of the one that ships
+    inputs: int
+    scratch: Any  # for its family's `list_inputs`
 
 
-def self_play(rules: Rules, network: Network, effort: int, seeds: range, examples: Examples) -> int:
-    """Add the positions of these seeds' games to `examples`, and count the wins."""
-    table, lines = rules.family.engine.new_table(rules), new_lines(1)
-    if guide := guide_of(rules):
-        guided = guide.new_planner(rules, effort, network)
-        return _play_guided(Recorder(guided, examples), table, seeds.start, seeds.stop, lines)
-    planner = new_planner(rules, fair_weights(game_kind(rules)), effort, quick=True)
-    recorder = Recorder(planner._replace(network=network), examples)
-    return _play(recorder, table, seeds.start, seeds.stop, lines)
+class Played(NamedTuple):
+    wins: int
+    boards: Array
+    targets: Array
 
 
-def guide_of(rules: Rules) -> Guide | None:
-    return {"spider": spider.GUIDE, "crescent": crescent.GUIDE}.get(rules.family.name)
+def subject_of(rules: Rules) -> Subject:
+    if guide := _GUIDES.get(rules.family.name):
+        return Subject(guide.network_file, guide.inputs, guide.new_scratch())
+    return Subject(network_file(rules), INPUTS, Places.new())
+
+
+def self_play(rules: Rules, network: Network, effort: int, seeds: range) -> Played:
+    table, room = rules.family.engine.new_table(rules), _POSITIONS_A_GAME * len(seeds)
+    examples = Examples(Tally.new(), np.empty(room, table.board.dtype), np.empty(room, np.float32))
+    if guide := _GUIDES.get(rules.family.name):
+        play, planner = _play_guided, guide.new_planner(rules, effort, network)
+    else:
+        weights = fair_weights(game_kind(rules))
+        play, planner = _play, new_planner(rules, weights, network, effort, quick=True)  # type: ignore[assignment]
+    wins = play(Recorder(planner, examples), table, seeds.start, seeds.stop, new_lines(1))
+    kept = slice(examples.tally.positions)
+    return Played(wins, examples.boards[kept], examples.targets[kept])
 
 
 @kernel

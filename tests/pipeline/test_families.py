@@ -67,7 +67,7 @@ def test_each_family_has_its_own_options_and_kinds_of_move(data):
 @pytest.mark.parametrize("rules", GAMES)
 def test_option_effects_have_every_option_of_the_family_and_no_other(data, rules):
     effects = pipeline.option_effects(pipeline.connect(data)).filter(base=rules)
-    assert set(effects["option"]) == set(Position.deal(rules, 0).rules.options)
+    assert set(effects["option"]) == set(Position.deal(rules, 0).rules.options) - {"spades"}
 
 
 @pytest.mark.parametrize("rules", GAMES)
@@ -108,6 +108,7 @@ def test_the_report_has_a_headline_for_each_game(data):
             "Unknown spider option 'redeals'. Choose from: suits",
         ),
         (["run", "--rules=crescent", "--strategy=tips+low_home=false"], "advice for Forty Thieves"),
+        (["compare", "--rules=spider", "--rules=crescent", "--deals=1"], "share no deal"),
         (["tune", "--rules=spider", "--out=x.toml"], "no weights to tune"),
         (["solve", "1", "--rules=spider", "--cnf=x.cnf"], "has no clauses"),
         (
@@ -145,3 +146,13 @@ def test_an_exported_deal_has_its_position_and_a_line_that_wins(rules, monkeypat
     start = Position.deal(rules, deal["seed"])
     assert deal["position"] == start.to_dict()
     assert plain.is_won(plain.replay(start.rules.to_dict(), deal["position"], deal["moves"])[-1])
+
+
+def test_a_spider_file_is_not_taken_for_another_game_or_other_suits():
+    Path("deal.txt").write_text(Position.deal("spider", 1).to_text())
+    assert "Name its game with --rules" in thieves("solve", "--position=deal.txt", code=2).err
+    Path("deal.txt").write_text(Position.deal("spider-1-suit", 1).to_text().replace("C", "S"))
+    reading = "deal", "--position=deal.txt", "--format=json"
+    assert "add +spades=true" in thieves(*reading, "--rules=spider-1-suit", code=2).err
+    in_spades = thieves(*reading, "--rules=spider-1-suit+spades=true").json
+    assert in_spades == Position.deal("spider-1-suit+spades=true", 1).to_dict()

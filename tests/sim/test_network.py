@@ -7,7 +7,7 @@ from hypothesis import given
 from sim import Position, play
 from sim.cards import SUIT_LETTERS
 from sim.compile.jit import kernel
-from sim.families.thieves.evaluation.inputs import INPUTS, Places, network_name, shipped_network
+from sim.families.thieves.evaluation.inputs import INPUTS, Places, network_for
 from sim.search.network import FRACTION_BITS, log_odds, new_workspace
 from tests.generators import starts
 
@@ -18,13 +18,13 @@ def judge(board, network, work):
 
 
 def judged(position, work=None):
-    network = shipped_network(network_name(position.rules))
+    network = network_for(position.rules, {})
     return judge(position._board, network, work or new_workspace(Places.new()))
 
 
 @given(starts())
 def test_the_vector_instructions_give_what_numpy_does(start):
-    work, network = new_workspace(Places.new()), shipped_network(network_name(start.rules))
+    work, network = new_workspace(Places.new()), network_for(start.rules, {})
     found = judged(start, work)
     lists = [row[:n] for row, n in zip(work.inputs.lists, work.inputs.lengths, strict=True) if n]
     assert max(row.max() for row in lists) < INPUTS

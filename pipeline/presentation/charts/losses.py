@@ -30,8 +30,8 @@ from sim.families import CAUSES
 from sim.moves import MOVE_KINDS
 
 KEY_CARD = (
-    "The key card is the card needed next by the suit that has made the least progress on the "
-    "foundations. In Spider, it is the card that the longest run of one suit needs."
+    "The key card is the one needed next by the suit that has got least far, or in Spider by the "
+    "longest run of one suit."
 )
 LATE_MOVES = (
     "This counts only the fatal moves that were found. If many were not, it favours late ones, "
@@ -133,7 +133,7 @@ def place_plots(rows: Sequence[Row]) -> list[Plot]:
     places = {row["place"] for row in rows}
     colours = dict(style for place, style in _PLACES.items() if place in places)
     spec = stacked_bars(x, number_axis("value", "Needed cards per loss"), colours)
-    title = "Where were the cards that the foundations needed?"
+    title = "Where were the cards that were needed next?"
     note = f"This is from the first {counted(rows[0]['losses'], 'loss')}."
     return [Plot(title, pairing_subject(rows[0]), spec, marks, note)]
 
@@ -142,7 +142,7 @@ def trajectory_plots(rows: Sequence[Row]) -> list[Plot]:
     colours = {"Won": strategy_colour(rows[0]["strategy"]), "Lost": NEUTRAL}
     plots = []
     for name, title in _MEASURES.items():
-        if name == "waste" and not any(row[name] for row in rows):
+        if name != "home" and not any(row[name] for row in rows):
             continue
         marks = [
             {

@@ -11,7 +11,9 @@ CAUSES = {
     "left-unplayed": LEFT_UNPLAYED,
     "under-twin": UNDER_ITS_TWIN,
     "at-the-bottom": key_card_cause(
-        15, "One redeal short", "lies at the bottom of a column, where another redeal would free it"
+        15,
+        "At the bottom of a column",
+        "lies at the bottom of a column, where another redeal would free it",
     ),
     "under-own-suit": key_card_cause(16, "Under its own suit", "lies under a card of its own suit"),
     "under-other-suits": key_card_cause(

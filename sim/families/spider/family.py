@@ -59,12 +59,18 @@ _OPTIONS = {
         "A run can be moved as one even if its suits are mixed.",
         "A run can be moved as one only if it is all of one suit.",
     ),
+    "spades": flag_option(
+        False,
+        "with one or two suits, the black cards are spades",
+        "The black cards are spades.",
+        "The black cards are clubs.",
+    ),
 }
 
 
 def _settle(options: dict[str, Any]) -> dict[str, Any]:
     """The stock always has five rows. Any cards left over go to evenly spaced columns."""
-    columns = options["columns"]
+    columns, spades = options["columns"], options["spades"] and options["suits"] < 4
     depth, extra = divmod(_CARDS - _ROWS_IN_STOCK * columns, columns)
     deeper = {n * (columns - 1) // max(extra - 1, 1) for n in range(extra)}
     depths = [depth + (column in deeper) for column in range(columns)]
@@ -73,7 +79,8 @@ def _settle(options: dict[str, Any]) -> dict[str, Any]:
         | settle_face_down(options["face_down"], depths)
         | {
             "cards": _CARDS,
-            "suits_used": _SUITS_USED[options["suits"]],
+            "spades": spades,
+            "suits_used": _SUITS_USED[options["suits"]].replace("C", "S" if spades else "C"),
             "position_keys": ("tableau", "face_down", "foundations", "stock"),
         }
     )
@@ -86,6 +93,7 @@ def _nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
         "face_down": (0, 2, ALL),
         "draw_with_spaces": (False, True),
         "mixed_runs": (False, True),
+        "spades": (),  # which changes only the names of the cards
     }
 
 

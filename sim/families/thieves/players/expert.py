@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sim.compile.jit import inline, kernel
 from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board
+from sim.families.thieves.evaluation.inputs import network_for
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
 from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead
@@ -27,8 +28,9 @@ class Expert(NamedTuple):
 
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Expert:
     weight_table = fair_weights(game_kind(rules)) | parameters.get("weights", {})
-    rollouts = new_rollouts(rules, weight_table, parameters["samples"])
-    return Expert(new_planner(rules, weight_table, parameters["effort"]), rollouts)
+    network = network_for(rules, parameters)
+    rollouts = new_rollouts(rules, weight_table, network, parameters["samples"])
+    return Expert(new_planner(rules, weight_table, network, parameters["effort"]), rollouts)
 
 
 @kernel

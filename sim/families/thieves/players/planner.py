@@ -7,6 +7,7 @@ from sim.compile.jit import inline, kernel
 from sim.engine.interface import Hidden
 from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board
+from sim.families.thieves.evaluation.inputs import network_for
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind, shaken_weights
 from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead
@@ -47,8 +48,8 @@ def new_player(rules: Rules, parameters: Mapping[str, Any]) -> Planner | Peeker:
     if variation := parameters.get("variation"):
         weight_table = shaken_weights(weight_table, variation)
         weight_table["network"] = [_NETWORK_WEIGHTS[(variation - 1) % len(_NETWORK_WEIGHTS)]] * 2
-    restrictions = new_restrictions(parameters)
-    planner = new_planner(rules, weight_table, parameters["effort"], restrictions)
+    network, restrictions = network_for(rules, parameters), new_restrictions(parameters)
+    planner = new_planner(rules, weight_table, network, parameters["effort"], restrictions)
     if not parameters["peek"]:
         return planner
     cards = rules.cards if parameters["peek"] == ALL else parameters["peek"]

@@ -73,6 +73,7 @@ from sim.families.thieves.search.planning import (
 from sim.families.thieves.search.restrictions import new_restrictions
 from sim.log import Lines
 from sim.rules import Rules
+from sim.search.network import Network
 
 _RESCUE_EFFORT = 2
 
@@ -105,7 +106,7 @@ class TipsPlayer(NamedTuple):
 def new_player(rules: Rules, parameters: Mapping[str, Any]) -> TipsPlayer:
     weight_table = fair_weights(game_kind(rules)) | {"network": [0, 0]}
     restrictions = new_restrictions({"borrow_back": parameters["borrow_back"]})
-    planner = new_planner(rules, weight_table, _RESCUE_EFFORT, restrictions)
+    planner = new_planner(rules, weight_table, Network.new(), _RESCUE_EFFORT, restrictions)
     return TipsPlayer(Tips.new(**parameters), Rescue.new(), planner)
 
 

@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.cards import NO_MOVE, STOCK, UNKNOWN
+from sim.cards import MAX_COLUMNS, NO_MOVE, STOCK, UNKNOWN
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import advance, copy_into, has, signed
 from sim.compile.record import Array, Record, field
-from sim.engine.interface import Hidden, blank_hidden, height, is_won
+from sim.engine.interface import Hidden, blank_hidden, height, is_won, unseen_count
 from sim.families.thieves.engine.board import Board, has_seen_cycle, may_redeal, talon_size
 from sim.families.thieves.engine.carry import cards_moved
 from sim.families.thieves.engine.legal import stock_move
-from sim.families.thieves.evaluation.inputs import Places, network_name, shipped_network
+from sim.families.thieves.evaluation.inputs import Places
 from sim.families.thieves.evaluation.score import weight_schedule
 from sim.families.thieves.evaluation.weight_tables import ONE, WeightTable
-from sim.families.thieves.search.counting import count_ahead
+from sim.families.thieves.search.counting import count_ahead, list_unseen
 from sim.families.thieves.search.frontier import (
     ROOT,
     Frontier,
@@ -52,6 +52,7 @@ _MOST_NODES = 200_000
 #: The room for a thorough search. Building in suit leaves far fewer ways to rearrange the cards.
 _THOROUGH_NODES, _THOROUGH_NODES_IN_SUIT = 10_000, 3000
 _MARGIN, _QUICK_MARGIN = 1400, 700
+_HOPELESS = -2800  # the network's log odds for about one chance in 250
 _MOVE_COST = 2  # what one move costs, in score
 _COST_IN_MERIT = 16  # multiplies that in a merit, which is on the network's larger scale
 _THOROUGH_STEP_COST = -20  # a reward, which leads the search down long lines
@@ -68,6 +69,8 @@ class SearchState(Record):
     is_thorough: bool = field(np.bool_)  # whether it makes a thorough search before giving up
 
     stuck: bool = field(np.bool_)  # set before each search
+    knows_all: bool = field(np.bool_)  # whether this search has worked out the last unseen card
+    has_tried_to_solve: bool = field(np.bool_)  # in this game
     nodes: int = field(np.int64)  # of the latest search
     top_score: int = field(np.int64)  # the highest in that search
     steps: int = field(np.int64)  # in the plan
@@ -96,6 +99,7 @@ class Planner(NamedTuple):
 def new_planner(
     rules: Rules,
     weight_table: WeightTable,
+    network: Network,
     effort: int,
     restrictions: Restrictions | None = None,
     quick: bool = False,
@@ -110,7 +114,7 @@ def new_planner(
     return Planner(
         SearchState.new(effort=effort, margin=margin, is_thorough=not quick),
         np.stack([weight_schedule(rules, weight_table), weight_schedule(rules, redealt)]),
-        shipped_network(network_name(rules)),
+        network,
         new_workspace(Places.new()),
         new_restrictions({}) if restrictions is None else restrictions,
         blank_hidden(),
@@ -137,11 +141,39 @@ def search_ahead(start: Board, planner: Planner) -> int:
     most cards home. If it finds nothing and would have to give up, it makes one thorough search.
     """
     state, stuck = planner.state, planner.state.stuck
+    if state.is_thorough and not state.has_tried_to_solve and unseen_count(start) <= 1:
+        state.has_tried_to_solve = True
+        win = _solve(start, planner)
+        if win != ROOT:
+            return win
     endgame = stuck and stock_move(start) == NO_MOVE
     effort = state.effort * (_ENDGAME_FACTOR if endgame else 1)
     best = _search(start, planner, effort, False)
     gives_up = best == ROOT and (endgame or (stuck and has_seen_cycle(start)))
     return _search(start, planner, 0, True) if gives_up and state.is_thorough else best
+
+
+@routine
+def _solve(start: Board, planner: Planner) -> int:
+    """With one card unseen, nothing is hidden. Search to the end for a win, else give ROOT."""
+    state, blank, last = planner.state, planner.blank, planner.workspace.scratch.pile
+    if stock_move(start) == NO_MOVE and unseen_count(start) == 0:
+        return ROOT  # the usual search is then the same
+    if log_odds(start, planner.network, planner.workspace) < _HOPELESS:
+        return ROOT
+    stuck, state.stuck, state.knows_all = state.stuck, True, True
+    _set_last_card(blank, last[0] if list_unseen(start, last) else UNKNOWN)
+    node = _search(start, planner, state.effort * _ENDGAME_FACTOR, False)
+    _set_last_card(blank, UNKNOWN)
+    state.stuck, state.knows_all = stuck, False
+    return node if is_won(planner.frontier.boards[node]) else ROOT
+
+
+@inline
+def _set_last_card(blank: Hidden, piece: int) -> None:
+    blank.stock[0] = piece
+    for column in range(MAX_COLUMNS):
+        blank.face_down[column, 0] = piece
 
 
 @routine
@@ -193,7 +225,7 @@ def _begin(start: Board, planner: Planner) -> None:
 def _expand(planner: Planner, node: int, thorough: bool) -> None:
     frontier, blank, restrictions = planner.frontier, planner.blank, planner.restrictions
     board, spare, steps = frontier.boards[node], frontier.spare, frontier.steps
-    cycles = has_seen_cycle(board)
+    cycles = has_seen_cycle(board) or planner.state.knows_all
     found = list_heuristic_steps(board, blank, frontier.switches, cycles, thorough, spare, steps)
     if cycles:
         found = add_waste_plays(board, blank, spare, steps, found)
@@ -207,7 +239,7 @@ def _merit(start: Board, board: Board, score: int, planner: Planner) -> int:
     state = planner.state
     if state.stuck:
         plays_from_talon = may_redeal(start) and talon_size(board) < talon_size(start)
-        if not (turned_up(board) or plays_from_talon):
+        if state.knows_all or not (turned_up(board) or plays_from_talon):
             return _CARD_HOME * board.home + score
     else:
         allowed = turned_up(board) or may_turn_stock(start, board, planner.restrictions)

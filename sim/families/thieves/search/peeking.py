@@ -79,6 +79,7 @@ def search_with_peek(board: Board, hidden: Hidden, planner: Planner, peek: Peek)
     is_useless = stock == 0 or peek.cards < board.draw
     if is_useless or board.redeals_used or board.redeals == UNLIMITED:
         return search_ahead(board, planner)
+    planner.state.has_tried_to_solve = True  # its lines reach the end of the game by themselves
     unknown = max(stock - peek.cards, 0)
     for row in range(unknown, min(stock + board.draw, MAX_CARDS)):
         peek.known.stock[row] = hidden.stock[row]

@@ -32,6 +32,7 @@ def start_game(planner: Planner) -> None:
     state = planner.state
     state.steps, state.complete, state.moved_in_pass = 0, False, False
     state.stuck_at = state.pass_began_at = _NEVER
+    state.has_tried_to_solve = False
 
 
 @inline
@@ -82,6 +83,7 @@ def become_stuck(board: Board, planner: Planner) -> None:
     """Take over from a player that has been through the stock and found no more to do."""
     state = planner.state
     state.steps, state.complete, state.moved_in_pass = 0, False, True
+    state.has_tried_to_solve = True  # which such a player does not do
     state.stuck_at = state.pass_began_at = out_of_reach(board)
 
 

@@ -27,7 +27,7 @@ from sim.families.thieves.search.planning import (
 )
 from sim.families.thieves.search.steps import apply_step
 from sim.rules import Rules
-from sim.search.network import final_worth, log_odds, win_chance
+from sim.search.network import Network, final_worth, log_odds, win_chance
 
 _MOST_PLANS = 6
 _MARGIN = 4000  # a plan is tried only if its merit is within this much of the best
@@ -56,10 +56,12 @@ class Rollouts(NamedTuple):
     totals: Array  # the sum of each plan's results
 
 
-def new_rollouts(rules: Rules, weight_table: WeightTable, samples: int) -> Rollouts:
+def new_rollouts(
+    rules: Rules, weight_table: WeightTable, network: Network, samples: int
+) -> Rollouts:
     return Rollouts(
         RolloutLimits.new(samples=samples),
-        new_planner(rules, weight_table, _ROLLOUT_EFFORT, quick=True),
+        new_planner(rules, weight_table, network, _ROLLOUT_EFFORT, quick=True),
         Board.new(),
         Hidden.new(),
         np.empty(MAX_CARDS, np.uint8),
