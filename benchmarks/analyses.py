@@ -13,7 +13,6 @@ import pipeline
 from benchmarks.engine import REPEATS
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline.presentation.registry import ANALYSES
-from sim.families import OPTIONS
 
 # Half of the games lie in two rule sets, for one large join; the rest make many small ones.
 _STUDY = """
@@ -33,7 +32,7 @@ vary = {options}
 grid = ["columns", "redeals"]
 """
 #: Under other ways to build, `tips` would take ten minutes. Robie has no card to lay face down.
-_VARIED = [name for name in OPTIONS if name not in ("build", "face_down")]
+_VARIED = [name for name in Rules().options if name not in ("build", "face_down")]
 _PAIRINGS = 132  # about, of the second part
 
 

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,7 @@ LONGEST_FILES = [
     "test_docs.py",
     "test_compiling.py",
     "test_deep.py",
+    "test_families.py",
 ]
 
 
@@ -51,7 +53,8 @@ def pytest_configure(config):
             "solver",
         ]
         with open_pool(None) as pool:
-            load_players(pool, [(Rules(), player) for player in players])
+            others = product(map(Rules.parse, ("spider", "crescent")), players[2:5] + players[-1:])
+            load_players(pool, [*others, *((Rules(), player) for player in players)])
 
 
 def pytest_collection_modifyitems(items):

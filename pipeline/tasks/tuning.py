@@ -311,5 +311,5 @@ def write_strategy(
     settings = dict(strategy.overrides)
     if network:
         replace_file(file.with_suffix(".npz"), network)
-        settings["network"] = file.with_suffix(".npz").name
+        settings["network_file"] = file.with_suffix(".npz").name
     replace_file(file, strategy_text(strategy.name, settings, weights, note).encode())

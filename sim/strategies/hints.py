@@ -21,7 +21,7 @@ def hint(position: Position) -> list[Move]:
     guess = View.of(position).sample(random.Random(0))
     engine, moves = position.rules.family.engine, play(guess, "planner").moves
     unseen = engine.unseen(guess._board)
-    standings = []
+    standings: list[tuple[int, int]] = []
     for at in accumulate(moves, Position.play, initial=guess):
         if engine.unseen(at._board) < unseen:
             return moves[: len(standings)]

@@ -36,11 +36,14 @@ def read_strategy_file(path: Path) -> StrategyFile:
         weights = fair_weights("dealt")
         if stray := next((key for key in content if key.lower() in weights), None):
             raise InputError(f"'{stray}' is a weight. Put it under [weights].")
-        keys = match_keys(content, ["strategy", "weights", "network", *sorted(_PARAMETERS)], "key")
+        keys = match_keys(
+            content, ["strategy", "weights", "network_file", *sorted(_PARAMETERS)], "key"
+        )
         weight_table = _read_weights(keys.pop("weights", {}))
         if not isinstance(keys.get("strategy"), str):
             raise InputError('It must name its strategy. Start it with strategy = "planner".')
-        network = _read_network(path.parent, keys.pop("network")) if "network" in keys else {}
+        file = keys.pop("network_file", None)
+        network = {} if file is None else _read_network(path.parent, file)
         return StrategyFile(keys.pop("strategy"), keys, weight_table, network)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -49,7 +52,7 @@ def read_strategy_file(path: Path) -> StrategyFile:
 def _read_network(folder: Path, name: object) -> dict[str, Any]:
     import numpy as np  # here, so that `--help` need not load it
 
-    file = folder / read_path(name, "network")
+    file = folder / read_path(name, "network_file")
     try:
         with np.load(file) as layers:
             kinds = {layers[layer].dtype for layer in ("first", "second", "second_bias", "output")}

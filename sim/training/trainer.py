@@ -56,7 +56,9 @@ class Recipe(NamedTuple):
         return [
             (stage.effort, float(rate))
             for stage in self.stages
-            for rate in np.linspace(*stage.rate, -(-stage.games // self.round_games), False)
+            for rate in np.linspace(
+                stage.rate[0], stage.rate[1], -(-stage.games // self.round_games), False
+            )
         ]
 
 

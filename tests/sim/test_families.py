@@ -286,13 +286,13 @@ def test_each_of_crescents_dead_ends(columns, cause, depth):
 
 # If one of these changes, so has play: raise the strategy's version, and change the pin.
 FINGERPRINTS = {
-    "random": "",
-    "tap": "",
-    "greedy": "",
-    "tips": "",
-    "planner+effort=5": "",
-    "expert+effort=5": "",
-    "solver+budget=60k": "",
+    "random": "42d7dd258309d7b5",
+    "tap": "5fb79b6e23b5415a",
+    "greedy": "f84b45ad4882b5f9",
+    "tips": "0cb4a16bb920a887",
+    "planner+effort=5": "c17fa6391eecbe04",
+    "expert+effort=5": "4e1cd4aa84a1676e",
+    "solver+budget=60k": "0a6c89d80d6026af",
 }
 
 

@@ -30,8 +30,8 @@ FINGERPRINTS = {
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
     ("tips", 2): "498c921314104684",
-    ("planner", 2): "9b7fc8efd3c1769c",
-    ("expert", 2): "c414310ed05e9ff4",
+    ("planner", 3): "68b3b35cd410570d",
+    ("expert", 3): "219476252acdddfd",
     ("solver", 4): "d157d43b9b7e1fcc",
 }
 SMALLER = {

@@ -95,8 +95,6 @@ class Places(Record):
     in_top_runs: int = field(np.int64)
     in_talon: int = field(np.int64)
     breaks: Array = field(np.uint8, MAX_COLUMNS)  # by column
-    blockers: Array = field(np.uint8, PIECES)  # a number for what lies on it, or 0 for nothing
-    wait: Array = field(np.uint8, CARD_CODES)  # by card, how many must go home first, in classes
     pile: Array = field(np.uint8, MAX_CARDS)  # scratch space for one pile, from its top down
 
 
@@ -109,13 +107,7 @@ def size_class(cards: int) -> int:
 @routine
 def find_places(board: Board, places: Places) -> None:
     for piece in range(PIECES):
-        places.place[piece], places.neighbours[piece], places.blockers[piece] = UNSEEN, 0, 0
-    for suit in range(SUITS):
-        wait = 0
-        for card in range(suit * SUIT_STRIDE + ACE, suit * SUIT_STRIDE + board.ranks + 1):
-            wait = 0 if has(board.wanted, card) else wait + 1
-            places.wait[card] = min(size_class(wait), _WAITS - 1)
-    fits = children(board, board.tops)
+        places.place[piece], places.neighbours[piece] = UNSEEN, 0
     places.in_columns = places.in_top_runs = places.in_talon = 0
     for foundation in range(FOUNDATIONS, len(board.top)):
         piece = top_piece(board, foundation)
@@ -124,7 +116,6 @@ def find_places(board: Board, places: Places) -> None:
             piece = piece_under(board, piece)
     for column in range(board.columns):
         _place_column(board, column, places)
-        _note_blockers(board, column, fits, places)
     for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
         piece = top_piece(board, cell)
         if piece:  # it is described as a column of one card would be
@@ -135,7 +126,6 @@ def find_places(board: Board, places: Places) -> None:
     else:
         _place_talon_pile(board, WASTE, places)
         _place_talon_pile(board, STOCK, places)
-        _note_blockers(board, WASTE, fits, places)
 
 
 @inline
@@ -171,20 +161,6 @@ def _place_column(board: Board, column: int, places: Places) -> None:
         )
         below |= only(card)
     places.in_columns |= below
-
-
-@inline
-def _note_blockers(board: Board, pile: int, fits: int, places: Places) -> None:
-    """Note the longest wait among the cards on each piece, and how many of those are *stuck*.
-
-    A card is stuck if it has no parent on show or beneath it, and must wait for two cards or more.
-    """
-    piece, longest, stuck = top_piece(board, pile), 0, 0
-    while piece_under(board, piece) != NO_CARD and piece != NO_CARD:
-        wait, under = signed(places.wait[face(piece)]), piece_under(board, piece)
-        stuck += wait > 1 and not (has(fits, face(piece)) or is_built(board, piece))
-        longest = max(longest, wait)
-        places.blockers[under], piece = 1 + 4 * longest + min(stuck, 3), under
 
 
 @routine
@@ -251,13 +227,9 @@ _SHAPES = {
     "waste": (4, SIZE_CLASSES),
     "spaces": (SIZE_CLASSES, 7),
     "option": (8, MAX_COLUMNS + 1),
-    # A network file has a row for each input, so new kinds go at the end.
-    "blockers": (2 * _WAITS, _WAITS * 4 * 2),
-    "stage": (GROUPS * _WAITS, 8),
-    "reach": (2 * (MAX_RANKS + 1), 8),
-    "cells": (MAX_CELLS + 1, (MAX_CELLS + 1) * 4),
-    "in cell": (_WAITS, 4),
-    "outs": (13, 3 * 4),
+    # A network's file has a row for each input, so new kinds go at the end.
+    "cells": (MAX_CELLS + 1, MAX_CELLS + 1),
+    "in cell": (MAX_RANKS + 1, 4),
 }
 _STATEMENTS, INPUTS = number_statements(_SHAPES)
 (
@@ -272,12 +244,8 @@ _STATEMENTS, INPUTS = number_statements(_SHAPES)
     _WASTE,
     _SPACES,
     _OPTION,
-    _BLOCKERS,
-    _STAGE,
-    _REACH,
     _CELLS,
     _IN_CELL,
-    _OUTS,
 ) = _STATEMENTS
 
 
@@ -293,7 +261,7 @@ def list_inputs(board: Board, places: Places, inputs: Inputs) -> None:
             board, places, unseen & board.pack, suit, inputs.lists[suit]
         )
     inputs.parts = SUITS
-    inputs.lengths[TABLE] = _describe_table(board, places, unseen & board.pack, inputs.lists[TABLE])
+    inputs.lengths[TABLE] = _describe_table(board, places, inputs.lists[TABLE])
 
 
 @inline
@@ -304,12 +272,9 @@ def _describe_suit(board: Board, places: Places, unseen: int, suit: int, inputs:
     child_unseen, child_in_talon = parents(board, unseen), parents(board, places.in_talon)
     child_buried = parents(board, places.in_columns & ~places.in_top_runs)
 
-    length, stage = 0, _stage(board)
-    # How many cards could go home before one whose every copy is hard to reach, or still to come.
-    past_buried = past_coming = 0
-    is_open = is_here = True
+    length, wait = 0, 0  # `wait` is how many cards must go home before this one
     for card in range(suit * SUIT_STRIDE + ACE, suit * SUIT_STRIDE + board.ranks + 1):
-        wait, easiest = signed(places.wait[card]), GONE
+        wait = 0 if has(board.wanted, card) else wait + 1
         rank = MAX_RANKS if rank_of(card) == board.ranks else rank_of(card)
         its_parents = (
             8 * has(fits_now, card)
@@ -325,7 +290,7 @@ def _describe_suit(board: Board, places: Places, unseen: int, suit: int, inputs:
             place = signed(places.place[piece])
             if place == AT_HOME:
                 continue
-            wait_and_twin = wait * GROUPS
+            wait_and_twin = min(size_class(wait), _WAITS - 1) * GROUPS
             wait_and_twin += _easiest_twin(board, places, card, deck)
             length = note(inputs, length, _RANK, place, rank)
             length = note(inputs, length, _WAIT_AND_TWIN, place, wait_and_twin)
@@ -333,25 +298,7 @@ def _describe_suit(board: Board, places: Places, unseen: int, suit: int, inputs:
             if place != UNSEEN:
                 length = note(inputs, length, _CHILDREN, place, its_children)
                 length = note(inputs, length, _NEIGHBOURS, 0, places.neighbours[piece])
-            group = signed(GROUP_OF_PLACE[place])
-            easiest = min(easiest, group)
-            if wait < _WAITS - 1:
-                length = note(inputs, length, _STAGE, group * _WAITS + wait, stage)
-            if places.blockers[piece]:
-                blockers = 2 * (signed(places.blockers[piece]) - 1) + (stage < 2)
-                length = note(inputs, length, _BLOCKERS, 2 * wait + (place >= _IN_WASTE), blockers)
-        is_open &= easiest <= COMING or easiest == GONE
-        is_here &= easiest <= NEAR or easiest == GONE
-        past_buried, past_coming = past_buried + is_open, past_coming + is_here
-    length = note(inputs, length, _REACH, past_buried, stage)
-    length = note(inputs, length, _REACH, MAX_RANKS + 1 + past_coming, stage)
     return _describe_foundations(board, suit, inputs, length)
-
-
-@inline
-def _stage(board: Board) -> int:
-    """From 7 with a long stock down to 0 with none."""
-    return min((height(board, STOCK) + 8) // 9, 7)
 
 
 @inline
@@ -376,7 +323,7 @@ def _describe_foundations(board: Board, suit: int, inputs: Array, length: int) -
 
 
 @inline
-def _describe_table(board: Board, places: Places, unseen: int, inputs: Array) -> int:
+def _describe_table(board: Board, places: Places, inputs: Array) -> int:
     length = 0
     for column in range(board.columns):
         hiding = 2 * min(board.face_down[column], 6) + (top_card(board, column) == UNKNOWN)
@@ -402,15 +349,13 @@ def _describe_table(board: Board, places: Places, unseen: int, inputs: Array) ->
     )
     for option, value in enumerate(options):
         length = note(inputs, length, _OPTION, option, value)
-    fits, stage = children(board, board.tops), _stage(board) // 2
-    length = note(inputs, length, _CELLS, board.cells, 4 * count(free_cells(board)) + stage)
+    if board.cells:
+        length = note(inputs, length, _CELLS, board.cells, count(free_cells(board)))
     for cell in range(FIRST_CELL, FIRST_CELL + board.cells):
         card = top_card(board, cell)
-        if card != NO_CARD:
-            parents_known = 2 * has(fits, card) + has(children(board, unseen), card)
-            length = note(inputs, length, _IN_CELL, places.wait[card], parents_known)
-    outs = 12 * count(unseen & (fits | board.wanted)) // max(count(unseen), 1)
-    return note(inputs, length, _OUTS, outs, 4 * min(room, 2) + stage)
+        ways_out = 2 * has(children(board, board.tops), card) + has(board.wanted << 1, card)
+        length = note(inputs, length, _IN_CELL, rank_of(card), ways_out)
+    return length
 
 
 @inline
