@@ -17,6 +17,7 @@ from benchmarks.measure import Figure
 from benchmarks.own_games import difficulty_figures, import_figures
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
+from benchmarks.reviews import review_figures
 from benchmarks.runs import growth_figures, help_figures, run_figures, starter_figures
 from benchmarks.scale import scale_figures
 from benchmarks.solver import GAMES, late_figures, memory_figures, verdict_figures
@@ -40,6 +41,7 @@ class Part(StrEnum):
     verdicts = "verdicts"
     deep = "deep"
     postmortems = "postmortems"
+    reviews = "reviews"
     solvitaire = "solvitaire"
 
 
@@ -93,6 +95,7 @@ def main(
             Part.verdicts: chain(_solver_figures(GAMES, 1000, scratch / "more"), memory_figures()),
             Part.deep: _deep_figures(quick, journal or scratch),
             Part.postmortems: postmortem_figures(2 if quick else 40, journal or scratch),
+            Part.reviews: review_figures(2 if quick else 60, journal or scratch),
             Part.solvitaire: peer_figures(solvitaire, 3 if quick else 50, scratch),
         }
         for part in only or _USUAL_PARTS:

@@ -29,7 +29,7 @@ _SOLVER = Strategy.parse("solver")
 
 
 def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
-    records = _measured(solve_deal, rules, range(deals), journal)
+    records = measured(solve_deal, rules, range(deals), journal)
     decided = [record["seconds"] for record in records if record["verdict"] != "unknown"]
     curve = ", ".join(
         f"{100 * sum(seconds <= limit for seconds in decided) / deals:.1f} by {limit} s"
@@ -45,7 +45,7 @@ def deep_figures(rules: str, deals: int, journal: Path) -> Iterator[Figure]:
 def postmortem_figures(games: int, journal: Path) -> Iterator[Figure]:
     rules = "forty-thieves"
     lost = (seed for seed in count() if not play(Position.deal(rules, seed), "planner").won)
-    records = _measured(examine_game, rules, islice(lost, games), journal)
+    records = measured(examine_game, rules, islice(lost, games), journal)
     dealt_lost = sum(record["first_lost_ply"] == 0 for record in records)
     thrown = [record for record in records if record["last_winnable_ply"] is not None]
     outcomes = f"of {games}; {dealt_lost} dealt lost, {len(thrown)} thrown away"
@@ -89,7 +89,7 @@ def _cost(name: str, records: list[Record]) -> Figure:
     return Figure(name, mean(record["seconds"] for record in records), "CPU s/deal", counts)
 
 
-def _measured(
+def measured(
     job: Callable[[str, int], Record], rules: str, seeds: Iterable[int], journal: Path
 ) -> list[Record]:
     """Each result is noted in the journal as it comes, and those already there are kept."""

@@ -7,6 +7,8 @@ from .errors import (
 from .game import Game as Game
 from .moves import Move as Move
 from .position import Position as Position
+from .reviewing.mistakes import Mistake as Mistake
+from .reviewing.reviews import Luck as Luck, Review as Review, review as review
 from .rules import Rules as Rules
 from .solving.postmortems import Postmortem as Postmortem, postmortem as postmortem
 from .solving.verdicts import Solution as Solution, solve as solve

@@ -29,7 +29,7 @@ _PASTE_HELP = (
     "Solvitaire's."
 )
 #: What the address says about one game, and so must forget when another is chosen.
-_OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "play", "find"))
+_OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "review", "better", "play", "find"))
 
 
 def own_deal_form() -> None:

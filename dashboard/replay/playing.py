@@ -12,6 +12,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
+from dashboard.replay.reviewing import REVIEW, open_review, watch_review
 from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
 from dashboard.widgets.text import ASKING_THE_SOLVER, plain
@@ -23,7 +24,7 @@ from sim.moves import move_from_code
 from sim.strategies.recorded import as_single_moves
 
 MAX_MOVES = 4000  # which an address can hold
-_ACTIONS = {"hint": "Hint", "solve": "Still winnable?", "watch": "Back to the replay"}
+_ACTIONS = {"hint": "Hint", "solve": "Still winnable?", **REVIEW, "watch": "Back to the replay"}
 _VERDICTS = {
     "winnable": "Yes: with every card known, this position can be won.",
     "unwinnable": "No: this position is proved unwinnable. Undo, and ask again.",
@@ -42,10 +43,14 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
             "move."
         )
     line, foundations = read_line(written)
-    frames, ply = Frames(game.start, line, foundations), ply_in_address(len(line), len(line))
+    frames = Frames(game.start, line, foundations)
     address = {**game_address, "play": ",".join(["deal", *written])}
+    if query_param("review"):
+        played = Game(game.start, line, "won" if frames.positions[-1].won else "abandoned")
+        watch_review(played, frames.content() | {"title": "You:"}, address)
+        return
 
-    action = st.session_state.pop("action", {})
+    ply, action = ply_in_address(len(line), len(line)), st.session_state.pop("action", {})
     if action.get("address") == address:
         ply = action["ply"]
     else:
@@ -123,6 +128,9 @@ def _act(
     ply = min(int(action["ply"]), len(written))
     if action["do"] == "watch":
         go_to(address, play=None, ply=min(own, ply))
+        return
+    if action["do"] == "review":
+        open_review(address, ply)
         return
     if action["do"] == "move":
         try:

@@ -39,9 +39,7 @@ class _Search:
             while not _turns.acquire(timeout=0.5):
                 self._report(self.words, 0)
             try:
-                self._report(
-                    "starting. The first time takes longer, because the solver has to compile", 0
-                )
+                self._report("starting. The first time takes longer, because it has to compile", 0)
                 _answers[self.question] = work(self._report)
             finally:
                 _turns.release()

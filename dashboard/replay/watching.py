@@ -15,6 +15,7 @@ from dashboard.replay.card_table import (
     show_table,
 )
 from dashboard.replay.choice import Choice, OtherGame, has_played
+from dashboard.replay.reviewing import REVIEW, open_review, watch_review
 from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
 from dashboard.widgets.data import load, stored_strategy_name
@@ -35,7 +36,8 @@ from sim.solving.verdicts import shortened, way_out
 from sim.strategies.recorded import end_of
 
 _PLAY = {"play": "Play from here"}
-_OF_A_LOSS = _PLAY | {"postmortem": "Where was it lost?"}
+_OF_A_WIN = _PLAY | REVIEW
+_OF_A_LOSS = _OF_A_WIN | {"postmortem": "Where was it lost?"}
 _LEGEND = "That card is purple, and any other cards that could go home next are gold."
 _KEYS = (
     "Keys: Left and Right step one move, Up and Down ten, Home and End jump, and Space plays or "
@@ -108,6 +110,8 @@ def watch(choice: Choice) -> None:
     shown, rival = _content(choice.pairing, choice.seed), choice.rival
     if rival and has_played(rival, choice.seed):
         _watch_both(choice, rival, game, shown)
+    elif query_param("review"):
+        watch_review(game, shown, choice.address())
     elif query_param("postmortem") and not game.won:
         known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
         stored = load(postmortem_row, *choice.pairing, choice.seed)
@@ -117,7 +121,9 @@ def watch(choice: Choice) -> None:
             f"{rival.strategy} has not played this deal of {game_name(rival.rules)}, so this game "
             "is shown alone. Use the Find menu to pick a deal that both have played."
         )
-        _show(shown, game.moves, choice.address(), 0, _PLAY if game.won else _OF_A_LOSS, news=news)
+        _show(
+            shown, game.moves, choice.address(), 0, _OF_A_WIN if game.won else _OF_A_LOSS, news=news
+        )
     players = about_strategies(pairing.strategy for pairing in (choice.pairing, rival) if pairing)
     st.caption(f"{plain(describe_rules(choice.pairing.rules))}  \n{players}  \n{plain(_KEYS)}")
 
@@ -127,7 +133,9 @@ def watch_other(other: OtherGame) -> None:
     shown = Frames(game.start, game.moves).content() | {"title": other.title}
     if other.is_played_out:
         shown |= _result(end_of(game), lambda: way_out(game._last_position()))
-    if query_param("postmortem") and is_loss:
+    if query_param("review"):
+        watch_review(game, shown, other.address)
+    elif query_param("postmortem") and is_loss:
         _watch_postmortem(game, shown, other.address, other.known, other.postmortem)
     else:
         _show(
@@ -135,7 +143,7 @@ def watch_other(other: OtherGame) -> None:
             game.moves,
             other.address,
             0,
-            _OF_A_LOSS if is_loss else _PLAY,
+            _OF_A_LOSS if is_loss else _OF_A_WIN if game.moves else _PLAY,
             news=other.news or None,
         )
     st.caption(f"{plain(describe_rules(game.start.rules.label))}  \n{plain(_KEYS)}")
@@ -224,7 +232,7 @@ def _watch_postmortem(
         _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return
     label = "Show what would have won" if found["fatal_move"] else f"Show a win from move {won}"
-    actions = _PLAY | ({} if won is None else {"saving": label})
+    actions = _OF_A_WIN | ({} if won is None else {"saving": label})
     actions |= _OF_A_LOSS if is_cancelled else {}
     if found["fatal_move"]:
         _show(shown | {"fatal": lost}, game.moves, address, lost, actions, news=news)
@@ -246,6 +254,8 @@ def _act(line: Sequence[Move], address: Mapping[str, str], action: Action) -> No
         case "postmortem":
             allow_again()
             go_to(address, postmortem=1)
+        case "review":
+            open_review(address, ply)
         case "saving":
             go_to(address, line="saving")
         case "game":

@@ -52,6 +52,7 @@ for command in (
     deal.hint,
     solve.solve,
     postmortem.postmortem,
+    replay.review,
     export.export,
     compare.compare,
     tune.tune,

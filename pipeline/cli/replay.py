@@ -1,16 +1,18 @@
-"""`thieves replay`."""
+"""`thieves replay` and `thieves review`."""
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+import sim
 from pipeline.cli.options import Data, Format, OutputFormat, RuleSet
 from pipeline.cli.output import print_object, print_paragraphs, print_rows
 from pipeline.store.labels import IMPORTED, import_label, is_import
 from pipeline.wording import printable
-from sim import Rules
+from sim import InputError, Rules
 from sim.parsing.values import read_number, read_seed
 
 if TYPE_CHECKING:
@@ -24,25 +26,30 @@ class _Found(NamedTuple):
     postmortem: dict[str, Any] | None
 
 
+_Seed = Annotated[
+    str,
+    typer.Argument(
+        metavar="SEED", help="The seed of the deal. With --imported, the id of the game."
+    ),
+]
+_Player = Annotated[
+    str, typer.Option(metavar="STRATEGY", help="The strategy that played the game.")
+]
+_Imported = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Take a game that was imported under this name. --rules and --strategy are then "
+        "ignored.",
+    ),
+]
+
+
 def replay(
-    seed: Annotated[
-        str,
-        typer.Argument(
-            metavar="SEED", help="The seed of the deal. With --imported, the id of the game."
-        ),
-    ],
+    seed: _Seed,
     rules: RuleSet = "forty-thieves",
-    strategy: Annotated[
-        str, typer.Option(metavar="STRATEGY", help="The strategy that played the game.")
-    ] = "tips",
-    imported: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="Replay a game that was imported under this name. --rules and --strategy are "
-            "then ignored.",
-        ),
-    ] = None,
+    strategy: _Player = "tips",
+    imported: _Imported = None,
     ply: Annotated[
         str | None,
         typer.Option(metavar="N", help="Show the board after N moves. 0 is the deal."),
@@ -88,6 +95,45 @@ def replay(
         last = game.moves[shown - 1] if shown else None
         heading = f"{title}\n{caption(game, shown)}\n{closing_words(game, shown)}".strip()
         print_board(game.positions()[shown], heading, last)
+
+
+def review(
+    seed: _Seed,
+    rules: RuleSet = "forty-thieves",
+    strategy: _Player = "tips",
+    imported: _Imported = None,
+    data: Data = None,
+    form: OutputFormat = Format.table,
+) -> None:
+    """Tell a game's mistakes from its luck, judging by only the cards that its player saw."""
+    from pipeline.presentation import game_summaries as words
+    from pipeline.tasks.progress import show_search
+
+    rule_set, player = Rules.parse(rules), strategy if imported is None else import_label(imported)
+    try:
+        game, title, _, _ = _find(seed, rule_set, player, data, with_postmortem=False)
+    except InputError:
+        if is_import(player):
+            raise
+        game = sim.play(sim.Position.deal(rule_set, read_seed(seed)), strategy)
+        title = printable(f"{rule_set}, {strategy}, seed {read_seed(seed)}")
+    with show_search() as progress:
+        found = sim.review(game, progress=progress)
+    if form == Format.json:
+        print_object({"moves": game.moves, **asdict(found), "summary": found.summary})
+    elif form == Format.csv:
+        rows = zip(count(), [None, *game.moves], found.chances, strict=False)
+        print_rows(["ply", "move", "chance"], rows, form)
+    else:
+        best = max(found.chances)
+        chances = (
+            f"The chance of winning was {found.chances[0]:.0%} at the deal, and at most {best:.0%}, "
+            f"after {found.chances.index(best)} of the {len(game.moves)} moves."
+        )
+        mistakes = map(words.mistake_in_words, found.mistakes)
+        print_paragraphs(f"{title}\n{words.WHAT_A_CHANCE_IS}")
+        print_paragraphs("\n".join([chances, *mistakes, *words.luck_in_words(found)]), "- ")
+        print_paragraphs(found.summary)
 
 
 def _find(key: str, rules: Rules, strategy: str, data: str | None, with_postmortem: bool) -> _Found:

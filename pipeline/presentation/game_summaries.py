@@ -1,4 +1,6 @@
-"""One game in words: how it ended, and where it was lost."""
+"""One game in words: how it ended, where it was lost, and its review."""
+
+from typing import TYPE_CHECKING
 
 from pipeline.presentation.cells import Row
 from pipeline.presentation.names import move_text
@@ -8,6 +10,14 @@ from sim.cards import SUIT_LETTERS
 from sim.families import CAUSES
 from sim.moves import card_symbol
 
+if TYPE_CHECKING:
+    from sim import Mistake, Review
+
+WHAT_A_CHANCE_IS = (
+    "The chance of winning is that of planner, a strong player, seeing only what this player saw. "
+    "A point is a percentage point of that chance."
+)
+_BETTER_MOVES_SHOWN = 8
 _SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
 _ENDINGS = {
     "blocked": "No move is left",
@@ -57,3 +67,23 @@ def where_it_was_lost(found: Row) -> str:
     return (
         f"With every card known, {' and '.join(known)}. The {search} could not find the exact move."
     )
+
+
+def mistake_in_words(mistake: "Mistake") -> str:
+    what = f"Move {mistake.ply + 1}, {mistake.move}," if mistake.move else "Stopping"
+    cost = f"cost {100 * mistake.cost:.0f} points ({100 * mistake.low:.0f} to {100 * mistake.high:.0f})"
+    if mistake.low == 1:
+        cost = "threw away a certain win"
+    shown = " ".join(mistake.better[:_BETTER_MOVES_SHOWN])
+    rest = len(mistake.better) - _BETTER_MOVES_SHOWN
+    return f"{what} {cost}. Better was {shown}{f', and {rest} more' * (rest > 0)}."
+
+
+def luck_in_words(review: "Review") -> list[str]:
+    lucks = {"best": review.luckiest, "worst": review.unluckiest}
+    return [
+        f"The {kind} luck was {' '.join(luck.cards)} at move {luck.ply + 1}, which "
+        f"{'added' if luck.change > 0 else 'took'} {100 * abs(luck.change):.0f} points."
+        for kind, luck in lucks.items()
+        if luck
+    ]

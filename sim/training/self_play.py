@@ -62,6 +62,9 @@ class Subject(NamedTuple):
     file: Path  # of the one that ships
     inputs: int
     scratch: Any  # for its family's `list_inputs`
+    #: Whether it judges a turn of the stock by the board after it, with the new cards unknown, and
+    #: not by the board before it.
+    judges_unseen_draws: bool
 
 
 class Played(NamedTuple):
@@ -72,8 +75,8 @@ class Played(NamedTuple):
 
 def subject_of(rules: Rules) -> Subject:
     if guide := _GUIDES.get(rules.family.name):
-        return Subject(guide.network_file, guide.inputs, guide.new_scratch())
-    return Subject(network_file(rules), INPUTS, Places.new())
+        return Subject(guide.network_file, guide.inputs, guide.new_scratch(), True)
+    return Subject(network_file(rules), INPUTS, Places.new(), False)
 
 
 def self_play(rules: Rules, network: Network, effort: int, seeds: range) -> Played:

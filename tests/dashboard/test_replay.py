@@ -28,6 +28,7 @@ from tests.dashboard.visits import (
     settle,
     visit,
 )
+from tests.sim.test_reviews import TRAP, TRAP_RULES
 
 
 def test_keys_and_clicks_step_the_board_with_no_word_to_the_server(site, filled, page):
@@ -109,6 +110,22 @@ def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, fill
     [seed] = connect(filled).execute(f"{examined} where rules = ? and not won", [SHORT]).fetchone()
     visit(page, site, "replay", rules=SHORT, seed=seed, postmortem=1)
     expect(page.locator(".news")).to_contain_text(re.compile("fatal|lost|won"))
+
+
+def test_a_review_charts_the_chance_and_leads_from_a_mistake_to_the_better_line(site, page):
+    start = Position.from_dict(TRAP_RULES, TRAP)
+    visit(page, site, "replay", rules=TRAP_RULES, deal=start.to_text(), play="deal,draw")
+    press(page, "Review")
+    expect(page.locator(".news")).to_contain_text("after a mistake", timeout=120_000)
+    expect(page.locator(".progress polyline.chance")).to_have_count(1)
+    expect(page.locator(".moves .mistake small")).to_have_text("1")
+    press(page, "Better than move 1")
+    expect(page.locator(".caption")).to_contain_text("The better line")
+    page.keyboard.press("ArrowRight")
+    expect_board(page, start.play("AC:w-f"), 1)
+    press(page, "Back to the game")
+    expect(page.locator(".playing")).to_have_count(1)
+    expect_board(page, start, 0)
 
 
 def test_a_deep_search_can_be_cancelled_and_holds_up_no_other_viewer(site, page, browser):

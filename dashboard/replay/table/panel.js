@@ -13,14 +13,20 @@ function seriesOf(places, positions) {
 
 class Panel {
   constructor(felts, last, parting, seek) {
-    const { fatal, bracket } = felts[0].game;
+    const { fatal, bracket, chances, mistakes = [], places } = felts[0].game;
     this.felts = felts;
-    this.series = seriesOf(felts[0].game.places, felts.flatMap((felt) => felt.positions));
+    /** Each is a name, and a function that gives its value at a position and ply. */
+    this.series = chances
+      ? [["chance", (at, ply) => Math.round(100 * chances[ply])]]
+      : seriesOf(places, felts.flatMap((felt) => felt.positions));
+    [this.top, this.unit] = chances ? [100, "%"] : [0, ""];
+    this.costs = new Map(mistakes);
     this.last = Math.max(last, 1);
     /** Each is a class name, with the first and last move that have it. */
     this.marks = [
       ["bracket", ...(bracket ?? [])],
       ["fatal", fatal, fatal],
+      ...mistakes.map(([move]) => ["mistake", move, move]),
       ["parting", parting, parting],
     ].filter(([, first]) => first);
     this.cursor = make("line", { class: "cursor", y1: 0, y2: 100 });
@@ -40,8 +46,8 @@ class Panel {
     });
     const lines = this.felts.flatMap((felt, side) =>
       this.series.map(([name, count]) => {
-        const height = (at) => 98 - (96 * count(at)) / felt.cards.length;
-        const points = felt.positions.map((at, ply) => `${this.across(ply)},${height(at)}`);
+        const height = (at, ply) => 98 - (96 * count(at, ply)) / (this.top || felt.cards.length);
+        const points = felt.positions.map((at, ply) => `${this.across(ply)},${height(at, ply)}`);
         return make("polyline", { class: `${name} side${side}`, points: points.join(" ") });
       }),
     );
@@ -50,7 +56,7 @@ class Panel {
       if (event.buttons) seek(Math.round(((event.clientX - box.x) / box.width) * this.last));
     };
     const shape = { viewBox: "0 0 100 100", preserveAspectRatio: "none", class: "progress" };
-    const events = { onpointerdown: scrub, onpointermove: scrub, "aria-label": "Cards by move" };
+    const events = { onpointerdown: scrub, onpointermove: scrub, "aria-label": `${this.top ? "Chance" : "Cards"} by move` };
     const svg = make("svg", { ...shape, ...events }, ...marks, ...lines, this.cursor);
     return svg;
   }
@@ -70,6 +76,7 @@ class Panel {
       seek(ply);
     };
     const attributes = { class: classes.join(" "), onclick, tabindex: -1 };
+    if (this.costs.has(ply)) cells.push(make("em", {}, `−${this.costs.get(ply)}`));
     return make("button", attributes, make("small", {}, `${ply}`), ...cells);
   }
 
@@ -84,7 +91,7 @@ class Panel {
     }
     for (const end of ["x1", "x2"]) this.cursor.setAttribute(end, this.across(ply));
     this.series.forEach(([name, count], index) => {
-      this.counts[index].textContent = `${name} ${this.felts.map((f) => count(f.at)).join(" | ")}`;
+      this.counts[index].textContent = `${name} ${this.felts.map((f) => count(f.at, ply)).join(" | ")}${this.unit}`;
     });
   }
 }

@@ -1,0 +1,68 @@
+"""A game's review on the card table: its chance of winning, its mistakes and the better lines."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
+from dashboard.replay.searching import allow_again, ask, deep_answer
+from dashboard.widgets.address import query_param
+from dashboard.widgets.text import plain
+from pipeline.presentation.game_summaries import WHAT_A_CHANCE_IS, luck_in_words, mistake_in_words
+from pipeline.presentation.names import move_text
+from sim import Game, Review, review
+
+REVIEW = {"review": "Review"}
+_BACK = {"play": "Play from here", "game": "Back to the game"}
+
+
+def open_review(address: Mapping[str, str], ply: int) -> None:
+    allow_again()
+    go_to(address, review=1, postmortem=None, line=None, ply=ply)
+
+
+def watch_review(game: Game, shown: Mapping[str, Any], game_address: Mapping[str, str]) -> None:
+    """The game can be stepped through while its review is worked out."""
+    question = "review", game.start, *game.moves
+    searching = ask(question, lambda progress: review(game, progress=progress))
+    found: Review | None = deep_answer(question)
+    address, line, actions = {**game_address, "review": "1"}, game.moves, dict(_BACK)
+    content, first_ply = dict(shown), 0
+    if found is None:
+        news = "The review is being worked out." if searching else "The review was stopped."
+        actions |= {} if searching else REVIEW
+    elif mistake := {str(m.ply + 1): m for m in found.mistakes}.get(query_param("better") or ""):
+        line, first_ply = [*game.moves[: mistake.ply], *mistake.better], mistake.ply
+        content = Frames(game.start, line).content() | {"title": "The better line:"}
+        content["own"], address["better"] = first_ply, str(first_ply + 1)
+        news, actions = move_text(mistake_in_words(mistake)), actions | REVIEW
+    else:
+        news = move_text(" ".join([found.summary, *luck_in_words(found)]))
+        content["chances"] = found.chances
+        content["mistakes"] = [
+            [min(m.ply + 1, len(line)), round(100 * m.cost)] for m in found.mistakes
+        ]
+        actions |= {
+            str(m.ply + 1): f"Better than {f'move {m.ply + 1}' if m.move else 'stopping'}"
+            for m in found.mistakes
+        }
+    on_action = partial(_act, Game(game.start, line, game.ending), game_address)
+    ply = ply_in_address(len(line), first_ply)
+    show_table([content], address, ply, actions, on_action, news=news)
+    st.caption(plain(WHAT_A_CHANCE_IS))
+
+
+def _act(shown: Game, address: Mapping[str, str], action: Action) -> None:
+    ply = int(action["ply"])
+    ply_in_game = min(ply, int(query_param("better") or ply + 1) - 1)
+    match action["do"]:
+        case "play":
+            go_to(address, play=",".join(["deal", *shown.moves[:ply]]), ply=ply)
+        case "game":
+            go_to(address, ply=ply_in_game)
+        case "review":
+            open_review(address, ply_in_game)
+        case move_number:
+            go_to(address, review=1, better=move_number)

@@ -1,0 +1,1 @@
+"""A fair review of a game: its chances, its mistakes and its luck, from only the cards in sight."""

@@ -1,0 +1,81 @@
+"""The strong player by which a review measures: its plans, its network, and its play in guesses.
+
+Everything here starts from a `View` or from a board, which holds only the cards that were seen.
+"""
+
+import math
+import random
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sim.compile.jit import kernel
+from sim.moves import Move, move_from_code
+from sim.position import Position
+from sim.rules import Rules
+from sim.search.network import (
+    FRACTION_BITS,
+    Network,
+    Workspace,
+    log_odds,
+    new_workspace,
+    read_network,
+)
+from sim.strategies.playing import compiled_player, play_with
+from sim.strategies.strategy import Strategy
+from sim.training.self_play import subject_of
+from sim.view import View
+
+
+class Plan(NamedTuple):
+    """What `planner` would do, up to the next move that shows a card."""
+
+    moves: list[Move]
+    #: The network's log odds of a win after that. If no card is shown, the result is certain, and
+    #: the odds are infinite.
+    odds: float
+
+
+@kernel
+def _log_odds(board: Any, network: Network, workspace: Workspace) -> int:
+    return log_odds(board, network, workspace)
+
+
+class Judge:
+    def __init__(self, rules: Rules) -> None:
+        self._engine, self._subject = rules.family.engine, subject_of(rules)
+        self._planner = compiled_player(rules, Strategy.parse("planner"))
+        self._network = read_network(self._subject.file)
+        self._workspace = new_workspace(self._subject.scratch)
+
+    def shows_a_card(self, before: Position, after: Position) -> bool:
+        return self._engine.unseen(after._board) < self._engine.unseen(before._board)
+
+    def odds_of(self, position: Position, move: Move) -> float:
+        """The network's log odds of a win with a move that shows a card, whichever card that is."""
+        view = View.of(position)
+        if move.card or self._subject.judges_unseen_draws:
+            view = view.after(move)
+        return _log_odds(view._blind._board, self._network, self._workspace) / 2**FRACTION_BITS
+
+    def plan(self, position: Position) -> Plan:
+        # The planner is fair, so its moves up to the first new card are the same for any guess.
+        at = next(guesses(position, "plan"))
+        lines, end = play_with(self._planner, at)
+        moves = []
+        for code in lines.moves[: lines.offsets[1]].tolist():
+            moves.append(move_from_code(code))
+            before, at = at, at._after([code])
+            if self.shows_a_card(before, at):
+                return Plan(moves, self.odds_of(before, moves[-1]))
+        return Plan(moves, math.inf if end.won else -math.inf)
+
+    def wins(self, guess: Position) -> bool:
+        return play_with(self._planner, guess)[1].won
+
+
+def guesses(position: Position, purpose: str) -> Iterator[Position]:
+    """Positions that look the same, with the unseen cards shuffled. Each purpose has its own."""
+    view = View.of(position)
+    rng = random.Random(f"{purpose} {view.to_dict()}")
+    while True:
+        yield view.sample(rng)

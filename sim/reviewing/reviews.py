@@ -1,0 +1,178 @@
+"""`review`, which tells a mistake from bad luck."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.compile.record import Array
+from sim.errors import InputError
+from sim.game import Game, positions_along
+from sim.moves import Move
+from sim.parsing.values import require_type
+from sim.position import Position
+from sim.reviewing.chances import chance, corrected_odds
+from sim.reviewing.judge import Judge, Plan, guesses
+from sim.reviewing.mistakes import LEAST_COST, Mistake, Suspect, confirmed, without_repeats
+from sim.solving.limits import Progress
+from sim.solving.verdicts import require_progress, solve
+from sim.view import View
+
+MOST_MOVES = 2000
+_PLAYOUTS = 400  # for the chances, spread over the game
+_SUMMARIES = {
+    "won": "The game was won.",
+    "deal": "The deal could not be won, even with every card known.",
+    "mistake": "The game was lost after a mistake, which cost {points:.0f} points.",
+    "luck": "No move was a clear mistake, and the cards fell badly.",
+}
+
+
+@dataclass(frozen=True)
+class Luck:
+    """The cards that one move showed, and how much they changed the chance of winning."""
+
+    ply: int  # how many moves had been made before it
+    cards: list[str]
+    change: float
+
+
+@dataclass(frozen=True)
+class Review:
+    #: At each ply, the chance that `planner` would win from there, seeing what this player saw.
+    chances: list[float]
+    mistakes: list[Mistake]
+    #: Each is None unless it changed the chance by 5 points or more.
+    luckiest: Luck | None
+    unluckiest: Luck | None
+    #: `won`, or what lost the game: `deal`, `mistake` or `luck`.
+    outcome: str
+
+    @property
+    def summary(self) -> str:
+        """The outcome in one sentence."""
+        worst = max((mistake.cost for mistake in self.mistakes), default=0)
+        return _SUMMARIES[self.outcome].format(points=100 * worst)
+
+
+class _Step(NamedTuple):
+    """A position of the game, and the move that the player made there."""
+
+    position: Position
+    move: Move | None  # which is None at the end
+    shows_a_card: bool
+    plan: Plan
+
+
+def review(game: Game, *, progress: Progress | None = None) -> Review:
+    """Judge a game from only the cards that its player had seen at each move."""
+    require_type(game, Game, "The game", "a Game, as play() and load_game() return")
+    require_progress(progress)
+    if len(game.moves) > MOST_MOVES:
+        raise InputError(
+            f"That game has {len(game.moves):,} moves, and a review takes at most "
+            f"{MOST_MOVES:,}. Choose a shorter one."
+        )
+    report = progress or (lambda words, share: None)
+    report("finding the best move at each turn", 0)
+    judge = Judge(game.start.rules)
+    steps = _steps(judge, game.start, list(map(Move, game.moves)))
+    report("playing on from each turn", 0.1)
+    before, after = _chances(judge, steps)
+    report("testing the moves that may be mistakes", 0.4)
+    mistakes = without_repeats(list(confirmed(judge, _suspects(steps, before, after))))
+    for mistake in mistakes:
+        after[mistake.ply] = max(before[mistake.ply] - mistake.cost, 0)
+    report("asking whether the deal could be won", 0.8)
+    lucks = [luck for luck in _lucks(steps, before, after) if abs(luck.change) >= LEAST_COST]
+    return Review(
+        chances=before.round(4).tolist(),
+        mistakes=mistakes,
+        luckiest=max((x for x in lucks if x.change > 0), key=lambda x: x.change, default=None),
+        unluckiest=min((x for x in lucks if x.change < 0), key=lambda x: x.change, default=None),
+        outcome=_outcome(steps, mistakes),
+    )
+
+
+def _steps(judge: Judge, start: Position, moves: list[Move]) -> list[_Step]:
+    positions = positions_along(start, moves)
+    steps, plan = [], judge.plan(start)
+    for move, (before, after) in zip(moves, pairwise(positions), strict=True):
+        shows_a_card = judge.shows_a_card(before, after)
+        steps.append(_Step(before, move, shows_a_card, plan))
+        goes_to_plan = plan.moves[:1] == [move] and not shows_a_card
+        plan = Plan(plan.moves[1:], plan.odds) if goes_to_plan else judge.plan(after)
+    return [*steps, _Step(positions[-1], None, False, plan)]
+
+
+def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
+    """The chance before each move, and the chance after it but before any card that it shows."""
+    # A turn ends with a move that shows a card.
+    turns = np.array([*accumulate((step.shows_a_card for step in steps[:-1]), initial=0)])
+    odds = np.array([step.plan.odds for step in steps])
+    is_open = np.isfinite(odds)
+    wins, playouts = np.zeros(len(steps)), np.zeros(len(steps), int)
+    first_plies = np.flatnonzero(is_open)[np.unique(turns[is_open], return_index=True)[1]]
+    for ply in first_plies:
+        playouts[ply] = math.ceil(_PLAYOUTS / len(first_plies))
+        wins[ply] = sum(
+            map(judge.wins, islice(guesses(steps[ply].position, "chance"), playouts[ply]))
+        )
+    # The moves that show a card are judged along with the positions, but have no playouts.
+    showing = [ply for ply, step in enumerate(steps) if step.shows_a_card]
+    move_odds = [judge.odds_of(s.position, s.move) for s in steps if s.move and s.shows_a_card]
+    corrected = corrected_odds(
+        np.append(odds[is_open], move_odds),
+        np.append(turns[is_open], turns[showing]),
+        np.pad(wins[is_open], (0, len(showing))),
+        np.pad(playouts[is_open], (0, len(showing))),
+    )
+    odds[is_open], move_odds_corrected = np.split(corrected, [is_open.sum()])
+    before = chance(odds)
+    after = np.append(before[1:], steps[-1].position.won)
+    after[showing] = chance(move_odds_corrected)
+    return before, after
+
+
+def _suspects(steps: list[_Step], before: Array, after: Array) -> list[Suspect]:
+    suspects = []
+    for ply, (position, move, shows_a_card, plan) in enumerate(steps):
+        if plan.moves and plan.moves[0] != move and before[ply] > after[ply]:
+            is_certain = (
+                plan.odds == math.inf
+                and not shows_a_card
+                and (move is None or steps[ply + 1].plan.odds == -math.inf)
+            )
+            # The planner can miss a win. If one turns up later, it had not been thrown away.
+            if not (is_certain and (before[ply + 1 :] > 0).any()):
+                loss = before[ply] - after[ply]
+                suspects.append(Suspect(loss, ply, position, move, plan.moves, is_certain))
+    return suspects
+
+
+def _lucks(steps: list[_Step], before: Array, after: Array) -> list[Luck]:
+    def unseen(ply: int) -> Counter[str]:
+        return Counter(View.of(steps[ply].position).unseen)
+
+    return [
+        Luck(
+            ply,
+            [*(unseen(ply) - unseen(ply + 1)).elements()],
+            round(float(before[ply + 1] - after[ply]), 4),
+        )
+        for ply, step in enumerate(steps)
+        if step.shows_a_card
+    ]
+
+
+def _outcome(steps: list[_Step], mistakes: list[Mistake]) -> str:
+    start, end = steps[0].position, steps[-1].position
+    if end.won:
+        return "won"
+    # A verdict on the deal would depend on the order of any cards that the player never saw.
+    if len(set(View.of(end).unseen)) <= 1 and solve(start).verdict == "unwinnable":
+        return "deal"
+    return "mistake" if mistakes else "luck"

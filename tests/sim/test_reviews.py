@@ -1,0 +1,107 @@
+"""Fair reviews of games."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from sim import Game, InputError, Move, Position, View, play, review
+from sim.reviewing.chances import chance, corrected_odds
+from sim.reviewing.mistakes import Mistake, without_repeats
+from tests.commands import thieves
+
+SMALL = "forty-thieves+ranks=6+columns=5+depth=3"
+#: The ace must go home before the draw. Otherwise a three covers it, and can go nowhere.
+TRAP_RULES = "forty-thieves+decks=1+ranks=3+columns=1+depth=1+take_back=false"
+TRAP = {
+    "tableau": [["3C"]],
+    "foundations": ["3D", "3H"],
+    "waste": ["AC"],
+    "stock": ["3S", "2C", "AS", "2S"],
+}
+
+
+@pytest.fixture(autouse=True)
+def few_playouts(monkeypatch):
+    monkeypatch.setattr("sim.reviewing.reviews._PLAYOUTS", 30)
+    monkeypatch.setattr("sim.reviewing.mistakes._FIRST_PAIRS", 5)
+    monkeypatch.setattr("sim.reviewing.mistakes._FRESH_PAIRS", 30)
+
+
+def test_throwing_away_a_certain_win_is_a_mistake_that_costs_everything():
+    end = {"tableau": [["3S", "2C"]], "foundations": ["3D", "3H", "AC"], "waste": ["2S", "AS"]}
+    start = Position.from_dict(TRAP_RULES, end | {"stock": ["3C"]})
+    found = review(Game(start, [], "abandoned"))
+    [mistake] = found.mistakes
+    assert (found.chances, found.outcome) == ([1], "mistake")
+    assert (mistake.ply, mistake.move) == (0, None)
+    assert mistake.low > 0.8
+
+
+def test_a_draw_that_buries_the_needed_card_is_named_with_the_better_move():
+    start = Position.from_dict(TRAP_RULES, TRAP)
+    rest = play(start.play("draw"), "planner")
+    found = review(Game(start, [Move("draw"), *rest.moves], rest.ending))
+    [mistake] = found.mistakes
+    assert (mistake.ply, mistake.move, mistake.better[0]) == (0, "draw", "AC:w-f")
+    assert 0 < mistake.low < mistake.cost < mistake.high
+
+
+@pytest.mark.parametrize(
+    "rules", [SMALL, "klondike+draw=3", "spider-1-suit+columns=6", "crescent+redeals=1"]
+)
+def test_a_review_is_the_same_however_the_cards_that_were_never_seen_lie(rules, monkeypatch):
+    monkeypatch.setattr("sim.reviewing.reviews._PLAYOUTS", 6)
+    monkeypatch.setattr("sim.reviewing.mistakes._FRESH_PAIRS", 6)
+    start = Position.deal(rules, 1)
+    moves = play(start, "greedy").moves[:4]
+    game = Game(start, moves, "abandoned")
+    views = list(map(View.of, game.positions()))
+    layout = start.to_dict()
+    if stock := layout.get("stock"):
+        kept = len(stock) - len(game.positions()[-1].to_dict()["stock"])
+        layout["stock"] = stock[:kept] + random.Random(1).sample(stock[kept:], len(stock) - kept)
+    other = Game(Position.from_dict(rules, layout), moves, "abandoned")
+    assert list(map(View.of, other.positions())) == views
+    found = review(game)
+    assert found == review(other)
+    assert len(found.chances) == 5
+    assert all(0 < value < 1 for value in found.chances)
+
+
+def test_the_planner_makes_no_mistake_by_its_own_measure_and_each_outcome_is_told():
+    games = [play(Position.deal(SMALL, seed), "planner") for seed in range(12)]
+    reviews = list(map(review, games))
+    assert [found.mistakes for found in reviews] == [[]] * len(games)
+    assert [found.chances[-1] for found in reviews] == [game.won for game in games]
+    assert [found.outcome == "won" for found in reviews] == [game.won for game in games]
+    assert {found.outcome for found in reviews} == {"won", "deal", "luck"}
+
+
+def test_playouts_correct_a_network_that_is_wrong_all_through_a_game():
+    turns, playouts = np.arange(40), np.full(40, 10)
+    corrected = corrected_odds(np.full(40, -3.0), turns, np.full(40, 7), playouts)
+    assert chance(corrected) == pytest.approx(0.7, abs=0.04)
+
+
+def test_a_move_that_was_missed_on_several_turns_counts_once():
+    def missed(ply, better, cost):
+        return Mistake(ply, Move("draw"), [Move(better)], cost, 0, 1)
+
+    mistakes = [missed(3, "AC:t1-f", 0.1), missed(4, "AC:t1-f", 0.2), missed(1, "AD:t1-f", 0.1)]
+    assert [mistake.ply for mistake in without_repeats(mistakes)] == [1, 4]
+
+
+def test_a_very_long_game_is_refused():
+    with pytest.raises(InputError, match="at most 2,000"):
+        review(Game(Position.deal("robie", 1), [Move("draw")] * 2001, "limit"))
+
+
+def test_the_command_plays_a_game_that_is_not_stored(tmp_path):
+    arguments = "review", "3", f"--rules={SMALL}", "--strategy=greedy"
+    found = review(game := play(Position.deal(SMALL, 3), "greedy"))
+    assert found.summary in thieves(*arguments, data=tmp_path / "none").out
+    printed = json.loads(thieves(*arguments, "--format=json", data=tmp_path / "none").out)
+    assert printed["chances"] == found.chances
+    assert len(found.chances) == len(game.moves) + 1
