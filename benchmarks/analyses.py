@@ -13,6 +13,7 @@ import pipeline
 from benchmarks.engine import REPEATS
 from benchmarks.measure import THIEVES, Figure, cost_of
 from pipeline.presentation.registry import ANALYSES
+from sim import Rules
 
 # Half of the games lie in two rule sets, for one large join; the rest make many small ones.
 _STUDY = """

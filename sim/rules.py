@@ -48,6 +48,9 @@ class Rules:
 
     def __init__(self, *, family: str = _USUAL_FAMILY, **options: Any) -> None:
         chosen = FAMILIES[match_name(family, FAMILIES, "family")]
+        # A table of rule sets leaves the options of other families null.
+        foreign = OPTIONS.keys() - chosen.options.keys()
+        options = {n: v for n, v in options.items() if v is not None or n not in foreign}
         given = match_keys(options, chosen.options, "option")
         read = {
             n: option.read(given.get(n, option.default), n) for n, option in chosen.options.items()

@@ -17,6 +17,7 @@ CONTEXT = {
     "postmortem": {"games": 1, "budget": 100},
     "export": {"rules": TINY, "deals": 1},
     "tune": {"rules": TINY, "games": 500, "deals": 1},
+    "train": {"rules": TINY, "games": 1, "deals": 1},
     "prune": {"wait": 0},
     "import_games": {"file": "games.jsonl", "name": "site"},
     "solve_deals": {"file": "games.jsonl"},

@@ -26,8 +26,11 @@ def rules(
         print_object(_record(chosen, form))
     elif form != Format.table:
         listed = {chosen.label: chosen} if chosen else presets()
-        records = [_record(each, form) | {"rules": name} for name, each in listed.items()]
-        blank = {key: None for record in records for key in record if form == Format.csv}
+        records = [
+            _record(each, form) | {"rules": name, "family": each.family.name}
+            for name, each in listed.items()
+        ]
+        blank = {key: None for record in records for key in record}
         print_records([blank | record for record in records], form)
     elif chosen:
         print(f"{chosen.label}\n")

@@ -127,8 +127,8 @@ def review(
     else:
         best = max(found.chances)
         chances = (
-            f"The chance of winning was {found.chances[0]:.0%} at the deal, and at most {best:.0%}, "
-            f"after {found.chances.index(best)} of the {len(game.moves)} moves."
+            f"The chance of winning was {found.chances[0]:.0%} at the deal. Its highest was "
+            f"{best:.0%}, after {found.chances.index(best)} of the {len(game.moves)} moves."
         )
         mistakes = map(words.mistake_in_words, found.mistakes)
         print_paragraphs(f"{title}\n{words.WHAT_A_CHANCE_IS}")

@@ -25,7 +25,7 @@ def check_writable(out: Path, overwrite: bool, name: str = "out") -> None:
         raise InputError(f"{out} is a folder. Give {flag} the name of a file.")
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent}. Make it, or change {flag}.")
-    if out.exists() and not read_flag(overwrite, "overwrite"):
+    if not read_flag(overwrite, "overwrite") and out.exists():
         raise InputError(
             f"{out} exists. Change {flag}, or add {argument('overwrite')} to replace it."
         )

@@ -13,7 +13,7 @@ from typing import Any
 from sim.errors import InputError
 
 MAX_SPEC_LENGTH = 1000
-_CLOSE = 0.75  # how alike two names must be for one to be taken as a slip for the other
+_CLOSE = 0.65  # how alike two names must be for one to be taken as a slip for the other
 MAX_SEED = 2**63 - 1
 #: Anything that `read_count` takes, such as 5000, 1e6 or "2.5k".
 Count = int | float | str

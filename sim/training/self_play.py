@@ -12,8 +12,8 @@ from sim.compile.record import Array, Record, field
 from sim.engine.columns import digest
 from sim.engine.interface import is_won
 from sim.engine.loop import Choose, Table, Turn, play_games
-from sim.families.crescent import tactics as crescent
-from sim.families.spider import tactics as spider
+from sim.families.crescent.tactics import GUIDE as CRESCENT
+from sim.families.spider.tactics import GUIDE as SPIDER
 from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
 from sim.families.thieves.evaluation.inputs import INPUTS, Places, network_file
@@ -36,7 +36,7 @@ _LAMBDA = 0.4
 _GUIDED_LAMBDA = 0.8  # for positions of which a search gives several
 
 _POSITIONS_A_GAME = 1000  # at most, on average
-_GUIDES = {"spider": spider.GUIDE, "crescent": crescent.GUIDE}
+_GUIDES = {"spider": SPIDER, "crescent": CRESCENT}
 
 
 class Tally(Record):

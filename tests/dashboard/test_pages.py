@@ -111,7 +111,7 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
     for part, last in [
         ("Really no way out", "way-out"),
         ("What blocks them", "places"),
-        ("Won against lost", "path-home"),
+        ("Won against lost", "path-0"),
         ("Bad luck", "timing"),
     ]:
         page.get_by_text(part).click()

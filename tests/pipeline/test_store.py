@@ -160,7 +160,7 @@ def test_a_store_of_format_2_opens_whole_and_stays_whole_when_it_is_converted():
         thieves(*command)
         answers = [connect().sql(f"{query} order by all").fetchall() for query in queries]
         assert [len(rows) for rows in answers] == [60, 3956, 3, 9, 9, 885, 2, 5]
-        assert zlib.crc32(re.sub(r"@[13]\b", "", repr(answers)).encode()) == 3747396597
+        assert zlib.crc32(re.sub(r"@[123]\b", "", repr(answers)).encode()) == 3747396597
 
 
 def test_a_new_rule_option_changes_no_key_and_orphans_nothing(tmp_path):

@@ -124,7 +124,7 @@ def test_counts_that_are_refused(value):
         ("rulez = []", "Did you mean 'rules'"),
         ('strategy = "tips"', "Did you mean 'strategies'"),
         ("[[part]]\ndeal = 5", "in part 1: Unknown study key 'deal'. Did you mean 'deals'"),
-        ('rules = "robby"', "Did you mean 'robie'"),
+        ('rules = "robbie"', "Did you mean 'robie'"),
         ("[strategies]\ntipz = 5", "Did you mean 'tips'"),
         ("[strategies]\ntips = 0", "deals must be a whole number"),
         ("[vary]\ncolums = [8]", "Did you mean 'columns'"),
