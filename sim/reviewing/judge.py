@@ -48,7 +48,9 @@ class Judge:
         self._workspace = new_workspace(self._subject.scratch)
 
     def shows_a_card(self, before: Position, after: Position) -> bool:
-        return self._engine.unseen(after._board) < self._engine.unseen(before._board)
+        """The last unseen card does not count, since the player can tell which it is."""
+        unseen = self._engine.unseen(before._board)
+        return unseen > 1 and self._engine.unseen(after._board) < unseen
 
     def odds_of(self, position: Position, move: Move) -> float:
         """The network's log odds of a win with a move that shows a card, whichever card that is."""

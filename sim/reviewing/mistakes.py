@@ -12,7 +12,8 @@ from sim.reviewing.judge import Judge, guesses
 
 #: A move that costs less than this is not called a mistake.
 LEAST_COST = 0.05
-_LEAST_SUSPECTED, _MOST_SUSPECTS = 0.02, 10
+#: Some are tried however small a loss the network sees, since it can be blind under unusual rules.
+_FEWEST_SUSPECTS, _MOST_SUSPECTS, _LEAST_SUSPECTED = 3, 10, 0.02
 #: The first few playouts choose what to measure. The cost comes only from the fresh ones that
 #: follow, so that the choice cannot inflate it.
 _FIRST_PAIRS, _FRESH_PAIRS = 30, 200
@@ -36,7 +37,7 @@ class Mistake:
 
 
 class Suspect(NamedTuple):
-    """A move that the network thinks worse than the planner's."""
+    """A move that differs from the planner's."""
 
     loss: float  # of chance, by the network
     ply: int
@@ -51,9 +52,9 @@ def confirmed(judge: Judge, suspects: list[Suspect]) -> Iterator[Mistake]:
     likeliest = sorted(suspects, key=lambda suspect: -suspect.loss)[:_MOST_SUSPECTS]
     promise = {}
     for index, suspect in enumerate(likeliest):
-        if suspect.is_certain and suspect.loss > 0:
+        if suspect.is_certain:
             yield Mistake(suspect.ply, suspect.move, suspect.better, 1.0, 1.0, 1.0)
-        elif suspect.loss >= _LEAST_SUSPECTED:
+        elif index < _FEWEST_SUSPECTS or suspect.loss >= _LEAST_SUSPECTED:
             promise[index] = (suspect.loss + measure(judge, suspect, _FIRST_PAIRS).cost) / 2
     for index in sorted(promise, key=lambda index: -promise[index])[:_MOST_MEASURED]:
         if promise[index] >= _WORTH_MEASURING:

@@ -23,6 +23,8 @@ from sim.view import View
 
 MOST_MOVES = 2000
 _PLAYOUTS = 400  # for the chances, spread over the game
+#: Beyond these log odds, which are about one chance in 20, a playout tells less.
+_NEARLY_DECIDED, _SHARE_IF_NEARLY_DECIDED = 3, 0.3
 _SUMMARIES = {
     "won": "The game was won.",
     "deal": "The deal could not be won, even with every card known.",
@@ -117,7 +119,8 @@ def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
     wins, playouts = np.zeros(len(steps)), np.zeros(len(steps), int)
     first_plies = np.flatnonzero(is_open)[np.unique(turns[is_open], return_index=True)[1]]
     for ply in first_plies:
-        playouts[ply] = math.ceil(_PLAYOUTS / len(first_plies))
+        share = 1 if abs(odds[ply]) < _NEARLY_DECIDED else _SHARE_IF_NEARLY_DECIDED
+        playouts[ply] = math.ceil(share * _PLAYOUTS / len(first_plies))
         wins[ply] = sum(
             map(judge.wins, islice(guesses(steps[ply].position, "chance"), playouts[ply]))
         )
@@ -140,7 +143,7 @@ def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
 def _suspects(steps: list[_Step], before: Array, after: Array) -> list[Suspect]:
     suspects = []
     for ply, (position, move, shows_a_card, plan) in enumerate(steps):
-        if plan.moves and plan.moves[0] != move and before[ply] > after[ply]:
+        if plan.moves and plan.moves[0] != move and before[ply] >= LEAST_COST and after[ply] < 1:
             is_certain = (
                 plan.odds == math.inf
                 and not shows_a_card

@@ -74,7 +74,7 @@ class Trainer:
     def __init__(self, recipe: Recipe, start: Network | None, saved: Path) -> None:
         """It goes on from `saved`, if that file exists. With no `start`, it knows nothing."""
         self._recipe, self._saved, self._subject = recipe, saved, subject_of(recipe.rules)
-        _, inputs, scratch = self._subject
+        inputs, scratch = self._subject.inputs, self._subject.scratch
         self._learner = Learner(start, inputs, scratch, np.random.default_rng(0))
         self.rounds_done = 0
         if saved.exists():
