@@ -14,7 +14,7 @@ from pipeline.analyses.queries import Pairing
 from pipeline.presentation.cells import Row
 from pipeline.presentation.names import strategy_name
 from pipeline.store.games import game_of_row, stored_game
-from pipeline.store.labels import import_label
+from pipeline.store.labels import import_label, without_version
 from pipeline.wording import counted
 from sim import Game, InputError, Position, Rules, Solution, Strategy, play, solve
 from sim.families import CAUSES
@@ -78,7 +78,13 @@ def has_played(pairing: Pairing, seed: int) -> bool:
 def pairing_named(pairings: Sequence[Pairing], rules: str | None, strategy: str | None) -> Pairing:
     label = rules_label(rules) if rules else rule_sets_of(pairings)[0]
     if strategy:
-        return Pairing(label, strategy_label(strategy, list({p.strategy for p in pairings})))
+        # A plain name means an earlier version only if that one has played these rules.
+        stored = {
+            p.strategy
+            for p in pairings
+            if p.rules == label or without_version(p.strategy) == p.strategy
+        }
+        return Pairing(label, strategy_label(strategy, list(stored)))
     return Pairing(label, next(iter(strategies_of(pairings, label)), "tips"))
 
 

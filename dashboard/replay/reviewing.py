@@ -1,6 +1,6 @@
 """A game's review on the card table: its chance of winning, its mistakes and the better lines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from dashboard.widgets.address import query_param
 from dashboard.widgets.text import plain
 from pipeline.presentation.game_summaries import WHAT_A_CHANCE_IS, luck_in_words, mistake_in_words
 from pipeline.presentation.names import move_text
-from sim import Game, Review, review
+from sim import Game, Move, Review, review
 
 REVIEW = {"review": "Review"}
 _BACK = {"play": "Play from here", "game": "Back to the game"}
@@ -48,18 +48,20 @@ def watch_review(game: Game, shown: Mapping[str, Any], game_address: Mapping[str
             str(m.ply + 1): f"Better than {f'move {m.ply + 1}' if m.move else 'stopping'}"
             for m in found.mistakes
         }
-    on_action = partial(_act, Game(game.start, line, game.ending), game_address)
+    shared = first_ply if "better" in address else len(line)
+    on_action = partial(_act, line, shared, game_address)
     ply = ply_in_address(len(line), first_ply)
     show_table([content], address, ply, actions, on_action, news=news)
     st.caption(plain(WHAT_A_CHANCE_IS))
 
 
-def _act(shown: Game, address: Mapping[str, str], action: Action) -> None:
+def _act(line: Sequence[Move], shared: int, address: Mapping[str, str], action: Action) -> None:
+    """The `line` on show has its first `shared` moves in common with the game."""
     ply = int(action["ply"])
-    ply_in_game = min(ply, int(query_param("better") or ply + 1) - 1)
+    ply_in_game = min(ply, shared)
     match action["do"]:
         case "play":
-            go_to(address, play=",".join(["deal", *shown.moves[:ply]]), ply=ply)
+            go_to(address, play=",".join(["deal", *line[:ply]]), ply=ply)
         case "game":
             go_to(address, ply=ply_in_game)
         case "review":

@@ -6,7 +6,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import dashboard
+from dashboard.replay.choice import pairing_named
 from dashboard.widgets.figures import RowGames
+from pipeline.analyses.queries import Pairing
 from tests.commands import thieves
 from tests.dashboard.visits import TIPS
 from tests.stores import runs
@@ -71,3 +73,9 @@ def test_read_only_offers_no_refining_and_a_link_starts_nothing(store, open_page
 def test_a_player_called_none_has_another_row_than_the_games_with_no_player():
     keyed = RowGames(["player"], str).by_key("table", [{"player": None}, {"player": "None"}])
     assert len(dict(keyed)) == 2
+
+
+def test_a_name_means_an_earlier_version_only_under_rules_that_it_played():
+    stored = [Pairing("robie", "planner@2")]
+    assert pairing_named(stored, "robie", "planner") == stored[0]
+    assert pairing_named(stored, "klondike", "planner").strategy == "planner"
