@@ -72,7 +72,8 @@ def where_it_was_lost(found: Row) -> str:
 def mistake_in_words(mistake: "Mistake") -> str:
     what = f"Move {mistake.ply + 1}, {mistake.move}," if mistake.move else "Stopping"
     points, low, high = (round(100 * x) for x in (mistake.cost, mistake.low, mistake.high))
-    cost = "threw away a certain win" if low == 100 else f"cost {points} points ({low} to {high})"
+    sure = "left a sure win for a position in which planner finds none"
+    cost = sure if low == 100 else f"cost {points} points ({low} to {high})"
     shown = " ".join(mistake.better[:_BETTER_MOVES_SHOWN])
     rest = len(mistake.better) - _BETTER_MOVES_SHOWN
     return f"{what} {cost}. Better was {shown}{f', and {rest} more' * (rest > 0)}."

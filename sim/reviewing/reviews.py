@@ -107,7 +107,13 @@ def _steps(judge: Judge, start: Position, moves: list[Move]) -> list[_Step]:
         steps.append(_Step(before, move, shows_a_card, plan))
         goes_to_plan = plan.moves[:1] == [move] and not shows_a_card
         plan = Plan(plan.moves[1:], plan.odds) if goes_to_plan else judge.plan(after)
-    return [*steps, _Step(positions[-1], None, False, plan)]
+    steps.append(_Step(positions[-1], None, False, plan))
+    # The planner can miss a win. If it finds one after the player's move, that move wins too.
+    for ply in reversed(range(len(moves))):
+        step, later = steps[ply], steps[ply + 1].plan
+        if step.plan.odds < later.odds == math.inf and not step.shows_a_card:
+            steps[ply] = step._replace(plan=Plan([moves[ply], *later.moves], math.inf))
+    return steps
 
 
 def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
@@ -149,10 +155,8 @@ def _suspects(steps: list[_Step], before: Array, after: Array) -> list[Suspect]:
                 and not shows_a_card
                 and (move is None or steps[ply + 1].plan.odds == -math.inf)
             )
-            # The planner can miss a win. If one turns up later, it had not been thrown away.
-            if not (is_certain and (before[ply + 1 :] > 0).any()):
-                loss = before[ply] - after[ply]
-                suspects.append(Suspect(loss, ply, position, move, plan.moves, is_certain))
+            loss = before[ply] - after[ply]
+            suspects.append(Suspect(loss, ply, position, move, plan.moves, is_certain))
     return suspects
 
 

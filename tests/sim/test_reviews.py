@@ -82,6 +82,15 @@ def test_the_planner_makes_no_mistake_by_its_own_measure_and_each_outcome_is_tol
     assert {found.outcome for found in reviews} == {"won", "deal", "luck"}
 
 
+def test_with_nothing_hidden_the_chance_falls_once_and_never_rises():
+    start = Position.deal("crescent", 2)
+    assert not play(start, "planner").won
+    found = review(Game(start, play(start, "tips").moves[:6], "abandoned"))
+    assert found.chances[0] == 1
+    assert found.chances == sorted(found.chances, reverse=True)
+    assert len(found.mistakes) == 1
+
+
 def test_playouts_correct_a_network_that_is_wrong_all_through_a_game():
     turns, playouts = np.arange(40), np.full(40, 10)
     corrected = corrected_odds(np.full(40, -3.0), turns, np.full(40, 7), playouts)
