@@ -41,9 +41,7 @@ def watch_review(game: Game, shown: Mapping[str, Any], game_address: Mapping[str
     else:
         news = move_text(" ".join([found.summary, *luck_in_words(found)]))
         content["chances"] = found.chances
-        content["mistakes"] = [
-            [min(m.ply + 1, len(line)), round(100 * m.cost)] for m in found.mistakes
-        ]
+        content["mistakes"] = [[m.ply + 1, round(100 * m.cost)] for m in found.mistakes if m.move]
         actions |= {
             str(m.ply + 1): f"Better than {f'move {m.ply + 1}' if m.move else 'stopping'}"
             for m in found.mistakes

@@ -116,7 +116,7 @@ def review(
         if is_import(player):
             raise
         game = sim.play(sim.Position.deal(rule_set, read_seed(seed)), strategy)
-        title = printable(f"{rule_set}, {strategy}, seed {read_seed(seed)}")
+        title = printable(f"{rule_set}, {strategy}, seed {read_seed(seed)}, played just now")
     with show_search() as progress:
         found = sim.review(game, progress=progress)
     if form == Format.json:

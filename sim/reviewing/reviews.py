@@ -25,12 +25,6 @@ MOST_MOVES = 2000
 _PLAYOUTS = 400  # for the chances, spread over the game
 #: Beyond these log odds, which are about one chance in 20, a playout tells less.
 _NEARLY_DECIDED, _SHARE_IF_NEARLY_DECIDED = 3, 0.3
-_SUMMARIES = {
-    "won": "The game was won.",
-    "deal": "The deal could not be won, even with every card known.",
-    "mistake": "The game was lost after a mistake, which cost {points:.0f} points.",
-    "luck": "No move was a clear mistake, and the cards fell badly.",
-}
 
 
 @dataclass(frozen=True)
@@ -56,8 +50,17 @@ class Review:
     @property
     def summary(self) -> str:
         """The outcome in one sentence."""
-        worst = max((mistake.cost for mistake in self.mistakes), default=0)
-        return _SUMMARIES[self.outcome].format(points=100 * worst)
+        if self.outcome == "won":
+            return "The game was won."
+        if self.outcome == "deal":
+            return "The deal could not be won, even with every card known."
+        if self.outcome == "luck":
+            cards = ", and the cards fell badly" if self.unluckiest else ""
+            return f"No move was a clear mistake{cards}."
+        worst = max(self.mistakes, key=lambda mistake: mistake.cost)
+        if worst.move is None:
+            return f"The game was left with a chance of {worst.cost:.0%} still to play for."
+        return f"The game was lost after a mistake, which cost {100 * worst.cost:.0f} points."
 
 
 class _Step(NamedTuple):
@@ -95,7 +98,7 @@ def review(game: Game, *, progress: Progress | None = None) -> Review:
         mistakes=mistakes,
         luckiest=max((x for x in lucks if x.change > 0), key=lambda x: x.change, default=None),
         unluckiest=min((x for x in lucks if x.change < 0), key=lambda x: x.change, default=None),
-        outcome=_outcome(steps, mistakes),
+        outcome=_outcome(steps, mistakes, progress),
     )
 
 
@@ -175,11 +178,12 @@ def _lucks(steps: list[_Step], before: Array, after: Array) -> list[Luck]:
     ]
 
 
-def _outcome(steps: list[_Step], mistakes: list[Mistake]) -> str:
+def _outcome(steps: list[_Step], mistakes: list[Mistake], progress: Progress | None) -> str:
     start, end = steps[0].position, steps[-1].position
     if end.won:
         return "won"
     # A verdict on the deal would depend on the order of any cards that the player never saw.
-    if len(set(View.of(end).unseen)) <= 1 and solve(start).verdict == "unwinnable":
+    saw_every_card = len(set(View.of(end).unseen)) <= 1
+    if saw_every_card and solve(start, progress=progress).verdict == "unwinnable":
         return "deal"
     return "mistake" if mistakes else "luck"

@@ -36,6 +36,7 @@ def test_throwing_away_a_certain_win_is_a_mistake_that_costs_everything():
     assert (found.chances, found.outcome) == ([1], "mistake")
     assert (mistake.ply, mistake.move) == (0, None)
     assert mistake.low == 1
+    assert found.summary == "The game was left with a chance of 100% still to play for."
 
 
 def test_a_draw_that_buries_the_needed_card_is_named_with_the_better_move():
@@ -89,6 +90,11 @@ def test_with_nothing_hidden_the_chance_falls_once_and_never_rises():
     assert found.chances[0] == 1
     assert found.chances == sorted(found.chances, reverse=True)
     assert len(found.mistakes) == 1
+
+
+def test_the_cards_are_not_blamed_where_none_was_hidden():
+    found = review(Game(Position.deal("crescent", 2), [], "abandoned"))
+    assert found.summary == "No move was a clear mistake."
 
 
 def test_playouts_correct_a_network_that_is_wrong_all_through_a_game():
