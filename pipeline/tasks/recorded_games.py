@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from pipeline.errors import StoreError
 from pipeline.store.games import start_of
 from pipeline.store.parquet import SCHEMAS, game_rows, move_rows
 from pipeline.store.shard_files import Identity, handed_in, new_shard
@@ -81,6 +82,15 @@ def replayed_shard(
             rows = rows.append_column("deal", [[fingerprint(g.start.to_text()) for g in games]])
         parts.append(logged_rows(blank, games, rows))
     return handed_in(shard_of_parts(blank, parts, identity), staging)
+
+
+def shard_of_stored_rows(
+    rules: Rules, shard: Shard, own: pa.Table, identity: Identity, read_from: Shard
+) -> ShardFiles:
+    """Like `replayed_shard`, but an illegal move is reported as damage to `read_from`."""
+    if not (files := replayed_shard(rules, shard, own, identity)):
+        raise StoreError(f"{read_from.name} has an illegal move. Run thieves verify.")
+    return files
 
 
 def recorded_games(rules: Rules, rows: pa.Table) -> list[RecordedGame]:

@@ -184,6 +184,8 @@ def _outcome(steps: list[_Step], mistakes: list[Mistake], progress: Progress | N
         return "won"
     # A verdict on the deal would depend on the order of any cards that the player never saw.
     saw_every_card = len(set(View.of(end).unseen)) <= 1
-    if saw_every_card and solve(start, progress=progress).verdict == "unwinnable":
+    had_a_sure_win = any(step.plan.odds == math.inf for step in steps)
+    is_worth_asking = saw_every_card and not had_a_sure_win
+    if is_worth_asking and solve(start, progress=progress).verdict == "unwinnable":
         return "deal"
     return "mistake" if mistakes else "luck"

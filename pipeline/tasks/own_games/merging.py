@@ -12,14 +12,18 @@ from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 
-from pipeline.errors import StoreError
 from pipeline.store.catalog import rules_definition
 from pipeline.store.games import start_of
 from pipeline.store.places import staged_name
 from pipeline.store.shard_files import postmortem_shard, read_rows
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.store.writer import Writer
-from pipeline.tasks.recorded_games import fingerprint, named_by_content, own_columns, replayed_shard
+from pipeline.tasks.recorded_games import (
+    fingerprint,
+    named_by_content,
+    own_columns,
+    shard_of_stored_rows,
+)
 from sim import Rules
 
 _COLUMNS = ["id", "fingerprint", "actions", "line", "undos", "auto_finished"]
@@ -122,9 +126,7 @@ class Merger:
         keys = zip(rows["id"].to_pylist(), rows["fingerprint"].to_pylist(), strict=True)
         if len(rows := rows.filter([key not in outgrown for key in keys])):
             rules, blank = catalog.pairing(shard.keys)[0], named_by_content(shard, [rows])
-            if not (files := replayed_shard(rules, blank, rows, catalog.identity(shard.keys))):
-                raise StoreError(f"{shard.name} has an illegal move. Run thieves verify.")
-            yield files
+            yield shard_of_stored_rows(rules, blank, rows, catalog.identity(shard.keys), shard)
 
 
 def _inserting(on_conflict: str) -> str:

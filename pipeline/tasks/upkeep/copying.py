@@ -20,7 +20,7 @@ from pipeline.store.shards import Coverage, Shard, ShardFiles, total_bytes
 from pipeline.store.writer import READERS_SECONDS, Writer, open_writer
 from pipeline.tasks.own_games.merging import Arrival, Merger
 from pipeline.tasks.progress import Reporter
-from pipeline.tasks.recorded_games import named_by_content, own_columns, replayed_shard
+from pipeline.tasks.recorded_games import named_by_content, own_columns, shard_of_stored_rows
 from pipeline.tasks.upkeep.checking import check_shards
 from pipeline.tasks.upkeep.shrinking import merge_shards, small_merges
 from pipeline.wording import counted
@@ -170,9 +170,7 @@ class Copier:
                 yield with_files(shard, contents)
             elif len(rows := rows.filter(is_new)):
                 blank = shard if all(is_new) else named_by_content(shard, [rows])
-                if not (files := replayed_shard(rules, blank, rows, identity)):
-                    raise StoreError(f"{listed.name} has an illegal move. Run thieves verify.")
-                yield files
+                yield shard_of_stored_rows(rules, blank, rows, identity, listed)
 
     def _postmortems(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
         like = self._renamed(theirs[0])
