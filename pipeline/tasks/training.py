@@ -17,7 +17,7 @@ from sim import Rules, Strategy
 from sim.parsing.values import Count, read_count
 
 _ROUND_GAMES, _MOST_GAMES = 250, 100_000_000
-_EFFORT, _RATES = 10, (0.0005, 0)
+_EFFORT, _RATES, _TD_LAMBDAS = 10, (0.0005, 0), (0.9, 0.5)
 
 
 def train(
@@ -46,7 +46,9 @@ def train(
     for written in (file, file.with_suffix(".npz")):
         check_writable(written, overwrite)
     recipe = Recipe(
-        {rule_set.label: min(budget, _ROUND_GAMES)}, 0, [Stage(budget, _EFFORT, _RATES)]
+        {rule_set.label: min(budget, _ROUND_GAMES)},
+        0,
+        [Stage(budget, _EFFORT, _RATES, _TD_LAMBDAS)],
     )
     saved, size = file.with_suffix(".training"), recipe.round_games
     trainer = Trainer(recipe, read_network(subject_of(rule_set).file), saved)

@@ -31,10 +31,6 @@ from sim.search.guided_players import (
 from sim.search.guided_search import best_node
 from sim.search.network import CERTAIN, Network, final_worth, log_odds, win_chance
 
-#: How much a position's target depends on later ones and the result, and not on the next alone.
-_LAMBDA = 0.4
-_GUIDED_LAMBDA = 0.8  # for positions of which a search gives several
-
 _POSITIONS_A_GAME = 1000  # at most, on average
 _GUIDES = {"spider": SPIDER, "crescent": CRESCENT}
 
@@ -54,6 +50,8 @@ class Examples(NamedTuple):
 class Recorder(NamedTuple):
     planner: Any
     examples: Examples
+    #: How much a position's target depends on later ones and the result, and not on the next alone.
+    td_lambda: float
 
 
 class Subject(NamedTuple):
@@ -79,7 +77,9 @@ def subject_of(rules: Rules) -> Subject:
     return Subject(network_file(rules), INPUTS, Places.new(), False)
 
 
-def self_play(rules: Rules, network: Network, effort: int, seeds: range) -> Played:
+def self_play(
+    rules: Rules, network: Network, effort: int, td_lambda: float, seeds: range
+) -> Played:
     table, room = rules.family.engine.new_table(rules), _POSITIONS_A_GAME * len(seeds)
     examples = Examples(Tally.new(), np.empty(room, table.board.dtype), np.empty(room, np.float32))
     if guide := _GUIDES.get(rules.family.name):
@@ -87,29 +87,28 @@ def self_play(rules: Rules, network: Network, effort: int, seeds: range) -> Play
     else:
         weights = fair_weights(game_kind(rules))
         play, planner = _play, new_planner(rules, weights, network, effort, quick=True)  # type: ignore[assignment]
-    wins = play(Recorder(planner, examples), table, seeds.start, seeds.stop, new_lines(1))
+    wins = play(
+        Recorder(planner, examples, td_lambda), table, seeds.start, seeds.stop, new_lines(1)
+    )
     kept = slice(examples.tally.positions)
     return Played(wins, examples.boards[kept], examples.targets[kept])
 
 
 @kernel
 def _play(recorder: Recorder, table: Table, first_seed: int, end_seed: int, lines: Lines) -> int:
-    return _play_and_learn(_choose, _LAMBDA, recorder, table, first_seed, end_seed, lines)
+    return _play_and_learn(_choose, recorder, table, first_seed, end_seed, lines)
 
 
 @kernel
 def _play_guided(
     recorder: Recorder, table: Table, first_seed: int, end_seed: int, lines: Lines
 ) -> int:
-    return _play_and_learn(
-        _choose_guided, _GUIDED_LAMBDA, recorder, table, first_seed, end_seed, lines
-    )
+    return _play_and_learn(_choose_guided, recorder, table, first_seed, end_seed, lines)
 
 
 @inline
 def _play_and_learn(
     choose: Choose,
-    trust: float,
     recorder: Recorder,
     table: Table,
     first_seed: int,
@@ -126,7 +125,7 @@ def _play_and_learn(
         for position in range(tally.positions - 1, first - 1, -1):
             index = position % len(targets)
             estimate, targets[index] = targets[index], target
-            target = trust * target + (1 - trust) * estimate
+            target = estimate + recorder.td_lambda * (target - estimate)
     return wins
 
 
@@ -142,7 +141,7 @@ def _keep(examples: Examples, board: Any, odds: int) -> None:
 @inline
 def _choose_guided(board: Any, recorder: Recorder, turn: Turn) -> int:
     """This search is led by the network, so that must also learn the positions on the way."""
-    planner, examples = recorder
+    planner, examples, _ = recorder
     if needs_guided_plan(planner, turn):
         search = planner.search
         node = middle = best_node(board, planner.known, search)
@@ -172,6 +171,6 @@ def _choose(board: Board, recorder: Recorder, turn: Turn) -> int:
 @routine
 def _record(chosen: Board, recorder: Recorder) -> None:
     """Keep a position, unless nothing is left to chance there, as the network is then not asked."""
-    planner, examples = recorder
+    planner, examples, _ = recorder
     if turned_up(chosen) or stock_move(chosen) != NO_MOVE:
         _keep(examples, chosen, log_odds(chosen, planner.network, planner.workspace))

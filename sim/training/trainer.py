@@ -24,7 +24,7 @@ from sim.training.learner import Learner
 from sim.training.self_play import Played, self_play, subject_of
 
 _GAMES_A_JOB, _GAMES_A_VARIANT = 50, 5
-_POSITIONS_KEPT = 500_000
+_POSITIONS_KEPT = 250_000
 _BATCH = 1024
 _USES = 1.3  # how often each position is learnt from, on average
 _SECONDS_BETWEEN_SAVES = 20
@@ -33,7 +33,9 @@ _SECONDS_BETWEEN_SAVES = 20
 class Stage(NamedTuple):
     games: int
     effort: int
-    rate: Sequence[float]  # of learning, at its start and at its end
+    # Each of these has a value for the stage's start and one for its end.
+    rate: Sequence[float]  # of learning
+    td_lambda: Sequence[float]
 
 
 class Recipe(NamedTuple):
@@ -51,14 +53,16 @@ class Recipe(NamedTuple):
     def round_games(self) -> int:
         return sum(self.usual.values()) + self.variants
 
-    def rounds(self) -> list[tuple[int, float]]:
-        """The effort and the learning rate of each."""
+    def rounds(self) -> list[tuple[int, float, float]]:
+        """The effort, the learning rate and the lambda of each."""
         return [
-            (stage.effort, float(rate))
+            (stage.effort, rate, td_lambda)
             for stage in self.stages
-            for rate in np.linspace(
-                stage.rate[0], stage.rate[1], -(-stage.games // self.round_games), False
-            )
+            for rate, td_lambda in np.linspace(
+                *zip(stage.rate, stage.td_lambda, strict=True),
+                num=-(-stage.games // self.round_games),
+                endpoint=False,
+            ).tolist()
         ]
 
 
@@ -93,7 +97,7 @@ class Trainer:
         boards, targets = np.empty(_POSITIONS_KEPT, kind), np.empty(_POSITIONS_KEPT, np.float32)
         kept, due = 0, time.monotonic() + _SECONDS_BETWEEN_SAVES
         with ThreadPoolExecutor(threads) as pool:  # compiled code lets other threads run
-            for effort, rate in self._recipe.rounds()[self.rounds_done :]:
+            for effort, rate, td_lambda in self._recipe.rounds()[self.rounds_done :]:
                 rng, network = (
                     np.random.default_rng(self.rounds_done),
                     new_network(self._learner.layers),
@@ -101,7 +105,8 @@ class Trainer:
                 jobs, before = list(self._jobs(rng)), kept
                 wins = dict.fromkeys(self._recipe.usual, 0.0)
                 playing = [
-                    pool.submit(self_play, rules, network, effort, s) for _, rules, s in jobs
+                    pool.submit(self_play, rules, network, effort, td_lambda, s)
+                    for _, rules, s in jobs
                 ]
                 for (name, _, _), job in zip(jobs, playing, strict=True):
                     played: Played = job.result()
