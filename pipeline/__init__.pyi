@@ -16,11 +16,13 @@ from .tasks.own_games.importing import (
 )
 from .tasks.own_games.solving import SolvedDeals as SolvedDeals, solve_deals as solve_deals
 from .tasks.running.estimating import Estimate as Estimate
-from .tasks.running.postmortem import (
+from .tasks.running.lost_games import (
     ImportedPostmortemResult as ImportedPostmortemResult,
     PostmortemResult as PostmortemResult,
+    ReviewResult as ReviewResult,
     postmortem as postmortem,
     postmortem_imported as postmortem_imported,
+    review as review,
 )
 from .tasks.running.refining import refine as refine
 from .tasks.running.run import RunResult as RunResult, run as run

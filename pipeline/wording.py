@@ -2,9 +2,12 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+
+from sim import InputError, Strategy
+from sim.strategies.registry import level_of, named_level
 
 _FLAGS = {
     "strategies": "strategy",
@@ -14,6 +17,7 @@ _FLAGS = {
     "time_limit": "for",
 }
 _on_command_line = ContextVar("on_command_line", default=False)
+_typed_strategies: ContextVar[Sequence[str]] = ContextVar("typed_strategies", default=())
 
 
 @contextmanager
@@ -29,6 +33,29 @@ def naming_flags() -> Iterator[None]:
 def argument(name: str) -> str:
     """An argument as the caller wrote it: `first_seed` in Python, `--first-seed` in a shell."""
     return "--" + _FLAGS.get(name, name).replace("_", "-") if _on_command_line.get() else name
+
+
+@contextmanager
+def naming_players_as(typed: Sequence[str]) -> Iterator[None]:
+    """In here, these strategies are called what their user called them."""
+    token = _typed_strategies.set(typed)
+    try:
+        yield
+    finally:
+        _typed_strategies.reset(token)
+
+
+def player_name(label: str) -> str:
+    """A strategy's label, or its level if the user gave that, or if it has no name of its own.
+
+    >>> player_name("planner+effort=3"), player_name("tips")
+    ('average', 'tips')
+    """
+    for spec in ("".join(typed.lower().split()) for typed in _typed_strategies.get()):
+        with suppress(InputError):
+            if spec == label or (named_level(spec) and Strategy.parse(spec).label == label):
+                return spec
+    return (level_of(label) or label) if "+" in label and "@" not in label else label
 
 
 def counted(count: int, noun: str) -> str:

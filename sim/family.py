@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sim.moves import Move
     from sim.position import Position
     from sim.rules import Rules
+    from sim.search.network import NetworkKind
     from sim.solving.limits import Progress, SearchLimits, SearchResult
 
 ALL = "all"
@@ -144,6 +145,7 @@ class Family:
     engine_at: str = "engine:ENGINE"
     solver_at: str = "tactics:GUIDE.solver"
     player_at: str = "tactics:GUIDE.{}"
+    network_at: str = "tactics:GUIDE.network_kind"
 
     @cached_property
     def engine(self) -> "Engine":
@@ -156,6 +158,9 @@ class Family:
     def player(self, strategy: str) -> Any:
         """A compiled strategy, which has `new_player` and `play`."""
         return self._load(self.player_at.format(strategy))
+
+    def network(self, rules: "Rules") -> "NetworkKind":
+        return self._load(self.network_at)(rules)
 
     def why_illegal(self, position: "Position", move: "Move") -> str:
         return self._load("illegal_moves:why_illegal")(position.rules, position._layout, move)

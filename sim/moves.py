@@ -48,6 +48,15 @@ MOVE_KINDS = {
     "cell": "Filling a cell",
     "transfer": "Moving between foundations",
 }
+#: What a better line does, each with the words for it. A line counts as the first that it does.
+AIMS = {
+    "draw": "turning the stock",
+    "turn-up": "turning a card up",
+    "space": "emptying a column",
+    "waste": "playing from the waste",
+    "home": "sending a card home",
+    "rearrange": "rearranging the columns",
+}
 
 
 def move_kind(source: int, target: int, target_was_empty: bool) -> str:

@@ -123,3 +123,11 @@ def clock(monkeypatch):
 @pytest.fixture
 def real_workers():
     """For a test whose calls from Python must start worker processes."""
+
+
+@pytest.fixture
+def few_playouts(monkeypatch):
+    """For quick reviews."""
+    monkeypatch.setattr("sim.reviewing.reviews._PLAYOUTS", 30)
+    monkeypatch.setattr("sim.reviewing.mistakes._FIRST_PAIRS", 5)
+    monkeypatch.setattr("sim.reviewing.mistakes._FRESH_PAIRS", 30)

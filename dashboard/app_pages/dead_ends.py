@@ -25,6 +25,7 @@ from dashboard.widgets.game_lists import (
 )
 from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
 from dashboard.widgets.refining import say_what_is_lacking
+from dashboard.widgets.reviews import draw_reviews
 from dashboard.widgets.text import ASKING_THE_SOLVER, plain
 from pipeline.analyses.losses import (
     blocking_ranks,
@@ -48,7 +49,7 @@ from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES, PLACE_NAM
 from pipeline.presentation.charts.options import WAY_OUT_TITLES
 from pipeline.presentation.names import game_name
 from pipeline.presentation.registry import ANALYSES, HINDSIGHT
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 
 
 def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
@@ -78,7 +79,10 @@ def draw_causes(pairing: Pairing) -> None:
         analysis_figure("causes", "causes", mix, RowGames(["cause"], losses_by_cause))
     with right:
         if load(cause_shifts, *pairing).is_empty():
-            lack = f"{pairing.strategy} has played no variant of this game to compare it with."
+            lack = (
+                f"{player_name(pairing.strategy)} has played no variant of this game to compare "
+                "it with."
+            )
             say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
         else:
             cause_mix_figure(pairing)
@@ -111,7 +115,7 @@ def draw_ways_out(pairing: Pairing) -> None:
         if len(every) > 1:
             analysis_figure("ways-out", "true_dead_ends", every, games)
         else:
-            lack = f"{pairing.strategy} has lost no game under a variant of this game."
+            lack = f"{player_name(pairing.strategy)} has lost no game under a variant of this game."
             say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
             return
     whole_rows = RowGames(["rules"], lambda row: by_way_out({**row, "way_out": None}))
@@ -201,7 +205,7 @@ st.header("Why are games lost?", anchor=False)
 pairing = choose_pairing(pairings_or_stop())
 summary = load(dead_ends, *pairing).to_dicts()
 if not summary:
-    lack = f"{pairing.strategy} has lost no game of {game_name(pairing.rules)}."
+    lack = f"{player_name(pairing.strategy)} has lost no game of {game_name(pairing.rules)}."
     say_what_is_lacking(lack, Needs.GAMES, *pairing)
     st.stop()
 [row] = summary
@@ -226,6 +230,7 @@ parts = {
     "ways-out": ("Really no way out?", draw_ways_out),
     "blocks": ("What blocks them, and when", draw_blocks),
     "paths": ("Won against lost", draw_trajectories),
-    "postmortems": ("Bad luck or bad play?", draw_postmortems),
+    "reviews": ("Bad luck or bad play?", draw_reviews),
+    "postmortems": ("Fatal moves", draw_postmortems),
 }
 parts[choose_part({key: title for key, (title, _) in parts.items()})][1](pairing)

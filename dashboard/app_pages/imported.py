@@ -11,6 +11,7 @@ from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table
 from dashboard.widgets.game_lists import AT_THE_END, AT_THE_POSTMORTEM, Listing, Selection
 from dashboard.widgets.menus import choose, choose_part
+from dashboard.widgets.reviews import draw_reviews
 from dashboard.widgets.text import plain, what_to_run
 from pipeline.analyses.games import example_file
 from pipeline.analyses.imported import (
@@ -49,7 +50,7 @@ def by_level(row: Row) -> Selection:
         f"The imported games beside {row['level']} play",
         [
             games("Won only in the imported game", row, ids=row["ids_people_won"]),
-            games(f"Won only by {row['strategy']}", row, ids=row["ids_level_won"]),
+            games(f"Won only by {row['level']}", row, ids=row["ids_level_won"]),
         ],
     )
 
@@ -179,6 +180,10 @@ st.markdown(
 parts = {
     "levels": ("Beside the computer players", draw_levels),
     "players": ("Each player", draw_players),
-    "postmortems": ("Bad luck or bad play?", draw_postmortems),
+    "reviews": (
+        "Bad luck or bad play?",
+        lambda name, rules: draw_reviews(Pairing(rules, import_label(name))),
+    ),
+    "postmortems": ("Fatal moves", draw_postmortems),
 }
 parts[choose_part({key: title for key, (title, _) in parts.items()})][1](row["name"], row["rules"])

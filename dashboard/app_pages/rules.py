@@ -48,6 +48,7 @@ from pipeline.presentation.cells import Column, Row, rate_of
 from pipeline.presentation.charts.options import has_level, lacks_levels, variant_label
 from pipeline.presentation.names import describe_changes, describe_option
 from pipeline.presentation.registry import ANALYSES
+from pipeline.wording import player_name
 from sim import Rules
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
 
@@ -94,7 +95,9 @@ def games_by_level(row: Row) -> Selection:
 def draw_effects(pairing: Pairing, order: str) -> None:
     effects = load(option_effects, *pairing)
     if effects.is_empty():
-        lack = f"{pairing.strategy} has played no variant of this game on the same deals."
+        lack = (
+            f"{player_name(pairing.strategy)} has played no variant of this game on the same deals."
+        )
         say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
         return
     if order == "effect":
@@ -147,7 +150,10 @@ def draw_levels(base: str, order: str) -> None:
 def draw_grid(pairing: Pairing) -> None:
     pairs = {",".join(pair): " and ".join(pair) for pair in load(option_pairs, *pairing)}
     if not pairs:
-        lack = f"{pairing.strategy} has played no rule set that changes two options of this game."
+        lack = (
+            f"{player_name(pairing.strategy)} has played no rule set that changes two options of "
+            "this game."
+        )
         say_what_is_lacking(lack, Needs.GRID, *pairing)
         return
     down, across = choose_titled("Options", "grid", pairs).split(",")

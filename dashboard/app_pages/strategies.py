@@ -16,7 +16,7 @@ from pipeline.presentation.charts.rates import duel_plot
 from pipeline.presentation.findings import verdict_in_words, winnable_headlines
 from pipeline.presentation.names import describe_rules, describe_strategy
 from pipeline.store.labels import without_version
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 
 
 def draw_duel(first: Pairing, second: Pairing) -> None:
@@ -40,7 +40,9 @@ def draw_duel(first: Pairing, second: Pairing) -> None:
 
     def games(won: Row) -> Selection:
         rival = Pairing(won["rules"], won["rival"])
-        listings = only_one_won(pairing_of(won), rival, (f"Lost by {rival.strategy}", ""))
+        listings = only_one_won(
+            pairing_of(won), rival, (f"Lost by {player_name(rival.strategy)}", "")
+        )
         return Selection(f"Deals that only {won['strategy']} won", listings[:1])
 
     alone = exclusive_wins(comparison)

@@ -11,12 +11,13 @@ from dashboard.widgets.data import load, load_uncached, page_snapshot
 from dashboard.widgets.menus import rule_sets_of, strategies_of
 from pipeline.analyses.games import already_proved, list_games, postmortem_row, rival_filters
 from pipeline.analyses.queries import Pairing
+from pipeline.analyses.reviews import stored_review
 from pipeline.presentation.cells import Row
 from pipeline.presentation.names import strategy_name
 from pipeline.store.games import game_of_row, stored_game
 from pipeline.store.labels import import_label, without_version
-from pipeline.wording import counted
-from sim import Game, InputError, Position, Rules, Solution, Strategy, play, solve
+from pipeline.wording import counted, player_name
+from sim import Game, InputError, Position, Review, Rules, Solution, Strategy, play, solve
 from sim.families import CAUSES
 from sim.parsing.values import match_name, quoted, read_seed
 from sim.solving.limits import Known
@@ -106,7 +107,8 @@ def find_seed(pairing: Pairing, rival: Pairing | None, name: str) -> int:
     found = load_uncached(list_games, pairing, find.filters | rival_filters(rival), 1, find.order)
     if not found.count_of_all:
         raise InputError(
-            f"{pairing.strategy} has no such game of {pairing.rules}: {find.title.lower()}."
+            f"{player_name(pairing.strategy)} has no such game of {pairing.rules}: "
+            f"{find.title.lower()}."
         )
     return found.first_games["game"].item()
 
@@ -128,6 +130,7 @@ class OtherGame(NamedTuple):
     is_played_out: bool = True  # if not, it is just a deal, and has no result to explain
     known: Known = Known()
     postmortem: Row | None = None
+    review: Review | None = None
 
 
 def imported_game() -> OtherGame:
@@ -144,6 +147,7 @@ def imported_game() -> OtherGame:
         " ".join([news] * bool(row["undos"]) + [_FINISHED] * bool(row["auto_finished"])),
         known=load(already_proved, *pairing, [game_id])[game_id],
         postmortem=load(postmortem_row, *pairing, game_id),
+        review=load(stored_review, *pairing, game_id),
     )
 
 

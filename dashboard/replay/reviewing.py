@@ -7,14 +7,16 @@ from typing import Any
 import streamlit as st
 
 from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
-from dashboard.replay.searching import allow_again, ask, deep_answer
+from dashboard.replay.searching import allow_again, ask, deep_answer, latest_draft
 from dashboard.widgets.address import query_param
 from dashboard.widgets.text import plain
 from pipeline.presentation.game_summaries import WHAT_A_CHANCE_IS, luck_in_words, mistake_in_words
 from pipeline.presentation.names import move_text
-from sim import Game, Move, Review, review
+from sim import Game, Move, Review
+from sim.reviewing.reviews import checked_drafts
 
 REVIEW = {"review": "Review"}
+_UNFINISHED = "The review is being worked out."
 _BACK = {"play": "Play from here", "game": "Back to the game"}
 
 
@@ -23,15 +25,20 @@ def open_review(address: Mapping[str, str], ply: int) -> None:
     go_to(address, review=1, postmortem=None, line=None, ply=ply)
 
 
-def watch_review(game: Game, shown: Mapping[str, Any], game_address: Mapping[str, str]) -> None:
-    """The game can be stepped through while its review is worked out."""
+def watch_review(
+    game: Game,
+    shown: Mapping[str, Any],
+    game_address: Mapping[str, str],
+    stored: Review | None = None,
+) -> None:
+    """The game can be stepped through while its review fills in."""
     question = "review", game.start, *game.moves
-    searching = ask(question, lambda progress: review(game, progress=progress))
-    found: Review | None = deep_answer(question)
+    searching = ask(question, None if stored else partial(checked_drafts, game))
+    found: Review | None = stored or deep_answer(question) or latest_draft()
     address, line, actions = {**game_address, "review": "1"}, game.moves, dict(_BACK)
     content, first_ply = dict(shown), 0
     if found is None:
-        news = "The review is being worked out." if searching else "The review was stopped."
+        news = _UNFINISHED if searching else "The review was stopped."
         actions |= {} if searching else REVIEW
     elif mistake := {str(m.ply + 1): m for m in found.mistakes}.get(query_param("better") or ""):
         line, first_ply = [*game.moves[: mistake.ply], *mistake.better], mistake.ply
@@ -39,7 +46,9 @@ def watch_review(game: Game, shown: Mapping[str, Any], game_address: Mapping[str
         content["own"], address["better"] = first_ply, str(first_ply + 1)
         news, actions = move_text(mistake_in_words(mistake)), actions | REVIEW
     else:
-        news = move_text(" ".join([found.summary, *luck_in_words(found)]))
+        news = move_text(
+            " ".join([found.summary if found.outcome else _UNFINISHED, *luck_in_words(found)])
+        )
         content["chances"] = found.chances
         content["mistakes"] = [[m.ply + 1, round(100 * m.cost)] for m in found.mistakes if m.move]
         actions |= {

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import streamlit as st
@@ -31,6 +31,7 @@ class _Search:
         self.words, self.share = "waiting for other viewers' searches to end", 0.0
         self.last_asked = time.monotonic()
         self.error: Exception | None = None
+        self.draft = self.shown_draft = None  # if the work yields them, ahead of its answer
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self.thread.start()
 
@@ -40,7 +41,10 @@ class _Search:
                 self._report(self.words, 0)
             try:
                 self._report("starting. The first time takes longer, because it has to compile", 0)
-                _answers[self.question] = work(self._report)
+                found = work(self._report)
+                for draft in found if isinstance(found, Iterator) else [found]:
+                    self.draft = draft
+                _answers[self.question] = self.draft
             finally:
                 _turns.release()
             for oldest in list(_answers)[:-_MOST_ANSWERS]:
@@ -49,6 +53,9 @@ class _Search:
             pass
         except Exception as error:
             self.error = error
+
+    def has_news(self) -> bool:
+        return self.draft is not self.shown_draft
 
     def _report(self, words: str, share: float) -> None:
         if self.cancelled or time.monotonic() > self.last_asked + _ABANDONED_SECONDS:
@@ -59,6 +66,12 @@ class _Search:
 def deep_answer(question: Hashable) -> Any:
     """What a deep search has found, for this viewer or another; None if none has finished."""
     return _answers.get(question)
+
+
+def latest_draft() -> Any:
+    """Of this viewer's search. The page is drawn again whenever there is a new one."""
+    search = st.session_state.get("search")
+    return search and search.shown_draft
 
 
 def ask(question: Hashable, work: Callable[[Progress], Any] | None) -> bool:
@@ -77,6 +90,7 @@ def ask(question: Hashable, work: Callable[[Progress], Any] | None) -> bool:
         state["search"] = _Search(question, work)
     with st.container():  # which is always there, so that the table keeps its place on the page
         if "search" in state:
+            state["search"].shown_draft = state["search"].draft
             _show_progress()
     return "search" in state
 
@@ -89,7 +103,7 @@ def allow_again() -> None:
 @st.fragment(run_every=1)
 def _show_progress() -> None:
     search = st.session_state.get("search")
-    if search is None or not search.thread.is_alive():
+    if search is None or not search.thread.is_alive() or search.has_news():
         st.rerun()
     search.last_asked = time.monotonic()
     with st.container(horizontal=True, vertical_alignment="center"):

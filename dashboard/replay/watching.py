@@ -24,11 +24,12 @@ from dashboard.widgets.text import ASKING_THE_SOLVER, about_strategies, plain
 from pipeline.analyses.games import already_proved, game_row, postmortem_row
 from pipeline.analyses.paired import parting_ply
 from pipeline.analyses.queries import Pairing
+from pipeline.analyses.reviews import stored_review
 from pipeline.presentation.cells import Row
 from pipeline.presentation.game_summaries import WAY_OUT_SENTENCES, how_it_ended, where_it_was_lost
 from pipeline.presentation.names import describe_rules, game_name
 from pipeline.store.places import Folder
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 from sim import Game, Move
 from sim.solving.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Known, Progress, SearchLimits
 from sim.solving.postmortems import examine_line
@@ -111,15 +112,17 @@ def watch(choice: Choice) -> None:
     if rival and has_played(rival, choice.seed):
         _watch_both(choice, rival, game, shown)
     elif query_param("review"):
-        watch_review(game, shown, choice.address())
+        watch_review(
+            game, shown, choice.address(), load(stored_review, *choice.pairing, choice.seed)
+        )
     elif query_param("postmortem") and not game.won:
         known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
         stored = load(postmortem_row, *choice.pairing, choice.seed)
         _watch_postmortem(game, shown, choice.address(), known, stored)
     else:
         news = rival and (
-            f"{rival.strategy} has not played this deal of {game_name(rival.rules)}, so this game "
-            "is shown alone. Use the Find menu to pick a deal that both have played."
+            f"{player_name(rival.strategy)} has not played this deal of {game_name(rival.rules)}, "
+            "so this game is shown alone. Use the Find menu to pick a deal that both have played."
         )
         _show(
             shown, game.moves, choice.address(), 0, _OF_A_WIN if game.won else _OF_A_LOSS, news=news
@@ -134,7 +137,7 @@ def watch_other(other: OtherGame) -> None:
     if other.is_played_out:
         shown |= _result(end_of(game), lambda: way_out(game._last_position()))
     if query_param("review"):
-        watch_review(game, shown, other.address)
+        watch_review(game, shown, other.address, other.review)
     elif query_param("postmortem") and is_loss:
         _watch_postmortem(game, shown, other.address, other.known, other.postmortem)
     else:

@@ -16,7 +16,7 @@ from pipeline.analyses.queries import Pairing
 from pipeline.presentation.cells import Row
 from pipeline.presentation.names import game_name
 from pipeline.store.labels import IMPORTED, is_import
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 from sim.families import CAUSES
 
 #: For a listing's `link`: where its replays open.
@@ -65,7 +65,7 @@ def _name_and_address(listing: Listing, game: Row) -> tuple[str, dict[str, str]]
     rules, strategy, key = game["rules"], game["strategy"], str(game["game"])
     if is_import(strategy):
         return f"Game {key}", {"imported": strategy.removeprefix(IMPORTED), "id": key}
-    player = "" if listing.pairing else f"{strategy}, {game_name(rules)}: "
+    player = "" if listing.pairing else f"{player_name(strategy)}, {game_name(rules)}: "
     return f"{player}Seed {key}", {"rules": rules, "strategy": strategy, "seed": key}
 
 
@@ -79,7 +79,7 @@ def _show_listing(listing: Listing, games: GameList) -> None:
             result = f"won in {game['moves']}" if game["won"] else f"{game['home']} home"
             name, address = _name_and_address(listing, game)
             # Where a fatal move is known, the game opens at it.
-            examined = game["has_fatal_move"] and "versus" not in " ".join(listing.link)
+            examined = game["has_fatal_move"] and not {"versus", "review"} & {*listing.link}
             link = {k: v for k, v in listing.link.items() if not (examined and k == "ply")}
             if examined:
                 link |= AT_THE_POSTMORTEM

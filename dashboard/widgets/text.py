@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from pipeline.presentation.names import describe_strategy
+from pipeline.wording import player_name
 
 STILL_COUNTING = ":gray-badge[:material/hourglass_top: still counting]"
 ASKING_THE_SOLVER = "Asking the solver. The first time takes longer, because it has to compile..."
@@ -38,9 +39,9 @@ def what_to_run(lack: str, command: str) -> None:
 
 def about_strategies(labels: Iterable[str]) -> str:
     """Markdown with a line on each, which starts with its name in bold."""
+    lines = {player_name(label): describe_strategy(label) for label in labels}
     return "  \n".join(
-        f"**{plain(label)}**{plain(describe_strategy(label).removeprefix(label))}"
-        for label in dict.fromkeys(labels)
+        f"**{plain(name)}**{plain(line.removeprefix(name))}" for name, line in lines.items()
     )
 
 

@@ -35,7 +35,7 @@ _ENOUGH_UNCHANGED = 1000  # games, to say that a tip changes none
 _LADDER = {
     "greedy": "a player who never looks ahead",
     "tips": "a beginner",
-    "planner+effort=1": "a casual player",
+    LEVELS["casual"].strategy: "a casual player",
     LEVELS["average"].strategy: "an average player",
     "planner": "a strong player",
     "expert": "an expert",

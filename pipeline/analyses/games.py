@@ -41,6 +41,7 @@ ORDERS = {
     "random": "random()",
 }
 _RIVALS_GAMES = "select seed from games where rules = $rival_rules and strategy = $rival_strategy"
+_REVIEWED = "select game from _either.reviews where rules = $rules and strategy = $strategy"
 #: By the name of a filter, its condition. That name is also the parameter that holds its value.
 _CONDITIONS = {
     "won": "won = $won",
@@ -53,6 +54,9 @@ _CONDITIONS = {
     "last_home_stock": "last_home_stock = $last_home_stock",
     "last_space_stock": "last_space_stock = $last_space_stock",
     "outcome": "outcome = $outcome",
+    "lost_to": f"game in ({_REVIEWED} and outcome = $lost_to)",
+    "mistake": f"""game in (
+        {_REVIEWED} and list_contains([[m.kind, m.aim] for m in mistakes], $mistake))""",
     "fatal_kind": "fatal_kind = $fatal_kind",
     "lost_at_least": "first_lost_ply is not null and least_drawn_after >= $lost_at_least",
     "lost_less_than": "most_drawn_after < $lost_less_than",

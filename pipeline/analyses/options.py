@@ -262,8 +262,8 @@ def option_levels(
 ) -> pl.DataFrame:
     """One row for a base game and for each rule set that differs from it in one `option`.
 
-    The columns that start `beginner_`, `average_` and `strong_` are those of `win_rates`, for the
-    newest stored versions of the strategies that stand for those levels. Those that start
+    The columns that start `beginner_`, `casual_`, `average_` and `strong_` are those of
+    `win_rates`, for the newest stored versions of the strategies of those levels. Those that start
     `perfect_` are of `winnability`. Each is over all of its own stored games, so the samples
     differ, and is null if there are none.
     """

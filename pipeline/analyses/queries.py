@@ -132,9 +132,9 @@ def with_weights(
 ) -> pl.DataFrame:
     """Add `weight`, which is how much of an independent game each of a row's games is worth.
 
-    `value` is SQL over a game and its post-mortem, which is null for a game that the row is not
-    about. A row gives the share of games whose value is the one in its `column`. With no `column`,
-    it is about the mean of the value.
+    `value` is SQL over a game, its post-mortem and what it was `lost_to` by its review. It is null
+    for a game that the row is not about. A row gives the share of games whose value is the one in
+    its `column`. With no `column`, it is about the mean of the value.
     """
     pairings = [Pairing(*row) for row in rows.select(Pairing._fields).unique().iter_rows()]
     if not any(is_import(pairing.strategy) for pairing in pairings):

@@ -6,12 +6,11 @@ import typer
 
 import pipeline
 from pipeline.cli.options import Data, Encoding, Format, OutputFormat, WorkerCount
-from pipeline.cli.output import print_paragraphs, print_record, print_table
+from pipeline.cli.output import print_record, print_table
 from pipeline.presentation.cells import change, mean_column, percent
 from pipeline.store.places import Folder
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 from sim import InputError, Rules
-from sim.strategies.registry import FAIR_LEVELS, named_level
 
 _SIDES = ("first", "second")
 
@@ -68,21 +67,15 @@ def compare(
         [row] = pipeline.compare(connection, sides[0], sides[1], examples).to_dicts()
     refuse_if_same(*((row[f"{side}_rules"], row[f"{side}_strategy"]) for side in _SIDES))
     if not row["deals"]:
-        first, second = (f"{row[f'{s}_strategy']} under {row[f'{s}_rules']}" for s in _SIDES)
+        first, second = (
+            f"{player_name(row[f'{s}_strategy'])} under {row[f'{s}_rules']}" for s in _SIDES
+        )
         raise InputError(
             f"{folder} has no deal that was played both by {first} and by {second}. Add --deals "
             "2k to play some, or change --strategy or --rules."
         )
     if form == Format.table:
         _print_comparison(row, folder)
-        if any(
-            named_level(name) in FAIR_LEVELS
-            and Rules.parse(game).options.get("build", "suit") != "suit"
-            for game, name in sides
-        ):
-            from pipeline.presentation.charts.options import LEVEL_NOTE
-
-            print_paragraphs(LEVEL_NOTE)
     else:
         print_record(row, form)
 
@@ -90,6 +83,7 @@ def compare(
 def _print_comparison(row: dict[str, Any], folder: Folder) -> None:
     from pipeline.presentation.findings import verdict_in_words
 
+    row = row | {f"{side}_strategy": player_name(row[f"{side}_strategy"]) for side in _SIDES}
     keys = [key for key in ("rules", "strategy") if row[f"first_{key}"] != row[f"second_{key}"]]
     names = {side: " by ".join(row[f"{side}_{key}"] for key in keys) for side in _SIDES}
     print_table(

@@ -8,9 +8,11 @@ from typer import TyperException
 from typer.core import TyperCommand
 
 from pipeline.errors import RunError
+from pipeline.wording import naming_players_as
 from pipeline.workers.jobs import MAX_WORKERS
 from sim import InputError
 from sim.parsing.text_files import reading_as
+from sim.parsing.values import one_or_many
 from sim.solving.limits import DEFAULT_CONFLICTS
 
 
@@ -133,7 +135,8 @@ class Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with naming_players_as(one_or_many(ctx.params.get("strategy"))):
+                return super().invoke(ctx)
         except KeyboardInterrupt as interrupt:  # a task notes on it what has been kept
             if notes := getattr(interrupt, "__notes__", None):
                 raise RunError(" ".join(notes)) from None

@@ -19,7 +19,7 @@ from pipeline.cli.options import (
 from pipeline.cli.output import print_analysis
 from pipeline.store.labels import IMPORTED, import_label, without_version
 from pipeline.store.places import Folder
-from pipeline.wording import say
+from pipeline.wording import player_name, say
 from sim.solving.limits import SearchLimits
 
 
@@ -64,11 +64,8 @@ def postmortem(
     result = pipeline.postmortem(
         rules, player, workers=workers, scheduler=scheduler, data=data, **options
     )
-    _print_findings(result, ["postmortem_outcomes", "fatal_moves", "loss_timing"], form)
-    if result.rules is None:
-        source = ["--imported", result.strategy.removeprefix(IMPORTED)]
-    else:
-        source = ["--rules", result.rules, "--strategy", result.strategy]
+    print_findings(result, ["postmortem_outcomes", "fatal_moves", "loss_timing"], form)
+    source = replay_options(result.rules, result.strategy)
     for examples in result.fatal_moves.select("^(seeds|ids)$").to_series()[:1]:
         replay = Folder(data).command("replay", str(examples[0]), *source)
         say(f"\nTo see where one of these games was lost: {replay}")
@@ -81,7 +78,13 @@ def postmortem(
         )
 
 
-def _print_findings(result: object, names: list[str], form: Format) -> None:
+def replay_options(rules: str | None, strategy: str) -> list[str]:
+    if rules is None:
+        return ["--imported", strategy.removeprefix(IMPORTED)]
+    return ["--rules", rules, "--strategy", player_name(strategy)]
+
+
+def print_findings(result: object, names: list[str], form: Format) -> None:
     from pipeline.analyses.imported import by_import_name
 
     frames = {name: getattr(result, name) for name in names}

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+import pipeline
 import sim
-from pipeline.cli.options import Data, Format, OutputFormat, RuleSet
+from pipeline.cli.options import Data, Format, OutputFormat, RuleSet, Scheduler, WorkerCount
 from pipeline.cli.output import print_object, print_paragraphs, print_rows
+from pipeline.cli.postmortem import print_findings, replay_options
 from pipeline.store.labels import IMPORTED, import_label, is_import
-from pipeline.wording import printable
-from sim import InputError, Rules
+from pipeline.store.places import Folder
+from pipeline.wording import player_name, printable, say
+from sim import Rules
 from sim.parsing.values import read_number, read_seed
 
 if TYPE_CHECKING:
@@ -98,25 +101,52 @@ def replay(
 
 
 def review(
-    seed: _Seed,
+    seed: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SEED]", help="The seed of one deal. With --imported, the id of one game."
+        ),
+    ] = None,
     rules: RuleSet = "forty-thieves",
     strategy: _Player = "tips",
     imported: _Imported = None,
+    games: Annotated[
+        str,
+        typer.Option(metavar="N", help="With no SEED, how many stored lost games to review."),
+    ] = "20",
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
     data: Data = None,
     form: OutputFormat = Format.table,
 ) -> None:
-    """Tell a game's mistakes from its luck, judging by only the cards that its player saw."""
+    """Tell mistakes from luck, judging by only the cards that the player saw.
+
+    With a SEED, this reviews one game. Without, it reviews the first lost games, stores the
+    reviews, and adds them up.
+    """
+    player = strategy if imported is None else import_label(imported)
+    if seed is not None:
+        _review_one(seed, Rules.parse(rules), player, data, form)
+        return
+    result = pipeline.review(
+        rules, player, games=games, data=data, workers=workers, scheduler=scheduler
+    )
+    print_findings(result, ["review_outcomes", "costly_mistakes"], form)
+    for examples in result.costly_mistakes.select("^(seeds|ids)$").to_series()[:1]:
+        options = replay_options(result.rules, result.strategy)
+        say(f"\nTo see one of these: {Folder(data).command('review', str(examples[0]), *options)}")
+
+
+def _review_one(seed: str, rules: Rules, player: str, data: str | None, form: Format) -> None:
     from pipeline.presentation import game_summaries as words
+    from pipeline.store.games import NotStoredError
     from pipeline.tasks.progress import show_search
 
-    rule_set, player = Rules.parse(rules), strategy if imported is None else import_label(imported)
     try:
-        game, title, _, _ = _find(seed, rule_set, player, data, with_postmortem=False)
-    except InputError:
-        if is_import(player):
-            raise
-        game = sim.play(sim.Position.deal(rule_set, read_seed(seed)), strategy)
-        title = printable(f"{rule_set}, {strategy}, seed {read_seed(seed)}, played just now")
+        game, title, _, _ = _find(seed, rules, player, data, with_postmortem=False)
+    except NotStoredError:
+        game = sim.play(sim.Position.deal(rules, read_seed(seed)), player)
+        title = printable(f"{rules}, {player}, seed {read_seed(seed)}, played just now")
     with show_search() as progress:
         found = sim.review(game, progress=progress)
     if form == Format.json:
@@ -139,7 +169,6 @@ def review(
 def _find(key: str, rules: Rules, strategy: str, data: str | None, with_postmortem: bool) -> _Found:
     from pipeline.store.games import find_game, game_of_row
     from pipeline.store.manifest import Snapshot
-    from pipeline.store.places import Folder
 
     game = key if is_import(strategy) else read_seed(key)
     snapshot = Snapshot.take(Folder(data))
@@ -153,7 +182,7 @@ def _find(key: str, rules: Rules, strategy: str, data: str | None, with_postmort
         with viewing(replace(snapshot, entries=examined)) as connection:
             postmortem = postmortem_row(connection, row["rules"], label, row.get("id", game))
     if isinstance(game, int):
-        title, identity = f"{label}, seed {game}", {"strategy": label, "seed": game}
+        title, identity = f"{player_name(label)}, seed {game}", {"strategy": label, "seed": game}
     else:
         name = label.removeprefix(IMPORTED)
         title = f"imported as {name}, id {game}"

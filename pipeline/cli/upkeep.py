@@ -275,12 +275,11 @@ def sync(
     result = pipeline.sync(source, target)
     if form != Format.table:
         print_record(vars(result), form)
-    elif result.games or result.postmortems or result.imported_games or not result.ok:
-        imported = f", {counted(result.imported_games, 'imported game')}" * bool(
-            result.imported_games
-        )
+    elif result.bytes or not result.ok:
+        others = {"imported game": result.imported_games, "review": result.reviews}
+        more = "".join(f", {counted(count, what)}" for what, count in others.items() if count)
         print(
-            f"Copied {counted(result.games, 'game')}{imported} and "
+            f"Copied {counted(result.games, 'game')}{more} and "
             f"{counted(result.postmortems, 'post-mortem')} to {target} ({decimal(result.bytes)})."
         )
     else:

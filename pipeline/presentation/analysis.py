@@ -24,6 +24,7 @@ class Needs(Enum):
     GRID = auto()  # rule sets that differ in two options
     VERDICTS = auto()
     POSTMORTEMS = auto()
+    REVIEWS = auto()
 
 
 @dataclass(frozen=True)

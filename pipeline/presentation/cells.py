@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rich.filesize import decimal
 
-from pipeline.wording import duration
+from pipeline.wording import duration, player_name
 from sim.families import CAUSES
 
 Row = Mapping[str, Any]
@@ -195,7 +195,7 @@ def settled_text(row: Row) -> str:
 
 
 def player_text(row: Row) -> str:
-    return row["strategy"] + (" (sees hidden cards)" if row["peeks"] else "")
+    return player_name(row["strategy"]) + (" (sees hidden cards)" if row["peeks"] else "")
 
 
 def claim_effect(row: Row) -> str:

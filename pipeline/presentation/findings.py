@@ -24,7 +24,7 @@ from pipeline.presentation.cells import (
 )
 from pipeline.presentation.charts.options import variant_label
 from pipeline.presentation.names import describe_option
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 from sim.families import CAUSES
 
 _MOST_UNKNOWN = 0.1  # of the deals, beyond which the decided ones do not speak for them all
@@ -91,7 +91,9 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
         losses = causes(connection, rules, best)
         for row in losses.sort("losses").tail(1).iter_rows(named=True):
             count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
-            sentence = f"of the {count} that {best} lost had this dead end: {where.lower()}."
+            sentence = (
+                f"of the {count} that {player_name(best)} lost had this dead end: {where.lower()}."
+            )
             if not is_too_wide(row["low"], row["high"]):
                 rough = is_rough(row["low"], row["high"])
                 yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best, rough)
@@ -128,15 +130,15 @@ def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
         likely = f" The true rate is probably {interval}." * (interval != TOO_FEW)
         ahead = ladder.filter(pl.col("win_rate") > best["win_rate"])
         challenger = "".join(
-            f" {row['strategy']} may be better: it won {share_of(row['wins'], row['games'])}, but "
-            f"of only {counted(row['games'], 'deal')}."
+            f" {player_name(row['strategy'])} may be better: it won "
+            f"{share_of(row['wins'], row['games'])}, but of only {counted(row['games'], 'deal')}."
             for row in ahead.head(1).iter_rows(named=True)
         )
         yield Headline(
             rules,
             share_of(best["wins"], best["games"]),
-            f"of {counted(best['games'], 'deal')} were won by {strategy}, the best player here "
-            f"that sees no hidden card.{likely}{challenger}",
+            f"of {counted(best['games'], 'deal')} were won by {player_name(strategy)}, the best "
+            f"player here that sees no hidden card.{likely}{challenger}",
             "win_rates",
             strategy,
             is_rough(best["low"], best["high"]),
@@ -182,8 +184,8 @@ def _effect(variant: Row, change: Row) -> Headline:
         rules,
         f"{100 * change['difference']:+.0f} points",
         f"is the clearest effect of one rule option on the win rate. With {option}, {meaning} "
-        f"On the {deals:,} deals that it played both ways, {strategy} goes from {before} to "
-        f"{after}.",
+        f"On the {deals:,} deals that it played both ways, {player_name(strategy)} goes from "
+        f"{before} to {after}.",
         "option_effects",
         strategy,
         is_rough(change["low"], change["high"]),

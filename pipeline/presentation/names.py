@@ -4,11 +4,12 @@ import re
 
 from pipeline.presentation.cells import Row
 from pipeline.store.labels import IMPORTED, is_import
+from pipeline.wording import player_name
 from sim import Rules
 from sim.moves import card_symbol
 from sim.parsing.specs import format_value
 from sim.rules import changed_options
-from sim.strategies.registry import BUILT_INS, level_of
+from sim.strategies.registry import BUILT_INS, LEVELS, level_of
 
 
 def game_name(rules: str) -> str:
@@ -61,9 +62,10 @@ def strategy_name(label: str, peeks: bool) -> str:
     """
     if is_import(label):
         return f"the people imported as {label.removeprefix(IMPORTED)}"
-    notes = [level] if (level := level_of(label)) else []
+    name, level = player_name(label), level_of(label)
+    notes = [level] if level and level != name else []
     notes += ["sees hidden cards"] * peeks
-    return f"{label} ({', '.join(notes)})" if notes else label
+    return f"{name} ({', '.join(notes)})" if notes else name
 
 
 def tests_advice(label: str) -> bool:
@@ -78,6 +80,8 @@ def describe_strategy(label: str) -> str:
     """
     if is_import(label):
         return f"These games were imported as {label.removeprefix(IMPORTED)}."
+    if (name := player_name(label)) in LEVELS:
+        return f"{name} is the level of play that {LEVELS[name].meaning}."
     origin, *overrides = label.split("+")
     name, _, version = origin.partition("@")
     if name not in BUILT_INS:

@@ -34,8 +34,9 @@ from pipeline.presentation.cells import (
     winnable_share,
     winnable_text,
 )
-from pipeline.presentation.charts import losses, options, rates
+from pipeline.presentation.charts import losses, options, rates, reviews
 from pipeline.presentation.names import describe_option
+from pipeline.wording import player_name
 from sim.strategies.registry import LEVELS, STAND_INS
 
 HINDSIGHT = 'A move is called "fatal" with every card known, so it need not have been a mistake.'
@@ -50,6 +51,7 @@ _HOME = {"cards home": number_column("mean_home", ".1f")}
 _DEPTH = {"cards on it": number_column("mean_depth", ".1f")}
 _WINNABLE = {"winnable deals": Column(winnable_text, "winnable_at_least")}
 _EXAMPLES = {EXAMPLE_SEEDS: seeds_column(), EXAMPLE_IDS: seeds_column("ids", ", ")}
+_LOST_TO = {"outcome": lookup_column("outcome", reviews.LOST_TO)} | GAMES | SHARE | _EXAMPLES
 _IMPORT = {"name": text_column("name"), "rules": text_column("rules")}
 
 _SOLVED = (
@@ -119,7 +121,7 @@ _ANALYSES = [
         | {name: Column(partial(options.level_text, name), f"{name}_low") for name in LEVELS},
         options.level_plots,
         chart_each=("base",),
-        note=f"{options.LEVEL_NOTE} Perfect play knows every card, and is a range where the solver "
+        note=f"{STAND_INS} Perfect play knows every card, and is a range where the solver "
         "left deals unknown. A level is shown once it has played that rule set.",
     ),
     Analysis(
@@ -148,7 +150,7 @@ _ANALYSES = [
         chart_each=("strategy",),
         note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
         'rate is, and "possible" if only part of the interval is. '
-        f"{options.LEVEL_NOTE}",
+        f"{STAND_INS}",
     ),
     Analysis(
         "losses:dead_ends",
@@ -314,13 +316,46 @@ _ANALYSES = [
         "and its high end adds those that the solver could not decide.",
     ),
     Analysis(
+        "reviews:review_outcomes",
+        "Were games lost by the deal, a mistake or luck?",
+        Needs.REVIEWS,
+        _PAIRING | _LOST_TO,
+        reviews.player_outcome_plots,
+        chart_each=("rules",),
+        note=reviews.LOST_TO_NOTE,
+    ),
+    Analysis(
+        "reviews:option_outcomes",
+        "Under each option, were games lost by the deal, a mistake or luck?",
+        Needs.REVIEWS,
+        _BASE | {"with": Column(options.variant_label)} | _LOST_TO,
+        reviews.option_outcome_plots,
+        chart_each=("base", "strategy"),
+        note=reviews.LOST_TO_NOTE,
+    ),
+    Analysis(
+        "reviews:costly_mistakes",
+        "Which mistakes cost most?",
+        Needs.REVIEWS,
+        _PAIRING
+        | {
+            "mistake": Column(reviews.mistake_name),
+            "times": number_column("mistakes"),
+            "points each": Column(lambda row: f"{100 * row['mean_cost']:.0f}", "mean_cost"),
+            "points per loss": Column(reviews.cost_text, "cost"),
+        }
+        | _EXAMPLES,
+        reviews.cost_plots,
+        note=reviews.COST_NOTE,
+    ),
+    Analysis(
         "advice:claims",
         "Which advice is true?",
         Needs.GAMES,
         {
             "claim": text_column("claim"),
             "game": text_column("rules"),
-            "player": Column(lambda row: f"{row['player']} ({row['strategy']})"),
+            "player": Column(lambda row: f"{row['player']} ({player_name(row['strategy'])})"),
             "verdict": text_column("verdict"),
             "effect": Column(claim_effect, "effect"),
             "deals": number_column("count"),

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from pipeline.analyses.queries import BASE_GAMES, MAIN_GAMES, store_command, stored_pairings
 from pipeline.presentation.analysis import Needs
 from pipeline.store.labels import IMPORTED, is_import, without_version
+from pipeline.wording import player_name
 from sim import Rules, Strategy
 from sim.parsing.values import match_name
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
@@ -18,7 +19,9 @@ _REFINED = {
     Needs.LEVELS: ("",),
     Needs.GRID: ("tips",),
     Needs.POSTMORTEMS: ("planner",),
+    Needs.REVIEWS: tuple(LEVELS[level].strategy for level in FAIR_LEVELS),
 }
+_EXAMINING = {Needs.POSTMORTEMS: "postmortem", Needs.REVIEWS: "review"}
 
 SQL_EXAMPLES = {
     "Win rates": """\
@@ -69,15 +72,15 @@ def suggested_command(
 ) -> str:
     if strategy and is_import(strategy):
         name = strategy.removeprefix(IMPORTED) or "NAME"
-        if needs is Needs.POSTMORTEMS and stored_pairings(connection, None, strategy):
-            return store_command(connection, "postmortem", "--imported", name)
+        if needs in _EXAMINING and stored_pairings(connection, None, strategy):
+            return store_command(connection, _EXAMINING[needs], "--imported", name)
         return store_command(connection, "import", "FILE", "--rules", "RULES", "--name", name)
     game = ["--rules", Rules.parse(rules).label] if rules else []
-    player = ["--strategy", without_version(strategy)] if strategy else []
+    player = ["--strategy", player_name(without_version(strategy))] if strategy else []
     deals = ["--deals", "100" if strategy and _is_slow(strategy) else "2k"]
     match needs:
-        case Needs.POSTMORTEMS:
-            words = ["postmortem", *game, *player]
+        case Needs.POSTMORTEMS | Needs.REVIEWS:
+            words = [_EXAMINING[needs], *game, *player]
         case Needs.MOVE_ROWS if stored_pairings(connection, rules or MAIN_GAMES[0], strategy):
             words = ["prune", "--rebuild", *game, *player]
         case Needs.VERDICTS:
@@ -102,6 +105,8 @@ def suggested_command(
 
 def refining_helps(needs: Needs, rules: str | None, strategy: str | None) -> bool:
     """Whether a refining run plays the games that an analysis lacks."""
+    if needs is Needs.REVIEWS and is_import(strategy):
+        return True
     player = without_version(strategy or "")
     is_studied = rules in (MAIN_GAMES if needs is Needs.GRID else BASE_GAMES)
     return is_studied and needs in _REFINED and player in _REFINED[needs]

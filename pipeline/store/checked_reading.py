@@ -20,7 +20,7 @@ from pipeline.store.damage import checksum_of, unreadable
 from pipeline.store.manifest import Snapshot
 from pipeline.store.parquet import parquet_file
 from pipeline.store.places import Place
-from pipeline.store.shards import EVERY_GAME, Keys, Shard, StoredFile
+from pipeline.store.shards import EVERY_GAME, EXAMINATIONS, Keys, Shard, StoredFile
 from sim import InputError, Strategy
 
 ROOT = "store://"
@@ -62,7 +62,7 @@ class StoreFiles(AbstractFileSystem):  # type: ignore[misc]
 
         The last is JSON, written in hexadecimal: the rule sets, the sources, and the first run.
         """
-        kind = "postmortems" if table.endswith("postmortems") else "games"
+        kind = next((kind for kind in EXAMINATIONS if table.endswith(kind)), "games")
         imported = table.startswith("imported_")
         shards = [
             (number, shard)

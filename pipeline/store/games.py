@@ -11,12 +11,17 @@ from pipeline.store.parquet import unpack_moves
 from pipeline.store.places import Folder, Where
 from pipeline.store.shard_files import read_rows
 from pipeline.store.shards import Shard
+from pipeline.wording import player_name
 from sim import Game, InputError, Position, Rules
 from sim.cards import ENDINGS
 from sim.parsing.values import quoted, read_seed
 from sim.strategies.strategy import StrategySpec, file_spec
 
 _PLAYERS_NAMED = 5
+
+
+class NotStoredError(InputError):
+    """The store lacks a strategy's game, which could be played."""
 
 
 def load_game(
@@ -55,11 +60,11 @@ def stored_game(
     if isinstance(game, str):
         name = quoted(label.partition(":")[2])
         raise InputError(f"No game with the id {quoted(game)} is imported as {name}.")
-    pairing = "--rules", str(rules), "--strategy", without_version(label)
+    pairing = "--rules", str(rules), "--strategy", player_name(without_version(label))
     command = snapshot.place.command("run", *pairing, "--first-seed", str(game), "--deals", "1")
-    others = ", ".join(_players_of(snapshot, rules, game)[:_PLAYERS_NAMED])
-    raise InputError(
-        f"{snapshot.place} has no game of seed {game} by {label} under {rules}. "
+    others = ", ".join(map(player_name, _players_of(snapshot, rules, game)[:_PLAYERS_NAMED]))
+    raise NotStoredError(
+        f"{snapshot.place} has no game of seed {game} by {player_name(label)} under {rules}. "
         + f"It has that deal played by {others}. " * bool(others)
         + f"To play the missing game: {command}"
     )

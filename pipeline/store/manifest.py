@@ -102,7 +102,7 @@ class Snapshot:
             for shard in self.entries
             if shard.rules_key in wanted
             if shard.imported
-            or shard.kind == "postmortems"
+            or shard.kind != "games"
             or any(map(shard.overlaps, wanted[shard.rules_key]))
         ]
         return replace(self, entries=kept)

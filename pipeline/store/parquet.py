@@ -27,6 +27,16 @@ _BYTE = pa.uint8()
 WANTED_COUNTS = [f"wanted_{place.replace('-', '_')}" for place in PLACES]
 WANTED = pa.struct(_required(card=_BYTE, place=_BYTE, depth=_BYTE))
 _WANTED_LIST = pa.list_(pa.field("element", WANTED, nullable=False))
+_TEXTS = pa.list_(pa.field("element", pa.string(), nullable=False))
+_LUCK = pa.struct(_required(ply=pa.int32(), cards=_TEXTS, change=pa.float64()))
+_MISTAKE = pa.struct(
+    [
+        *_required(ply=pa.int32()),
+        pa.field("move", pa.string()),
+        *_required(better=_TEXTS, cost=pa.float64(), low=pa.float64(), high=pa.float64()),
+        *_required(kind=pa.string(), aim=pa.string()),
+    ]
+)
 
 SCHEMAS = {
     "moves": pa.schema(
@@ -61,6 +71,13 @@ SCHEMAS = {
             pa.field("conflicts", pa.int64()),
         ]
     ),
+    "reviews": pa.schema(
+        [
+            *_required(seed=pa.int64(), run=pa.int32(), outcome=pa.string()),
+            *_required(chances=pa.list_(pa.float64()), mistakes=pa.list_(_MISTAKE)),
+            *(pa.field(name, _LUCK) for name in ("luckiest", "unluckiest")),
+        ]
+    ),
 }
 
 
@@ -87,6 +104,7 @@ SCHEMAS |= {
         ]
     ),
     "imported_postmortems": pa.schema([*_by_id("postmortems", "run"), ("run", pa.int32())]),
+    "imported_reviews": pa.schema(_by_id("reviews")),
 }
 
 #: By table, the columns that files of an earlier release may lack. They read as null there.
@@ -118,6 +136,8 @@ _ENCODINGS = {
     "moves": {"seed": (_PLAIN, "lz4")} | _MOVE_ENCODINGS,
     "games": {"seed": (_DELTA, "none"), "line": (_PLAIN, "zstd")} | _WANTED_ENCODINGS,
     "postmortems": {"winning_line": (_PLAIN, "zstd")},
+    "reviews": {"chances.list.element": (_PLAIN, "zstd")},
+    "imported_reviews": {"chances.list.element": (_PLAIN, "zstd")},
     "imported_moves": _MOVE_ENCODINGS,
     "imported_games": dict.fromkeys(("id", "position", "line", "actions"), (_PLAIN, "zstd"))
     | _WANTED_ENCODINGS,

@@ -27,7 +27,7 @@ LAST_MANIFEST = ".last-store.json"
 CATALOG = "catalog.json"
 STAGING = ".staging"
 #: The folders that hold Parquet files.
-TABLE_FOLDERS = ("games", "moves", "postmortems", "imported")
+TABLE_FOLDERS = ("games", "moves", "postmortems", "reviews", "imported")
 _HARMLESS = ("README.md", "lost+found", "Thumbs.db", "desktop.ini")
 _MANIFEST_END = re.compile(rb',"checksum":(\d{1,10})\}\s*')
 

@@ -38,8 +38,16 @@ from pipeline.store.places import (
     parsed_json,
 )
 from pipeline.store.run_records import Run, read_run, run_name, run_numbers
-from pipeline.store.shard_files import read_footer, with_totals
-from pipeline.store.shards import EVERY_GAME, Coverage, Keys, Shard, StoredFile, keeping_order
+from pipeline.store.shard_files import read_footer, with_examined, with_totals
+from pipeline.store.shards import (
+    EVERY_GAME,
+    EXAMINATIONS,
+    Coverage,
+    Keys,
+    Shard,
+    StoredFile,
+    keeping_order,
+)
 from sim import InputError, Rules, Strategy
 from sim.cards import BUILDS, SPACES
 from sim.families import OPTIONS
@@ -48,10 +56,10 @@ from sim.strategies.registry import BUILT_INS
 
 #: The journal, which names the files that a writer is adding or removing, or was when it crashed.
 JOURNAL = ".retiring.json"
-#: The manifest as the last writer left it. Without this, a rebuilt manifest could not tell that
+#: The records that formats 1 and 2 have in place of a manifest.
 EARLIER_RECORDS = ("shards.jsonl", "lost.jsonl")
 _KEY, _CHECKSUM = "[a-z0-9-]+", r"(?:-(?P<checksum>[0-9a-f]{8}))?\.parquet"
-_TABLE = "(?P<table>games|moves|postmortems)"
+_TABLE = "(?P<table>games|moves|postmortems|reviews)"
 _FILE_NAMES = (
     re.compile(
         rf"{_TABLE}/rules_key=(?P<rules>{_KEY})/strategy_key=(?P<source>{_KEY})/"
@@ -96,7 +104,7 @@ def rebuilt(place: Place) -> Snapshot:
         for key, definition in earlier.catalog.definitions.items():
             finder.catalog.learn(key, definition)
     for shard in map(finder.identified, (*first, *described, *last, *gone, *uncounted)):
-        if shard.kind == "postmortems":
+        if shard.kind != "games":
             entries.append(shard)
         elif coverage.lacking(shard) == [shard.seeds]:
             entries.append(shard)
@@ -186,7 +194,7 @@ class _Finder:
         for match in filter(None, map(_named, sorted({*names, *recorded}))):
             parts = match.groupdict()
             together = [parts.get(part) for part in ("rules", "source", "first", "games", "part")]
-            key = match[0] if match["table"] == "postmortems" else tuple(together)
+            key = match[0] if match["table"] in EXAMINATIONS else tuple(together)
             groups.setdefault(key, {})[match["table"]] = match
         return map(self._described, groups.values())
 
@@ -203,8 +211,8 @@ class _Finder:
             files=files,
             format=min(read_footer(content).get("format", 1) for content in contents.values()),
         )
-        if shard.kind == "postmortems":
-            return _with_postmortems(shard, contents["postmortems"])
+        if shard.kind != "games":
+            return _with_examinations(shard, contents[shard.kind])
         if "games" not in files:
             files["games"] = StoredFile(shard.file_name("games", 0), 0, _UNKNOWN)
         if shard.imported and not match["first"]:
@@ -271,12 +279,11 @@ def _shard_of_line(entry: dict[str, Any]) -> Shard:
     return Shard(**entry, source_key=source, files=files)
 
 
-def _with_postmortems(shard: Shard, content: bytes) -> Shard:
+def _with_examinations(shard: Shard, content: bytes) -> Shard:
     try:
-        rows = rows_in(content, shard.schema_name("postmortems"))
+        return with_examined(shard, rows_in(content, shard.schema_name(shard.kind)))
     except UNREADABLE:
-        return _marked_damaged(shard, "postmortems", content)
-    return replace(shard, games=len(rows), run=max(rows["run"].drop_null().to_pylist(), default=0))
+        return _marked_damaged(shard, shard.kind, content)
 
 
 def _with_games(shard: Shard, contents: dict[str, bytes]) -> Shard:

@@ -39,7 +39,8 @@ class Run:
     version: str
     host: str
     pid: int
-    postmortems: int = 0  # lost games examined
+    postmortems: int = 0
+    reviews: int = 0
     error: str | None = None  # why it failed
     #: What ended a finished run: "done", "precise", "time", "size" or "stopped".
     ended_by: str | None = None
@@ -99,7 +100,7 @@ class Run:
     @property
     def failure(self) -> str | None:
         """Its error, or else why it stored nothing although it had work to do."""
-        if self.error or self.games_played or self.postmortems:
+        if self.error or self.games_played or self.postmortems or self.reviews:
             return self.error
         return {
             "time": "It ran out of time before it finished any game.",

@@ -52,19 +52,24 @@ def new_shard(blank: Shard, tables: Mapping[str, pa.Table], identity: Identity) 
     if "games" in tables:
         shard = with_totals(blank, tables["games"])
     else:
-        runs = tables["postmortems"]["run"].drop_null().to_pylist()
-        shard = replace(blank, games=len(tables["postmortems"]), run=max(runs, default=0))
+        [examined] = tables.values()
+        shard = with_examined(blank, examined)
     contents = {
         table: encoded(shard, table, _row_groups(rows), identity) for table, rows in tables.items()
     }
     return with_files(shard, contents)
 
 
-def postmortem_shard(like: Shard, rows: pa.Table, identity: Identity) -> ShardFiles:
-    """The shard that holds these post-mortems of the pairing of `like`."""
+def with_examined(shard: Shard, rows: pa.Table) -> Shard:
+    """Fill in a shard's counts from the rows of its examinations."""
+    return replace(shard, games=len(rows), run=max(rows["run"].drop_null().to_pylist(), default=0))
+
+
+def examined_shard(like: Shard, kind: str, rows: pa.Table, identity: Identity) -> ShardFiles:
+    """The shard that holds these examinations of the games of the pairing of `like`."""
     rows = rows.sort_by(like.game_column)
     first_seed = 0 if like.imported else rows["seed"][0].as_py()
-    return new_shard(like.blank(range(first_seed, first_seed)), {"postmortems": rows}, identity)
+    return new_shard(like.blank(range(first_seed, first_seed)), {kind: rows}, identity)
 
 
 def _row_groups(rows: pa.Table) -> Iterable[pa.Table]:

@@ -1,8 +1,9 @@
 """Shards, which are the entries of the manifest.
 
 A shard is a set of files that enter the store together. It belongs to one *pairing*, which is a
-rule set and a strategy or an import. It holds either some games and their moves, or some
-post-mortems. A strategy's shard of games has a range of seeds.
+rule set and a strategy or an import. It holds either some games and their moves, or one kind of
+*examination* of lost games: post-mortems or reviews. A strategy's shard of games has a range of
+seeds.
 """
 
 from bisect import bisect_right, insort
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 from pipeline.store.places import FORMAT
 
+EXAMINATIONS = ("postmortems", "reviews")
 WON_SEEDS = 8
 #: Shares of games are counted in thousandths, so this value means all of them.
 EVERY_GAME = 1000
@@ -51,13 +53,13 @@ class Shard:
     #: The share of games, in thousandths, that have rows in `moves`. See `keeping_order`.
     keeps: int = EVERY_GAME
     kept_games: int = 0
-    #: By table: "games" and perhaps "moves", or else "postmortems".
+    #: By table: "games" and perhaps "moves", or else one of the `EXAMINATIONS`.
     files: dict[str, StoredFile] = field(default_factory=dict)
     format: int = FORMAT  # of its oldest file
 
     @property
     def kind(self) -> str:
-        return "postmortems" if "postmortems" in self.files else "games"
+        return next((kind for kind in EXAMINATIONS if kind in self.files), "games")
 
     @property
     def name(self) -> str:
@@ -84,7 +86,7 @@ class Shard:
     @property
     def is_outdated(self) -> bool:
         """Whether its files lack a footer that says whose games they hold."""
-        return self.format < (3 if self.imported or self.kind == "postmortems" else 2)
+        return self.format < (3 if self.imported or self.kind != "games" else 2)
 
     def schema_name(self, table: str) -> str:
         return f"imported_{table}" if self.imported else table

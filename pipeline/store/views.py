@@ -22,7 +22,7 @@ from pipeline.store.labels import IMPORTED
 from pipeline.store.manifest import Snapshot
 from pipeline.store.parquet import ADDED_COLUMNS, SCHEMAS
 from pipeline.store.places import Folder, Place, Where
-from pipeline.store.shards import total_bytes
+from pipeline.store.shards import EXAMINATIONS, total_bytes
 from sim import InputError, Rules, Strategy
 from sim.cards import CARD_CODES, ENDINGS, PILE_NAMES, PLACES, VERDICTS, WAS_EMPTY
 from sim.families import CAUSES, OPTIONS
@@ -55,7 +55,7 @@ _RUN_COLUMNS = {
     "study": "varchar",
     "status": "varchar",
     **dict.fromkeys(("games_asked", "games_planned", "games_played", "moves", "bytes"), "bigint"),
-    "postmortems": "bigint",
+    **dict.fromkeys(EXAMINATIONS, "bigint"),
     "workers": "integer",
     "version": "varchar",
     "error": "varchar",
@@ -182,6 +182,8 @@ def _add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
         "_store.every_move": rows("moves", "'all'", _SEED),
         "_store.moves": rows("sampled_moves", "'with-rows'", _SEED),
         "_store.postmortem_files": rows("postmortems", "'all'", _SEED),
+        "_store.review_files": rows("reviews", "'all'", _SEED),
+        "_imports.review_files": rows("imported_reviews", "'all'", _ID),
         "_imports.moves": rows("imported_moves", "'all'", _ID),
         "_imports.postmortem_files": rows("imported_postmortems", "'all'", _ID),
     }.items():

@@ -9,12 +9,19 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from pipeline.store.shards import EXAMINATIONS
 from pipeline.study.amounts import read_margin, read_thousandths
-from pipeline.study.requests import PostmortemRequest, Request, Study
-from pipeline.study.schema import DEFAULT_VALUES, Part, StrategyEntry, StudyFile, read_shape
+from pipeline.study.requests import ExaminationRequest, Request, Study
+from pipeline.study.schema import (
+    DEFAULT_VALUES,
+    EVERY_OPTION,
+    Part,
+    StrategyEntry,
+    StudyFile,
+    read_shape,
+)
 from pipeline.wording import argument
 from sim import InputError, Rules, Strategy
-from sim.families import OPTIONS
 from sim.parsing.specs import join_spec
 from sim.parsing.text_files import read_toml
 from sim.parsing.values import (
@@ -87,9 +94,9 @@ def load_study(
         file = read_shape(content)
         beside = cache(partial(Strategy.parse, folder=path.parent))
         read = players.__getitem__ if players else beside
-        requests, postmortems = _expand(file, flags, count, read)
+        requests, examinations = _expand(file, flags, count, read)
         limits = file.time_limit, file.max_size, file.game_limit
-        study = Study(file.name or path.stem, requests, postmortems, *limits, count is None)
+        study = Study(file.name or path.stem, requests, examinations, *limits, count is None)
         is_as_written = not (flags.keys() - {"keep_moves"} or count)
         return study._replace(stored_until=file.stored_until if is_as_written else None)
     except InputError as error:
@@ -142,7 +149,7 @@ def _find(source: str, local: bool) -> Path:
 
 def _expand(
     file: StudyFile, flags: dict[str, Any], deals: int | None, read: Callable[[str], Strategy]
-) -> tuple[list[Request], list[PostmortemRequest]]:
+) -> tuple[list[Request], list[ExaminationRequest]]:
     parts = [part.model_copy(update=flags) for part in file.parts()]
     if any(total > MAX_PAIRINGS for total in accumulate(map(_pairings, parts))):
         raise InputError(
@@ -159,12 +166,13 @@ def _expand(
         for rules, (strategy, seeds) in product(_rule_sets(part), entries):
             check_applies(rules, strategy)
             asking.setdefault((rules, strategy), []).append((part, seeds))
-    requests, postmortems = [], []
+    requests, examinations = [], []
     for pairing, asked in asking.items():
         requests += _requests(*pairing, asked)
-        if examining := [part for part, _ in asked if part.postmortems]:
-            postmortems.append(_largest_postmortem_request(*pairing, examining))
-    return requests, postmortems
+        for kind in EXAMINATIONS:
+            if examining := [part for part, _ in asked if getattr(part, kind)]:
+                examinations.append(_largest_examination(*pairing, kind, examining))
+    return requests, examinations
 
 
 def _finest(parts: Sequence[Part]) -> tuple[float | None, float]:
@@ -188,12 +196,12 @@ def _requests(
     return [Request(rules, strategy, seeds, keeps, None, until, importance) for seeds in apart]
 
 
-def _largest_postmortem_request(
-    rules: Rules, strategy: Strategy, parts: Sequence[Part]
-) -> PostmortemRequest:
+def _largest_examination(
+    rules: Rules, strategy: Strategy, kind: str, parts: Sequence[Part]
+) -> ExaminationRequest:
     limits = SearchLimits(*map(max, zip(*(part.postmortem_limits for part in parts), strict=True)))
-    games = max(part.postmortems for part in parts)
-    return PostmortemRequest(rules, strategy, games, limits, *_finest(parts))
+    games = max(getattr(part, kind) for part in parts)
+    return ExaminationRequest(rules, strategy, kind, games, limits, *_finest(parts))
 
 
 def _pairings(part: Part) -> int:
@@ -234,14 +242,14 @@ def _rule_sets(part: Part) -> Iterator[Rules]:
 
 
 def _spelled_out(base: Rules, options: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    is_all = len(options) == len(OPTIONS)
-    named = {name: options[name] for name in base.options} if is_all else options
+    if options == EVERY_OPTION:
+        return {option: values_to_try(base, option) for option in base.options}
     spelled = {
         option: values_to_try(base, option) if values == [DEFAULT_VALUES] else values
-        for option, values in match_keys(named, base.options, f"{base} option").items()
+        for option, values in match_keys(options, base.options, f"{base} option").items()
     }
     for option, values in spelled.items():
-        if len(values) == 1 and options[option] == [DEFAULT_VALUES] and not is_all:
+        if len(values) == 1 and options[option] == [DEFAULT_VALUES]:
             raise InputError(
                 f"No other usual value of {option} can be combined with the other options of "
                 f"{base}. Drop it, or name the rule sets in full."

@@ -25,31 +25,29 @@ class Request(NamedTuple):
     importance: float = 1
 
 
-class PostmortemRequest(NamedTuple):
-    """Post-mortems of the first `games` losses of a strategy or an import under one rule set."""
+class ExaminationRequest(NamedTuple):
+    """Post-mortems or reviews of the first `games` losses of a strategy or an import."""
 
     rules: Rules
     strategy: Source
-    games: int
-    effort: SearchLimits
+    kind: str  # one of the store's `EXAMINATIONS`
+    games: int = 1
+    effort: SearchLimits = SearchLimits(POSTMORTEM_BUDGET, deep=True)  # of the solver
     until: float | None = None  # as for a `Request`, of a share of the losses
     importance: float = 1
-
-    @classmethod
-    def deep(cls, rules: Rules, strategy: Strategy, until: float) -> "PostmortemRequest":
-        return cls(rules, strategy, 1, SearchLimits(POSTMORTEM_BUDGET, deep=True), until)
 
 
 class Study(NamedTuple):
     name: str | None  # None for a run from flags alone
     requests: list[Request]  # no two share a game
-    postmortems: Sequence[PostmortemRequest] = ()  # at most one for each rule set and strategy
+    examinations: Sequence[ExaminationRequest] = ()  # at most one of a kind for each pairing
     seconds: float = inf  # how long a run may take
     max_bytes: float = inf  # how large the store may grow
     game_seconds: float | None = None  # how long a user's strategy may take over one game
     #: Whether a run with a time limit goes on to further deals, once it has the requested ones.
     may_grow: bool = False
-    #: If set, the store's other games of built-in strategies are played to this precision too.
+    #: If set, the store's other games of built-in strategies are played to this precision too,
+    #: and its imported games are reviewed.
     stored_until: float | None = None
     may_drop_rows: bool = True  # to keep within `max_bytes`
     is_until_stopped: bool = False  # so that being interrupted is no failure

@@ -20,15 +20,18 @@ from sim.parsing.values import match_keys, quoted, read_count, read_flag, read_s
 from sim.solving.limits import POSTMORTEM_BUDGET, SearchLimits
 from sim.strategies.registry import BUILT_INS
 
-MAX_POSTMORTEMS = 100_000
+MAX_EXAMINED = 100_000
 MAX_PARTS = 1000
 _FLAGS_ONLY = ("next", "report", "dry_run", "workers", "scheduler", "data", "dashboard")
 #: In place of a list of values, this asks for those that are worth trying.
 DEFAULT_VALUES = "usual"
+#: Stands for all the options of whichever game is varied.
+EVERY_OPTION = {"all": [DEFAULT_VALUES]}
 
 
-def read_sample(value: object) -> int:
-    return 0 if str(value).strip() == "0" else read_count(value, "postmortems", MAX_POSTMORTEMS)
+def _read_sample(value: object, field: ValidationInfo) -> int:
+    name = str(field.field_name)
+    return 0 if str(value).strip() == "0" else read_count(value, name, MAX_EXAMINED)
 
 
 def _listed(value: object) -> list[Any]:
@@ -46,10 +49,9 @@ def _read_strategies(value: object) -> list[dict[str, Any]]:
 def _read_options(value: object, field: ValidationInfo) -> object:
     names = _listed(value)
     if all(isinstance(name, str) for name in names):  # bare option names get the default values
-        every = field.field_name == "vary" and [name.lower() for name in names] == ["all"]
-        return match_keys(
-            [(name, DEFAULT_VALUES) for name in (OPTIONS if every else names)], OPTIONS, "option"
-        )
+        if field.field_name == "vary" and [name.lower() for name in names] == ["all"]:
+            return EVERY_OPTION
+        return match_keys([(name, DEFAULT_VALUES) for name in names], OPTIONS, "option")
     if not isinstance(value, dict):
         return value
     _refuse_strays(value, str(field.field_name))
@@ -123,7 +125,8 @@ class Part(_Keyed):
         EVERY_GAME
     )
     until: Annotated[float | None, BeforeValidator(lambda v: read_margin(v, "until"))] = None
-    postmortems: Annotated[int, BeforeValidator(read_sample)] = 0
+    postmortems: Annotated[int, BeforeValidator(_read_sample)] = 0
+    reviews: Annotated[int, BeforeValidator(_read_sample)] = 0
     postmortem_budget: Annotated[
         int | None, BeforeValidator(lambda value: read_count(value, "postmortem_budget"))
     ] = None

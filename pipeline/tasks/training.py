@@ -37,7 +37,6 @@ def train(
     starting at `first_seed`. If it is stopped, the same call goes on from where it had got to.
     """
     from sim.search.network import read_network  # here, since these load Numba
-    from sim.training.self_play import subject_of
     from sim.training.trainer import Recipe, Stage, Trainer
 
     rule_set, budget = Rules.parse(rules), read_count(games, argument("games"), _MOST_GAMES)
@@ -51,7 +50,7 @@ def train(
         [Stage(budget, _EFFORT, _RATES, _TD_LAMBDAS)],
     )
     saved, size = file.with_suffix(".training"), recipe.round_games
-    trainer = Trainer(recipe, read_network(subject_of(rule_set).file), saved)
+    trainer = Trainer(recipe, read_network(recipe.network.file), saved)
     played, done = len(recipe.rounds()) * size, trainer.rounds_done * size
     heading = (
         f"Training on {played:,} games of {rule_set}{f', of which {done:,} are done' * bool(done)}."

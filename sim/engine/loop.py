@@ -40,6 +40,7 @@ from sim.engine.interface import (
     single_moves,
     stock_move,
     top_card,
+    unseen_count,
 )
 from sim.formats.layout import shuffled_cards
 from sim.log import NEVER, NO_DEAL, Facts, Lines, Rows
@@ -99,6 +100,9 @@ class Turn(Record):
     #: DRAW, REDEAL, or NO_MOVE once the stock is spent or a whole pass has changed nothing.
     stock_move: int = field(np.int64)
     ply: int = field(np.int64)  # moves made so far, so 0 at the start of each game
+    #: Unless it is 0, the game is given up once it can no longer be won in this many card moves.
+    patience: int = field(np.int64)
+    least_unseen: int = field(np.int64)  # play stops when fewer cards than this are unseen
     planned: int = field(np.int64)
     followed: int = field(np.int64)
     plan: Array = field(np.uint16, MAX_PLAN)  # moves to make before the strategy is asked again
@@ -180,10 +184,12 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
     # A redeal of the waste is offered only after a pass in which a card moved. If play starts
     # partway through a pass, that pass was not a whole one, so it is allowed a redeal too.
     redeal_allowed = height(board, WASTE) > 0
-    end = start
+    end, card_moves = start, 0
     while not is_won(board) and end - start < MAX_PLIES:
         if turn.followed < turn.planned:
             move = next_planned(turn)
+        elif turn.patience | turn.least_unseen and _is_at_a_limit(board, turn, card_moves):
+            break
         else:
             offered = stock_move(board)
             is_idle = offered == REDEAL and not redeal_allowed and height(board, WASTE) > 0
@@ -199,9 +205,16 @@ def _play_out(choose: Choose, player: Any, table: Table, lines: Lines, start: in
             note_move(board, move, spaces_before, lines.rows, end)
         if move != DRAW:
             redeal_allowed = move != REDEAL
+            card_moves += redeal_allowed
         lines.moves[end] = move
         end += 1
     return end
+
+
+@routine
+def _is_at_a_limit(board: Board, turn: Turn, card_moves: int) -> bool:
+    is_tired = 0 < turn.patience < card_moves + board.cards - board.home
+    return is_tired or (turn.least_unseen > 0 and unseen_count(board) < turn.least_unseen)
 
 
 @routine

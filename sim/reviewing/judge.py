@@ -5,11 +5,11 @@ Everything here starts from a `View` or from a board, which holds only the cards
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from sim.compile.jit import kernel
-from sim.moves import Move, move_from_code
+from sim.moves import Move
 from sim.position import Position
 from sim.rules import Rules
 from sim.search.network import (
@@ -20,9 +20,9 @@ from sim.search.network import (
     new_workspace,
     read_network,
 )
+from sim.strategies.hints import next_plan
 from sim.strategies.playing import compiled_player, play_with
 from sim.strategies.strategy import Strategy
-from sim.training.self_play import subject_of
 from sim.view import View
 
 
@@ -41,11 +41,13 @@ def _log_odds(board: Any, network: Network, workspace: Workspace) -> int:
 
 
 class Judge:
-    def __init__(self, rules: Rules) -> None:
-        self._engine, self._subject = rules.family.engine, subject_of(rules)
+    def __init__(self, rules: Rules, at_each_step: Callable[[], object] = lambda: None) -> None:
+        """`at_each_step` may raise an exception to stop the work."""
+        self._at_each_step = at_each_step
+        self._engine, self._kind = rules.family.engine, rules.family.network(rules)
         self._planner = compiled_player(rules, Strategy.parse("planner"))
-        self._network = read_network(self._subject.file)
-        self._workspace = new_workspace(self._subject.scratch)
+        self._network = read_network(self._kind.file)
+        self._workspace = new_workspace(self._kind.scratch)
 
     def shows_a_card(self, before: Position, after: Position) -> bool:
         """The last unseen card does not count, since the player can tell which it is."""
@@ -55,23 +57,19 @@ class Judge:
     def odds_of(self, position: Position, move: Move) -> float:
         """The network's log odds of a win with a move that shows a card, whichever card that is."""
         view = View.of(position)
-        if move.card or self._subject.judges_unseen_draws:
+        if move.card or self._kind.judges_unseen_draws:
             view = view.after(move)
         return _log_odds(view._blind._board, self._network, self._workspace) / 2**FRACTION_BITS
 
     def plan(self, position: Position) -> Plan:
-        # The planner is fair, so its moves up to the first new card are the same for any guess.
-        at = next(guesses(position, "plan"))
-        lines, end = play_with(self._planner, at)
-        moves = []
-        for code in lines.moves[: lines.offsets[1]].tolist():
-            moves.append(move_from_code(code))
-            before, at = at, at._after([code])
-            if self.shows_a_card(before, at):
-                return Plan(moves, self.odds_of(before, moves[-1]))
-        return Plan(moves, math.inf if end.won else -math.inf)
+        self._at_each_step()
+        moves, positions = next_plan(self._planner, position, knows_last_card=True)
+        if moves and self.shows_a_card(*positions[-2:]):
+            return Plan(moves, self.odds_of(positions[-2], moves[-1]))
+        return Plan(moves, math.inf if positions[-1].won else -math.inf)
 
     def wins(self, guess: Position) -> bool:
+        self._at_each_step()
         return play_with(self._planner, guess)[1].won
 
 

@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
@@ -17,11 +19,11 @@ from sim.position import Position
 from sim.reviewing.chances import chance, corrected_odds
 from sim.reviewing.judge import Judge, Plan, guesses
 from sim.reviewing.mistakes import LEAST_COST, Mistake, Suspect, confirmed, without_repeats
-from sim.solving.limits import Progress
-from sim.solving.verdicts import require_progress, solve
+from sim.solving.limits import Progress, SearchLimits
+from sim.solving.verdicts import decide, require_progress
 from sim.view import View
 
-MOST_MOVES = 2000
+MOST_MOVES = 5000
 _PLAYOUTS = 400  # for the chances, spread over the game
 #: Beyond these log odds, which are about one chance in 20, a playout tells less.
 _NEARLY_DECIDED, _SHARE_IF_NEARLY_DECIDED = 3, 0.3
@@ -74,6 +76,11 @@ class _Step(NamedTuple):
 
 def review(game: Game, *, progress: Progress | None = None) -> Review:
     """Judge a game from only the cards that its player had seen at each move."""
+    *_, last = checked_drafts(game, progress)
+    return last
+
+
+def checked_drafts(game: Game, progress: Progress | None) -> Iterator[Review]:
     require_type(game, Game, "The game", "a Game, as play() and load_game() return")
     require_progress(progress)
     if len(game.moves) > MOST_MOVES:
@@ -81,25 +88,47 @@ def review(game: Game, *, progress: Progress | None = None) -> Review:
             f"That game has {len(game.moves):,} moves, and a review takes at most "
             f"{MOST_MOVES:,}. Choose a shorter one."
         )
-    report = progress or (lambda words, share: None)
-    report("finding the best move at each turn", 0)
-    judge = Judge(game.start.rules)
+    return drafts(game, progress)
+
+
+def drafts(
+    game: Game, progress: Progress | None, verdict: Callable[[], str] | None = None
+) -> Iterator[Review]:
+    """Ever fuller reviews, of which only the last has an `outcome`.
+
+    `verdict` gives the solver's on the deal. Without it, the solver is asked only if the player saw
+    every card, since its answer would otherwise depend on the order of the others.
+    """
+    stage = "finding the best move at each turn", 0.0
+    judge = Judge(game.start.rules, lambda: progress and progress(*stage))
     steps = _steps(judge, game.start, list(map(Move, game.moves)))
-    report("playing on from each turn", 0.1)
-    before, after = _chances(judge, steps)
-    report("testing the moves that may be mistakes", 0.4)
+    yield Review(_chances(judge, steps, 0)[0].round(4).tolist(), [], None, None, "")
+
+    stage = "playing on from each turn", 0.1
+    before, after = _chances(judge, steps, _PLAYOUTS)
+    yield Review(before.round(4).tolist(), [], None, None, "")
+
+    stage = "testing the moves that may be mistakes", 0.4
     mistakes = without_repeats(list(confirmed(judge, _suspects(steps, before, after))))
     for mistake in mistakes:
         after[mistake.ply] = max(before[mistake.ply] - mistake.cost, 0)
-    report("asking whether the deal could be won", 0.8)
     lucks = [luck for luck in _lucks(steps, before, after) if abs(luck.change) >= LEAST_COST]
-    return Review(
+    found = Review(
         chances=before.round(4).tolist(),
         mistakes=mistakes,
         luckiest=max((x for x in lucks if x.change > 0), key=lambda x: x.change, default=None),
         unluckiest=min((x for x in lucks if x.change < 0), key=lambda x: x.change, default=None),
-        outcome=_outcome(steps, mistakes, progress),
+        outcome="",
     )
+    yield found
+
+    if not verdict and len(set(View.of(steps[-1].position).unseen)) <= 1:
+        verdict = partial(_verdict, game.start, progress)
+    yield replace(found, outcome=_outcome(steps, mistakes, verdict))
+
+
+def _verdict(start: Position, progress: Progress | None) -> str:
+    return decide(start, SearchLimits.read(None, None, None), progress).verdict
 
 
 def _steps(judge: Judge, start: Position, moves: list[Move]) -> list[_Step]:
@@ -119,7 +148,7 @@ def _steps(judge: Judge, start: Position, moves: list[Move]) -> list[_Step]:
     return steps
 
 
-def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
+def _chances(judge: Judge, steps: list[_Step], budget: int) -> tuple[Array, Array]:
     """The chance before each move, and the chance after it but before any card that it shows."""
     # A turn ends with a move that shows a card.
     turns = np.array([*accumulate((step.shows_a_card for step in steps[:-1]), initial=0)])
@@ -129,7 +158,7 @@ def _chances(judge: Judge, steps: list[_Step]) -> tuple[Array, Array]:
     first_plies = np.flatnonzero(is_open)[np.unique(turns[is_open], return_index=True)[1]]
     for ply in first_plies:
         share = 1 if abs(odds[ply]) < _NEARLY_DECIDED else _SHARE_IF_NEARLY_DECIDED
-        playouts[ply] = math.ceil(share * _PLAYOUTS / len(first_plies))
+        playouts[ply] = math.ceil(share * budget / len(first_plies))
         wins[ply] = sum(
             map(judge.wins, islice(guesses(steps[ply].position, "chance"), playouts[ply]))
         )
@@ -178,14 +207,10 @@ def _lucks(steps: list[_Step], before: Array, after: Array) -> list[Luck]:
     ]
 
 
-def _outcome(steps: list[_Step], mistakes: list[Mistake], progress: Progress | None) -> str:
-    start, end = steps[0].position, steps[-1].position
-    if end.won:
+def _outcome(steps: list[_Step], mistakes: list[Mistake], verdict: Callable[[], str] | None) -> str:
+    if steps[-1].position.won:
         return "won"
-    # A verdict on the deal would depend on the order of any cards that the player never saw.
-    saw_every_card = len(set(View.of(end).unseen)) <= 1
     had_a_sure_win = any(step.plan.odds == math.inf for step in steps)
-    is_worth_asking = saw_every_card and not had_a_sure_win
-    if is_worth_asking and solve(start, progress=progress).verdict == "unwinnable":
+    if verdict and not had_a_sure_win and verdict() == "unwinnable":
         return "deal"
     return "mistake" if mistakes else "luck"

@@ -34,7 +34,7 @@ from sim.search.guided_players import (
     play_peeking,
 )
 from sim.search.guided_search import Search, new_search, play_out
-from sim.search.network import Network, read_network
+from sim.search.network import Network, NetworkKind, read_network
 from sim.search.shortening import shortened, without_detours
 from sim.solving.limits import (
     DEEP_BUDGET_FACTOR,
@@ -99,6 +99,10 @@ class Guide:
         return Solver(
             self._decide, _refuse_clauses, lambda _: False, _steps_to_moves, shortened, _compile
         )
+
+    def network_kind(self, rules: Rules) -> NetworkKind:
+        scratch = self.new_scratch()
+        return NetworkKind(self.network_file, self.inputs, scratch, judges_unseen_draws=True)
 
     def new_planner(
         self, rules: Rules, patience: int, network: Network | None = None, **limits: int

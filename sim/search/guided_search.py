@@ -29,7 +29,7 @@ _STEP_BITS, _NODE_BITS = 16, 26
 _STEPS_A_NODE = 12  # the room kept in the queue, on average
 _MOST_ALIKE = 255
 # In the network's units. The first keeps a search going forward where every position seems won.
-_A_UNIT_OF_PROGRESS, _STEP_COST, _NOISE = 3, 10, 100
+_A_UNIT_OF_PROGRESS, _MOVE_COST, _NOISE = 3, 10, 100
 
 
 @generic
@@ -67,6 +67,7 @@ class Node(Record):
     parent: int = field(np.int32)
     step: int = field(np.int32)
     steps: int = field(np.int32)  # from the root
+    moves: int = field(np.int32)  # that those steps take
     progress: int = field(np.int32)
     odds: int = field(np.int32)  # the network's judgement
     value: int = field(np.int32)  # by which nodes are compared
@@ -147,12 +148,18 @@ def _judge_if_new(search: Search, node: int, parent: int, step: int) -> bool:
     search.seen[slot] = hashed ^ limits.stamp
     entry.parent, entry.step = parent, step
     entry.steps = search.nodes[parent].steps + 1 if node else 0
+    entry.moves = search.nodes[parent].moves + _moves_in(search, parent, step) if node else 0
     noise = mix(hashed ^ limits.variation) % _NOISE if limits.variation else 0
     entry.odds, entry.progress = log_odds(board, search.network, search.workspace), progress(board)
     entry.value = (
-        entry.odds + _A_UNIT_OF_PROGRESS * entry.progress - _STEP_COST * entry.steps + noise
+        entry.odds + _A_UNIT_OF_PROGRESS * entry.progress - _MOVE_COST * entry.moves + noise
     )
     return True
+
+
+@inline
+def _moves_in(search: Search, parent: int, step: int) -> int:
+    return single_moves(search.boards[parent], step, search.scratch[2], search.scratch[3])
 
 
 @inline

@@ -71,6 +71,17 @@ class Workspace(NamedTuple):
     units: Units
 
 
+class NetworkKind(NamedTuple):
+    """What there is to know about the network that plays a rule set."""
+
+    file: Path  # of the one that ships
+    inputs: int
+    scratch: Any  # for its family's `list_inputs`
+    #: Whether it judges a turn of the stock by the board after it, with the new cards unknown, and
+    #: not by the board before it.
+    judges_unseen_draws: bool
+
+
 class Statement(NamedTuple):
     """A kind of statement. Its inputs are numbered from `first`, by row and then by column."""
 

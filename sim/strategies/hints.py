@@ -1,11 +1,11 @@
 """A hint: what `planner` would do next, from only the cards in sight."""
 
 import random
-from itertools import accumulate
 
 from sim.moves import Move
-from sim.position import Position
-from sim.strategies.playing import play
+from sim.position import Position, require_position
+from sim.strategies.playing import Player, compiled_player, first_line, play_with
+from sim.strategies.strategy import Strategy
 from sim.view import View
 
 
@@ -17,13 +17,28 @@ def hint(position: Position) -> list[Move]:
     >>> hint(Position.deal("robie", 1))
     [Move('draw')]
     """
-    # The planner is fair, so its moves up to the first new card are the same for any guess.
-    guess = View.of(position).sample(random.Random(0))
-    engine, moves = position.rules.family.engine, play(guess, "planner").moves
-    unseen = engine.unseen(guess._board)
-    standings: list[tuple[int, int]] = []
-    for at in accumulate(moves, Position.play, initial=guess):
-        if engine.unseen(at._board) < unseen:
-            return moves[: len(standings)]
-        standings.append((engine.out_of_reach(at._board), -at.home))
+    require_position(position)
+    engine, planner = position.rules.family.engine, Strategy.parse("planner")
+    moves, positions = next_plan(compiled_player(position.rules, planner), position)
+    if engine.unseen(positions[-1]._board) < engine.unseen(position._board):
+        return moves
+    standings = [(engine.out_of_reach(at._board), -at.home) for at in positions]
     return moves[: standings.index(min(standings))]
+
+
+def next_plan(
+    player: Player, position: Position, knows_last_card: bool = False
+) -> tuple[list[Move], list[Position]]:
+    """A fair player's moves up to the first that shows a card, and the positions along them.
+
+    Those moves are the same whichever way the unseen cards lie. The positions are from a guess.
+    """
+    guess, engine = View.of(position).sample(random.Random(0)), position.rules.family.engine
+    unseen = engine.unseen(guess._board)
+    unseen = 0 if knows_last_card and unseen == 1 else unseen
+    moves, positions = first_line(play_with(player, guess, unseen)[0]), [guess]
+    for move in moves:
+        positions.append(positions[-1]._after([move._code]))
+        if engine.unseen(positions[-1]._board) < unseen:
+            break
+    return moves[: len(positions) - 1], positions

@@ -1,7 +1,6 @@
 """Playing one game from a position, or a range of seeds in batches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -38,9 +37,13 @@ def compiled_player(rules: Rules, strategy: Strategy, **extras: Any) -> Player:
         module = rules.family.player(strategy.name)
     else:
         module = import_module(f"sim.strategies.{strategy.name}")
-    return partial(
-        module.play, module.new_player(rules, strategy.parameters | strategy._content | extras)
-    )
+    player = module.new_player(rules, strategy.parameters | strategy._content | extras)
+
+    def play_games(table: Any, first_seed: int, lines: Lines) -> int:
+        table.turn.patience = strategy._kind.patience * rules.cards
+        return module.play(player, table, first_seed, lines)
+
+    return play_games
 
 
 def shard_size(rules: Rules, strategy: Strategy) -> int:
@@ -93,15 +96,19 @@ def play(position: Position, strategy: Strategy | str | Chooser) -> Game:
     require_position(position)
     chosen = unstored_function(strategy) if callable(strategy) else Strategy.parse(strategy)
     lines, _ = play_with(compiled_player(position.rules, chosen), position)
-    moves = [move_from_code(code) for code in lines.moves[: lines.offsets[1]].tolist()]
-    return Game(position, moves, ENDINGS[lines.endings[0]])
+    return Game(position, first_line(lines), ENDINGS[lines.endings[0]])
 
 
-def play_with(player: Player, position: Position) -> tuple[Lines, Position]:
-    """One game's line, and its final position."""
+def first_line(lines: Lines) -> list[Move]:
+    return list(map(move_from_code, lines.moves[: lines.offsets[1]].tolist()))
+
+
+def play_with(player: Player, position: Position, least_unseen: int = 0) -> tuple[Lines, Position]:
+    """One game's line and its final position. It stops soon after fewer cards are unseen."""
     engine = position.rules.family.engine
     board = engine.copy(position._board)
     table = engine.new_table(position.rules)._replace(board=board, hidden=position._hidden)
+    table.turn.least_unseen = least_unseen
     player(table, NO_DEAL, lines := new_lines(1))
     return lines, Position(position.rules, board, position._hidden)
 

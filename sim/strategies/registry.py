@@ -13,6 +13,7 @@ from sim.parsing.values import MAX_COUNT, match_name, read_count, read_flag, rea
 from sim.solving.limits import DEFAULT_BUDGET, DEFAULT_CONFLICTS
 
 _MOST_SLOWDOWN = 20  # from peeking
+_PATIENCE = 5
 _EFFORT = "how many positions it tries without finding a better one before it stops"
 
 
@@ -58,6 +59,7 @@ class BuiltIn:
     shard_games: int = 20_000  # so that a shard takes seconds at most, at the default parameters
     #: How many times slower it is under rules that give `many_moves`.
     many_moves_slowdown: int = 1
+    patience: int = 0  # the most card moves that it makes for each card in the pack; 0 is no limit
 
 
 _TIPS = {
@@ -77,9 +79,10 @@ BUILT_INS = {
     "greedy": BuiltIn("makes the first useful move that it sees, and never looks ahead"),
     "tips": BuiltIn(
         "follows the usual advice as fixed habits, and looks ahead only before it gives up",
-        version=2,
+        version=3,
         parameters=_TIPS,
-        many_moves_slowdown=20,
+        many_moves_slowdown=2,
+        patience=_PATIENCE,
     ),
     "planner": BuiltIn(
         "looks ahead through the cards on show before each draw",
@@ -97,6 +100,7 @@ BUILT_INS = {
         tunable=True,
         shard_games=500,
         many_moves_slowdown=4,
+        patience=_PATIENCE,
     ),
     "expert": BuiltIn(
         "looks ahead, and tries its best plans against guesses at the unseen cards",
@@ -134,12 +138,13 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "beginner": Level("tips", "follows the usual advice, and searches only before giving up"),
+    "beginner": Level("tips", "follows the usual advice, and tries a few moves before giving up"),
+    "casual": Level("planner+effort=1", "follows the advice, unless a move in sight is better"),
     "average": Level("planner+effort=3", "tries a few moves before drawing"),
     "strong": Level("planner", "works out each turn before drawing"),
     "perfect": Level("solver", "knows every card"),
 }
-FAIR_LEVELS = ("beginner", "average", "strong")
+FAIR_LEVELS = ("beginner", "casual", "average", "strong")
 STAND_INS = "The levels are computer players that stand in for people, not measurements of people."
 
 

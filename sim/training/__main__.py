@@ -6,7 +6,6 @@ from pathlib import Path
 import typer
 
 from sim.parsing.values import match_name
-from sim.training.self_play import subject_of
 from sim.training.trainer import Trainer, shipped_recipes
 
 
@@ -18,7 +17,7 @@ def main(name: str, threads: int = os.cpu_count() or 1) -> None:
     for wins in trainer.train(threads):
         rates = (f"{rate:.1%} of {game}" for game, rate in wins.items())
         print(f"round {trainer.rounds_done}/{rounds}: won", *rates, flush=True)
-    subject_of(recipe.rules).file.write_bytes(trainer.network_file)
+    recipe.network.file.write_bytes(trainer.network_file)
     saved.unlink(missing_ok=True)
 
 

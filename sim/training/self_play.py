@@ -1,6 +1,5 @@
 """Playing games as `planner` does, and keeping the position that each of its searches chose."""
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +15,9 @@ from sim.families.crescent.tactics import GUIDE as CRESCENT
 from sim.families.spider.tactics import GUIDE as SPIDER
 from sim.families.thieves.engine.board import Board
 from sim.families.thieves.engine.legal import stock_move
-from sim.families.thieves.evaluation.inputs import INPUTS, Places, network_file
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
-from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import new_planner, search_ahead, turned_up
+from sim.families.thieves.search.moving import make_step
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.log import Lines, new_lines
 from sim.rules import Rules
@@ -54,27 +52,10 @@ class Recorder(NamedTuple):
     td_lambda: float
 
 
-class Subject(NamedTuple):
-    """What there is to know about the network that plays a rule set."""
-
-    file: Path  # of the one that ships
-    inputs: int
-    scratch: Any  # for its family's `list_inputs`
-    #: Whether it judges a turn of the stock by the board after it, with the new cards unknown, and
-    #: not by the board before it.
-    judges_unseen_draws: bool
-
-
 class Played(NamedTuple):
     wins: int
     boards: Array
     targets: Array
-
-
-def subject_of(rules: Rules) -> Subject:
-    if guide := _GUIDES.get(rules.family.name):
-        return Subject(guide.network_file, guide.inputs, guide.new_scratch(), True)
-    return Subject(network_file(rules), INPUTS, Places.new(), False)
 
 
 def self_play(

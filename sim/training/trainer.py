@@ -19,9 +19,9 @@ import numpy as np
 from sim.errors import InputError
 from sim.parsing.values import FIRST_TUNING_SEED
 from sim.rules import Rules, presets, values_to_try
-from sim.search.network import Network, new_network
+from sim.search.network import Network, NetworkKind, new_network
 from sim.training.learner import Learner
-from sim.training.self_play import Played, self_play, subject_of
+from sim.training.self_play import Played, self_play
 
 _GAMES_A_JOB, _GAMES_A_VARIANT = 50, 5
 _POSITIONS_KEPT = 250_000
@@ -50,6 +50,10 @@ class Recipe(NamedTuple):
         return Rules.parse(next(iter(self.usual)))
 
     @property
+    def network(self) -> NetworkKind:
+        return self.rules.family.network(self.rules)
+
+    @property
     def round_games(self) -> int:
         return sum(self.usual.values()) + self.variants
 
@@ -59,7 +63,8 @@ class Recipe(NamedTuple):
             (stage.effort, rate, td_lambda)
             for stage in self.stages
             for rate, td_lambda in np.linspace(
-                *zip(stage.rate, stage.td_lambda, strict=True),
+                (stage.rate[0], stage.td_lambda[0]),
+                (stage.rate[1], stage.td_lambda[1]),
                 num=-(-stage.games // self.round_games),
                 endpoint=False,
             ).tolist()
@@ -77,8 +82,8 @@ def shipped_recipes() -> dict[str, Recipe]:
 class Trainer:
     def __init__(self, recipe: Recipe, start: Network | None, saved: Path) -> None:
         """It goes on from `saved`, if that file exists. With no `start`, it knows nothing."""
-        self._recipe, self._saved, self._subject = recipe, saved, subject_of(recipe.rules)
-        inputs, scratch = self._subject.inputs, self._subject.scratch
+        self._recipe, self._saved, self._kind = recipe, saved, recipe.network
+        inputs, scratch = self._kind.inputs, self._kind.scratch
         self._learner = Learner(start, inputs, scratch, np.random.default_rng(0))
         self.rounds_done = 0
         if saved.exists():
@@ -152,8 +157,9 @@ class Trainer:
             for start in range(0, games, _GAMES_A_JOB):
                 yield name, Rules.parse(name), seeds[start : start + _GAMES_A_JOB]
         for start in range(seed, seed + self._recipe.variants, _GAMES_A_VARIANT):
-            while subject_of(rules := self._random_rules(rng)).file != self._subject.file:
-                pass
+            rules = self._random_rules(rng)
+            while rules.family.network(rules).file != self._kind.file:
+                rules = self._random_rules(rng)
             yield "", rules, range(start, start + _GAMES_A_VARIANT)
 
     def _random_rules(self, rng: np.random.Generator) -> Rules:

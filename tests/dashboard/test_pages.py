@@ -104,7 +104,7 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
     visit(page, site, "rules", part="grid")
     expect(page.locator(".st-key-figure-grid .mark-text.role-mark text")).to_have_count(4)
     page.get_by_text("Beginner to perfect").click()
-    expect(page.locator(".st-key-figure-levels")).to_contain_text("beginner (tips)")
+    expect(page.locator(".st-key-figure-levels")).to_contain_text("beginner")
     page.get_by_text("Find rules").click()
     expect(page.get_by_text("Target win rate")).to_be_visible()
     visit(page, site, "dead-ends", rules=SHORT)
@@ -112,7 +112,8 @@ def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
         ("Really no way out", "way-out"),
         ("What blocks them", "places"),
         ("Won against lost", "path-0"),
-        ("Bad luck", "timing"),
+        ("Bad luck", "costs"),
+        ("Fatal moves", "timing"),
     ]:
         page.get_by_text(part).click()
         expect(page.locator(f".st-key-figure-{last} svg.marks")).to_have_count(1)

@@ -43,6 +43,7 @@ rules = "{SHORT}"
 strategies = "greedy"
 deals = 40
 postmortems = 10
+reviews = 2
 postmortem_budget = "30k"
 """
 

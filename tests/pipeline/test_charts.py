@@ -27,6 +27,7 @@ strategies = {{ greedy = 20, solver = 5 }}
 postmortems = 8
 postmortem_budget = "30k"
 """
+ARGUMENTS = {"find_rules": (0, 1), "option_outcomes": (SHORT, "greedy")}
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,7 @@ def connection(tmp_path_factory):
     (folder / "study.toml").write_text(STUDY)
     thieves("run", folder / "study.toml", data=folder / "data")
     import_sample(folder / "data", SHORT)
+    thieves("review", f"--rules={SHORT}", "--strategy=greedy", "--games=2", data=folder / "data")
     return connect(folder / "data")
 
 
@@ -44,7 +46,7 @@ def texts(drawn):
 
 @pytest.mark.parametrize("name", ANALYSES)
 def test_each_analysis_draws_marks_under_a_question(name, connection):
-    drawn = chart(getattr(pipeline, name), connection, *[0, 1] * (name == "find_rules"))
+    drawn = chart(getattr(pipeline, name), connection, *ARGUMENTS.get(name, ()))
     shown = texts(drawn)
     assert any(text.endswith("?") for text in shown)
     assert not re.search("NaN|undefined|null|None", " ".join(shown))

@@ -152,7 +152,7 @@ def test_a_change_that_chance_gives_once_a_year_is_no_alarm():
 def test_the_packaged_night_has_every_strategy_and_post_mortems():
     study = load_study("nightly")
     assert {"expert", "solver", "planner", "tips"} <= {r.strategy.name for r in study.requests}
-    examined = {request.rules.family.name for request in study.postmortems}
+    examined = {request.rules.family.name for request in study.examinations}
     assert examined == {"thieves", "spider", "crescent"}
     assert (study.seconds, study.max_bytes < 20e9) == (6 * 3600, True)
 

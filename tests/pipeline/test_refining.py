@@ -22,7 +22,7 @@ def test_it_covers_the_claims_the_starter_and_the_stored_games_of_built_in_strat
     study = planned(load_study("nightly"), False, Snapshot.take(Folder()))
     pairings = {(request.rules.label, request.strategy.label) for request in study.requests}
     assert {strategy for rules, strategy in pairings if rules == SMALL} == {"greedy", "solver"}
-    assert (SMALL, "greedy") in {(p.rules.label, p.strategy.label) for p in study.postmortems}
+    assert (SMALL, "greedy") in {(p.rules.label, p.strategy.label) for p in study.examinations}
     tested = claims(connect()).select("rules", "compared").explode("compared").rows()
     starter = {(r.rules.label, r.strategy.label) for r in load_study("starter").requests}
     starter = {(rules, "solver" if "solver" in player else player) for rules, player in starter}

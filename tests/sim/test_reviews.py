@@ -20,13 +20,7 @@ TRAP = {
     "waste": ["AC"],
     "stock": ["4C", "3C"],
 }
-
-
-@pytest.fixture(autouse=True)
-def few_playouts(monkeypatch):
-    monkeypatch.setattr("sim.reviewing.reviews._PLAYOUTS", 30)
-    monkeypatch.setattr("sim.reviewing.mistakes._FIRST_PAIRS", 5)
-    monkeypatch.setattr("sim.reviewing.mistakes._FRESH_PAIRS", 30)
+pytestmark = pytest.mark.usefixtures("few_playouts")
 
 
 def test_throwing_away_a_certain_win_is_a_mistake_that_costs_everything():
@@ -45,6 +39,7 @@ def test_a_draw_that_buries_the_needed_card_is_named_with_the_better_move():
     found = review(Game(start, [Move("draw"), *rest.moves], rest.ending))
     [mistake] = found.mistakes
     assert (mistake.ply, mistake.move, mistake.better[0]) == (0, "draw", "AC:w-f")
+    assert (mistake.kind, mistake.aim) == ("draw", "space")
     assert 0.8 < mistake.low < mistake.cost == mistake.high == 1
 
 
@@ -105,15 +100,15 @@ def test_playouts_correct_a_network_that_is_wrong_all_through_a_game():
 
 def test_a_move_that_was_missed_on_several_turns_counts_once():
     def missed(ply, better, cost):
-        return Mistake(ply, Move("draw"), [Move(better)], cost, 0, 1)
+        return Mistake(ply, Move("draw"), [Move(better)], cost, 0, 1, "draw", "home")
 
     mistakes = [missed(3, "AC:t1-f", 0.1), missed(4, "AC:t1-f", 0.2), missed(1, "AD:t1-f", 0.1)]
     assert [mistake.ply for mistake in without_repeats(mistakes)] == [1, 4]
 
 
 def test_a_very_long_game_is_refused():
-    with pytest.raises(InputError, match="at most 2,000"):
-        review(Game(Position.deal("robie", 1), [Move("draw")] * 2001, "limit"))
+    with pytest.raises(InputError, match="at most 5,000"):
+        review(Game(Position.deal("robie", 1), [Move("draw")] * 5001, "limit"))
 
 
 def test_the_command_plays_a_game_that_is_not_stored(tmp_path):

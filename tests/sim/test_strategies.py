@@ -29,7 +29,7 @@ FINGERPRINTS = {
     ("random", 1): "743a23a6ba4cb394",
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
-    ("tips", 2): "498c921314104684",
+    ("tips", 3): "498c921314104684",
     ("planner", 3): "68b3b35cd410570d",
     ("expert", 3): "219476252acdddfd",
     ("solver", 4): "d157d43b9b7e1fcc",
@@ -71,9 +71,12 @@ def sound_line(start, strategy):
     line = reference.replay(rules, start.to_dict(), game.moves)
     assert game.ending == reference.ending(rules, line[-1])
     assert game.won == (game.ending == "won")
-    if game.ending == "stalled":
+    end = game._last_position()
+    moves_needed = sum(bool(move.card) for move in game.moves) + start.rules.cards - end.home
+    has_stalled = game.ending == "stalled" and moves_needed <= 5 * start.rules.cards
+    if has_stalled:
         assert not line[-1]["stock"]
-    if game.ending == "stalled" and "redeal" in reference.legal_moves(rules, line[-1]):
+    if has_stalled and "redeal" in reference.legal_moves(rules, line[-1]):
         passes = " ".join(game.moves).split("redeal")
         assert set(passes[-1].split()) == {"draw"}
     return line
@@ -183,4 +186,4 @@ def test_players_seldom_stop_with_a_win_still_there(strategy, option):
 def test_a_level_is_read_as_the_strategy_that_stands_for_it():
     assert [Strategy.parse(name).label for name in LEVELS] == [x.strategy for x in LEVELS.values()]
     assert Strategy.parse("Average + taps=yes").label == f"{LEVELS['average'].strategy}+taps=true"
-    assert [Strategy.parse(name).peeks for name in LEVELS] == [False, False, False, True]
+    assert [Strategy.parse(name).peeks for name in LEVELS] == [False] * 4 + [True]

@@ -44,10 +44,6 @@ from sim.strategies.registry import FAIR_LEVELS, LEVELS, STAND_INS, level_of
 BASE_GAME = "the base game"
 #: A row that rests on fewer games than this is drawn faint.
 FEW_GAMES = 10
-LEVEL_NOTE = (
-    f"{STAND_INS} Where columns need not be built in suit, they win many games that a person "
-    "would give up, some only after thousands of moves."
-)
 _SPACING = 6  # pixels between the marks of a row
 WAY_OUT_TITLES = {
     "no_way_out": "No way out",
@@ -226,7 +222,7 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     note = (
-        f"{LEVEL_NOTE} Lines are 95% intervals. Perfect play knows every card. It is shown as a "
+        f"{STAND_INS} Lines are 95% intervals. Perfect play knows every card. It is shown as a "
         f"range where the solver left some deals unknown. A faint mark has fewer than {FEW_GAMES} "
         "deals."
     )
@@ -245,7 +241,7 @@ def _mark(row: Row, level: str) -> Mark:
     return own | {
         "source": row,
         "label": variant_label(row),
-        "series": f"{level} ({row.get(f'{level}_strategy', 'solver')})",
+        "series": level,
         "offset": _SPACING * (list(LEVELS).index(level) - (len(LEVELS) - 1) / 2),
         "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
         "colour": LEVEL_COLOURS[level],

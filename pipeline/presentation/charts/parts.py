@@ -55,9 +55,9 @@ NEUTRAL = "#8A8F98"
 VERDICT_COLOURS = {"supported": "#009E73", "contradicted": "#D55E00", "not settled": NEUTRAL}
 VERDICT_COLOURS |= dict.fromkeys(("no effect", "too small to matter"), "#0072B2")
 WAY_OUT_COLOURS = {"no_way_out": "#0072B2", "win_still_there": "#E69F00", "unknown": NEUTRAL}
-#: Two levels are played by `planner`, so the weaker takes a lighter shade of its colour.
+#: Three levels are played by `planner`, so the weaker take lighter shades of its colour.
 LEVEL_COLOURS = {name: strategy_colour(level.strategy) for name, level in LEVELS.items()}
-LEVEL_COLOURS["average"] = "#7FB8D8"
+LEVEL_COLOURS |= {"casual": "#A9D3EA", "average": "#5BA3CF"}
 PEOPLE_COLOUR = _SPARE_COLOURS[0]
 
 

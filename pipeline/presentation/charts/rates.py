@@ -208,7 +208,7 @@ def people_level_plots(rows: Sequence[Row]) -> list[Plot]:
 
 
 def level_label(row: Row) -> str:
-    return f"{row['level']} ({row['strategy']})" if row["strategy"] else "the imported games"
+    return row["level"] if row["strategy"] else "the imported games"
 
 
 def run_plots(rows: Sequence[Row]) -> list[Plot]:

@@ -4,7 +4,7 @@
 --   `game` says which game it is: its seed, or its id.
 --   `deal` is the same for two games that start from the same cards.
 --   `turn` is the order in which games enter a sample.
--- `{store}.game_files(choice)` and `{store}.postmortem_files` give the files' own rows.
+-- `{store}.game_files(choice)`, `postmortem_files` and `review_files` give the files' own rows.
 
 -- One row is a game, with the files' numeric codes. Key: rules, strategy, game.
 -- A filter on a label skips files, but DuckDB tests them one by one, which is slow for thousands.
@@ -72,3 +72,8 @@ qualify row_number() over (
         first_lost_ply nulls last, last_winnable_ply desc nulls last,
         run desc nulls last, conflicts desc nulls last, budget desc
 ) = 1;
+
+-- One row is the review of a lost game. Key: rules, strategy, game.
+create view {store}.reviews with (defer_binding) as
+select rules, strategy, game, run, outcome, chances, mistakes, luckiest, unluckiest
+from {store}.review_files;

@@ -24,6 +24,14 @@ create view imported_postmortems with (defer_binding) as
 select _store.import_name(strategy) as name, game as id, * exclude (strategy, game, run)
 from _imports.postmortems;
 
+-- One row is a lost game that has been reviewed. Key: rules, strategy, seed.
+create view reviews with (defer_binding) as select * rename (game as seed) from _store.reviews;
+
+-- One row is a lost imported game that has been reviewed. Key: name, id.
+create view imported_reviews with (defer_binding) as
+select _store.import_name(strategy) as name, game as id, * exclude (strategy, game, run)
+from _imports.reviews;
+
 -- One row is a move, from the view of move files that is named `files`. Key: the game, and ply.
 -- In the files, a target has 32 added if it was an empty column.
 create macro _store.named_moves(files) as table

@@ -14,7 +14,7 @@ from pipeline.store.catalog import Definition, Import, rules_definition
 from pipeline.store.labels import unknown_import
 from pipeline.store.parquet import SCHEMAS
 from pipeline.store.places import Folder, Where
-from pipeline.store.shards import Shard
+from pipeline.store.shards import EXAMINATIONS, Shard
 from pipeline.store.writer import Writer, open_writer
 from pipeline.tasks.arguments import existing_store
 from pipeline.tasks.own_games.fields import Skipped, read_deal, read_label, read_result, skipped
@@ -276,7 +276,7 @@ def remove_import(name: str, *, data: Where = None) -> int:
     """Remove all the games that were imported under a name, and return how many there were."""
     name, folder = read_label(name, argument("name")), existing_store(data)
     with open_writer(folder, "import --remove") as writer:
-        if not (shards := _shards_of(writer, name, "games", "postmortems")):
+        if not (shards := _shards_of(writer, name, "games", *EXAMINATIONS)):
             raise unknown_import(Import(name).label, [s.label for _, s in writer.store.by_pairing])
         # An import of format 2 has records beside its files.
         writer.commit(remove=shards, retire=[*folder.names(f"imported/{shards[0].source_key}")])

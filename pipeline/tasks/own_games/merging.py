@@ -15,7 +15,7 @@ import pyarrow as pa
 from pipeline.store.catalog import rules_definition
 from pipeline.store.games import start_of
 from pipeline.store.places import staged_name
-from pipeline.store.shard_files import postmortem_shard, read_rows
+from pipeline.store.shard_files import examined_shard, read_rows
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.store.writer import Writer
 from pipeline.tasks.recorded_games import (
@@ -109,14 +109,14 @@ class Merger:
             else:
                 add += map(writer.stage, self._without(shard, outgrown))
         ids = {game for outgrown in self._outgrown.values() for game, _ in outgrown}
-        for shard in writer.store.of_kind("postmortems") if ids else ():
-            if shard.source_key == self._shards[0].source_key:
-                rows = read_rows(writer.place, shard, "postmortems")
+        for shard in writer.store.identified if ids else ():
+            if shard.kind != "games" and shard.source_key == self._shards[0].source_key:
+                rows = read_rows(writer.place, shard, shard.kind)
                 kept = rows.filter([game not in ids for game in rows["id"].to_pylist()])
                 remove += [shard] * (len(kept) < len(rows))
                 if 0 < len(kept) < len(rows):
                     identity = writer.catalog.identity(shard.keys)
-                    add.append(writer.stage(postmortem_shard(shard, kept, identity)))
+                    add.append(writer.stage(examined_shard(shard, shard.kind, kept, identity)))
         if add or remove:
             writer.commit(add, remove)
 

@@ -1,4 +1,4 @@
-"""Choosing the lost games that still need a post-mortem, and examining them in workers.
+"""Choosing the lost games that still need a post-mortem or a review, and examining them in workers.
 
 The sample is the lost games with the lowest seeds, or of imported games, with the lowest hashes of
 their ids. So the sample is unbiased, and a larger sample contains every smaller one.
@@ -6,21 +6,23 @@ their ids. So the sample is unbiased, and a larger sample contains every smaller
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import asdict
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from pipeline.store.games import start_of
 from pipeline.store.manifest import Snapshot
 from pipeline.store.parquet import SCHEMAS, unpack_moves
-from pipeline.store.shard_files import Identity, postmortem_shard
+from pipeline.store.shard_files import Identity, examined_shard
 from pipeline.store.shards import Shard, ShardFiles
-from pipeline.study.requests import PostmortemRequest
+from pipeline.study.requests import ExaminationRequest
 from pipeline.workers.jobs import TimeLimit, TimeUpError
-from sim import Rules
+from sim import Game, Rules
 from sim.parsing.values import MAX_SEED
-from sim.solving.limits import Known, SearchLimits
+from sim.solving.limits import Known, Progress, SearchLimits
 from sim.solving.postmortems import examine_line
+from sim.solving.verdicts import decide
 
 
 class LostGame(NamedTuple):
@@ -35,23 +37,41 @@ def examine(
     rules: Rules,
     games: Sequence[LostGame],
     blank: Shard,
-    effort: SearchLimits,
+    request: ExaminationRequest,
     identity: Identity,
     seconds: float,
 ) -> ShardFiles | None:
     """Examine as many games as fit in `seconds`. The result is None if that is none."""
     rows, progress = [], TimeLimit(seconds)
-    limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else None}
+    find = _review if request.kind == "reviews" else _postmortem
     with suppress(TimeUpError):
-        for game, seed, position, line, known in games:
-            start = start_of(rules, seed, position)
-            found = examine_line(start, unpack_moves(line), effort, known, progress)
-            own = {blank.game_column: game, "run": blank.run}
-            rows.append(
-                vars(found) | own | limits | {"winning_line": " ".join(found.winning_line) or None}
-            )
-    table = pa.Table.from_pylist(rows, SCHEMAS[blank.schema_name("postmortems")])
-    return postmortem_shard(blank, table, identity) if rows else None
+        for name, seed, position, line, known in games:
+            game = Game(start_of(rules, seed, position), unpack_moves(line), "stalled")
+            found = find(game, request.effort, known, progress)
+            rows.append(found | {blank.game_column: name, "run": blank.run})
+    table = pa.Table.from_pylist(rows, SCHEMAS[blank.schema_name(request.kind)])
+    return examined_shard(blank, request.kind, table, identity) if rows else None
+
+
+def _postmortem(
+    game: Game, effort: SearchLimits, known: Known, progress: Progress
+) -> dict[str, Any]:
+    found = examine_line(game.start, game.moves, effort, known, progress)
+    limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else None}
+    return vars(found) | limits | {"winning_line": " ".join(found.winning_line) or None}
+
+
+def _review(game: Game, effort: SearchLimits, known: Known, progress: Progress) -> dict[str, Any]:
+    """The solver is asked about every deal, so that the share of losses that were dealt is fair."""
+    from sim.reviewing.reviews import drafts  # here, since this loads Numba
+
+    def verdict() -> str:
+        if known.winnable_ply is not None or known.lost_ply == 0:
+            return "unwinnable" if known.lost_ply == 0 else "winnable"
+        return decide(game.start, effort, progress).verdict
+
+    *_, found = drafts(game, progress, verdict)
+    return asdict(found)
 
 
 def describe_examining(rules: Rules, games: Sequence[LostGame], *_: object) -> str:
@@ -59,9 +79,9 @@ def describe_examining(rules: Rules, games: Sequence[LostGame], *_: object) -> s
 
 
 def unexamined_games(
-    snapshot: Snapshot, request: PostmortemRequest, count: int
+    snapshot: Snapshot, request: ExaminationRequest, count: int
 ) -> list[tuple[int, LostGame]]:
-    """Those of the first `count` losses that need a post-mortem, each with its place among them."""
+    """Those of the first `count` losses that need examining, each with its place among them."""
     # Here, because workers load this module too, and DuckDB is slow to load.
     from pipeline.analyses.games import already_proved
     from pipeline.analyses.queries import run_query
@@ -69,7 +89,7 @@ def unexamined_games(
 
     budget, deep, conflicts = request.effort
     labels = {"rules": request.rules.label, "strategy": request.strategy.label}
-    sizes = {"games": count, "budget": budget, "conflicts": conflicts * deep}
+    sizes = {"kind": request.kind, "games": count, "budget": budget, "conflicts": conflicts * deep}
     with viewing(snapshot.near([(request.rules, range(MAX_SEED + 1))])) as connection:
         rows = run_query(connection, "unexamined", **labels, **sizes).rows()
         known = already_proved(connection, **labels, games=[row[1] for row in rows]) if rows else {}

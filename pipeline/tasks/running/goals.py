@@ -1,6 +1,6 @@
 """What a run works on next.
 
-Each figure that a run is to improve is a *goal*: a pairing's win rate, or what its post-mortems
+Each figure that a run is to improve is a *goal*: a pairing's win rate, or what its lost games
 show. First every goal gets the games that were asked for, with all of them about equally far along.
 After that, the time goes to the roughest figures, allowing for what each has cost so far.
 """
@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable
 from pipeline.statistics.sample_sizes import can_reach, margin_for_sampling, next_sample
 from pipeline.store.manifest import Snapshot
 from pipeline.store.shards import Shard, gaps, total_bytes
-from pipeline.study.requests import PostmortemRequest, Request
-from pipeline.study.schema import MAX_POSTMORTEMS
+from pipeline.study.requests import ExaminationRequest, Request
+from pipeline.study.schema import MAX_EXAMINED
 from pipeline.tasks.running.examining import LostGame, unexamined_games
 from pipeline.tasks.running.plan import onwards_from, unbroken
 from pipeline.workers.jobs import code_of
@@ -21,7 +21,7 @@ from sim import Strategy
 from sim.strategies.playing import shard_size
 
 _USUAL_MARGIN = 0.002  # by which a goal with no precision of its own is ranked
-_FINEST_FOR_POSTMORTEMS = 0.01
+_FINEST_FOR_LOSSES = 0.01
 #: A rate near 0 or 1 is soon precise, but its difference from another rate is not.
 _LEAST_VARIANCE = 0.1
 _FEW_GAMES = 4  # added to a sample's size, so that an empty one is not infinitely rough
@@ -29,14 +29,14 @@ _BYTES_A_SECOND = 10**6  # disk space counts as time at this rate
 _JOB_SECONDS = 3  # about, for a full shard
 _FIRST_JOB = 1 / 10  # of a full shard
 _LARGEST_JOB = 20_000
-_POSTMORTEM_SECONDS, _QUICK_POSTMORTEMS_A_JOB, _POSTMORTEMS_A_QUERY = 6, 5, 20
+_EXAMINING_SECONDS, _QUICK_POSTMORTEMS_A_JOB, _LOSSES_A_QUERY = 6, 5, 20
 
 #: Of two goals, the one with the lower rank goes first.
 Rank = tuple[bool, float]
 
 
 class Goal(ABC):
-    request: Request | PostmortemRequest
+    request: Request | ExaminationRequest
 
     def __init__(self, asked: int, until: float | None, importance: float, grows: bool) -> None:
         #: With a precision and no number of deals, a study asks for one deal, which means none.
@@ -153,14 +153,14 @@ class Games(Goal):
         return (self._seconds + _JOB_SECONDS / self._shard_size) / (self._timed + 1)
 
 
-class Postmortems(Goal):
+class Examinations(Goal):
     """Its games are the first losses of a pairing. Those that need no work count as stored."""
 
-    request: PostmortemRequest
-    _variance, _cost = 0.25, _POSTMORTEM_SECONDS
+    request: ExaminationRequest
+    _variance, _cost = 0.25, _EXAMINING_SECONDS
 
-    def __init__(self, request: PostmortemRequest, grows: bool) -> None:
-        until = request.until and max(request.until, _FINEST_FOR_POSTMORTEMS)
+    def __init__(self, request: ExaminationRequest, grows: bool) -> None:
+        until = request.until and max(request.until, _FINEST_FOR_LOSSES)
         super().__init__(request.games, until, request.importance, grows)
         self.request = request
         self._waiting: list[tuple[int, LostGame]] = []  # each with its place among the losses
@@ -170,15 +170,16 @@ class Postmortems(Goal):
     def wanted(self) -> int:
         if self.until:
             return max(next_sample(self.stored // 2, self.stored, self.until), self.asked)
-        return MAX_POSTMORTEMS if self._grows else self.asked
+        return MAX_EXAMINED if self._grows else self.asked
 
     def has_work(self, snapshot: Snapshot) -> bool:
         """This may look in the store for more lost games."""
         shards = snapshot.by_pairing.get(self.request[:2], [])
         losses = min(sum(shard.games - shard.wins for shard in shards), self.wanted)
         while not self._waiting and self._listed < losses:
-            done = sum(s.games for s in snapshot.of_kind("postmortems") if s.keys == shards[0].keys)
-            count = min(max(self.asked, done, self._listed + _POSTMORTEMS_A_QUERY), losses)
+            examined = snapshot.of_kind(self.request.kind)
+            done = sum(shard.games for shard in examined if shard.keys == shards[0].keys)
+            count = min(max(self.asked, done, self._listed + _LOSSES_A_QUERY), losses)
             found = unexamined_games(snapshot, self.request, count)
             self._waiting = [(place, game) for place, game in found if place >= self._listed]
             self.stored += count - self._listed - len(self._waiting)
@@ -199,7 +200,8 @@ class Postmortems(Goal):
         return self.stored < self._listed
 
     def take(self) -> list[LostGame]:
-        size = 1 if self.request.effort.deep else _QUICK_POSTMORTEMS_A_JOB
+        is_quick = self.request.kind == "postmortems" and not self.request.effort.deep
+        size = _QUICK_POSTMORTEMS_A_JOB if is_quick else 1
         taken, self._waiting = self._waiting[:size], self._waiting[size:]
         self.begun = self._waiting[0][0] if self._waiting else self._listed
         return [game for _, game in taken]
@@ -230,7 +232,7 @@ class Agenda:
         return chosen or next((goal for *_, goal in passed), None)
 
     def look_again(self, changed: Goal) -> None:
-        """New games may show that their own goal needs more, or give post-mortems some losses."""
-        for goal in [g for g in self._idle if g is changed or isinstance(g, Postmortems)]:
+        """New games may show that their own goal needs more, or give another losses to examine."""
+        for goal in [g for g in self._idle if g is changed or isinstance(g, Examinations)]:
             self._idle.remove(goal)
             heapq.heappush(self._heap, (goal.rank, self._numbers[goal], goal))

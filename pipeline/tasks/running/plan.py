@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pipeline.statistics.sample_sizes import games_needed
+from pipeline.store.catalog import Source
 from pipeline.store.manifest import Snapshot
-from pipeline.store.shards import Shard, gaps
-from pipeline.study.requests import PostmortemRequest, Request, Study
-from pipeline.study.schema import MAX_POSTMORTEMS
+from pipeline.store.shards import EXAMINATIONS, Shard, gaps
+from pipeline.study.requests import ExaminationRequest, Request, Study
+from pipeline.study.schema import MAX_EXAMINED
 from sim import Rules, Strategy
 from sim.parsing.values import MAX_COUNT, MAX_SEED
 from sim.strategies.playing import shard_size
@@ -24,9 +25,9 @@ def planned(study: Study, onwards: bool, snapshot: Snapshot) -> Study:
         rounds = _rounds_played(counted, snapshot) + 1
         study = study._replace(
             requests=[*_extended(counted, rounds), *(r for r in study.requests if r.until)],
-            postmortems=[
-                sample._replace(games=min(int(sample.games * rounds), MAX_POSTMORTEMS))
-                for sample in study.postmortems
+            examinations=[
+                sample._replace(games=min(int(sample.games * rounds), MAX_EXAMINED))
+                for sample in study.examinations
             ],
         )
     return _with_stored(study, study.stored_until, snapshot) if study.stored_until else study
@@ -34,19 +35,26 @@ def planned(study: Study, onwards: bool, snapshot: Snapshot) -> Study:
 
 def _with_stored(study: Study, until: float, snapshot: Snapshot) -> Study:
     """The solver stands in for any with other limits, and today's players for earlier versions."""
+    player: Source
     keeps = min(request.keeps for request in study.requests)
     requests = {request[:2]: request for request in study.requests}
-    postmortems = {sample[:2]: sample for sample in study.postmortems}
-    examined = {shard.keys for shard in snapshot.of_kind("postmortems")}
+    samples = {sample[:3]: sample for sample in study.examinations}
+    kinds = {(shard.keys, shard.kind) for shard in snapshot.identified}
     for (rules, source), shards in snapshot.by_pairing.items():
-        if isinstance(source, Strategy) and (player := source._successor):
-            player = Strategy.parse("solver") if player.gives_verdicts else player
+        examined = [kind for kind in EXAMINATIONS if (shards[0].keys, kind) in kinds]
+        if not isinstance(source, Strategy):
+            player, examined = source, [*examined, "reviews"]
+        elif successor := source._successor:
+            player = Strategy.parse("solver") if successor.gives_verdicts else successor
             least = range(shards[0].first_seed, shards[0].first_seed + 1)
             requests.setdefault((rules, player), Request(rules, player, least, keeps, None, until))
-            if shards[0].keys in examined:
-                sample = PostmortemRequest.deep(rules, player, until)
-                postmortems.setdefault((rules, player), sample)
-    return study._replace(requests=[*requests.values()], postmortems=[*postmortems.values()])
+        else:
+            continue
+        for kind in examined:
+            samples.setdefault(
+                (rules, player, kind), ExaminationRequest(rules, player, kind, until=until)
+            )
+    return study._replace(requests=[*requests.values()], examinations=[*samples.values()])
 
 
 def _rounds_played(requests: Sequence[Request], snapshot: Snapshot) -> Fraction:

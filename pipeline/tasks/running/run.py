@@ -52,6 +52,7 @@ class RunResult:
     win_rates: "pl.DataFrame"
     winnability: "pl.DataFrame"  # empty unless the solver was among the strategies
     ended_by: str | None = None  # "done", "precise", "time", "size" or "stopped"
+    reviews: int = 0
 
 
 def run(
@@ -96,7 +97,7 @@ def run(
             return estimate_missing(loaded, onwards, folder, workers, scheduler)
         done, wanted, _ = play_missing(loaded, folder, reporter, workers, scheduler, onwards)
     counts = done.games_asked, done.games_played, done.moves, done.bytes, done.postmortems
-    return RunResult(done.run, *counts, *_results(wanted, folder), done.ended_by)
+    return RunResult(done.run, *counts, *_results(wanted, folder), done.ended_by, done.reviews)
 
 
 def _with_limits(study: Study, time_limit: object, max_size: object, game_limit: object) -> Study:
@@ -156,7 +157,7 @@ def play_missing(
         reporter.say(line)
     # Every win is a free test of the proofs, so each run ends by testing those of its rule sets.
     deals = [(request.rules, request.seeds) for request in outcome.games]
-    deals += ((request.rules, range(MAX_SEED + 1)) for request in study.postmortems)
+    deals += ((request.rules, range(MAX_SEED + 1)) for request in study.examinations)
     after = Snapshot.take(folder)
     if faults := [*dict.fromkeys(faults_with_proofs(after.near(deals)) + after.known_faults())]:
         raise StoreError(describe_faults(folder, faults))
@@ -217,6 +218,8 @@ def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: floa
         )
     if done.postmortems:
         yield f"Examined {counted(done.postmortems, 'lost game')}."
+    if done.reviews:
+        yield f"Reviewed {counted(done.reviews, 'lost game')}."
     if done.ended_by == "done":
         for rules, strategy, *_ in outcome.held_back:
             yield (
@@ -232,7 +235,7 @@ def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: floa
             f"The size limit of {decimal(int(study.max_bytes))} allows no more games in {folder}, "
             f"even with every move row dropped. To play more, raise {argument('max_size')}."
         )
-    elif done.ended_by == "time" and not (done.games_played or done.postmortems):
+    elif done.ended_by == "time" and not (done.games_played or done.postmortems or done.reviews):
         yield (
             "The time ran out before any game was finished. Allow more time: starting takes a few "
             "seconds, or up to a minute if there is code to compile."

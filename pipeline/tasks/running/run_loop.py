@@ -18,7 +18,7 @@ from pipeline.study.requests import Request, Study
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.running.budgets import DiskBudget, TimeBudget
 from pipeline.tasks.running.examining import describe_examining, examine
-from pipeline.tasks.running.goals import Agenda, Games, Goal, Postmortems
+from pipeline.tasks.running.goals import Agenda, Examinations, Games, Goal
 from pipeline.tasks.running.plan import game_shares, missing_games, planned, unbroken
 from pipeline.tasks.running.playing import (
     check_controls,
@@ -91,7 +91,7 @@ class _Runner:
         self.run = writer.begin(study.name, asked, missing, pool.size)
         self._disk = DiskBudget(writer, folder, study)
         self._games: list[Games] = []
-        self._postmortems = [Postmortems(sample, study.grows) for sample in study.postmortems]
+        self._examinations = [Examinations(sample, study.grows) for sample in study.examinations]
         self._under_way: dict[int, Goal] = {}  # by the identity of a job's blank shard
         self._agenda = Agenda([])
         #: For the compiled code of each job so far, whether no job with it has finished yet.
@@ -126,10 +126,10 @@ class _Runner:
         check_controls(pool, self._folder, controls, time.end + time.grace)
 
         if self._is_open_ended or study.seconds < inf:
-            self._work_on(self._postmortems)
-        else:  # a post-mortem starts from what the games prove, so it then waits for them all
+            self._work_on(self._examinations)
+        else:  # an examination starts from what the games prove, so it waits for them all
             self._work_on([])
-            self._work_on(self._postmortems)
+            self._work_on(self._examinations)
         self.run = replace(self.run, ended_by=self._ending())
         self._merge_own()
         self._raise_any_failure()
@@ -140,7 +140,7 @@ class _Runner:
     def _controls(self) -> dict[tuple[Rules, Strategy], Shard]:
         return control_shards(self._study.requests, self._writer.store, self.run.run)
 
-    def _set_goals(self, postmortems: Sequence[Postmortems]) -> None:
+    def _set_goals(self, examinations: Sequence[Examinations]) -> None:
         """A strategy that got stuck plays no more, except the games before the one that it hit."""
         self._writer.flush()
         study, stuck = self._study, sorted(self._pool.stuck, key=lambda stuck: -stuck.seed)
@@ -156,16 +156,16 @@ class _Runner:
                     continue
                 request, grows = request._replace(seeds=before, until=None), False
             self._games.append(Games(request, self._writer.store, grows))
-        self._agenda = Agenda([*self._games, *postmortems])
+        self._agenda = Agenda([*self._games, *examinations])
 
-    def _work_on(self, postmortems: Sequence[Postmortems]) -> None:
+    def _work_on(self, examinations: Sequence[Examinations]) -> None:
         """Until nothing is wanted. The results of the last jobs can show that more games are."""
-        self._set_goals(postmortems)
+        self._set_goals(examinations)
         if not self._next_goal():
             return
         missing = missing_games([goal.request for goal in self._games], self._writer.store)
         shares, store = game_shares(missing), self._writer.store
-        lost = 0 if missing else sum(goal.waiting for goal in postmortems if goal.has_work(store))
+        lost = 0 if missing else sum(goal.waiting for goal in examinations if goal.has_work(store))
         heading, end = self._heading(_games(missing), lost), self._time.end
         total = None if self._is_open_ended else _games(missing) or lost
         with self._reporter.counting(heading, total, end) as advance:
@@ -177,7 +177,7 @@ class _Runner:
                     games = self._take_in(call, files)
                     share = shares.get(call[1:3], 0) * games if call[0] is play_shard else 0
                     advance(games * (call[0] is play_shard or not missing), share or None)
-                self._set_goals(postmortems)
+                self._set_goals(examinations)
                 if self._is_open_ended and self._pool.is_local and clock.now() < end:
                     self._merge_own()
 
@@ -206,10 +206,10 @@ class _Runner:
             rules, source, seconds = *goal.request[:2], self._time.end - clock.now()
             keys = writer.catalog.add(rules, source)
             identity = writer.catalog.identity(keys)
-            if isinstance(goal, Postmortems):
+            if isinstance(goal, Examinations):
                 blank = Shard(*keys, 0, 0, self.run.run, isinstance(source, Import))
                 self._under_way[id(blank)] = goal
-                yield examine, rules, goal.take(), blank, goal.request.effort, identity, seconds
+                yield examine, rules, goal.take(), blank, goal.request, identity, seconds
                 continue
             assert isinstance(goal, Games)
             seeds, strategy, extras = goal.take(), goal.request.strategy, dict[str, Any]()
@@ -236,7 +236,8 @@ class _Runner:
             goal.add(admitted)
         else:
             goal.stored += shard.games
-            self.run = replace(self.run, postmortems=self.run.postmortems + shard.games)
+            examined = {shard.kind: getattr(self.run, shard.kind) + shard.games}
+            self.run = replace(self.run, **examined)
         self._agenda.look_again(goal)
         return shard.games
 
@@ -265,7 +266,7 @@ class _Runner:
         if self._disk.spent:
             return "size"
         unplayed = (goal.has_work(self._writer.store) for goal in self._games)
-        if any(unplayed) or any(goal.is_unfinished for goal in self._postmortems):
+        if any(unplayed) or any(goal.is_unfinished for goal in self._examinations):
             return "time"
         is_precise = any(goal.until for goal in self._games) and not self.held_back()
         return "precise" if is_precise else "done"

@@ -1,4 +1,4 @@
-"""`pipeline.sync`, and copying into a store the games and post-mortems that it lacks."""
+"""`pipeline.sync`, and copying into a store the games, post-mortems and reviews that it lacks."""
 
 import os
 from collections import Counter
@@ -15,8 +15,8 @@ from pipeline.store.manifest import Snapshot
 from pipeline.store.places import Folder, Place, is_address
 from pipeline.store.rebuilding import rebuilt, spare_names
 from pipeline.store.run_records import Run
-from pipeline.store.shard_files import combined, postmortem_shard, read_rows, with_files, with_runs
-from pipeline.store.shards import Coverage, Shard, ShardFiles, total_bytes
+from pipeline.store.shard_files import combined, examined_shard, read_rows, with_files, with_runs
+from pipeline.store.shards import EXAMINATIONS, Coverage, Shard, ShardFiles, total_bytes
 from pipeline.store.writer import READERS_SECONDS, Writer, open_writer
 from pipeline.tasks.own_games.merging import Arrival, Merger
 from pipeline.tasks.progress import Reporter
@@ -27,7 +27,8 @@ from pipeline.wording import counted
 from sim import InputError
 from sim.parsing.values import require_type
 
-_SAME_POSTMORTEM = ("budget", "conflicts", "positions")
+#: Two examinations of a game are the same if they agree in these columns.
+_SAME = {"postmortems": ("budget", "conflicts", "positions"), "reviews": ()}
 
 
 class Copier:
@@ -42,7 +43,8 @@ class Copier:
         new_runs, self._run_numbers = _runs_to_copy(source.runs, writer.store.runs)
         if new_runs:
             writer.commit(runs=new_runs)
-        #: How many `games`, `imported_games`, `postmortems` and `bytes` have been copied.
+        #: How many `games`, `imported_games`, `postmortems`, `reviews` and `bytes` have been
+        #: copied.
         self.copied: Counter[str] = Counter()
         #: The source's files that could not be copied.
         self.skipped: list[str] = []
@@ -50,7 +52,7 @@ class Copier:
         self._outgrown: set[tuple[str, str]] = set()
 
     def copy(self, advance: Callable[[int], None] = lambda games: None) -> None:
-        for kind in ("games", "postmortems"):
+        for kind in ("games", *EXAMINATIONS):
             groups: dict[str, list[Shard]] = {}
             for shard in self._source.of_kind(kind):
                 groups.setdefault(self._group_of(self._renamed(shard)), []).append(shard)
@@ -97,7 +99,7 @@ class Copier:
         else:
             sound = [shard for shard in held if shard not in self.faulty]
             is_games = first.kind == "games"
-            pieces = self._games(theirs, held) if is_games else self._postmortems(theirs, sound)
+            pieces = self._games(theirs, held) if is_games else self._examinations(theirs, sound)
             if replaced:
                 writer.commit([*map(writer.stage, tallied(pieces))], replaced)
             else:
@@ -106,7 +108,7 @@ class Copier:
         self.faulty = [shard for shard in self.faulty if shard not in replaced]
 
     def _can_replace(self, faulty: Shard, theirs: list[Shard]) -> bool:
-        if faulty.kind == "postmortems":
+        if faulty.kind != "games":
             return not check_shards(self._source.place, theirs)
         near = [s.without_moves() for s in theirs if s.overlaps(faulty.seeds) and s.is_counted]
         if check_shards(self._source.place, near):
@@ -172,28 +174,28 @@ class Copier:
                 blank = shard if all(is_new) else named_by_content(shard, [rows])
                 yield shard_of_stored_rows(rules, blank, rows, identity, listed)
 
-    def _postmortems(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
-        like = self._renamed(theirs[0])
+    def _examinations(self, theirs: list[Shard], held: list[Shard]) -> Iterator[ShardFiles]:
+        like, kind = self._renamed(theirs[0]), theirs[0].kind
         if like.imported and any(f"/{theirs[0].source_key}/" in name for name in self.skipped):
             return  # their ids may stand for other games here
 
         def keys(rows: pa.Table) -> Iterable[tuple[object, ...]]:
-            columns = rows.select([like.game_column, *_SAME_POSTMORTEM]).to_pydict()
+            columns = rows.select([like.game_column, *_SAME[kind]]).to_pydict()
             return zip(*columns.values(), strict=True)
 
-        known = {k for s in held for k in keys(read_rows(self._writer.place, s, "postmortems"))}
+        known = {k for s in held for k in keys(read_rows(self._writer.place, s, kind))}
 
         def is_new(key: tuple[object, ...]) -> bool:
             return key not in known and (like.source_key, key[0]) not in self._outgrown
 
         parts = []
         for shard, _ in filter(None, map(self._sound_files, theirs)):
-            rows = read_rows(self._source.place, shard, "postmortems")
+            rows = read_rows(self._source.place, shard, kind)
             parts.append(rows.filter(list(map(is_new, keys(rows)))))
             known.update(keys(rows))
         if sum(map(len, parts)):
             rows = with_runs(pa.concat_tables(parts), self._run_numbers)
-            yield postmortem_shard(like, rows, self._writer.catalog.identity(like.keys))
+            yield examined_shard(like, kind, rows, self._writer.catalog.identity(like.keys))
 
 
 def _runs_to_copy(
@@ -228,12 +230,13 @@ class SyncResult:
     postmortems: int
     skipped: list[str]  # the files of either store that are damaged, missing or cannot be used
     imported_games: int = 0
+    reviews: int = 0
 
 
 def sync(
     source: str | os.PathLike[str], target: str | os.PathLike[str], *, progress: bool = True
 ) -> SyncResult:
-    """Copy the games, imports and post-mortems that `target` lacks, as `thieves sync` does.
+    """Copy the games, imports and findings that `target` lacks, as `thieves sync` does.
 
     Each is a folder or an address like `s3://bucket/folder`. The target's files are checked,
     and faulty ones are copied again. No game is deleted or doubled. After an interruption, call it
@@ -284,10 +287,9 @@ def _copy(theirs: Snapshot, writer: Writer, reporter: Reporter) -> SyncResult:
     if isinstance(origin, Folder):  # a bucket's unlisted files are left from an interrupted sync
         skipped += spare_names(origin)
     skipped += (f"{target}/{n}" for shard in copier.faulty for n in shard.names if n in faults)
-    games, size, postmortems, imported = map(
-        copier.copied.__getitem__, ("games", "bytes", "postmortems", "imported_games")
-    )
-    return SyncResult(not skipped, games, size, postmortems, [*dict.fromkeys(skipped)], imported)
+    counts = ("games", "bytes", "postmortems", "imported_games", "reviews")
+    copied = {name: copier.copied[name] for name in counts}
+    return SyncResult(ok=not skipped, skipped=[*dict.fromkeys(skipped)], **copied)
 
 
 def _place(where: str | os.PathLike[str], name: str) -> Place:

@@ -18,7 +18,7 @@ from pipeline.store.parquet import SCHEMAS, UNREADABLE, rows_in, unpack_moves
 from pipeline.store.places import Place, Where
 from pipeline.store.rebuilding import spare_shards
 from pipeline.store.shard_files import read_rows
-from pipeline.store.shards import EVERY_GAME, Coverage, Shard, ShardFiles
+from pipeline.store.shards import EVERY_GAME, EXAMINATIONS, Coverage, Shard, ShardFiles
 from pipeline.store.writer import SET_ASIDE, Writer, open_writer
 from pipeline.study.requests import Request
 from pipeline.tasks.arguments import existing_store
@@ -58,7 +58,7 @@ def repair_store(
     faulty = [
         shard for shard in writer.store.entries if not problems.keys().isdisjoint(shard.names)
     ]
-    take_out(writer, [shard for shard in faulty if shard.kind == "postmortems"])
+    take_out(writer, [shard for shard in faulty if shard.kind != "games"])
     unknown = [s for s in faulty if s.kind == "games" and not catalog.knows(s.keys)]
     left = [s for s in faulty if s.kind == "games" and catalog.knows(s.keys)]
     playable = {s: s for s in (*filter(_is_built_in, catalog.strategies), *players)}
@@ -290,7 +290,7 @@ def _games_in(writer: Writer) -> int:
 def _repair(writer: Writer, pool: Pool, forget: bool) -> list[str]:
     """Returns a note on each thing that could not be restored, with the way to restore it."""
     place, tried, notes = writer.place, set[Fault](), list[str]()
-    postmortems = len(writer.store.of_kind("postmortems"))
+    examined = {kind: len(writer.store.of_kind(kind)) for kind in EXAMINATIONS}
     # The store is checked again, since its manifest may be new. One repair may uncover another.
     found = [*check_shards(place, writer.store.entries), *spare_files(place)]
     while faults := {*found, *(lasting := faults_with_proofs(writer.store))} - tried:
@@ -310,9 +310,13 @@ def _repair(writer: Writer, pool: Pool, forget: bool) -> list[str]:
                 "Queries that need those games will fail until they are back. To give them up "
                 f"instead: {place.command('verify', '--forget')}"
             )
-    if len(writer.store.of_kind("postmortems")) < postmortems and not forget:
-        notes.append(
-            "Some post-mortems were set aside. Run thieves postmortem to examine those games "
-            "again, or sync from a backup."
-        )
+    for kind, words, command in (
+        ("postmortems", "post-mortems", "postmortem"),
+        ("reviews", "reviews", "review"),
+    ):
+        if len(writer.store.of_kind(kind)) < examined[kind] and not forget:
+            notes.append(
+                f"Some {words} were set aside. Run thieves {command} to examine those games "
+                "again, or sync from a backup."
+            )
     return notes

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from math import inf
 
 import pyarrow as pa
 
 from pipeline.store.manifest import Snapshot
-from pipeline.store.shard_files import combined, postmortem_shard, read_rows
-from pipeline.store.shards import Shard, ShardFiles, by_keys, total_bytes
+from pipeline.store.shard_files import combined, examined_shard, read_rows
+from pipeline.store.shards import EXAMINATIONS, Shard, ShardFiles, by_keys, total_bytes
 from pipeline.store.writer import Writer
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.upkeep.checking import check_shards
@@ -52,12 +53,12 @@ def drop_rows(writer: Writer, shards: Sequence[Shard], wait: float) -> None:
 def plan_merges(shards: Sequence[Shard]) -> list[list[Shard]]:
     """Groups of shards that can each become one. A group may be of one.
 
-    A pairing's post-mortems make one group, and its games must follow one another. Imported games
-    are never merged, so that each of their shards can be told in a backup.
+    A pairing's post-mortems make one group, as do its reviews, and its games must follow one
+    another. Imported games are never merged, so that each of their shards can be told in a backup.
     """
     games = by_keys(s for s in shards if s.kind == "games" and not s.imported).values()
-    postmortems = by_keys(s for s in shards if s.kind == "postmortems").values()
-    return [*(group for pairing in games for group in _neighbours(pairing)), *postmortems]
+    examined = (by_keys(s for s in shards if s.kind == kind).values() for kind in EXAMINATIONS)
+    return [*(group for pairing in games for group in _neighbours(pairing)), *chain(*examined)]
 
 
 def small_merges(shards: Iterable[Shard]) -> list[list[Shard]]:
@@ -117,8 +118,8 @@ def merge_shards(
 
 def _merged(writer: Writer, group: Sequence[Shard]) -> ShardFiles:
     first, identity = group[0], writer.catalog.identity(group[0].keys)
-    if first.kind == "postmortems":
-        rows = pa.concat_tables(read_rows(writer.place, shard, "postmortems") for shard in group)
-        return postmortem_shard(first, rows, identity)
+    if first.kind != "games":
+        rows = pa.concat_tables(read_rows(writer.place, shard, first.kind) for shard in group)
+        return examined_shard(first, first.kind, rows, identity)
     blank = first.blank(range(first.first_seed, group[-1].seeds.stop))
     return combined(writer.place, group, blank, identity)

@@ -266,5 +266,8 @@ implement(
     write_key=write_columns,
 )
 GUIDE = Guide(
-    Path(__file__).with_name("network.npz"), _INPUTS, int, {"turn_cost": 250, "crowding": 60}
+    Path(__file__).with_name("network.npz"),
+    _INPUTS,
+    int,
+    {"turn_cost": 250, "crowding": 60},
 )

@@ -77,5 +77,6 @@ THIEVES = Family(
     pysol_order=_dealing_order,
     engine_at="engine.tables:ENGINE",
     solver_at="solver.deciding:SOLVER",
+    network_at="evaluation.inputs:network_kind",
     player_at="players.{}:",
 )

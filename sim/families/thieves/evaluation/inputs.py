@@ -46,7 +46,15 @@ from sim.families.thieves.engine.board import (
     top_piece,
 )
 from sim.rules import Rules
-from sim.search.network import TABLE, Inputs, Network, note, number_statements, read_network
+from sim.search.network import (
+    TABLE,
+    Inputs,
+    Network,
+    NetworkKind,
+    note,
+    number_statements,
+    read_network,
+)
 
 NETWORKS = Path(__file__).with_name("weights") / "networks"
 
@@ -366,17 +374,12 @@ def progress(board: Board) -> int:
 implement(Board, list_inputs=list_inputs, progress=progress)
 
 
-def network_name(rules: Rules) -> str:
-    """Which of the shipped networks judges positions under these rules."""
-    if rules.redeals == "unlimited":
-        return "cycling"
-    return "in-suit" if rules.build == "suit" else "mixed-suits"
-
-
-def network_file(rules: Rules) -> Path:
-    return NETWORKS / f"{network_name(rules)}.npz"
+def network_kind(rules: Rules) -> NetworkKind:
+    name = "in-suit" if rules.build == "suit" else "mixed-suits"
+    name = "cycling" if rules.redeals == "unlimited" else name
+    return NetworkKind(NETWORKS / f"{name}.npz", INPUTS, Places.new(), judges_unseen_draws=False)
 
 
 def network_for(rules: Rules, parameters: Mapping[str, Any]) -> Network:
     """The network of a user's strategy file, if it has one, or else the shipped one."""
-    return read_network(parameters.get("network") or network_file(rules))
+    return read_network(parameters.get("network") or network_kind(rules).file)

@@ -8,8 +8,8 @@ from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board
 from sim.families.thieves.evaluation.inputs import network_for
 from sim.families.thieves.evaluation.weight_tables import fair_weights, game_kind
-from sim.families.thieves.players.moving import make_step
 from sim.families.thieves.search.lookahead import Planner, new_planner, search_ahead
+from sim.families.thieves.search.moving import make_step
 from sim.families.thieves.search.planning import adopt_plan, needs_plan, next_step, start_game
 from sim.families.thieves.search.rollouts import (
     Rollouts,

@@ -18,13 +18,7 @@ from sim.families.thieves.engine.board import (
     space_targets,
     top_card,
 )
-from sim.families.thieves.players.moving import (
-    Stateless,
-    first_dig,
-    from_cell,
-    loose_piece,
-    to_cell,
-)
+from sim.families.thieves.search.moving import Stateless, first_dig, from_cell, loose_piece, to_cell
 from sim.log import Lines
 from sim.rules import Rules
 

@@ -16,7 +16,7 @@ from sim.families.thieves.engine.board import (
     space_targets,
     top_card,
 )
-from sim.families.thieves.players.moving import Stateless, digging_targets, loose_piece, to_cell
+from sim.families.thieves.search.moving import Stateless, digging_targets, loose_piece, to_cell
 from sim.log import Lines
 from sim.rules import Rules
 

@@ -9,7 +9,7 @@ from sim.engine.codes import face, make_move
 from sim.engine.loop import Table, Turn, play_games
 from sim.families.thieves.engine.board import Board, goes_home, space_targets, top_card
 from sim.families.thieves.engine.legal import tap_to_column
-from sim.families.thieves.players.moving import (
+from sim.families.thieves.search.moving import (
     Stateless,
     digging_targets,
     from_cell,

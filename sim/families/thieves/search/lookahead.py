@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.cards import MAX_COLUMNS, NO_MOVE, STOCK, UNKNOWN
+from sim.cards import MAX_COLUMNS, NO_CARD, NO_MOVE, STOCK, UNKNOWN
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import advance, copy_into, has, signed
 from sim.compile.record import Array, Record, field
+from sim.engine.codes import card_of
 from sim.engine.interface import Hidden, blank_hidden, height, is_won, unseen_count
+from sim.engine.loop import Turn, next_planned
 from sim.families.thieves.engine.board import Board, has_seen_cycle, may_redeal, talon_size
 from sim.families.thieves.engine.carry import cards_moved
 from sim.families.thieves.engine.legal import stock_move
@@ -26,6 +28,7 @@ from sim.families.thieves.evaluation.weight_tables import ONE, WeightTable
 from sim.families.thieves.search.counting import count_ahead, list_unseen
 from sim.families.thieves.search.frontier import (
     ROOT,
+    Candidate,
     Frontier,
     empty_queue,
     enqueue_position,
@@ -34,6 +37,7 @@ from sim.families.thieves.search.frontier import (
     new_frontier,
     next_candidate,
 )
+from sim.families.thieves.search.habits import Tips, follow_tips
 from sim.families.thieves.search.heuristic_steps import add_waste_plays, list_heuristic_steps
 from sim.families.thieves.search.restrictions import (
     Restrictions,
@@ -49,12 +53,17 @@ from sim.search.network import Network, Workspace, log_odds, new_workspace
 _ENDGAME_FACTOR = 20  # multiplies the effort once there is nothing left to draw
 _NODES_PER_EFFORT = 4  # nodes for each unit of effort
 _MOST_NODES = 200_000
-#: The room for a thorough search. Building in suit leaves far fewer ways to rearrange the cards.
-_THOROUGH_NODES, _THOROUGH_NODES_IN_SUIT = 10_000, 3000
+#: A thorough search has this many nodes for each unit of effort. It looks a few steps deep, and one
+#: step further for each unit, up to a limit.
+_THOROUGH_NODES, _THOROUGH_DEPTH, _MOST_THOROUGH_DEPTH = 30, 3, 20
 _MARGIN, _QUICK_MARGIN = 1400, 700
 _HOPELESS = -2800  # the network's log odds for about one chance in 250
-_MOVE_COST = 2  # what one move costs, in score
-_COST_IN_MERIT = 16  # multiplies that in a merit, which is on the network's larger scale
+#: What one move costs, in score. It keeps a search among short lines, which spares needless moves.
+#: Building in suit leaves far fewer ways to rearrange the cards.
+_MOVE_COST, _MOVE_COST_IN_SUIT = 30, 10
+_COST_IN_MERIT = 2  # multiplies that in a merit, which is on the network's larger scale
+#: The merit that a plan needs beyond the tips' line, at an effort of 1. It falls with its square.
+_HABIT_BONUS = 2700
 _THOROUGH_STEP_COST = -20  # a reward, which leads the search down long lines
 # Parts of a merit that are large enough to outweigh any score.
 _CARD_HOME = 1 << 32
@@ -66,7 +75,9 @@ class SearchState(Record):
     effort: int = field(np.int64)  # how many positions in a row may bring no improvement
     #: The network judges only positions whose score is within this much of the highest so far.
     margin: int = field(np.int64)
-    is_thorough: bool = field(np.bool_)  # whether it makes a thorough search before giving up
+    move_cost: int = field(np.int64)
+    #: Whether it tries the tips' line and solves endgames, and searches thoroughly before it stops.
+    is_thorough: bool = field(np.bool_)
 
     stuck: bool = field(np.bool_)  # set before each search
     knows_all: bool = field(np.bool_)  # whether this search has worked out the last unseen card
@@ -88,6 +99,8 @@ class Planner(NamedTuple):
     network: Network
     workspace: Workspace
     restrictions: Restrictions
+    tips: Tips
+    turn: Turn  # for following the tips
     blank: Hidden
     frontier: Frontier
     merits: Array  # by node
@@ -105,18 +118,18 @@ def new_planner(
     quick: bool = False,
 ) -> Planner:
     """A `quick` planner, for rollouts and training, cuts corners that seldom matter."""
-    nodes = _NODES_PER_EFFORT * _ENDGAME_FACTOR * effort + 100
-    if not quick:
-        nodes = max(nodes, _THOROUGH_NODES_IN_SUIT if rules.build == "suit" else _THOROUGH_NODES)
-    nodes = min(nodes, _MOST_NODES)
+    nodes = min(_NODES_PER_EFFORT * _ENDGAME_FACTOR * effort + 100, _MOST_NODES)
     margin = _QUICK_MARGIN if quick else _MARGIN
+    move_cost = _MOVE_COST_IN_SUIT if rules.build == "suit" else _MOVE_COST
     redealt = weight_table | {"waste": weight_table["to_be_redealt"], "fits_near_top": [0, 0]}
     return Planner(
-        SearchState.new(effort=effort, margin=margin, is_thorough=not quick),
+        SearchState.new(effort=effort, margin=margin, is_thorough=not quick, move_cost=move_cost),
         np.stack([weight_schedule(rules, weight_table), weight_schedule(rules, redealt)]),
         network,
         new_workspace(Places.new()),
         new_restrictions({}) if restrictions is None else restrictions,
+        Tips.new(**dict.fromkeys(Tips.dtype.names or (), True)),
+        Turn.new(),
         blank_hidden(),
         new_frontier(nodes),
         np.empty(nodes, np.int64),
@@ -149,8 +162,42 @@ def search_ahead(start: Board, planner: Planner) -> int:
     endgame = stuck and stock_move(start) == NO_MOVE
     effort = state.effort * (_ENDGAME_FACTOR if endgame else 1)
     best = _search(start, planner, effort, False)
+    if state.is_thorough and not (stuck or has_seen_cycle(start)):
+        return _or_by_habit(start, best, planner)
     gives_up = best == ROOT and (endgame or (stuck and has_seen_cycle(start)))
     return _search(start, planner, 0, True) if gives_up and state.is_thorough else best
+
+
+@routine
+def _or_by_habit(start: Board, best: int, planner: Planner) -> int:
+    """Add the line that the tips would play, and choose it unless `best` is clearly better.
+
+    So a search that is too short to find the obvious moves does not miss them.
+    """
+    frontier, blank, turn, steps = planner.frontier, planner.blank, planner.turn, planner.plan[:1]
+    turn.stock_move, turn.planned, turn.followed = stock_move(start), 0, 0
+    state, node, board, end = planner.state, ROOT, frontier.boards[ROOT], planner.state.nodes
+    while end < len(planner.merits) and not turned_up(board):
+        if turn.followed < turn.planned:
+            steps[0] = next_planned(turn)
+        else:
+            turn.planned = turn.followed = 0
+            steps[0] = follow_tips(board, planner.tips, turn)
+        if card_of(steps[0]) == NO_CARD:
+            break
+        if not keep_allowed(board, blank, planner.restrictions, False, frontier.spare, steps):
+            break
+        board = make_node(blank, frontier, Candidate(0, node, signed(steps[0]), 0), end)
+        node, end = end, end + 1
+    if node == ROOT or is_won(frontier.boards[best]):
+        return best
+    _start_queue(board, planner)
+    score, _, _, planner.cores[node] = next_candidate(frontier)
+    cost = state.move_cost * (1 + _COST_IN_MERIT) * (end - state.nodes)
+    state.top_score = _RULED_OUT
+    planner.merits[node] = _merit(start, board, score - cost, planner)
+    is_better = planner.merits[node] + _HABIT_BONUS // state.effort**2 > planner.merits[best]
+    return node if is_won(board) or (is_better and planner.merits[node] > _RULED_OUT) else best
 
 
 @routine
@@ -186,11 +233,15 @@ def _search(start: Board, planner: Planner, effort: int, thorough: bool) -> int:
     state, frontier = planner.state, planner.frontier
     _begin(start, planner)
     best, node, state.top_score = ROOT, 0, _RULED_OUT
-    while frontier.queue[0] and node < len(planner.merits):
+    room = min(len(planner.merits), _THOROUGH_NODES * state.effort if thorough else _MOST_NODES)
+    deepest = min(_THOROUGH_DEPTH + state.effort, _MOST_THOROUGH_DEPTH)
+    while frontier.queue[0] and node < room:
         candidate = next_candidate(frontier)
         board = make_node(planner.blank, frontier, candidate, node)
         before = frontier.boards[candidate.parent]
-        move_cost = _THOROUGH_STEP_COST if thorough else _move_cost(before, candidate.step)
+        move_cost = (
+            _THOROUGH_STEP_COST if thorough else _move_cost(before, candidate.step, state.move_cost)
+        )
         path_cost = planner.path_costs[candidate.parent] + move_cost if node else 0
         planner.path_costs[node] = frontier.search.path_cost = path_cost
         score = 0 if thorough else candidate.score - _COST_IN_MERIT * path_cost
@@ -203,7 +254,8 @@ def _search(start: Board, planner: Planner, effort: int, thorough: bool) -> int:
         has_a_choice = best != ROOT if thorough else planner.merits[best] > _RULED_OUT
         if is_won(board) or (has_a_choice and node - best > effort):
             break
-        _expand(planner, node - 1, thorough)
+        if not thorough or path_cost > _THOROUGH_STEP_COST * deepest:
+            _expand(planner, node - 1, thorough)
     state.nodes = node
     return best
 
@@ -214,11 +266,17 @@ def _begin(start: Board, planner: Planner) -> None:
     to_come = talon_size(start) if redeals else height(start, STOCK)
     copy_into(frontier.weights, planner.schedules[int(redeals), to_come])
     count_ahead(start, frontier.card_values)
+    copy_into(frontier.boards[ROOT], start)
+    _start_queue(start, planner)
+
+
+@inline
+def _start_queue(board: Board, planner: Planner) -> None:
+    frontier = planner.frontier
     frontier.search.stamp = advance(frontier.search.stamp)
     frontier.search.path_cost = 0
     empty_queue(frontier)
-    copy_into(frontier.boards[ROOT], start)
-    enqueue_position(planner.blank, frontier, start, ROOT, NO_MOVE)
+    enqueue_position(planner.blank, frontier, board, ROOT, NO_MOVE)
 
 
 @inline
@@ -256,10 +314,10 @@ def _judgement(board: Board, planner: Planner) -> int:
 
 
 @inline
-def _move_cost(board: Board, step: int) -> int:
+def _move_cost(board: Board, step: int, cost: int) -> int:
     """A small cost for each move in a step, so that a tiny gain does not justify many moves."""
     cards = 1 if board.groups else cards_moved(board, step)
-    return _MOVE_COST * cards * (cards + 1) // 2 + turns_of(step)
+    return cost * cards * (cards + 1) // 2 + turns_of(step)
 
 
 @inline
