@@ -44,7 +44,7 @@ def test_following_hints_wins_the_deals_that_the_planner_wins(rules):
 
 
 def test_the_planner_seldom_loses_an_endgame_that_is_a_certain_win():
-    games = (play(Position.deal("forty-thieves", seed), "planner+effort=30") for seed in range(300))
+    games = (play(Position.deal("forty-thieves", seed), "planner") for seed in range(300))
     losses = (game.positions() for game in games if not game.won)
     endgames = [next(p for p in line if len(p.to_dict()["stock"]) == 1) for line in losses]
     assert [solve(position, "20k").verdict for position in endgames].count("winnable") <= 2

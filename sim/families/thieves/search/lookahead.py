@@ -63,7 +63,7 @@ _HOPELESS = -2800  # the network's log odds for about one chance in 250
 _MOVE_COST, _MOVE_COST_IN_SUIT = 30, 10
 _COST_IN_MERIT = 2  # multiplies that in a merit, which is on the network's larger scale
 #: The merit that a plan needs beyond the tips' line, at an effort of 1. It falls with its square.
-_HABIT_BONUS = 2700
+_HABIT_BONUS = 2400
 _THOROUGH_STEP_COST = -20  # a reward, which leads the search down long lines
 # Parts of a merit that are large enough to outweigh any score.
 _CARD_HOME = 1 << 32
