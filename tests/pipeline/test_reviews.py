@@ -70,7 +70,7 @@ def test_reviews_are_copied_merged_listed_again_and_removed_with_their_import(tm
     assert contents("copy", VIEWS) == before
 
     flip_a_bit(files("reviews")[0])
-    assert "Some reviews were set aside" in str(thieves("verify", "--repair"))
+    assert "Some reviews were set aside" in thieves("verify", "--repair", code=1).err
     pipeline.sync("copy", "data")
     thieves("prune", "--compact")
     assert len(files("reviews")) == 1

@@ -289,10 +289,10 @@ FINGERPRINTS = {
     "random": "42d7dd258309d7b5",
     "tap": "5fb79b6e23b5415a",
     "greedy": "f84b45ad4882b5f9",
-    "tips": "0cb4a16bb920a887",
-    "planner+effort=5": "c17fa6391eecbe04",
-    "expert+effort=5": "4e1cd4aa84a1676e",
-    "solver+budget=60k": "0a6c89d80d6026af",
+    "tips": "04c11ed6eb801dfb",
+    "planner+effort=5": "01d4f0c750031cdb",
+    "expert+effort=5": "a7ccd248440f3c51",
+    "solver+budget=60k": "e016700c687a062b",
 }
 
 

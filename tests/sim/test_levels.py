@@ -41,7 +41,7 @@ def test_a_player_gives_up_once_it_cannot_win_within_its_patience(monkeypatch):
     assert not end.won
 
 
-@pytest.mark.parametrize("rules", ["forty-thieves", "josephine", "forty-and-eight", "number-ten"])
+@pytest.mark.parametrize("rules", ["forty-thieves", "josephine", "number-ten", "klondike+draw=3"])
 def test_no_level_is_clearly_beaten_by_the_one_below(rules):
     for lower, higher in pairwise(wins(rules, level, 120) for level in FAIR_LEVELS[:3]):
         behind, ahead = (lower & ~higher).sum(), (higher & ~lower).sum()

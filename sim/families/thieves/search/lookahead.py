@@ -51,6 +51,8 @@ from sim.rules import Rules
 from sim.search.network import Network, Workspace, log_odds, new_workspace
 
 _ENDGAME_FACTOR = 20  # multiplies the effort once there is nothing left to draw
+#: Where any card of the stock can be reached, the shortest searches need a little more.
+_SHORT_SEARCH, _CYCLE_EFFORT = 10, 2
 _NODES_PER_EFFORT = 4  # nodes for each unit of effort
 _MOST_NODES = 200_000
 #: A thorough search has this many nodes for each unit of effort. It looks a few steps deep, and one
@@ -161,6 +163,8 @@ def search_ahead(start: Board, planner: Planner) -> int:
             return win
     endgame = stuck and stock_move(start) == NO_MOVE
     effort = state.effort * (_ENDGAME_FACTOR if endgame else 1)
+    if has_seen_cycle(start) and effort < _SHORT_SEARCH:
+        effort += _CYCLE_EFFORT
     best = _search(start, planner, effort, False)
     if state.is_thorough and not (stuck or has_seen_cycle(start)):
         return _or_by_habit(start, best, planner)
