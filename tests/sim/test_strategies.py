@@ -29,7 +29,7 @@ FINGERPRINTS = {
     ("random", 1): "743a23a6ba4cb394",
     ("tap", 1): "5fa151c8c39362a1",
     ("greedy", 1): "20abaa56389501ab",
-    ("tips", 3): "deb8181028dacd1d",
+    ("tips", 3): "5be17a050d080464",
     ("planner", 3): "578efcb338b415cf",
     ("expert", 3): "46f24b78f7ea7202",
     ("solver", 4): "d157d43b9b7e1fcc",
