@@ -4,20 +4,20 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.deep import Record, measured
 from benchmarks.measure import Figure
-from sim import Game, Move, Position, play, review
+from sim import Game, Move, Position, Rules, play, review
 from sim.reviewing.judge import Judge, guesses
 from sim.reviewing.mistakes import Suspect, measure
 
 _RULES = "forty-thieves"
 _PLAYERS = ("average", "tips", "planner")  # who take the seeds in turn
 _CHECKING_PAIRS = 500
-_BLUNDER = 0.15
+_BLUNDER, _PLIES_TRIED = 0.15, 30
 
 
 def review_figures(games: int, journal: Path) -> Iterator[Figure]:
@@ -46,7 +46,7 @@ def check_review(rules: str, seed: int) -> Record:
     suspects = [
         Suspect(0, m.ply, positions[m.ply], m.move, m.better, False) for m in found.mistakes
     ]
-    blunder = _with_a_blunder(judge, start, random.Random(seed))
+    blunder = _with_a_blunder(judge, start.rules, random.Random(seed))
     return {
         "seed": seed,
         "seconds": seconds,
@@ -62,11 +62,15 @@ def check_review(rules: str, seed: int) -> Record:
     }
 
 
-def _with_a_blunder(judge: Judge, start: Position, rng: random.Random) -> tuple[Game, int] | None:
-    """A game of `planner` with one random move that costs enough, and its ply, if one is found."""
-    game = play(start, "planner")
-    positions = game.positions()[:-1]
-    for ply in rng.sample(range(len(positions)), 8):
+def _with_a_blunder(judge: Judge, rules: Rules, rng: random.Random) -> tuple[Game, int] | None:
+    """A game of `planner` with one random move that costs enough, and its ply, if one is found.
+
+    It starts from a win, since in most other games no move can cost that much.
+    """
+    games = (play(Position.deal(rules, rng.randrange(10**9)), "planner") for _ in count())
+    game = next(game for game in games if game.won)
+    start, positions = game.start, game.positions()[:-1]
+    for ply in rng.sample(range(len(positions)), _PLIES_TRIED):
         others: list[Move] = [m for m in positions[ply].legal_moves() if m != game.moves[ply]]
         if others:
             suspect = Suspect(0, ply, positions[ply], move := rng.choice(others), [], False)
