@@ -22,7 +22,8 @@ class Table {
     const differs = (key) => JSON.stringify(data[key]) !== JSON.stringify(before?.[key]);
     const isNewView = differs("address");
     const isAnswer = differs("answers");
-    if (!isAnswer && !["address", "actions", "news"].some(differs)) return;
+    const hasNewChances = String(data.games[0].chances) !== String(before?.games[0].chances);
+    if (!isAnswer && !hasNewChances && !["address", "actions", "news"].some(differs)) return;
 
     this.stopPlaying();
     const sameDeals = !differs("deals");
