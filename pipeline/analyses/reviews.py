@@ -3,6 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+import sim
 from pipeline.analyses.losses import count_by_pairing, with_shares
 from pipeline.analyses.options import NO_VARIANTS, VariantSet, one_step_away
 from pipeline.analyses.queries import (
@@ -14,7 +15,7 @@ from pipeline.analyses.queries import (
     with_weights,
 )
 from pipeline.statistics.intervals import mean_interval
-from sim import Luck, Mistake, Move, Review, Rules
+from sim import Move, Rules
 from sim.strategies.strategy import StrategySpec
 
 OUTCOMES = ("deal", "mistake", "luck")
@@ -66,16 +67,16 @@ def costly_mistakes(
 
 def stored_review(
     connection: DuckDBPyConnection, rules: str, strategy: str, game: int | str
-) -> Review | None:
+) -> "sim.Review | None":
     for row in run_query(
         connection, "one_review", rules=rules, strategy=strategy, game=game
     ).to_dicts():
         mistakes = [
-            Mistake(
+            sim.Mistake(
                 **m | {"move": m["move"] and Move(m["move"]), "better": [*map(Move, m["better"])]}
             )
             for m in row["mistakes"]
         ]
-        lucks = [row[name] and Luck(**row[name]) for name in ("luckiest", "unluckiest")]
-        return Review(row["chances"], mistakes, lucks[0], lucks[1], row["outcome"])
+        lucks = [row[name] and sim.Luck(**row[name]) for name in ("luckiest", "unluckiest")]
+        return sim.Review(row["chances"], mistakes, lucks[0], lucks[1], row["outcome"])
     return None

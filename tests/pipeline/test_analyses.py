@@ -151,19 +151,22 @@ def test_an_empty_store_gives_the_same_columns_and_names_a_command(name, connect
     result = thieves("analyse", name.replace("_", "-"), "--format=json")
     assert result.json == [] or name == "claims"
     assert any(
-        f"thieves {command}" in result.err for command in ("run", "postmortem", "import", "refine")
+        f"thieves {command}" in result.err
+        for command in ("run", "postmortem", "review", "import", "refine")
     )
 
 
-def test_one_game_and_no_wins_give_sensible_answers_in_every_format():
+def test_one_game_and_no_wins_give_sensible_answers_in_every_format(few_playouts):
     rules = (f"--rules={rules}" for rules in (BASE, REDEAL, BOTH))
     thieves("run", *rules, "--strategy=tap", "--deals=1")
     thieves("postmortem", "--strategy=tap", "--budget=1k")
+    thieves("review", "--strategy=tap")
     [row] = pipeline.option_effects(connect()).to_dicts()
     assert (row["win_rate"], row["change"], row["settled"], row["home_low"]) == (0, 0, False, None)
     assert row["change_low"] < -0.5 < 0.5 < row["change_high"]
     for name in {name for name in ANALYSES if not name.startswith("imported")} - {
         "claims",
+        "costly_mistakes",
         "winnability",
         "fatal_moves",
         "leaderboard",

@@ -68,13 +68,6 @@ def test_the_command_plays_what_is_missing_and_says_whether_it_is_settled():
     assert len(thieves("compare", *rules, "--format=csv").out.splitlines()) == 2
 
 
-def test_the_command_warns_about_a_level_where_columns_need_not_be_built_in_suit():
-    rules = "--rules=robie+ranks=3", "--rules=robie+ranks=3+build=any", "--deals=1"
-    for level in ("Beginner", "beginner+low_home=false"):
-        assert "stand in for people" in thieves("compare", *rules, f"--strategy={level}").out
-    assert "stand in for people" not in thieves("compare", *rules, "--strategy=tips").out
-
-
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -13,7 +13,8 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195
 
 from pipeline import connect, load_game, option_effects, option_grid, winnability
-from pipeline.store.shards import Shard
+from pipeline.store.shards import EXAMINATIONS, Shard
+from pipeline.study.requests import ExaminationRequest
 from pipeline.tasks.running.examining import LostGame, examine
 from pipeline.tasks.running.playing import play_shard
 from pipeline.workers.jobs import TimeLimit
@@ -165,7 +166,9 @@ def test_workers_hand_in_what_they_have_when_the_time_is_up():
     shard, _ = play_shard(rules, Strategy.parse(DEEP), blank, {}, None, {"progress": TimeLimit(0)})
     assert shard.games == 0
     game = LostGame(3, 3, None, b"", Known())
-    assert examine(rules, [game], blank, SearchLimits(10, deep=True), {}, seconds=0) is None
+    for kind in EXAMINATIONS:
+        request = ExaminationRequest(rules, Strategy.parse("tips"), kind, 1, SearchLimits(10, True))
+        assert examine(rules, [game], blank, request, {}, seconds=0) is None
 
 
 def test_ctrl_c_ends_a_deep_search_without_a_traceback():

@@ -72,7 +72,7 @@ def test_reviews_are_copied_merged_listed_again_and_removed_with_their_import(tm
     flip_a_bit(files("reviews")[0])
     assert "Some reviews were set aside" in thieves("verify", "--repair", code=1).err
     pipeline.sync("copy", "data")
-    thieves("prune", "--compact")
+    thieves("prune", "--rewrite")
     assert len(files("reviews")) == 1
     shutil.copy("data/catalog.json", "data/store.json")
     thieves("verify", "--repair")

@@ -7,7 +7,7 @@ from sim import Strategy
 from tests.commands import InProcess, thieves
 
 RULES = "robie+ranks=8+columns=6"
-POOR = 'strategy = "planner"\neffort = 2\n[weights]\nwaste = [60, 60]\n'
+POOR = 'strategy = "planner"\neffort = 2\n[weights]\nwaste = [200, 200]\n'
 TUNE = "tune", f"--rules={RULES}", "--strategy=poor.toml", "--weight=waste", "--step=3"
 
 

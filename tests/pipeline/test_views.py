@@ -83,7 +83,7 @@ def test_the_small_views(store):
     strategies = "select strategy, version, peeks, hold_space, parameters->>'low_home'"
     assert connection.sql(f"{strategies} from strategies order by 1").fetchall() == [
         ("greedy", 1, False, None, None),
-        ("tips", 2, False, True, "true"),
+        ("tips", 3, False, True, "true"),
     ]
     [run] = connection.sql("from runs").pl().iter_rows(named=True)
     assert (run["run"], run["status"], run["games_played"]) == (1, "finished", 1200)

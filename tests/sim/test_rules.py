@@ -107,7 +107,7 @@ def test_a_strategy_has_one_label():
         ("gredy", "Did you mean 'greedy'"),
         ("tips+hold_spaces=false", "Did you mean 'hold_space'"),
         ("greedy+depth=2", "There are none"),
-        ("tips@0", "Only version 2"),
+        ("tips@0", "Only version 3"),
     ],
 )
 def test_bad_strategies_say_what_to_mend(spec, message):

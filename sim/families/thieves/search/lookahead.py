@@ -51,6 +51,7 @@ from sim.rules import Rules
 from sim.search.network import Network, Workspace, log_odds, new_workspace
 
 _ENDGAME_FACTOR = 20  # multiplies the effort once there is nothing left to draw
+_SOLVING_FACTOR = 60  # and this, for a strong player's one search to the end of the game
 #: Where any card of the stock can be reached, the shortest searches need a little more.
 _SHORT_SEARCH, _CYCLE_EFFORT = 10, 2
 _NODES_PER_EFFORT = 4  # nodes for each unit of effort
@@ -214,7 +215,8 @@ def _solve(start: Board, planner: Planner) -> int:
         return ROOT
     stuck, state.stuck, state.knows_all = state.stuck, True, True
     _set_last_card(blank, last[0] if list_unseen(start, last) else UNKNOWN)
-    node = _search(start, planner, state.effort * _ENDGAME_FACTOR, False)
+    factor = _SOLVING_FACTOR if state.effort > _SHORT_SEARCH else _ENDGAME_FACTOR
+    node = _search(start, planner, state.effort * factor, False)
     _set_last_card(blank, UNKNOWN)
     state.stuck, state.knows_all = stuck, False
     return node if is_won(planner.frontier.boards[node]) else ROOT
