@@ -78,7 +78,7 @@ def test_reviews_are_copied_merged_listed_again_and_removed_with_their_import(tm
     thieves("verify", "--repair")
     assert contents(views=VIEWS) == before
 
-    thieves("import", "--remove", "site")
+    thieves("import", "--remove", "--name=site")
     assert contents(views=VIEWS)[1] == (0, None)
 
 
