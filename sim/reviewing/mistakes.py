@@ -8,8 +8,7 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from sim.cards import PILE_NAMES
-from sim.moves import Move, move_kind
+from sim.moves import PILE_CODES, Move, move_kind
 from sim.position import Position
 from sim.reviewing.judge import Judge, guesses
 from sim.view import View
@@ -25,7 +24,6 @@ _WORTH_MEASURING, _MOST_MEASURED = 0.04, 5
 _PAIRS_A_LOOK = 50  # after each of these, a suspect that has cost nothing so far is cleared
 _MOST_TURNS_A_MOVE = 2  # at which to suspect the same missed move
 _Z = 1.96
-_PILE_CODES = {name: code for code, name in PILE_NAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,7 @@ def _mistake(suspect: Suspect, cost: float, low: float, high: float) -> Mistake:
 def _kind(view: View, move: Move | None) -> str:
     if move is None:
         return "stop"
-    source, target = _PILE_CODES[move.source], _PILE_CODES[move.target]
+    source, target = PILE_CODES[move.source], PILE_CODES[move.target]
     return move_kind(source, target, target < len(view.tableau) and not view.tableau[target])
 
 
