@@ -102,8 +102,8 @@ def measure(judge: Judge, suspect: Suspect, most_pairs: int) -> Mistake:
 
 def _mistake(suspect: Suspect, cost: float, low: float, high: float) -> Mistake:
     _, ply, position, move, better, _ = suspect
-    view = View.of(position)
-    return Mistake(ply, move, better, cost, low, high, _kind(view, move), _aim(view, better))
+    kind = _kind(View.of(position), move)
+    return Mistake(ply, move, better, cost, low, high, kind, _aim(position, better))
 
 
 def _kind(view: View, move: Move | None) -> str:
@@ -113,10 +113,10 @@ def _kind(view: View, move: Move | None) -> str:
     return move_kind(source, target, target < len(view.tableau) and not view.tableau[target])
 
 
-def _aim(view: View, moves: list[Move]) -> str:
+def _aim(position: Position, moves: list[Move]) -> str:
     """What the moves do before they turn the stock. A line that goes on to win is cut there too."""
     first_turn = next((n for n, move in enumerate(moves) if not move.card), len(moves))
-    end = reduce(View.after, moves[:first_turn], view)
+    view, end = View.of(position), View.of(reduce(Position.play, moves[:first_turn], position))
     achieved = {
         "draw": first_turn == 0,
         "turn-up": sum(end.face_down) < sum(view.face_down),

@@ -33,6 +33,12 @@ def test_throwing_away_a_certain_win_is_a_mistake_that_costs_everything():
     assert found.summary == "The game was left with a chance of 100% still to play for."
 
 
+def test_a_better_line_may_turn_up_the_last_hidden_card_and_play_on():
+    layout = TRAP | {"tableau": [["4C", "3C", "2C"]], "face_down": [1], "stock": []}
+    [mistake] = review(Game(Position.from_dict(TRAP_RULES, layout), [], "abandoned")).mistakes
+    assert (mistake.better[-1], mistake.aim) == ("4C:t1-f", "turn-up")
+
+
 def test_a_draw_that_buries_the_needed_card_is_named_with_the_better_move():
     start = Position.from_dict(TRAP_RULES, TRAP)
     rest = play(start.play("draw"), "planner")
