@@ -107,7 +107,7 @@ BUILT_INS = {
         version=3,
         parameters={
             "effort": Parameter(1000, _EFFORT, most=10_000),
-            "samples": Parameter(64, "the most guesses on which a plan is tried", 10_000),
+            "samples": Parameter(250, "the most guesses on which a plan is tried", 10_000),
         },
         tunable=True,
         shard_games=10,

@@ -291,7 +291,7 @@ FINGERPRINTS = {
     "greedy": "f84b45ad4882b5f9",
     "tips": "04c11ed6eb801dfb",
     "planner+effort=5": "01d4f0c750031cdb",
-    "expert+effort=5": "a7ccd248440f3c51",
+    "expert+effort=5": "3089dc7bac72734c",
     "solver+budget=60k": "e016700c687a062b",
 }
 

@@ -31,7 +31,7 @@ FINGERPRINTS = {
     ("greedy", 1): "20abaa56389501ab",
     ("tips", 3): "5be17a050d080464",
     ("planner", 3): "578efcb338b415cf",
-    ("expert", 3): "46f24b78f7ea7202",
+    ("expert", 3): "a2fbe20c622bc06e",
     ("solver", 4): "d157d43b9b7e1fcc",
 }
 SMALLER = {

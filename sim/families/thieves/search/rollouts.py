@@ -27,18 +27,19 @@ from sim.families.thieves.search.planning import (
 )
 from sim.families.thieves.search.steps import apply_step
 from sim.rules import Rules
-from sim.search.network import Network, final_worth, log_odds, win_chance
+from sim.search.network import CERTAIN, Network, final_worth, log_odds, win_chance
 
 _MOST_PLANS = 6
 _MARGIN = 4000  # a plan is tried only if its merit is within this much of the best
-_HORIZON = 2  # searches; the network judges the rest of the game
-_ROLLOUT_EFFORT = 15
+_HORIZON = 4  # searches; the network judges the rest of the game
+_ROLLOUT_EFFORT = 8
 _STRIDE = 5  # one shuffle gives several guesses, each starting this many cards further on
 # A game's rollouts may search this many positions for each sample, which bounds the cost of a game
 # under any rules.
-_POSITIONS_A_SAMPLE = 25_000
+_POSITIONS_A_SAMPLE = 30_000
 # Each rollout's result also gets the plan's own merit divided by this, which steadies the choice.
 _OWN_MERIT_DIVISOR = 32
+_LEAST_DOUBT = CERTAIN // 16  # which a game has at a chance of about 1 in 60, either way
 
 
 class RolloutLimits(Record):
@@ -81,7 +82,8 @@ def best_in_rollouts(planner: Planner, best: int, rollouts: Rollouts) -> int:
     """The best of the nodes that `planner` has just reached, found by successive halving."""
     start, search = planner.frontier.boards[ROOT], rollouts.rollout_planner.frontier.search
     plans = shortlist(planner, best, _MARGIN, rollouts.nodes)
-    if plans == 1:
+    samples = _samples_worth_taking(planner, best, rollouts) if plans > 1 else 0
+    if not samples:
         return best
     for plan in range(plans):
         rollouts.totals[plan] = 0
@@ -91,7 +93,7 @@ def best_in_rollouts(planner: Planner, best: int, rollouts: Rollouts) -> int:
     share = (rollouts.limits.last_position - search.positions) // (2 * choices_to_come)
     while plans > 1 and share > 0:
         # Each round costs about the same, since half as many plans get twice the guesses.
-        guesses = max(2 * rollouts.limits.samples // plans, 1) if len(unseen) else 1
+        guesses = max(2 * samples // plans, 1) if len(unseen) else 1
         limit = search.positions + share
         while guesses and search.positions <= limit:
             if first >= len(unseen):
@@ -105,6 +107,15 @@ def best_in_rollouts(planner: Planner, best: int, rollouts: Rollouts) -> int:
         _rank(rollouts, plans)
         plans = (plans + 1) // 2 if len(unseen) else 1
     return signed(rollouts.nodes[0])
+
+
+@inline
+def _samples_worth_taking(planner: Planner, best: int, rollouts: Rollouts) -> int:
+    """A choice matters most where the game could go either way."""
+    chance = win_chance(log_odds(planner.frontier.boards[best], planner.network, planner.workspace))
+    doubt = 4 * chance * (CERTAIN - chance) // CERTAIN
+    samples = max(rollouts.limits.samples * (8 * doubt + CERTAIN) // (9 * CERTAIN), 1)
+    return samples if doubt >= _LEAST_DOUBT else 0
 
 
 @inline
