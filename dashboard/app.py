@@ -9,6 +9,7 @@ from dashboard.widgets.refining import show_run_control
 
 PAGES = {
     "overview": ("Overview", ""),
+    "design": ("Design", "design"),
     "rules": ("Rule options", "rules"),
     "strategies": ("Strategies", "strategies"),
     "dead_ends": ("Dead ends", "dead-ends"),
@@ -19,7 +20,7 @@ PAGES = {
     "sql": ("SQL", "sql"),
 }
 #: Drawing these again would interrupt the user, so they offer to when new games arrive.
-_REFRESHED_ON_REQUEST = ("replay", "sql")
+_REFRESHED_ON_REQUEST = ("design", "replay", "sql")
 
 st.set_page_config(layout="wide")
 pages = [

@@ -32,6 +32,8 @@ from .tasks.upkeep.copying import SyncResult as SyncResult, sync as sync
 from .tasks.upkeep.pruning import PruneResult as PruneResult, prune as prune
 from .tasks.upkeep.repairing import VerifyResult as VerifyResult, verify as verify
 from .tasks.upkeep.status import Status as Status, status as status
+from .tasks.workbench.describing import describe as describe
+from .tasks.workbench.designing import design as design
 
 # The analyses, which the registry lists.
 def __getattr__(name: str) -> collections.abc.Callable[..., pl.DataFrame]: ...

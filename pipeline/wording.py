@@ -15,6 +15,7 @@ _FLAGS = {
     "weights": "weight",
     "onwards": "next",
     "time_limit": "for",
+    "from_date": "from",
 }
 _on_command_line = ContextVar("on_command_line", default=False)
 _typed_strategies: ContextVar[Sequence[str]] = ContextVar("typed_strategies", default=())

@@ -37,13 +37,21 @@ class Option(NamedTuple):
     read: Callable[[Any, str], Any]
     values: str
     meaning: str
-    #: A sentence for each value that needs its own. The key None has one for all the others.
+    #: A sentence for each value that needs its own. The key `tuple` has one for any list of
+    #: numbers, and None has one for all the other values.
     sentences: Mapping[Any, str]
     is_mixed: bool = False  # whether its values are of several types, so that SQL has it as text
 
     def describe(self, value: Any) -> str:
         """What this value of the option means for a player."""
+        if isinstance(value, tuple):
+            listed = f"{', '.join(map(str, value[:-1]))} and {value[-1]}"
+            return self.sentences[tuple].format(listed)
         return (self.sentences.get(value) or self.sentences[None]).format(format_value(value))
+
+    @property
+    def title(self) -> str:
+        return self.meaning.capitalize()
 
 
 def number_option(default: int, low: int, high: int, meaning: str, one: str, many: str) -> Option:
@@ -131,6 +139,8 @@ class Family:
     #: first has every option at its default.
     best_known: tuple[str, ...]
     summary: str  # a sentence on the rules of that first game
+    #: A rule set's whole rules, in sentences. `{name}` stands for the sentence of that option.
+    in_words: Callable[["Rules"], str]
     #: The piles of a position's dict, in the order in which text lists them.
     piles: Callable[["Rules", Mapping[str, Any]], list[Pile]]
     causes: Mapping[str, Cause]

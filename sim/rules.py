@@ -131,6 +131,13 @@ def changed_options(base: Rules, rules: Rules) -> dict[str, Any]:
     return {name: value for name, value in rules.options.items() if value != same.get(name)}
 
 
+def rules_in_words(rules: Rules) -> str:
+    """How to play, for someone who has never seen the game."""
+    options = rules.family.options
+    sentences = {name: options[name].describe(value) for name, value in rules.options.items()}
+    return " ".join(rules.family.in_words(rules).format_map(sentences).split())
+
+
 def values_to_try(base: Rules, option: str) -> list[Any]:
     """The option's value in `base`, followed by the nearby values that give a valid rule set."""
     values = [getattr(base, option)]

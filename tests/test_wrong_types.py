@@ -18,6 +18,7 @@ CONTEXT = {
     "export": {"rules": TINY, "deals": 1},
     "tune": {"rules": TINY, "games": 500, "deals": 1},
     "train": {"rules": TINY, "games": 1, "deals": 1},
+    "design": {"win_rate": "0-100"},
     "prune": {"wait": 0},
     "import_games": {"file": "games.jsonl", "name": "site"},
     "solve_deals": {"file": "games.jsonl"},

@@ -17,10 +17,11 @@ from dashboard.widgets.game_lists import (
     show_games,
     wins_and_losses,
 )
-from dashboard.widgets.menus import pairings_or_stop
-from dashboard.widgets.text import STILL_COUNTING, about_strategies, plain
+from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
+from dashboard.widgets.text import STILL_COUNTING, headline, plain
 from pipeline.analyses.advice import SOME_FORTY_CARDS, claims
 from pipeline.analyses.games import rival_filters
+from pipeline.analyses.queries import Pairing
 from pipeline.presentation.cells import Row, claim_finding, claim_summary
 from pipeline.presentation.names import game_name
 from pipeline.wording import counted
@@ -76,7 +77,7 @@ def both_sides(row: Row) -> Selection:
 def draw_test(row: Row) -> None:
     key = "|".join(("claim", row["topic"], row["rules"], row["strategy"]))
     effect = f"{claim_finding(row)}, from {counted(row['count'], 'deal')}."
-    subject = f"For {row['player']} ({row['strategy']}) in {game_name(row['rules'])}"
+    subject = f"For {row['player']} in {game_name(row['rules'])}"
     selected = query_param("pick") == key and row["count"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
@@ -105,30 +106,43 @@ def draw_cards(table: pl.DataFrame) -> None:
                 draw_test(row)
 
 
+def draw_headline(tips: pl.DataFrame) -> None:
+    """From the tips as one player tested them in one game."""
+    tested, helpful = tips.filter(pl.col("count") > 0), tips.filter(verdict="supported")
+    if tested.is_empty():
+        headline("No tip", "has been tested yet.")
+        return
+    first, is_one = tested.row(0, named=True), len(helpful) == 1
+    sentence = f"surely help{'s' * is_one} {first['player']} in {game_name(first['rules'])}."
+    for best in helpful.sort("effect").tail(1).to_dicts():
+        tip = BUILT_INS["tips"].parameters[best["topic"]].meaning
+        sentence += (
+            f' The best is "{tip}", which adds {100 * best["effect"]:.2g} wins in 100 deals.'
+        )
+    is_rough = "not settled" in tested["verdict"]
+    headline(f"{len(helpful)} of {counted(len(tested), 'tip')}", sentence, is_rough)
+
+
 st.header("Which advice is true?", anchor=False)
 pairings_or_stop()
 table = load(claims)
+tips = table.filter(pl.col("topic").is_in(_TIPS))
+tested = [Pairing(*row) for row in tips.filter(pl.col("count") > 0).select(Pairing._fields).rows()]
+pairing = choose_pairing(list(dict.fromkeys(tested)), "Game", "tips") if tested else None
+chosen = tips.filter(**pairing._asdict()) if pairing else tips.clear()
+draw_headline(chosen)
+part = choose_part({"chart": "What each tip is worth", "tips": "Each tip", "sayings": "Sayings"})
+if part == "sayings":
+    draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
+elif part == "chart" and pairing:
+    analysis_figure("tips", "claims", chosen, RowGames(["topic"], both_sides))
+else:
+    draw_cards(tips)
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-    st.markdown(
-        "Each claim is tested on the stored games. It counts as supported or contradicted only if "
-        "its whole interval, shown in brackets, agrees with the claim or disagrees with it. The "
-        f"intervals are widened so that all {len(table)} are right together, with 95% confidence. "
-        "A point is one win in a hundred deals.",
+    st.caption(
+        "A claim counts as supported or contradicted only if its whole interval agrees with it or "
+        f"disagrees with it. The intervals are widened so that all {len(table)} are right "
+        "together, with 95% confidence. A point is one win in a hundred deals.",
         width="stretch",
     )
     download("claims", table.columns, table.iter_rows)
-tips = table.filter(pl.col("topic").is_in(_TIPS))
-for player in tips.filter(pl.col("count") > 0).partition_by("strategy"):
-    for column, part in zip(st.columns(2), player.partition_by("rules"), strict=False):
-        with column:
-            name = "-".join(part.select("strategy", "rules").row(0))
-            analysis_figure(name, "claims", part, RowGames(["topic"], both_sides))
-st.subheader("Sayings", anchor=False)
-st.caption(about_strategies(table["strategy"]))
-draw_cards(table.filter(~pl.col("topic").is_in(_TIPS)))
-st.subheader("Tips", anchor=False)
-st.caption(
-    "Each tip is tested on a weak player, called tips. All but two are also tested on a "
-    "strong one, planner, by making it follow the tip."
-)
-draw_cards(tips)

@@ -6,13 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.widgets.data import load
-from dashboard.widgets.figures import (
-    RowGames,
-    analysis_figure,
-    analysis_table,
-    cause_mix_figure,
-    figure,
-)
+from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import (
     AT_THE_END,
     AT_THE_POSTMORTEM,
@@ -26,7 +20,7 @@ from dashboard.widgets.game_lists import (
 from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
 from dashboard.widgets.refining import say_what_is_lacking
 from dashboard.widgets.reviews import draw_reviews
-from dashboard.widgets.text import ASKING_THE_SOLVER, plain
+from dashboard.widgets.text import ASKING_THE_SOLVER, headline, plain
 from pipeline.analyses.losses import (
     blocking_ranks,
     causes,
@@ -40,13 +34,13 @@ from pipeline.analyses.losses import (
     trajectories,
     wanted_places,
 )
-from pipeline.analyses.options import cause_shifts
 from pipeline.analyses.queries import Pairing
 from pipeline.analyses.ways_out import true_dead_ends
 from pipeline.presentation.analysis import Needs
 from pipeline.presentation.cells import Row, percent, share_of
 from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES, PLACE_NAMES, RANK_NAMES
 from pipeline.presentation.charts.options import WAY_OUT_TITLES
+from pipeline.presentation.findings import commonest_cause
 from pipeline.presentation.names import game_name
 from pipeline.presentation.registry import ANALYSES, HINDSIGHT
 from pipeline.wording import counted, player_name
@@ -73,19 +67,28 @@ def by_result(row: Row) -> Selection:
 
 
 def draw_causes(pairing: Pairing) -> None:
-    left, right = st.columns(2)
-    with left:
-        mix = load(causes, *pairing)
-        analysis_figure("causes", "causes", mix, RowGames(["cause"], losses_by_cause))
-    with right:
-        if load(cause_shifts, *pairing).is_empty():
-            lack = (
-                f"{player_name(pairing.strategy)} has played no variant of this game to compare "
-                "it with."
-            )
-            say_what_is_lacking(lack, Needs.VARIANTS, *pairing)
-        else:
-            cause_mix_figure(pairing)
+    analysis_figure(
+        "causes", "causes", load(causes, *pairing), RowGames(["cause"], losses_by_cause)
+    )
+    [row] = load(dead_ends, *pairing).to_dicts()
+    left_over = {
+        "waste": "cards in the waste",
+        "face_down": "cards face down",
+        "breaks": "breaks in runs",
+    }
+    means = [
+        f"{row[f'mean_{k}']:.0f} {words}" for k, words in left_over.items() if row[f"mean_{k}"]
+    ]
+    st.markdown(
+        plain(
+            f"Of {counted(row['losses'], 'loss')}, {share_of(row['blocked'], row['losses'])} ended "
+            f"with no legal move left. On average, a lost game got {row['mean_home']:.0f} cards "
+            f"home (on the foundations) in {row['mean_moves']:.0f} moves"
+            f"{', and left ' * bool(means)}{' and '.join(means)}."
+        )
+    )
+    address = pairing._asdict() | {"part": "causes"}
+    st.page_link("app_pages/rules.py", label="The causes under each option →", query_params=address)
 
 
 def by_way_out(row: Row) -> Selection:
@@ -120,7 +123,9 @@ def draw_ways_out(pairing: Pairing) -> None:
             return
     whole_rows = RowGames(["rules"], lambda row: by_way_out({**row, "way_out": None}))
     columns = dict.fromkeys(("game", "strategy", "seeds with a win"))
-    analysis_table("true_dead_ends", every, whole_rows, columns, "The same figures as a table")
+    analysis_table(
+        "true_dead_ends", every, whole_rows, columns, "The same figures as a table", True
+    )
 
 
 def draw_blocks(pairing: Pairing) -> None:
@@ -203,28 +208,13 @@ def draw_postmortems(pairing: Pairing) -> None:
 
 st.header("Why are games lost?", anchor=False)
 pairing = choose_pairing(pairings_or_stop())
-summary = load(dead_ends, *pairing).to_dicts()
-if not summary:
+mix = load(causes, *pairing)
+if mix.is_empty():
     lack = f"{player_name(pairing.strategy)} has lost no game of {game_name(pairing.rules)}."
     say_what_is_lacking(lack, Needs.GAMES, *pairing)
     st.stop()
-[row] = summary
-left_over = {
-    "waste": "cards in the waste",
-    "face_down": "cards face down",
-    "breaks": "breaks in runs",
-}
-means = [
-    f"{row[f'mean_{key}']:.0f} {words}" for key, words in left_over.items() if row[f"mean_{key}"]
-]
-st.markdown(
-    plain(
-        f"Of {counted(row['losses'], 'loss')}, {share_of(row['blocked'], row['losses'])} ended "
-        f"with no legal move left. On average, a lost game got {row['mean_home']:.0f} cards home "
-        f"(on the foundations) in {row['mean_moves']:.0f} moves"
-        f"{', and left ' * bool(means)}{' and '.join(means)}."
-    )
-)
+commonest = commonest_cause(mix)
+headline(commonest.figure, commonest.sentence, commonest.is_rough)
 parts = {
     "causes": ("Causes", draw_causes),
     "ways-out": ("Really no way out?", draw_ways_out),

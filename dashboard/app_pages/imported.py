@@ -10,9 +10,9 @@ from dashboard.widgets.address import query_param
 from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table
 from dashboard.widgets.game_lists import AT_THE_END, AT_THE_POSTMORTEM, Listing, Selection
-from dashboard.widgets.menus import choose, choose_part
+from dashboard.widgets.menus import choose, choose_part, menu_row
 from dashboard.widgets.reviews import draw_reviews
-from dashboard.widgets.text import plain, what_to_run
+from dashboard.widgets.text import headline, plain, what_to_run
 from pipeline.analyses.games import example_file
 from pipeline.analyses.imported import (
     imported_causes,
@@ -34,8 +34,7 @@ from pipeline.store.labels import IMPORTED, import_label
 from pipeline.store.places import Folder
 from pipeline.wording import counted
 from sim.families import CAUSES
-
-_MOST_PLAYERS = 200
+from sim.parsing.values import quoted
 
 
 def games(heading: str, row: Row, link: dict[str, str] | None = None, **filters: Any) -> Listing:
@@ -69,29 +68,28 @@ def by_cause(row: Row) -> Selection:
 
 
 def draw_levels(name: str, rules: str) -> None:
-    left, right = st.columns(2)
-    with right:
-        mix = load(imported_causes, name).filter(rules=rules)
-        analysis_figure("causes", "imported_causes", mix, RowGames(["cause"], by_cause))
-    with left, st.spinner("The computer players are playing the same deals..."):
+    with st.spinner("The computer players are playing the same deals..."):
         levels = load(imported_levels, name).filter(rules=rules)
-    with left:
-        analysis_figure("levels", "imported_levels", levels, RowGames(["level"], by_level))
-    hidden = dict.fromkeys(("name", "rules"))
-    title = "The same deals, as a table"
-    analysis_table("imported_levels", levels, RowGames(["level"], by_level), hidden, title)
+    by_row, hidden = RowGames(["level"], by_level), dict.fromkeys(("name", "rules"))
+    analysis_figure("levels", "imported_levels", levels, by_row)
+    analysis_table("imported_levels", levels, by_row, hidden, "How far ahead is each level?", True)
+
+
+def draw_causes(name: str, rules: str) -> None:
+    mix = load(imported_causes, name).filter(rules=rules)
+    if mix.is_empty():
+        st.info("None of these games was lost.")
+    analysis_figure("causes", "imported_causes", mix, RowGames(["cause"], by_cause))
 
 
 def draw_players(name: str, rules: str) -> None:
     players = load(imported_win_rates, name, True).filter(rules=rules)
-    most = f", of the {_MOST_PLAYERS} who played most" * (len(players) > _MOST_PLAYERS)
-    analysis_table(
-        "imported_win_rates",
-        players.head(_MOST_PLAYERS),
-        RowGames(["player"], by_player),
-        dict.fromkeys(("name", "rules")),
-        f"How often does each player win{most}?",
-    )
+    with menu_row("menus-player"):
+        if typed := st.text_input("Find a player", max_chars=200).strip().lower():
+            names = pl.col("player").str.to_lowercase()
+            players = players.filter(names.str.contains(typed, literal=True))
+    by_row, hidden = RowGames(["player"], by_player), dict.fromkeys(("name", "rules"))
+    analysis_table("imported_win_rates", players, by_row, hidden, "How often does each player win?")
 
 
 def draw_postmortems(name: str, rules: str) -> None:
@@ -145,13 +143,18 @@ def offer_example() -> None:
 
 
 def choose_import(rates: pl.DataFrame) -> Row:
-    left, middle, right = st.columns(3)
-    with left:
-        name = choose("Import", "name", list(dict.fromkeys(rates["name"])), query_param("name"))
-    with middle:
+    names = list(dict.fromkeys(rates["name"]))
+    if (asked := query_param("name")) and asked not in names:
+        st.warning(plain(f"There is no import called {quoted(asked)}. The store has these:"))
+        for name in names:
+            st.page_link("app_pages/imported.py", label=plain(name), query_params={"name": name})
+        st.stop()
+    with menu_row():
+        name = choose("Import", "name", names, asked)
         rule_sets = rates.filter(name=name)["rules"].to_list()
         rules = choose("Rule set", "rules", rule_sets, query_param("rules"), game_name)
-    if game_id := right.text_input("Replay the game with this id", max_chars=200).strip():
+        game_id = st.text_input("Replay the game with this id", max_chars=200).strip()
+    if game_id:
         # Streamlit also gives this page the new query, and that is what Back returns to.
         here = {"name": name, "rules": rules, "part": query_param("part") or "levels"}
         st.switch_page("app_pages/replay.py", query_params=here | {"imported": name, "id": game_id})
@@ -170,15 +173,13 @@ row = choose_import(rates)
 shares = {
     key: share_of(row[key], row["games"]) for key in ("wins", "abandoned", "with_undo", "peeked")
 }
-st.markdown(
-    plain(
-        f"Of {counted(row['games'], 'game')}, {shares['wins']} were won and {shares['abandoned']} "
-        f"were abandoned. Undo was used in {shares['with_undo']}, and in {shares['peeked']} the "
-        "player saw a new card and then went back."
-    )
+headline(
+    shares["wins"],
+    f"of all {counted(row['games'], 'game')} were won, and {shares['abandoned']} were abandoned.",
 )
 parts = {
     "levels": ("Beside the computer players", draw_levels),
+    "causes": ("Why they lose", draw_causes),
     "players": ("Each player", draw_players),
     "reviews": (
         "Bad luck or bad play?",
@@ -187,3 +188,9 @@ parts = {
     "postmortems": ("Fatal moves", draw_postmortems),
 }
 parts[choose_part({key: title for key, (title, _) in parts.items()})][1](row["name"], row["rules"])
+st.caption(
+    plain(
+        f"Undo was used in {shares['with_undo']} of the games. In {shares['peeked']}, the player "
+        "saw a new card and then went back."
+    )
+)

@@ -9,15 +9,17 @@ from rich.filesize import decimal
 from dashboard.widgets.data import load, page_snapshot
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import Listing, Selection, pairing_of
-from dashboard.widgets.menus import choose_pairing, pairings_or_stop
-from dashboard.widgets.text import plain
+from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
+from dashboard.widgets.text import headline
 from pipeline.analyses.history import run_details, stored_size
 from pipeline.analyses.rates import convergence
 from pipeline.presentation.cells import Column, Row
 from pipeline.presentation.names import game_name
 from pipeline.presentation.registry import ANALYSES
-from pipeline.wording import counted
+from pipeline.wording import counted, duration, player_name
 
+_PARTS = {"games": "Games", "speed": "Speed", "disk": "Disk", "estimates": "Estimates"}
+_ONLY_IN_CHARTS = ("planned", "games a second", "post-mortems", "disk")  # and their tooltips
 _NAMED = 3  # of a run's rule sets or strategies
 
 
@@ -28,7 +30,9 @@ def what_it_played(row: Row) -> str:
         )
 
     games = [game_name(rules) for rules in row["rule_sets"]]
-    return f"{some(row['strategies'])}\non {some(games)}" if games else ""
+    players = list(map(player_name, row["strategies"]))
+    played = f"{some(players)} on {some(games)}" if games else ""
+    return ": ".join(filter(None, (row["study"], played)))
 
 
 def games_of_run(row: Row) -> Selection:
@@ -42,35 +46,41 @@ def games_so_far(row: Row) -> Selection:
     )
 
 
-def draw_runs(runs: pl.DataFrame) -> None:
+def draw_headline(runs: pl.DataFrame) -> None:
     [latest] = page_snapshot().last_runs(1)
     last = runs.filter(run=latest.run).row(0, named=True)
     games, size = load(stored_size)
-    speed = last["games_per_second"]
-    totals = {
-        "Last run": last["status"],
-        "Its games a second": "not known" if speed is None else f"{speed:,.0f}",
-        "Games stored": f"{games:,}",
-        "Size of the store now": decimal(size),
-    }
-    for column, (label, value) in zip(st.columns(4), totals.items(), strict=True):
-        column.metric(label, plain(value), border=True)
+    state = "is running" if last["status"] == "running" else last["status"]
+    took = f" in {duration(last['seconds'])}" * bool(last["seconds"])
+    headline(
+        f"Run {last['run']} {state.replace('interrupted', 'was interrupted')}.",
+        f"It played {counted(last['games_played'] or 0, 'game')}{took}. The store has "
+        f"{counted(games, 'game')}, in {decimal(size)}.",
+    )
+
+
+def draw_runs(runs: pl.DataFrame, part: str) -> None:
     by_run = RowGames(["run"], games_of_run)
-    columns = {
+    plots = dict(zip(_PARTS, ANALYSES["run_history"].plots(runs), strict=False))
+    figure(part, plots[part], runs, by_run)
+    columns: dict[str, Column | None] = dict.fromkeys(_ONLY_IN_CHARTS)
+    columns |= {
         "status": Column(lambda row: row["status"] + f": {row['error']}" * bool(row["error"])),
         "what it played": Column(what_it_played),
+        "study": None,
     }
     analysis_table("run_history", runs, by_run, columns)
-    plots = ANALYSES["run_history"].plots(runs)[1:]
-    for column, name, plot in zip(st.columns(2), ("speed", "disk"), plots, strict=True):
-        with column:
-            figure(name, plot, runs, by_run)
 
 
 st.header("What has been played?", anchor=False)
-if not (runs := load(run_details)).is_empty():
-    draw_runs(runs)
+if (runs := load(run_details)).is_empty():
+    part = "estimates"
+else:
+    draw_headline(runs)
+    part = choose_part(_PARTS)
+    if part != "estimates":
+        draw_runs(runs, part)
 pairings = pairings_or_stop()
-st.subheader("Estimates", anchor=False)
-stages = load(convergence, *choose_pairing(pairings))
-analysis_figure("convergence", "convergence", stages, RowGames(["games"], games_so_far))
+if part == "estimates":
+    stages = load(convergence, *choose_pairing(pairings))
+    analysis_figure("convergence", "convergence", stages, RowGames(["games"], games_so_far))

@@ -1,12 +1,13 @@
 """Users' own queries, which can only read the views."""
 
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from dashboard.widgets.address import navigate, query_param
-from dashboard.widgets.data import load, say_store_is_empty
+from dashboard.widgets.data import has_imports, load, say_no_player_has_played
 from dashboard.widgets.figures import TableColumn, data_table, download
 from dashboard.widgets.text import explain
 from pipeline.analyses.history import view_columns
@@ -26,7 +27,11 @@ from pipeline.wording import counted
 from sim import InputError
 
 _LONGEST_ADDRESS = 50_000  # characters; the server refuses a much longer one
-_GAME_COLUMNS = ("rules", "strategy", "seed")
+#: The columns that name a game, each with its key in the address of a replay. The last is the link.
+_GAME_COLUMNS = (
+    {"rules": "rules", "strategy": "strategy", "seed": "seed"},
+    {"name": "imported", "id": "id"},
+)
 
 
 def run_query_text(query: str) -> None:
@@ -68,6 +73,12 @@ def table_column(name: str, values: list[Any]) -> TableColumn:
     return TableColumn(name, texts, values if is_number else texts)
 
 
+def replay_address(row: Mapping[str, Any], naming: Mapping[str, str]) -> str | None:
+    game = {key: row[column] for column, key in naming.items()}
+    ply = {} if row.get("ply") is None else {"ply": row["ply"]}
+    return None if None in game.values() else f"replay?{urlencode(game | ply)}"
+
+
 def draw_result(result: QueryResult) -> None:
     columns, rows, cut = result
     links = None
@@ -76,15 +87,11 @@ def draw_result(result: QueryResult) -> None:
         if cut
         else f"{counted(len(rows), 'row')}."
     )
-    if set(_GAME_COLUMNS) <= set(columns):
-        games = ({key: row[columns.index(key)] for key in _GAME_COLUMNS} for row in rows)
-        addresses = [
-            None if None in game.values() else f"replay?{urlencode(game)}" for game in games
-        ]
-        links, count = (
-            (columns.index("seed"), addresses),
-            f"{count} Click a seed to replay its game.",
-        )
+    if naming := next((keys for keys in _GAME_COLUMNS if keys.keys() <= set(columns)), None):
+        named = (dict(zip(columns, row, strict=True)) for row in rows)
+        linked = list(naming)[-1]
+        links = columns.index(linked), [replay_address(row, naming) for row in named]
+        count += f" Click the {linked} of a game to replay it."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(count, width="stretch")
         download("query", columns, lambda: rows)
@@ -93,8 +100,8 @@ def draw_result(result: QueryResult) -> None:
 
 
 st.header("Ask your own question", anchor=False)
-if not load(stored_pairings):
-    say_store_is_empty()
+if not (load(stored_pairings) or has_imports()):
+    say_no_player_has_played()
 main, aside = st.columns([5, 2], gap="large")
 with main:
     fill_editor(query := query_param("query"))
@@ -108,7 +115,8 @@ with main:
         )
         st.caption(
             f"A query can only read the views, within {MAX_SECONDS} s, {MAX_MEMORY / 1e9:g} GB and "
-            f"{MAX_ROWS:,} rows. A row with rules, strategy and seed links to its replay."
+            f"{MAX_ROWS:,} rows. A row links to its replay if it has rules, strategy and seed, "
+            "or an import's name and id."
         )
     if st.session_state.pop("sql-too-long", False):
         explain("The query did not run.", "It is too long for this page. Run it with thieves sql.")

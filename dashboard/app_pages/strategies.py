@@ -1,20 +1,32 @@
 """Who wins most, at what cost, and two players on the same deals."""
 
+from functools import partial
+
+import polars as pl
 import streamlit as st
 
+from dashboard.widgets.address import change_filter, query_param
 from dashboard.widgets.data import load, stored_strategy_name
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import Selection, only_one_won, pairing_of, wins_and_losses
-from dashboard.widgets.menus import choose_rules, choose_strategy, pairings_or_stop, strategies_of
-from dashboard.widgets.text import STILL_COUNTING, plain, what_to_run
+from dashboard.widgets.menus import (
+    choose_part,
+    choose_rules,
+    choose_strategy,
+    menu_row,
+    named_strategy,
+    pairings_or_stop,
+    strategies_of,
+)
+from dashboard.widgets.text import headline, plain, what_to_run
 from pipeline import compare
 from pipeline.analyses.paired import exclusive_wins
 from pipeline.analyses.queries import Pairing, store_command
 from pipeline.analyses.rates import leaderboard
 from pipeline.presentation.cells import Column, Row, change, rate_of
 from pipeline.presentation.charts.rates import duel_plot
-from pipeline.presentation.findings import verdict_in_words, winnable_headlines
-from pipeline.presentation.names import describe_rules, describe_strategy
+from pipeline.presentation.findings import best_player, verdict_in_words
+from pipeline.presentation.names import describe_strategy, tests_advice
 from pipeline.store.labels import without_version
 from pipeline.wording import counted, player_name
 
@@ -54,32 +66,47 @@ def draw_duel(first: Pairing, second: Pairing) -> None:
     figure("duel", plot, alone, RowGames(["strategy"], games))
 
 
+def draw_leaderboard(board: pl.DataFrame) -> None:
+    """The players that only test a piece of advice are left to the table."""
+    games, tests = (
+        RowGames(["strategy"], wins_and_losses),
+        list(map(tests_advice, board["strategy"])),
+    )
+    main = board if all(tests) else board.filter(~pl.Series(tests))
+    analysis_figure("rates", "leaderboard", main, games)
+    about = Column(lambda row: describe_strategy(row["strategy"]))
+    title = f"{counted(len(board), 'player')}: how each one plays, and how long it takes"
+    analysis_table("leaderboard", board, games, {"rules": None, "how it plays": about}, title, True)
+
+
+def choose_duel(rules: str, strategies: list[str]) -> None:
+    if len(strategies) < 2:
+        command = load(store_command, "run", "--rules", rules, "--deals", "2k")
+        what_to_run("Only one strategy has played this rule set.", command)
+        return
+    with menu_row("menus-duel"):
+        first = named_strategy("first", strategies)
+        second = named_strategy("second", sorted(strategies, key=first.__eq__))
+        # Each change names both sides, so that the other one stays as it is.
+        for key, current in (sides := {"first": first, "second": second}).items():
+            changed = partial(lambda key, choice: change_filter(**sides | {key: choice}), key)
+            choose_strategy(key.capitalize(), key, strategies, current, changed)
+    if first == second:
+        st.info("Both sides are the same strategy. Choose two different ones to compare them.")
+    else:
+        draw_duel(Pairing(rules, first), Pairing(rules, second))
+
+
 st.header("Who plays best?", anchor=False)
 pairings = pairings_or_stop()
-left, right = st.columns([3, 10], vertical_alignment="bottom")
-with left:
+with menu_row():
     rules = choose_rules(pairings)
-right.caption(plain(describe_rules(rules)))
-board, games = load(leaderboard, rules), RowGames(["strategy"], wins_and_losses)
-for headline in load(winnable_headlines, rules):
-    badge = STILL_COUNTING * headline.is_rough
-    st.markdown(f"**{plain(headline.figure)}** {plain(headline.sentence)} {badge}")
-analysis_figure("rates", "leaderboard", board, games)
-columns = {"rules": None, "how it plays": Column(lambda row: describe_strategy(row["strategy"]))}
-analysis_table("leaderboard", board, games, columns)
-
-st.subheader("Head to head", anchor=False)
-strategies = strategies_of(pairings, rules)
-if len(strategies) < 2:
-    command = load(store_command, "run", "--rules", rules, "--deals", "2k")
-    what_to_run("Only one strategy has played this rule set.", command)
-    st.stop()
-left, right, _ = st.columns(3)
-with left:
-    first = choose_strategy(strategies, "First", "first")
-with right:
-    second = choose_strategy(sorted(strategies, key=first.__eq__), "Second", "second")
-if first == second:
-    st.info("Both sides are the same strategy. Choose two different ones to compare them.")
+board = load(leaderboard, rules)
+for best in best_player(board):
+    headline(best.figure, best.sentence, best.is_rough)
+is_duel_named = query_param("first") or query_param("second")
+parts = {"rates": "Leaderboard", "duel": "Head to head"}
+if choose_part(parts, first="duel" if is_duel_named else "rates") == "rates":
+    draw_leaderboard(board)
 else:
-    draw_duel(Pairing(rules, first), Pairing(rules, second))
+    choose_duel(rules, strategies_of(pairings, rules))

@@ -14,14 +14,13 @@ import streamlit as st
 from dashboard.widgets.address import navigate, query_param
 from dashboard.widgets.text import component
 from pipeline.presentation.names import move_text
-from pipeline.store.games import game_of_row, stored_game
-from pipeline.store.manifest import Snapshot
-from pipeline.store.places import Folder
-from sim import Game, Move, Position, Rules
+from sim import Move, Position
 from sim.family import Pile
-from sim.parsing.values import read_number
+from sim.parsing.values import MAX_COUNT, read_number
 
-_SCRIPTS = ("cards.js", "felt.js", "pointer.js", "panel.js", "controls.js", "main.js")
+_FOLDER = Path(__file__).with_name("table")
+_FELT = ("cards.js", "faces.js", "felt.js")
+_SCRIPTS = (*_FELT, "pointer.js", "panel.js", "controls.js", "main.js")
 _KEY = "card-table"
 #: What the user asked for: its name under `do`, the `ply` that was showing, and any details.
 Action = dict[str, Any]
@@ -34,8 +33,14 @@ def card_table(content: Mapping[str, Any], on_action: Callable[[dict[str, Any]],
         if action := st.session_state[_KEY].get("action"):
             on_action(action)
 
-    mount = component("card_table", Path(__file__).with_name("table"), _SCRIPTS, "table.css")
+    mount = component("card_table", _FOLDER, _SCRIPTS, "table.css")
     mount(key=_KEY, data=content, on_action_change=acted)
+
+
+def show_layout(position: Position) -> None:
+    """Just the cards, with nothing to click."""
+    mount = component("layout", _FOLDER, (*_FELT, "layout.js"), "table.css")
+    mount(key="layout", data=Frames(position, []).content())
 
 
 class Frames:
@@ -101,9 +106,13 @@ class Frames:
                 lifted.remove(number)
                 self._piles[name].append(number)
         changes = [[name, kept, self._piles[name][kept:]] for name, kept in changed.items()]
+        drawn = next(
+            (p.cards[-1] for p in piles if p.name == "w" and move == "draw" and p.cards), ""
+        )
         return {
             "move": move,
-            "text": move_text(move),
+            "card": move.card or drawn,
+            "way": move_text(move).rpartition(" ")[2],
             "changes": changes,
             "down": _face_down(piles),
             "counts": _counts(piles),
@@ -126,17 +135,12 @@ def _shared(before: list[str], after: list[str]) -> int:
     return kept
 
 
-@st.cache_resource(max_entries=50, show_spinner=False)
-def logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
-    """By labels alone, so that no link can make the server read a strategy's file."""
-    return game_of_row(stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed))
-
-
 def ply_in_address(last: int, otherwise: int) -> int:
+    """A link to a move past the end opens at the end."""
     ply = query_param("ply")
     if ply is None:
         return otherwise
-    return last if ply == "end" else read_number(ply, "The ply", 0, last, " in this game")
+    return last if ply == "end" else min(read_number(ply, "The move", 0, MAX_COUNT), last)
 
 
 def show_table(

@@ -5,22 +5,21 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from dashboard.replay.searching import AT_ONCE, ask, deep_answer
 from dashboard.widgets.address import query_param, rules_as_written, rules_label, strategy_label
-from dashboard.widgets.data import load, load_uncached, page_snapshot
+from dashboard.widgets.data import load, load_uncached, page_snapshot, stored_strategy_name
 from dashboard.widgets.menus import rule_sets_of, strategies_of
-from pipeline.analyses.games import already_proved, list_games, postmortem_row, rival_filters
-from pipeline.analyses.queries import Pairing
-from pipeline.analyses.reviews import stored_review
-from pipeline.presentation.cells import Row
+from dashboard.widgets.searching import AT_ONCE, ask, deep_answer
+from pipeline.analyses.games import list_games, rival_filters
+from pipeline.analyses.queries import MAIN_GAMES, Pairing
 from pipeline.presentation.names import strategy_name
 from pipeline.store.games import game_of_row, stored_game
 from pipeline.store.labels import import_label, without_version
+from pipeline.store.manifest import Snapshot
+from pipeline.store.places import Folder
 from pipeline.wording import counted, player_name
-from sim import Game, InputError, Position, Review, Rules, Solution, Strategy, play, solve
+from sim import Game, InputError, Position, Rules, Solution, Strategy, play, solve
 from sim.families import CAUSES
 from sim.parsing.values import match_name, quoted, read_seed
-from sim.solving.limits import Known
 from sim.strategies.registry import BUILT_INS
 
 _FINISHED = "The log stopped when only moves home were left, so the last moves were added."
@@ -77,7 +76,7 @@ def has_played(pairing: Pairing, seed: int) -> bool:
 
 
 def pairing_named(pairings: Sequence[Pairing], rules: str | None, strategy: str | None) -> Pairing:
-    label = rules_label(rules) if rules else rule_sets_of(pairings)[0]
+    label = rules_label(rules) if rules else [*rule_sets_of(pairings), MAIN_GAMES[0]][0]
     if strategy:
         # A plain name means an earlier version only if that one has played these rules.
         stored = {
@@ -122,48 +121,44 @@ def first_seed(pairing: Pairing, rival: Pairing | None) -> int:
     return next((games.first_games["game"].item() for games in lists if games.count_of_all), 0)
 
 
-class OtherGame(NamedTuple):
+class ShownGame(NamedTuple):
     game: Game
     address: Mapping[str, str]
     title: str
     news: str = ""
     is_played_out: bool = True  # if not, it is just a deal, and has no result to explain
-    known: Known = Known()
-    postmortem: Row | None = None
-    review: Review | None = None
+    #: If it is stored: its rules, its strategy or import, and its seed or id.
+    key: tuple[str, str, int | str] | None = None
 
 
-def imported_game() -> OtherGame:
+def imported_game() -> ShownGame:
     name, game_id = query_param("imported") or "", query_param("id") or ""
     row = stored_game(page_snapshot(), None, import_label(name), game_id)
-    pairing = row["rules"], row["strategy"]
     peeked = ", after seeing new cards" * row["peeked"]
     undos = counted(row["undos"], "time")
     news = f"The player pressed Undo {undos}{peeked}. The moves that were undone are not shown."
-    return OtherGame(
+    return ShownGame(
         game_of_row(row),
         {"imported": name, "id": game_id},
-        f"{row['player'] or name}, game {game_id}:",
+        f"{row['player'] or name}, game {game_id}",
         " ".join([news] * bool(row["undos"]) + [_FINISHED] * bool(row["auto_finished"])),
-        known=load(already_proved, *pairing, [game_id])[game_id],
-        postmortem=load(postmortem_row, *pairing, game_id),
-        review=load(stored_review, *pairing, game_id),
+        key=(row["rules"], row["strategy"], game_id),
     )
 
 
-def unlogged_game(choice: Choice) -> OtherGame:
-    """A built-in strategy's game of a seed."""
-    label = choice.pairing.strategy
-    if label == "solver":
-        return _solved(Position.deal(choice.pairing.rules, choice.seed), choice.address(), [])
-    game = _played(
-        Position.deal(choice.pairing.rules, choice.seed), label, *choice.pairing, choice.seed
-    )
-    return OtherGame(
-        game,
-        choice.address(),
-        f"{strategy_name(label, Strategy.parse(label).peeks)}, {_NOT_STORED}:",
-    )
+def game_of_seed(choice: Choice) -> ShownGame:
+    """The stored game, or else one that a built-in strategy plays now."""
+    (rules, label), seed, address = choice.pairing, choice.seed, choice.address()
+    if has_played(choice.pairing, seed) or not can_play_here(label):
+        game = _logged_game(str(Folder()), rules, label, seed)
+        return ShownGame(game, address, stored_strategy_name(label), key=(rules, label, seed))
+    return _played_now(Position.deal(rules, seed), label, address, [], not choice.rival)
+
+
+@st.cache_resource(max_entries=50, show_spinner=False)
+def _logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
+    """By labels alone, so that no link can make the server read a strategy's file."""
+    return game_of_row(stored_game(Snapshot.take(Folder(data)), Rules.parse(rules), strategy, seed))
 
 
 def can_play_here(label: str) -> bool:
@@ -180,7 +175,7 @@ def can_play_here(label: str) -> bool:
     return not (strategy._is_deep or any(harder))
 
 
-def game_of_own_deal() -> OtherGame:
+def game_of_own_deal() -> ShownGame:
     """The deal in the address, as the solver or a built-in strategy plays it."""
     spec = query_param("rules") or "forty-thieves"
     rules, player = Rules.parse(rules_label(spec)), query_param("strategy") or "solver"
@@ -193,32 +188,30 @@ def game_of_own_deal() -> OtherGame:
     else:
         start, notes = Position._with_notes(rules, written)
     if query_param("play"):
-        return OtherGame(Game(start, [], "stalled"), address, "", is_played_out=False)
-    if (label := strategy_label(player, [])) != "solver":
-        if not can_play_here(label):
-            raise InputError(
-                f"{quoted(player)} cannot be played in the dashboard. Choose a built-in strategy "
-                "with its usual settings."
-            )
-        game = _played(start, label, rules.label, key, written)
-        return OtherGame(
-            game,
-            address,
-            f"{strategy_name(label, Strategy.parse(label).peeks)}, {_NOT_STORED}:",
-            " ".join(notes),
+        return ShownGame(Game(start, [], "stalled"), address, "", is_played_out=False)
+    if not can_play_here(label := strategy_label(player, [])):
+        raise InputError(
+            f"{quoted(player)} cannot be played in the dashboard. Choose a built-in strategy "
+            "with its usual settings."
         )
-    return _solved(start, address, notes)
+    return _played_now(start, label, address, notes, True)
 
 
-def _solved(start: Position, address: Mapping[str, str], notes: list[str]) -> OtherGame:
-    found = deep_answer(start) or _solved_at_once(start, start.rules.label, start.to_text())
-    if not query_param("play"):
+def _played_now(
+    start: Position, label: str, address: Mapping[str, str], notes: list[str], may_go_deep: bool
+) -> ShownGame:
+    identity = start.rules.label, start.to_text()
+    if label != "solver":
+        title = f"{strategy_name(label, Strategy.parse(label).peeks)}, {_NOT_STORED}"
+        return ShownGame(_played(start, label, *identity), address, title, " ".join(notes))
+    found = deep_answer(start) or _solved_at_once(start, *identity)
+    if may_go_deep and not query_param("play"):
         is_open = found.verdict == "unknown"
         ask(start, (lambda progress: solve(start, progress=progress)) if is_open else None)
     news = " ".join([*notes, _UNSOLVED.get(found.verdict, "")]).strip()
     won = found.verdict == "winnable"
     game = Game(start, found.moves, "won" if won else "stalled")
-    return OtherGame(game, address, "The solver, which sees every card:", news, won)
+    return ShownGame(game, address, "The solver, which sees every card", news, won)
 
 
 @st.cache_resource(

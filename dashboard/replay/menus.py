@@ -15,11 +15,18 @@ from dashboard.replay.choice import (
 )
 from dashboard.widgets.address import hold_widget, navigate, query_param
 from dashboard.widgets.data import load, stored_strategy_name
-from dashboard.widgets.menus import choose, chosen_name, rule_sets_of, strategies_of
+from dashboard.widgets.menus import (
+    choose,
+    choose_strategy,
+    chosen_name,
+    menu_row,
+    rule_sets_of,
+    strategies_of,
+)
 from dashboard.widgets.text import plain
 from pipeline.analyses.games import causes_met, rival_filters
 from pipeline.analyses.queries import Pairing
-from pipeline.presentation.names import describe_rules, game_name
+from pipeline.presentation.names import game_name
 from sim import InputError, Position, Rules
 from sim.parsing.text_files import decode_text
 from sim.strategies.registry import BUILT_INS
@@ -33,11 +40,12 @@ _OF_ONE_GAME = dict.fromkeys(("ply", "postmortem", "line", "review", "better", "
 
 
 def own_deal_form() -> None:
-    with st.popover("Your own deal", width="stretch"), st.form("own-deal", border=False):
-        st.text_input("Rules", query_param("rules") or "forty-thieves", key="own-rules")
-        st.text_area("Paste a deal", key="own-text", placeholder=_PASTE_HELP, max_chars=20_000)
-        st.file_uploader("Or upload one", key="own-file", max_upload_size=1)
-        st.text_input("Or give a PySolFC game number", key="own-pysol", max_chars=30)
+    rules, text, file, number = _own_deal_keys()
+    with st.popover("Your own deal"), st.form("own-deal", border=False):
+        st.text_input("Rules", query_param("rules") or "forty-thieves", key=rules)
+        st.text_area("Paste a deal", key=text, placeholder=_PASTE_HELP, max_chars=20_000)
+        st.file_uploader("Or upload one", key=file, max_upload_size=1)
+        st.text_input("Or give a PySolFC game number", key=number, max_chars=30)
         with st.container(horizontal=True):
             st.form_submit_button("Play it", on_click=_open, args=(True,))
             st.form_submit_button("Watch it solved", on_click=_open, args=(False,))
@@ -45,15 +53,22 @@ def own_deal_form() -> None:
             st.warning(plain(fault))
 
 
+def _own_deal_keys() -> list[str]:
+    """They change with each deal that opens, which empties the form. A refused one stays in it."""
+    opened = st.session_state.get("own-deals", 0)
+    return [f"own-{name}-{opened}" for name in ("rules", "text", "file", "pysol")]
+
+
 def _open(to_play: bool) -> None:
     state = st.session_state
-    text, file, number = state["own-text"].strip(), state["own-file"], state["own-pysol"].strip()
+    spec, text, file, number = (state[key] for key in _own_deal_keys())
+    text, number = text.strip(), number.strip()
     try:
-        rules = Rules.parse(state["own-rules"])
+        rules = Rules.parse(spec)
         if sum(map(bool, (text, file, number))) != 1:
             raise InputError("Fill in exactly one of the three: a deal, a file or a number.")
         if number:
-            Position.from_pysol(state["own-rules"], number)
+            Position.from_pysol(spec, number)
             deal = {"pysol": number}
         else:
             text = text or decode_text(file.getvalue(), file.name, "paste the deal")
@@ -64,6 +79,7 @@ def _open(to_play: bool) -> None:
     except InputError as error:
         state["own-fault"] = str(error)
         return
+    state["own-deals"] = state.get("own-deals", 0) + 1
     chosen = {"rules": rules.label, **deal, "play": "deal" if to_play else None}
     navigate(**dict.fromkeys(st.query_params) | chosen)
 
@@ -113,6 +129,9 @@ def _menus(
         new = pairing._replace(strategy=strategy)
         open_pairing(new, None if new == rival else rival)
 
+    def rival_chosen(name: str) -> None:
+        open_game(**_beside(rivals[name]))
+
     def find_chosen(name: str) -> None:
         if name:
             at_the_end = "end" if None not in FINDS[name].causes else None
@@ -125,54 +144,20 @@ def _menus(
     partner = rival if rival and load(causes_met, pairing, rival_filters(rival)) else None
     endings = load(causes_met, pairing, rival_filters(partner))
     finds = {name: find.title for name, find in FINDS.items() if endings & set(find.causes)}
-    columns = st.columns([11, 9, 5, 7, 11, 6], vertical_alignment="bottom")
-    with columns[5]:
-        own_deal_form()
-    with columns[0]:
-        choose(
-            "Rule set",
-            "rules",
-            list(dict.fromkeys([*rule_sets_of(pairings), pairing.rules])),
-            pairing.rules,
-            chosen_name,
-            rules_changed,
-            help=plain(describe_rules(pairing.rules)),
-        )
-    with columns[1]:
-        stored = strategies_of(pairings, pairing.rules)
-        strategies = list(dict.fromkeys([*stored, *BUILT_INS, pairing.strategy]))
-        choose(
-            "Strategy",
-            "strategy",
-            strategies,
-            pairing.strategy,
-            stored_strategy_name,
-            strategy_changed,
-        )
-    with columns[2]:
-        shown = query_param("seed") or "" if seed is None else str(seed)
-        st.text_input(
-            "Seed (the deal)",
-            key="seed",
-            max_chars=30,
-            on_change=hold_widget(
-                "seed", shown, lambda typed: open_game(seed=typed.strip() or None)
-            ),
-        )
-    with columns[3]:
-        titles = {"": "Choose..."} | finds
+    rule_sets = list(dict.fromkeys([*rule_sets_of(pairings), pairing.rules]))
+    stored = strategies_of(pairings, pairing.rules)
+    strategies = list(dict.fromkeys([*stored, *BUILT_INS, pairing.strategy]))
+    shown = query_param("seed") or "" if seed is None else str(seed)
+    seed_typed = hold_widget("seed", shown, lambda typed: open_game(seed=typed.strip() or None))
+    titles, rivals = {"": "Choose..."} | finds, _rivals(pairings, pairing, rival)
+    current = next(key for key in rivals if rivals[key] == rival)
+    with menu_row("menus-replay"):
+        choose("Rule set", "rules", rule_sets, pairing.rules, chosen_name, rules_changed)
+        choose_strategy("Strategy", "strategy", strategies, pairing.strategy, strategy_changed)
+        st.text_input("Seed (the deal)", key="seed", max_chars=30, on_change=seed_typed)
         choose("Find", "find", list(titles), "", titles.__getitem__, find_chosen)
-    with columns[4]:
-        rivals = _rivals(pairings, pairing, rival)
-        current = next(key for key in rivals if rivals[key] == rival)
-        choose(
-            "Compare with",
-            "beside",
-            list(rivals),
-            current,
-            str,
-            lambda key: open_game(**_beside(rivals[key])),
-        )
+        choose("Compare with", "beside", list(rivals), current, str, rival_chosen)
+        own_deal_form()
 
 
 def _beside(rival: Pairing | None) -> dict[str, str | None]:

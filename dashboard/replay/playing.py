@@ -4,6 +4,7 @@ It holds them all, whichever `ply` is showing. So looking back, Undo and Redo lo
 a different move from an earlier ply replaces the later ones.
 """
 
+import random
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -13,11 +14,12 @@ import streamlit as st
 
 from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
 from dashboard.replay.reviewing import REVIEW, open_review, watch_review
-from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
-from dashboard.widgets.text import ASKING_THE_SOLVER, plain
+from dashboard.widgets.searching import AT_ONCE, allow_again, ask, deep_answer
+from dashboard.widgets.text import ASKING_THE_SOLVER
 from pipeline.analyses.paired import parting_ply
-from pipeline.presentation.names import describe_rules, move_text
+from pipeline.presentation.names import move_text
+from pipeline.wording import counted
 from sim import Game, IllegalMoveError, InputError, Move, Position, hint, solve
 from sim.game import positions_along
 from sim.moves import move_from_code
@@ -47,7 +49,7 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     address = {**game_address, "play": ",".join(["deal", *written])}
     if query_param("review"):
         played = Game(game.start, line, "won" if frames.positions[-1].won else "abandoned")
-        watch_review(played, frames.content() | {"title": "You:"}, address)
+        watch_review(played, frames.content() | {"title": "You"}, address)
         return
 
     ply, action = ply_in_address(len(line), len(line)), st.session_state.pop("action", {})
@@ -59,13 +61,14 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
 
     legal, end = list(map(_draggable, frames.positions)), frames.positions[-1]
     own = (parting_ply(line, game.moves) or len(line) + 1) - 1
-    ending = _HOW_TO_PLAY if legal[-1] else "You won." if end.won else "No move is left."
+    ending = _HOW_TO_PLAY if legal[-1] else "" if end.won else "Lost. No move is left."
     summary = "You are looking back. A different move from here replaces the later ones."
-    content = frames.content() | {"title": "You:", "summary": summary, "ending": ending, "own": own}
+    content = frames.content() | {"title": "You", "summary": summary, "ending": ending, "own": own}
+    content |= {"victory": f"You won in {counted(len(line), 'move')}"} if end.won else {}
     back = {} if game.moves else {"watch": "Watch it solved"}
+    back |= {"deal": "New deal"} if "seed" in address else {}
     on_action = partial(_act, address, written, frames.positions, own)
     show_table([content], address, ply, _ACTIONS | back, on_action, legal=legal, **answer)
-    st.caption(plain(describe_rules(game.start.rules.label)))
 
 
 def _draggable(position: Position) -> list[Move]:
@@ -128,6 +131,9 @@ def _act(
     ply = min(int(action["ply"]), len(written))
     if action["do"] == "watch":
         go_to(address, play=None, ply=min(own, ply))
+        return
+    if action["do"] == "deal":
+        go_to(address, seed=random.randrange(10**6), play="deal", ply=None)
         return
     if action["do"] == "review":
         open_review(address, ply)

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
-from dashboard.replay.searching import allow_again, ask, deep_answer, latest_draft
 from dashboard.widgets.address import query_param
+from dashboard.widgets.searching import allow_again, ask, deep_answer, latest_draft
 from dashboard.widgets.text import plain
 from pipeline.presentation.game_summaries import WHAT_A_CHANCE_IS, luck_in_words, mistake_in_words
 from pipeline.presentation.names import move_text
@@ -42,7 +42,7 @@ def watch_review(
         actions |= {} if searching else REVIEW
     elif mistake := {str(m.ply + 1): m for m in found.mistakes}.get(query_param("better") or ""):
         line, first_ply = [*game.moves[: mistake.ply], *mistake.better], mistake.ply
-        content = Frames(game.start, line).content() | {"title": "The better line:"}
+        content = Frames(game.start, line).content() | {"title": "The better line"}
         content["own"], address["better"] = first_ply, str(first_ply + 1)
         news, actions = move_text(mistake_in_words(mistake)), actions | REVIEW
     else:

@@ -1,35 +1,30 @@
 """Watching a game, its post-mortem and saving line, or two games of one deal."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from dashboard.replay.card_table import (
-    Action,
-    Frames,
-    go_to,
-    logged_game,
-    ply_in_address,
-    show_table,
-)
-from dashboard.replay.choice import Choice, OtherGame, has_played
+from dashboard.replay.card_table import Action, Frames, go_to, ply_in_address, show_table
+from dashboard.replay.choice import ShownGame
 from dashboard.replay.reviewing import REVIEW, open_review, watch_review
-from dashboard.replay.searching import AT_ONCE, allow_again, ask, deep_answer
 from dashboard.widgets.address import query_param
-from dashboard.widgets.data import load, stored_strategy_name
+from dashboard.widgets.data import load
 from dashboard.widgets.menus import chosen_name
-from dashboard.widgets.text import ASKING_THE_SOLVER, about_strategies, plain
-from pipeline.analyses.games import already_proved, game_row, postmortem_row
+from dashboard.widgets.searching import AT_ONCE, allow_again, ask, deep_answer
+from dashboard.widgets.text import ASKING_THE_SOLVER
+from pipeline.analyses.games import already_proved, postmortem_row
 from pipeline.analyses.paired import parting_ply
-from pipeline.analyses.queries import Pairing
 from pipeline.analyses.reviews import stored_review
 from pipeline.presentation.cells import Row
-from pipeline.presentation.game_summaries import WAY_OUT_SENTENCES, how_it_ended, where_it_was_lost
-from pipeline.presentation.names import describe_rules, game_name
-from pipeline.store.places import Folder
-from pipeline.wording import counted, player_name
+from pipeline.presentation.game_summaries import (
+    WAY_OUT_SENTENCES,
+    where_it_was_lost,
+    why_it_was_lost,
+)
+from pipeline.wording import counted
 from sim import Game, Move
 from sim.solving.limits import DEFAULT_CONFLICTS, POSTMORTEM_BUDGET, Known, Progress, SearchLimits
 from sim.solving.postmortems import examine_line
@@ -39,12 +34,6 @@ from sim.strategies.recorded import end_of
 _PLAY = {"play": "Play from here"}
 _OF_A_WIN = _PLAY | REVIEW
 _OF_A_LOSS = _OF_A_WIN | {"postmortem": "Where was it lost?"}
-_LEGEND = "That card is purple, and any other cards that could go home next are gold."
-_KEYS = (
-    "Keys: Left and Right step one move, Up and Down ten, Home and End jump, and Space plays or "
-    "pauses. In a move, t1 is the first column, w the waste, f the foundations, k "
-    "those that are built down, and c1 the first cell."
-)
 
 
 def examined(game: Game, known: Known, stored: Row | None) -> tuple[Row, bool]:
@@ -102,54 +91,35 @@ def _examine(game: Game, known: Known, deep: bool, progress: Progress | None) ->
     return vars(found) | {"conflicts": DEFAULT_CONFLICTS if deep else None}
 
 
-def stored_game_of(choice: Choice) -> Game:
-    return logged_game(str(Folder()), *choice.pairing, choice.seed)
-
-
-def watch(choice: Choice) -> None:
-    game = stored_game_of(choice)
-    shown, rival = _content(choice.pairing, choice.seed), choice.rival
-    if rival and has_played(rival, choice.seed):
-        _watch_both(choice, rival, game, shown)
-    elif query_param("review"):
-        watch_review(
-            game, shown, choice.address(), load(stored_review, *choice.pairing, choice.seed)
-        )
-    elif query_param("postmortem") and not game.won:
-        known = load(already_proved, *choice.pairing, [choice.seed])[choice.seed]
-        stored = load(postmortem_row, *choice.pairing, choice.seed)
-        _watch_postmortem(game, shown, choice.address(), known, stored)
-    else:
-        news = rival and (
-            f"{player_name(rival.strategy)} has not played this deal of {game_name(rival.rules)}, "
-            "so this game is shown alone. Use the Find menu to pick a deal that both have played."
-        )
-        _show(
-            shown, game.moves, choice.address(), 0, _OF_A_WIN if game.won else _OF_A_LOSS, news=news
-        )
-    players = about_strategies(pairing.strategy for pairing in (choice.pairing, rival) if pairing)
-    st.caption(f"{plain(describe_rules(choice.pairing.rules))}  \n{players}  \n{plain(_KEYS)}")
-
-
-def watch_other(other: OtherGame) -> None:
-    game, is_loss = other.game, other.is_played_out and not other.game.won
-    shown = Frames(game.start, game.moves).content() | {"title": other.title}
-    if other.is_played_out:
-        shown |= _result(end_of(game), lambda: way_out(game._last_position()))
+def watch(shown: ShownGame) -> None:
+    game, address, key = shown.game, shown.address, shown.key
+    content, is_loss = _content(shown), shown.is_played_out and not game.won
     if query_param("review"):
-        watch_review(game, shown, other.address, other.review)
+        watch_review(game, content, address, key and load(stored_review, *key))
     elif query_param("postmortem") and is_loss:
-        _watch_postmortem(game, shown, other.address, other.known, other.postmortem)
+        known = load(already_proved, key[0], key[1], [key[2]])[key[2]] if key else Known()
+        _watch_postmortem(game, content, address, known, key and load(postmortem_row, *key))
     else:
-        _show(
-            shown,
-            game.moves,
-            other.address,
-            0,
-            _OF_A_LOSS if is_loss else _OF_A_WIN if game.moves else _PLAY,
-            news=other.news or None,
-        )
-    st.caption(f"{plain(describe_rules(game.start.rules.label))}  \n{plain(_KEYS)}")
+        actions = _OF_A_LOSS if is_loss else _OF_A_WIN if game.moves else _PLAY
+        _show(content, game.moves, address, 0, actions, news=shown.news or None)
+
+
+def watch_both(pair: Sequence[ShownGame]) -> None:
+    both, games = list(map(_content, pair)), [shown.game for shown in pair]
+    differ_in_rules = games[0].start.rules != games[1].start.rules
+    for content, game in zip(both, games, strict=True):
+        rules = chosen_name(game.start.rules.label)
+        content["name"] = rules if differ_in_rules else re.split("[,(]", content["title"])[0]
+        content["title"] += f", in {rules}" * differ_in_rules
+    parting = parting_ply(games[0].moves, games[1].moves)
+    news = (
+        f"The games first differ at move {parting}. A card is orange where the other game does "
+        "not have it in that pile."
+        if parting
+        else "The two games are the same."
+    )
+    ply = ply_in_address(max(len(game.moves) for game in games), (parting or 1) - 1)
+    show_table(both, pair[0].address, ply, {}, lambda action: None, news=news, parting=parting)
 
 
 def _show(
@@ -164,57 +134,27 @@ def _show(
     show_table([content], address, ply, actions, partial(_act, line, address), **more)
 
 
-def _content(pairing: Pairing, seed: int) -> dict[str, Any]:
-    row = load(game_row, *pairing, seed)
-    title = f"{stored_strategy_name(pairing.strategy)}:"
-    content = _frames(str(Folder()), *pairing, seed) | {"title": title}
-    if row is None:  # it arrived after this page took its view of the store
-        return content
-    return content | _result(row, lambda: _way_out(str(Folder()), *pairing, seed))
+def _content(shown: ShownGame) -> dict[str, Any]:
+    game = shown.game
+    identity = game.start.rules.label, game.start.to_text(), " ".join(game.moves), game.ending
+    return _frames_and_result(game, shown.is_played_out, *identity) | {"title": shown.title}
 
 
-def _result(end: Row, find_way_out: Callable[[], str]) -> dict[str, Any]:
-    """What the table says and marks about how a game ended."""
-    summary = "It wins." if end["won"] else f"It loses, with {counted(end['home'], 'card')} home."
-    ending = how_it_ended(end)
-    if not end["won"]:
-        ending += f" {_LEGEND} {WAY_OUT_SENTENCES[find_way_out()]}"
-    return {
-        "summary": summary,
-        "ending": ending,
+@st.cache_resource(max_entries=50, show_spinner=ASKING_THE_SOLVER)
+def _frames_and_result(_game: Game, is_played_out: bool, *identity: object) -> dict[str, Any]:
+    frames, moves = Frames(_game.start, _game.moves).content(), counted(len(_game.moves), "move")
+    if not is_played_out:
+        return frames
+    if _game.won:
+        return frames | {"opening": f"This game is won in {moves}.", "victory": f"Won in {moves}"}
+    end = end_of(_game)
+    return frames | {
+        "opening": f"This game is lost after {moves}.",
+        "ending": f"Lost, with {counted(end['home'], 'card')} home.",
+        "cause": f"{why_it_was_lost(end)} {WAY_OUT_SENTENCES[way_out(_game._last_position())]}",
         "wanted": end["wanted"],
         "keyCard": end["key_card"],
     }
-
-
-@st.cache_resource(max_entries=50, show_spinner=False)
-def _frames(data: str, rules: str, strategy: str, seed: int) -> dict[str, Any]:
-    game = logged_game(data, rules, strategy, seed)
-    return Frames(game.start, game.moves).content()
-
-
-@st.cache_data(
-    max_entries=500,
-    show_spinner=ASKING_THE_SOLVER,
-)
-def _way_out(data: str, rules: str, strategy: str, seed: int) -> str:
-    return way_out(logged_game(data, rules, strategy, seed)._last_position())
-
-
-def _watch_both(choice: Choice, rival: Pairing, game: Game, shown: dict[str, Any]) -> None:
-    other = logged_game(str(Folder()), *rival, choice.seed)
-    both = [shown, _content(rival, choice.seed)]
-    if rival.rules != choice.pairing.rules:
-        for content, pairing in zip(both, (choice.pairing, rival), strict=True):
-            content["title"] = (
-                f"{stored_strategy_name(pairing.strategy)} in {chosen_name(pairing.rules)}:"
-            )
-    parting = parting_ply(game.moves, other.moves)
-    news = (
-        f"The games first differ at move {parting}." if parting else "The two games are the same."
-    )
-    ply = ply_in_address(max(len(game.moves), len(other.moves)), (parting or 1) - 1)
-    show_table(both, choice.address(), ply, {}, lambda action: None, news=news, parting=parting)
 
 
 def _watch_postmortem(
@@ -227,10 +167,12 @@ def _watch_postmortem(
     found, is_cancelled = examined(game, known, stored)
     address, news = {**game_address, "postmortem": "1"}, where_it_was_lost(found)
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
+    shown = shown | {"summary": f"How it ends: {shown['cause']}"}
     if query_param("line") == "saving" and won is not None:
         line = [*game.moves[:won], *map(Move, found["winning_line"])]
-        content = Frames(game.start, line).content() | {"title": "The winning line:", "own": won}
-        content |= {"summary": f"It differs from the game after move {won}.", "ending": "Won."}
+        content = Frames(game.start, line).content() | {"title": "The winning line", "own": won}
+        content["summary"] = f"It differs from the game after move {won}."
+        content["victory"] = f"Won in {counted(len(line), 'move')}"
         actions, plays = _PLAY | {"game": "Back to the game"}, not query_param("ply")
         _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return

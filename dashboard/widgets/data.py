@@ -9,8 +9,10 @@ from duckdb import DuckDBPyConnection
 
 from dashboard.widgets.text import explain, plain, what_to_run
 from pipeline import StoreError
+from pipeline.analyses.queries import stored_pairings
 from pipeline.presentation.names import strategy_name
 from pipeline.store.damage import FILES_REPLACED, Fault, describe_faults
+from pipeline.store.labels import IMPORTED
 from pipeline.store.manifest import Snapshot, store_revision
 from pipeline.store.places import Folder
 from pipeline.store.run_records import last_refusal
@@ -117,8 +119,16 @@ def show_store_status() -> None:
                 st.warning(plain(f"{words} {run.error or ''}"), icon=":material/warning:")
 
 
-def say_store_is_empty() -> None:
-    if any(run.status == "running" for run in page_snapshot().runs):
+def has_imports() -> bool:
+    return bool(load(stored_pairings, None, IMPORTED))
+
+
+def say_no_player_has_played() -> None:
+    if has_imports():
+        lack = "This store has imported games, but none yet by the computer players."
+        st.page_link("app_pages/imported.py", label="See your imported games →")
+        what_to_run(lack, Folder().command("run"))
+    elif any(run.status == "running" for run in page_snapshot().runs):
         st.info("The first games will appear here as soon as they are stored.")
     else:
         what_to_run("There are no games here yet.", Folder().command("run"))

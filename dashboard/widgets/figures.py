@@ -9,19 +9,16 @@ import polars as pl
 import streamlit as st
 
 from dashboard.widgets.address import change_filter, hold_widget, query_param, select_row
-from dashboard.widgets.data import load
-from dashboard.widgets.game_lists import Selection, losses_by_cause, show_games
+from dashboard.widgets.game_lists import Selection, show_games
 from dashboard.widgets.text import component, plain
-from pipeline.analyses.losses import causes
-from pipeline.analyses.options import cause_shifts
-from pipeline.analyses.queries import Pairing
 from pipeline.presentation.cells import Column, Row
-from pipeline.presentation.charts.options import cause_mix_plots
 from pipeline.presentation.charts.parts import Plot
 from pipeline.presentation.registry import ANALYSES
 from pipeline.store.query_results import as_text, write_csv
 
 _PADDING = {"left": 2, "top": 6, "right": 10, "bottom": 2}
+_MOST_ROWS = 5000
+_CLICK_A_ROW = ":gray[Click a heading to sort, or a row to list its games.]"
 _PICK = {"name": "pick", "select": {"type": "point", "fields": ["row"], "toggle": False}}
 
 
@@ -100,7 +97,12 @@ def figure(name: str, plot: Plot, frame: pl.DataFrame, games: RowGames) -> None:
         marks = [mark | {"unselected": not mark["selected"]} for mark in marks]
     with st.container(border=True, key=f"figure-{name}", gap="xsmall"):
         st.markdown(f"**{plain(plot.title)}**")
-        _clickable_chart(name, plot._replace(marks=marks))
+        chart, glossary = st.columns([3, 2]) if plot.terms else (st.container(), None)
+        with chart:
+            _clickable_chart(name, plot._replace(marks=marks))
+        if glossary:
+            lines = (f"**{plain(term)}:** {plain(words)}" for term, words in plot.terms.items())
+            glossary.caption("  \n".join(lines))
         if plot.note:
             st.caption(plain(plot.note))
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -121,36 +123,31 @@ def analysis_table(
     games: RowGames,
     columns: Mapping[str, Column | None] = {},
     title: str = "",
+    is_folded: bool = False,
 ) -> None:
     """An analysis with the terminal's columns. `columns` adds or replaces some; None drops one."""
-    entry, rows = ANALYSES[analysis], frame.to_dicts()
-    shown = [
-        TableColumn(
-            heading[0].upper() + heading[1:],
-            texts := list(map(column.text, rows)),
-            [row[column.sorted_by] for row in rows] if column.sorted_by else texts,
-        )
-        for heading, column in {**entry.columns, **columns}.items()
-        if column
-    ]
-    keyed = dict(games.by_key(f"table-{analysis}", rows))
-    with st.container(border=True, key=f"figure-table-{analysis}", gap="xsmall"):
+    entry, rows = ANALYSES[analysis], frame.head(_MOST_ROWS).to_dicts()
+    keyed, pick = dict(games.by_key(f"table-{analysis}", rows)), query_param("pick")
+    title, key = plain(title or entry.question), f"figure-table-{analysis}"
+    box = st.expander(title, pick in keyed) if is_folded else st.container(border=True)
+    with box, st.container(key=key, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(f"**{plain(title or entry.question)}**", width="stretch")
+            st.markdown(_CLICK_A_ROW if is_folded else f"**{title}**", width="stretch")
             download(f"table-{analysis}", frame.columns, frame.iter_rows)
-        data_table(analysis, shown, list(keyed))
-        if entry.note:
-            st.caption(plain(entry.note))
-    if (pick := query_param("pick")) in keyed:
+        data_table(analysis, table_columns({**entry.columns, **columns}, rows), list(keyed))
+        cut = f"These are the first {len(rows):,} rows. The CSV file has all {len(frame):,}. "
+        if note := cut * (len(rows) < len(frame)) + entry.note:
+            st.caption(plain(note))
+    if pick in keyed:
         show_games(games.selection(keyed[pick]))
 
 
-def cause_mix_figure(pairing: Pairing, labels: Sequence[str] = ()) -> None:
-    """The causes of loss under a base game and each of its variants."""
-    parts = [load(causes, *pairing), load(cause_shifts, *pairing)]
-    frame = pl.concat(parts, how="diagonal_relaxed")
-    for plot in cause_mix_plots(frame.to_dicts(), labels):
-        figure("cause-mix", plot, frame, RowGames(("rules", "cause"), losses_by_cause))
+def table_columns(columns: Mapping[str, Column | None], rows: Sequence[Row]) -> list[TableColumn]:
+    return [
+        TableColumn(name[0].upper() + name[1:], column.texts(rows), [*map(column.sort_key, rows)])
+        for name, column in columns.items()
+        if column
+    ]
 
 
 def download(name: str, columns: Sequence[str], rows: Callable[[], Any]) -> None:
@@ -189,6 +186,11 @@ def _clickable_chart(name: str, plot: Plot) -> None:
     clickable = {"params": [_PICK], "mark": target["mark"] | {"cursor": "pointer"}}
     spec["layer"] = [*drawn, target | clickable]
     st.vega_lite_chart(spec=spec, width="stretch", key=widget, on_select=clicked)
+
+
+def plain_chart(plot: Plot) -> None:
+    """For figures that have no stored games behind them."""
+    st.vega_lite_chart(spec=plot.with_data() | {"padding": _PADDING}, width="stretch")
 
 
 def _row_menu(name: str, title: str, selections: Mapping[str, Selection]) -> None:

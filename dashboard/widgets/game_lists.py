@@ -76,13 +76,15 @@ def _show_listing(listing: Listing, games: GameList) -> None:
     st.caption(plain(f"{listing.heading}: {counted(count, 'game')}{part}.{marked}"))
     with st.container(horizontal=True, gap="xxsmall"):
         for game in rows:
-            result = f"won in {game['moves']}" if game["won"] else f"{game['home']} home"
+            result = (
+                f"won in {game['moves']} moves" if game["won"] else f"{game['home']} cards home"
+            )
             name, address = _name_and_address(listing, game)
-            # Where a fatal move is known, the game opens at it.
-            examined = game["has_fatal_move"] and not {"versus", "review"} & {*listing.link}
-            link = {k: v for k, v in listing.link.items() if not (examined and k == "ply")}
-            if examined:
+            link = dict(listing.link)
+            if game["has_fatal_move"] and not {"versus", "review"} & {*link}:
                 link |= AT_THE_POSTMORTEM
+            if game.get("has_winning_line"):
+                result, link = "won by the solver", link | AT_THE_POSTMORTEM | {"line": "saving"}
             st.page_link(
                 "app_pages/replay.py",
                 label=plain(f"{name}, {result}"),
@@ -113,6 +115,16 @@ def wins_and_losses(row: Row) -> Selection:
             Listing("Lost, nearest misses first", pairing, {"won": False}, link, "most-home"),
         ],
     )
+
+
+def by_verdict(rules: str, link: Mapping[str, str] = {}) -> list[Listing]:
+    """A winnable deal opens at the win that proves it, whichever player made that."""
+    headings = {
+        "winnable": "Proved winnable",
+        "unwinnable": "Proved unwinnable",
+        "unknown": "Unknown",
+    }
+    return [Listing(h, Pairing(rules, ""), {"verdict": key}, link) for key, h in headings.items()]
 
 
 def only_one_won(

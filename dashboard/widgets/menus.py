@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.widgets.address import (
     change_filter,
@@ -14,7 +15,7 @@ from dashboard.widgets.address import (
     rules_label,
     strategy_label,
 )
-from dashboard.widgets.data import load, say_store_is_empty, stored_strategy_name
+from dashboard.widgets.data import load, say_no_player_has_played, stored_strategy_name
 from dashboard.widgets.text import about_strategies, plain
 from pipeline.analyses.queries import BASE_GAMES, Pairing, stored_pairings
 from pipeline.presentation.names import describe_rules, game_name
@@ -51,9 +52,9 @@ def choose_titled(label: str, key: str, titles: Mapping[str, str], **looks: Any)
     return choose(label, key, list(titles), query_param(key), titles.__getitem__, **looks)
 
 
-def choose_part(titles: Mapping[str, str]) -> str:
+def choose_part(titles: Mapping[str, str], first: str = "") -> str:
     """Tabs, of which only the one shown is worked out."""
-    first = next(iter(titles))
+    first = first or next(iter(titles))
     shown = query_param("part") if query_param("part") in titles else first
     chosen = st.segmented_control(
         "Part",
@@ -70,7 +71,7 @@ def choose_part(titles: Mapping[str, str]) -> str:
 def pairings_or_stop() -> list[Pairing]:
     pairings = load(stored_pairings)
     if not pairings:
-        say_store_is_empty()
+        say_no_player_has_played()
         st.stop()
     return pairings
 
@@ -95,25 +96,41 @@ def chosen_name(rules: str) -> str:
 
 def choose_rules(pairings: Sequence[Pairing], label: str = "Rule set") -> str:
     options = rule_sets_of(pairings)
-    return choose(label, "rules", options, _named("rules", options, rules_label), chosen_name)
+    current = _named("rules", options, rules_label) or options[0]
+    about = plain(describe_rules(current))
+    return choose(label, "rules", options, current, chosen_name, help=about)
 
 
-def choose_strategy(options: Sequence[str], label: str = "Strategy", key: str = "strategy") -> str:
-    current = _named(key, options, lambda spec: strategy_label(spec, options))
-    return choose(label, key, options, current, stored_strategy_name)
+def named_strategy(key: str, options: Sequence[str]) -> str:
+    """The one that the address names, or else the first."""
+    return _named(key, options, lambda spec: strategy_label(spec, options)) or options[0]
+
+
+def choose_strategy(
+    label: str,
+    key: str,
+    options: Sequence[str],
+    current: str,
+    on_change: Callable[[str], None] | None = None,
+) -> str:
+    about = about_strategies([current])
+    return choose(label, key, options, current, stored_strategy_name, on_change, help=about)
+
+
+def menu_row(key: str = "menus") -> DeltaGenerator:
+    """Its menus stay side by side on a phone, where columns would stack."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=key)
 
 
 def choose_pairing(
     pairings: Sequence[Pairing], label: str = "Rule set", first: str = ""
 ) -> Pairing:
-    """Two menus, with a line on each choice. `first` is the strategy to start with."""
-    left, middle, right = st.columns([3, 3, 7], vertical_alignment="bottom")
-    with left:
+    """Two menus. `first` is the strategy to start with."""
+    with menu_row():
         rules = choose_rules(pairings, label)
-    with middle:
-        strategy = choose_strategy(sorted(strategies_of(pairings, rules), key=first.__ne__))
-    right.caption(f"{plain(describe_rules(rules))}  \n{about_strategies([strategy])}")
-    return Pairing(rules, strategy)
+        strategies = sorted(strategies_of(pairings, rules), key=first.__ne__)
+        strategy = named_strategy("strategy", strategies)
+        return Pairing(rules, choose_strategy("Strategy", "strategy", strategies, strategy))
 
 
 def _named(key: str, options: Sequence[str], read: Callable[[str], str]) -> str | None:

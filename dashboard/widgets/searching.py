@@ -1,4 +1,4 @@
-"""Deep searches, each in a thread of its own, so that no page waits for one."""
+"""Long searches, each in a thread of its own, so that no page waits for one."""
 
 import threading
 import time
@@ -64,7 +64,7 @@ class _Search:
 
 
 def deep_answer(question: Hashable) -> Any:
-    """What a deep search has found, for this viewer or another; None if none has finished."""
+    """What a search has found, for this viewer or another; None if none has finished."""
     return _answers.get(question)
 
 
@@ -74,7 +74,9 @@ def latest_draft() -> Any:
     return search and search.shown_draft
 
 
-def ask(question: Hashable, work: Callable[[Progress], Any] | None) -> bool:
+def ask(
+    question: Hashable, work: Callable[[Progress], Any] | None, doing: str = "Searching"
+) -> bool:
     """Search in the background unless this viewer has cancelled that, and say whether it is on.
 
     Call it once on each drawing of the page. With no `work`, it ends any search of this viewer's.
@@ -91,7 +93,7 @@ def ask(question: Hashable, work: Callable[[Progress], Any] | None) -> bool:
     with st.container():  # which is always there, so that the table keeps its place on the page
         if "search" in state:
             state["search"].shown_draft = state["search"].draft
-            _show_progress()
+            _show_progress(doing)
     return "search" in state
 
 
@@ -101,13 +103,13 @@ def allow_again() -> None:
 
 
 @st.fragment(run_every=1)
-def _show_progress() -> None:
+def _show_progress(doing: str) -> None:
     search = st.session_state.get("search")
     if search is None or not search.thread.is_alive() or search.has_news():
         st.rerun()
     search.last_asked = time.monotonic()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(search.share, plain(f"Searching: {search.words}."))
+        st.progress(search.share, plain(f"{doing}: {search.words}."))
         if st.button("Cancel"):
             st.session_state.pop("search").cancelled = True
             st.session_state["given up"] = search.question

@@ -27,6 +27,12 @@ def _escaped(mark: re.Match[str]) -> str:
     return f"\\{mark[0]}\u2060" if mark[0] in ":@<" and not before_space else f"\\{mark[0]}"
 
 
+def headline(figure: str, sentence: str, is_rough: bool = False) -> None:
+    """A page's answer to its question. The sentence continues from the figure."""
+    with st.container(key="headline"):
+        st.markdown(f"**{plain(figure)}** {plain(sentence)} {STILL_COUNTING * is_rough}")
+
+
 def explain(heading: str, detail: str) -> None:
     st.warning(plain(heading), icon=":material/info:")
     st.code(detail, language=None, wrap_lines=True)

@@ -60,8 +60,6 @@ _CONDITIONS = {
     "fatal_kind": "fatal_kind = $fatal_kind",
     "lost_at_least": "first_lost_ply is not null and least_drawn_after >= $lost_at_least",
     "lost_less_than": "most_drawn_after < $lost_less_than",
-    "verdict": """seed in (
-        select seed from verdicts where rules = $rules and sampled and verdict = $verdict)""",
     "place": """seed in (
         select seed from wanted_cards
         where rules = $rules and strategy = $strategy
@@ -126,8 +124,12 @@ def list_games(
 ) -> GameList:
     """The games of a pairing, or of all the strategies, that pass every filter.
 
-    `order` is one of `ORDERS`. The column `game` has each one's seed or id.
+    `order` is one of `ORDERS`. The column `game` has each one's seed or id. The filter `verdict`
+    stands alone. It gives one game for each such deal of the pairing's rules, whoever played it.
     """
+    if pairing and "verdict" in filters:
+        games = run_query(connection, "verdict_games", rules=pairing.rules, **filters)
+        return GameList(len(games), games.head(limit))
     sql, parameters = _matching(pairing, filters)
     count = run_sql(connection, f"select count(*) from ({sql})", parameters).item()
     first = f"from ({sql}) order by {ORDERS[order]}, game, rules, strategy limit {int(limit)}"
@@ -157,13 +159,6 @@ def _matching(pairing: Pairing | None, filters: Mapping[str, Any]) -> tuple[str,
         or "true",
     )
     return sql, {**(pairing._asdict() if pairing else {}), **filters}
-
-
-def game_row(
-    connection: DuckDBPyConnection, rules: str, strategy: str, game: int | str
-) -> dict[str, Any] | None:
-    rows = run_query(connection, "one_game", rules=rules, strategy=strategy, game=game)
-    return next(rows.iter_rows(named=True), None)
 
 
 def postmortem_row(

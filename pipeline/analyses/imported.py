@@ -22,7 +22,7 @@ PEOPLE = "people"
 _MOST_GAMES = 100_000
 _LEVEL_COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("name", "rules", "level", "strategy"), pl.String),
-    **dict.fromkeys(("games", "deals", "wins"), pl.Int64),
+    **dict.fromkeys(("games", "imported_games", "deals", "wins"), pl.Int64),
     **dict.fromkeys(("ids_level_won", "ids_people_won"), pl.List(pl.String)),
     **dict.fromkeys(("weight", "lead_weight"), pl.Float64),
 }
@@ -72,8 +72,9 @@ def imported_levels(
 ) -> pl.DataFrame:
     """How the `people` and each fair `level` do on the deals of a sample of an import's `games`.
 
-    The levels play those `deals` now, and nothing is stored. A level's result on a deal counts once
-    for each game of that deal. `win_rate` has a 95% interval from `low` to `high`. `lead` is the
+    The import has `imported_games` in all. The levels play the sample's `deals` now, and nothing is
+    stored. A level's result on a deal counts once for each game of that deal.
+    `win_rate` has a 95% interval from `low` to `high`. `lead` is the
     level's win rate less the people's, with an interval from `lead_low` to `lead_high`.
     `ids_level_won` and `ids_people_won` list the games that only one side won.
     """
@@ -107,6 +108,7 @@ def _levels(connection: DuckDBPyConnection, pairing: Pairing, games: int) -> lis
         "rules": pairing.rules,
     }
     shared |= {"games": len(sample), "deals": sample["deal"].n_unique()}
+    shared["imported_games"] = sample["imported_games"][0]
     people = pl.col("won")
 
     def weight(results: pl.DataFrame, value: pl.Expr) -> float:

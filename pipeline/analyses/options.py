@@ -300,8 +300,9 @@ def find_rules(
     """The rows of `win_rates` whose interval reaches into a range of rates, the surest first.
 
     `fit` is `sure` if the whole interval lies in the range, `likely` if the rate does, else
-    `possible`. `strategy` may be a level of play, such as `average`, and the column `level` names
-    the level that a row's strategy stands for.
+    `possible`. Only a player that has won a game, under rules that the solver does not show to be
+    too seldom winnable, can fit a range above 0. `strategy` may be a level of play, such as
+    `average`, and the column `level` names the level that a row's strategy stands for.
     """
     require_type(low, Real, "low", "a number from 0 to 1")
     require_type(high, Real, "high", "a number from 0 to 1")
@@ -314,8 +315,11 @@ def find_rules(
     likely = pl.col("win_rate").is_between(low, high)
     fit = pl.when(sure).then(pl.lit("sure")).when(likely).then(pl.lit("likely"))
     level = pl.col("strategy").map_elements(level_of, pl.String)
+    too_hard = winnability(connection).filter(pl.col("high") < low)
     return (
         win_rates(connection, strategy=strategy)
+        .join(too_hard, "rules", "anti")
+        .filter((pl.col("wins") > 0) | (low == 0))
         .filter(pl.col("low") <= high, pl.col("high") >= low)
         .with_columns(fit=fit.otherwise(pl.lit("possible")), level=level)
         .sort(~sure, ~likely, (pl.col("win_rate") - (low + high) / 2).abs(), "rules", "strategy")

@@ -13,9 +13,8 @@ from pipeline.presentation.cells import claim_summary
 from pipeline.presentation.registry import ANALYSES
 from pipeline.store.labels import import_label
 from pipeline.store.places import Folder
-from pipeline.study.amounts import read_percent_range
+from pipeline.study.amounts import read_shares
 from pipeline.wording import say
-from sim import InputError
 from sim.parsing.values import match_name
 
 _AXIS = "The rule option on this side of the grid. Default: that of the largest stored grid."
@@ -93,7 +92,7 @@ def _answer(name: str, data: str | None, form: Format, arguments: dict[str, Any]
     if "imported" in arguments:
         arguments["strategy"] = import_label(arguments.pop("imported"))
     if "rates" in arguments:
-        arguments["low"], arguments["high"] = _read_rates(arguments.pop("rates"))
+        arguments["low"], arguments["high"] = read_shares(arguments.pop("rates"), "The win rates")
     needs, rules = ANALYSES[name].needs, arguments.get("rules") or arguments.get("base")
     with viewing(Folder(data)) as connection:
         frame = ANALYSES[name].function(connection, **arguments)
@@ -113,15 +112,6 @@ def _answer(name: str, data: str | None, form: Format, arguments: dict[str, Any]
         print_analysis(name, frame, form)
     if name == "claims":
         _explain_claims(frame, form)
-
-
-def _read_rates(text: str) -> tuple[float, float]:
-    low, high = read_percent_range(text, "The win rates")
-    if high < 1 and "%" not in text:
-        raise InputError(
-            f"{text} could mean fractions or percentages. Write it with a %, like 30-40%."
-        )
-    return low / 100, high / 100
 
 
 def _explain_claims(frame: Any, form: Format) -> None:

@@ -17,7 +17,25 @@ from sim.parsing.values import match_name
 
 def export(
     rules: RuleSet = "forty-thieves",
-    deals: Annotated[str, typer.Option(metavar="N", help="How many deals to find.")] = "20",
+    deals: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="How many deals to find. Default: 20, or a year's."),
+    ] = None,
+    from_date: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="DATE",
+            help="Make a calendar of daily deals that starts on this date, such as 2027-03-01.",
+        ),
+    ] = None,
+    rise: Annotated[
+        str,
+        typer.Option(
+            metavar="PERIOD",
+            help="Whether a calendar's difficulty rises through the year or through each week.",
+        ),
+    ] = "year",
     grade: Annotated[
         list[str] | None,
         typer.Option(
@@ -79,6 +97,8 @@ def export(
         deep=deep,
         overwrite=overwrite,
         workers=workers,
+        from_date=from_date,
+        rise=rise,
     )
     records = [] if out else result.deals.to_dicts()
     if records and kind in DEAL_WRITERS:
@@ -90,10 +110,12 @@ def export(
 
 
 def _print_deals(records: list[dict[str, Any]]) -> None:
+    dates = ["date"] * ("date" in records[0])
     print_table(
-        ["seed", "grade", "won by", "solver's positions", "moves", "difficulty"],
+        [*dates, "seed", "grade", "won by", "solver's positions", "moves", "difficulty"],
         (
             [
+                *(str(r[key]) for key in dates),
                 r["seed"],
                 r["grade"],
                 " ".join(r["won_by"]),

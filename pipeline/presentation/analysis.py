@@ -74,7 +74,9 @@ class Analysis:
 
     def _tooltip(self, row: Row) -> str:
         cells = ((heading, column.text(row)) for heading, column in self.columns.items())
-        return "\n".join(f"{key}: {text}" for key, text in cells if text and key not in _EXAMPLES)
+        return "\n".join(
+            f"{key.capitalize()}: {text}" for key, text in cells if text and key not in _EXAMPLES
+        )
 
 
 _EXAMPLES = EXAMPLE_SEEDS, EXAMPLE_IDS = "example seeds", "example ids"

@@ -1,5 +1,6 @@
 """Numbers as text, and the kinds of column that a table can have. All front ends share them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from sim.families import CAUSES
 
 Row = Mapping[str, Any]
 
-TOO_FEW = "too few games yet"
+TOO_FEW, NOT_KNOWN = "too few games yet", "not known"
 #: A share says nothing if its interval is wider than the first, and is rough beyond the second.
 _TOO_WIDE, _ROUGH = 0.5, 0.1
 
@@ -44,6 +45,28 @@ def whole_percent(rate: float) -> str:
     ('67%', '99.9%', '0.400%', '100%')
     """
     return f"{rate:.0%}" if 0.01 <= rate <= 0.99 else percent(rate)
+
+
+def percents(rates: Sequence[float]) -> list[str]:
+    """Rates that stand together, with one precision, and never rounded to 0% or 100%.
+
+    >>> percents([0.0002, 0.13, 0.88]), percents([0.0006, 0.013])
+    (['<0.1%', '13.0%', '88.0%'], ['0.06%', '1.30%'])
+    """
+    decimals = 2 if 0 < max(rates, default=0) < 0.02 else 1
+    least = 10 ** -(decimals + 2)
+
+    def text(rate: float) -> str:
+        if 0 < rate < least / 2:
+            return f"<{least:.{decimals}%}"
+        return f">{1 - least:.{decimals}%}" if 1 - least / 2 <= rate < 1 else f"{rate:.{decimals}%}"
+
+    return list(map(text, rates))
+
+
+def one_decimal(rate: float) -> str:
+    """For a cell that is written without regard to the others."""
+    return percents([rate, 1])[0]
 
 
 def points(*differences: float) -> list[str]:
@@ -79,7 +102,27 @@ def rate_of(rate: float, whole: int) -> str:
 
 class Column(NamedTuple):
     text: Callable[[Row], str]
-    sorted_by: str | None = None  # the field to sort by, where the text would sort wrongly
+    #: The field or the function that gives the figure shown, where the text would sort wrongly.
+    figure: str | Callable[[Row], Any] | None = None
+    #: For a column of rates or their intervals, those of a row. It may have none.
+    rates: Callable[[Row], Sequence[float]] | None = None
+
+    def texts(self, rows: Sequence[Row]) -> list[str]:
+        """Its cells on a page, where all of its rates have one precision."""
+        rates = [self.rates(row) if self.rates else () for row in rows]
+        written = iter(percents([rate for some in rates for rate in some]))
+        cells = (" to ".join(dict.fromkeys(next(written) for _ in some)) for some in rates)
+        return [cell or self.text(row) for cell, row in zip(cells, rows, strict=True)]
+
+    def sort_key(self, row: Row) -> Any:
+        """None for a cell that shows no figure."""
+        if (text := self.text(row)) in ("", TOO_FEW, NOT_KNOWN):
+            return None
+        return (
+            row[self.figure]
+            if isinstance(self.figure, str)
+            else (self.figure or (lambda _: text))(row)
+        )
 
 
 def _optional(name: str, show: Callable[[Any], str]) -> Column:
@@ -95,7 +138,8 @@ def number_column(name: str, form: str = ",") -> Column:
 
 
 def rate_column(name: str) -> Column:
-    return _optional(name, percent)
+    column = _optional(name, percent)
+    return column._replace(rates=lambda row: [row[name]] if column.text(row) else [])
 
 
 def duration_column(name: str) -> Column:
@@ -111,17 +155,22 @@ def lookup_column(name: str, texts: Mapping[Any, str]) -> Column:
 
 
 def range_column(low: str = "low", high: str = "high") -> Column:
-    def text(row: Row) -> str:
-        if row[low] is not None and is_too_wide(row[low], row[high]):
-            return TOO_FEW
-        ends = [] if row[low] is None else [percent(row[low]), percent(row[high])]
-        return " to ".join(dict.fromkeys(ends))  # once, if both are the same
+    def ends(row: Row) -> list[float]:
+        is_shown = row[low] is not None and not is_too_wide(row[low], row[high])
+        return [row[low], row[high]] if is_shown else []
 
-    return Column(text, low)
+    def text(row: Row) -> str:
+        written = " to ".join(dict.fromkeys(map(percent, ends(row))))  # once, if both are the same
+        return "" if row[low] is None else written or TOO_FEW
+
+    return Column(text, low, ends)
 
 
 def share_column(part: str, whole: str) -> Column:
-    return Column(lambda row: share_of(row[part], row[whole]))
+    def share(row: Row) -> float:
+        return row[part] / row[whole]
+
+    return Column(lambda row: share_of(row[part], row[whole]), share, lambda row: [share(row)])
 
 
 def seeds_column(name: str = "seeds", between: str = " ") -> Column:
@@ -163,7 +212,7 @@ def bounded_share(least: float | None, most: float) -> str:
         return whole_percent(least)
     if not is_rough(least, most):
         return whole_percents(least, most)
-    return f"at least {whole_percent(least)}" if least else "not known"
+    return f"at least {whole_percent(least)}" if least else NOT_KNOWN
 
 
 def bounded_column(least: str = "at_least", most: str = "at_most") -> Column:
@@ -171,9 +220,24 @@ def bounded_column(least: str = "at_least", most: str = "at_most") -> Column:
 
 
 def winnable_share(row: Row, prefix: str = "") -> str:
-    """From the columns `at_least`, `at_most`, `low` and `high`."""
+    """From the columns `at_least`, `at_most`, `low` and `high`.
+
+    A sample that went all one way does not show that every deal would.
+
+    >>> winnable_share({"at_least": 0, "at_most": 0, "low": 0, "high": 0.324})
+    'under 33%'
+    """
     least, most, low, high = (row[prefix + end] for end in ("at_least", "at_most", "low", "high"))
-    return TOO_FEW if is_too_wide(low, high - (most - least)) else bounded_share(least, most)
+    if is_too_wide(low, high - (most - least)):
+        return TOO_FEW
+    if most == 0:
+        return f"under {ceil(100 * high)}%"
+    return f"over {floor(100 * low)}%" if least == 1 else bounded_share(least, most)
+
+
+def percent_column(text: Callable[[Row], str]) -> Column:
+    """For texts such as "over 88% of 30", which are sorted by their first percentage."""
+    return Column(text, lambda row: float(re.findall(r"([\d.]+)%", text(row))[0]))
 
 
 def winnable_text(row: Row) -> str:
@@ -251,3 +315,4 @@ INTERVAL = {"95% interval": range_column()}
 RATE = {"win rate": rate_column("win_rate")} | INTERVAL
 SHARE = {"share": rate_column("share")} | INTERVAL
 CAUSE = {"cause": lookup_column("cause", {k: c.title.lower() for k, c in CAUSES.items()})}
+CAUSE_MEANING = {"meaning": lookup_column("cause", {k: c.meaning for k, c in CAUSES.items()})}

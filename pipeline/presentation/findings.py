@@ -12,6 +12,7 @@ from pipeline.analyses.paired import paired_counts, with_differences
 from pipeline.analyses.queries import BASE_GAMES, Pairing, stored_pairings
 from pipeline.analyses.rates import win_rates, winnability
 from pipeline.presentation.cells import (
+    NOT_KNOWN,
     TOO_FEW,
     Row,
     is_rough,
@@ -27,6 +28,7 @@ from pipeline.presentation.names import describe_option
 from pipeline.wording import counted, player_name
 from sim.families import CAUSES
 
+_TOO_FEW_YET = TOO_FEW.capitalize()
 _MOST_UNKNOWN = 0.1  # of the deals, beyond which the decided ones do not speak for them all
 
 
@@ -42,8 +44,10 @@ class Headline(NamedTuple):
         return f"{self.figure} {self.sentence}{' Still counting.' * self.is_rough}"
 
 
-def headlines(connection: DuckDBPyConnection) -> list[Headline]:
-    return [line for rules in leading_games(connection) for line in _about(connection, rules)]
+def headlines(connection: DuckDBPyConnection, rules: str | None = None) -> list[Headline]:
+    """About one rule set, or else about the leading games."""
+    rule_sets = [rules] if rules else leading_games(connection)
+    return [line for each in rule_sets for line in _about(connection, each)]
 
 
 def leading_games(connection: DuckDBPyConnection) -> list[str]:
@@ -67,11 +71,6 @@ def fair_ladder(rates: pl.DataFrame) -> pl.DataFrame:
     return rates.filter(is_distinct | ~is_tested, peeks=False).sort("low", "games").reverse()
 
 
-def winnable_headlines(connection: DuckDBPyConnection, rules: str) -> list[Headline]:
-    """One, or none if the solver has not played this rule set."""
-    return list(map(_winnable, winnability(connection, rules).to_dicts()))
-
-
 def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headline]:
     """The headlines that need only frames from `win_rates` and `winnability`.
 
@@ -79,8 +78,8 @@ def run_headlines(rates: pl.DataFrame, verdicts: pl.DataFrame) -> Iterator[Headl
     """
     rule_sets = rates["rules"].to_list()
     for rules in _leading(rule_sets) if set(rule_sets[:1]) <= set(BASE_GAMES) else rule_sets[:1]:
-        yield from map(_winnable, verdicts.filter(rules=rules).to_dicts())
-        yield from _best_player(rates.filter(rules=rules))
+        yield from map(winnable_headline, verdicts.filter(rules=rules).to_dicts())
+        yield from best_player(rates.filter(rules=rules))
 
 
 def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
@@ -89,29 +88,43 @@ def _about(connection: DuckDBPyConnection, rules: str) -> Iterator[Headline]:
     strategies = fair_ladder(rates)["strategy"].to_list()
     for best in strategies[:1]:
         losses = causes(connection, rules, best)
-        for row in losses.sort("losses").tail(1).iter_rows(named=True):
-            count, where = counted(int(losses["losses"].sum()), "game"), CAUSES[row["cause"]].title
-            sentence = (
-                f"of the {count} that {player_name(best)} lost had this dead end: {where.lower()}."
-            )
-            if not is_too_wide(row["low"], row["high"]):
-                rough = is_rough(row["low"], row["high"])
-                yield Headline(rules, whole_percent(row["share"]), sentence, "causes", best, rough)
+        if len(losses) and (cause := commonest_cause(losses)).figure != _TOO_FEW_YET:
+            yield cause
     yield from _largest_effect(connection, rules, strategies)
 
 
-def _winnable(row: Row) -> Headline:
+def plain_meaning(cause: str) -> str:
+    """For a reader who has not been told what the key card is."""
+    return CAUSES[cause].meaning.replace("key card", "most needed card")
+
+
+def commonest_cause(losses: pl.DataFrame) -> Headline:
+    """From one pairing's rows of `causes`."""
+    row = losses.sort("losses").row(-1, named=True)
+    count, player = counted(int(losses["losses"].sum()), "game"), player_name(row["strategy"])
+    meaning = plain_meaning(row["cause"])
+    words = (
+        whole_percent(row["share"]),
+        f"of the {count} that {player} lost ended like this: {meaning[0].lower()}{meaning[1:]}",
+    )
+    if is_too_wide(row["low"], row["high"]):
+        words = _TOO_FEW_YET, "to say which dead end is the commonest."
+    rough = is_rough(row["low"], row["high"])
+    return Headline(row["rules"], *words, "causes", row["strategy"], rough)
+
+
+def winnable_headline(row: Row) -> Headline:
     won, solved = row["winnable"], row["winnable"] + row["unwinnable"]
     rough, share = is_rough(row["low"], row["high"]), winnable_share(row)
     proved = (
-        f"Of {counted(row['deals'], 'deal')}, the solver proved {won:,} winnable and "
-        f"{row['unwinnable']:,} unwinnable"
-        + f", and left {row['unknown']:,} unknown"
+        f"Of {counted(row['deals'], 'deal')}, {won:,} have been won by the solver or another "
+        f"player, and {row['unwinnable']:,} are proved unwinnable"
+        + f". The other {row['unknown']:,} are unknown"
         * bool(row["unknown"])
     )
-    if share in (TOO_FEW, "not known"):
-        words = "Too few games yet", f"to say how many deals can be won. {proved}."
-    elif (rough or share == "100%") and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
+    if share in (TOO_FEW, NOT_KNOWN):
+        words = _TOO_FEW_YET, f"to say how many deals can be won. {proved}."
+    elif (rough or won == row["deals"]) and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
         tenths = round(10 * won / solved)
         about = {0: "Few deals", 1: "About 1 deal in 10", 10: "Nearly every deal"}
         words = (
@@ -123,7 +136,7 @@ def _winnable(row: Row) -> Headline:
     return Headline(row["rules"], *words, "winnability", is_rough=rough)
 
 
-def _best_player(rates: pl.DataFrame) -> Iterator[Headline]:
+def best_player(rates: pl.DataFrame) -> Iterator[Headline]:
     ladder = fair_ladder(rates)
     for best in ladder.head(1).iter_rows(named=True):
         rules, strategy, interval = best["rules"], best["strategy"], range_column().text(best)

@@ -18,7 +18,7 @@ WHAT_A_CHANCE_IS = (
     "A point is a percentage point of that chance."
 )
 _BETTER_MOVES_SHOWN = 8
-_SUITS = dict(zip(SUIT_LETTERS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
+_SUITS = dict(zip(SUIT_LETTERS, ("Clubs", "Diamonds", "Hearts", "Spades"), strict=True))
 _ENDINGS = {
     "blocked": "No move is left",
     "stalled": "The player found no useful move",
@@ -32,19 +32,19 @@ WAY_OUT_SENTENCES = {
 }
 
 
-def how_it_ended(game: Row) -> str:
-    if game["won"]:
-        return "Won: every card is home."
-    card = game["key_card"]
-    cause = CAUSES[game["cause"]].sentence.format(
+def why_it_was_lost(end: Row) -> str:
+    """From what `end_of` says of a lost game."""
+    card = end["key_card"]
+    progress = "got least far" if card[1] in end["suits_started"] else "never started"
+    cause = CAUSES[end["cause"]].sentence.format(
         card=card_symbol(card),
-        suit=_SUITS[card[1]],
-        cards=counted(game["key_depth"], "card"),
-        face_down=counted(game["face_down"], "card"),
-        breaks=counted(game["breaks"] or 0, "break"),
-        stock=counted(game["last_space_stock"] or 0, "card"),
+        suit=f"{_SUITS[card[1]]} {progress}",
+        cards=counted(end["key_depth"], "card"),
+        face_down=counted(end["face_down"], "card"),
+        breaks=counted(end["breaks"] or 0, "break"),
+        stock=counted(end["last_space_stock"] or 0, "card"),
     )
-    return f"{_ENDINGS[game['ending']]}, with {counted(game['home'], 'card')} home. {cause}"
+    return f"{_ENDINGS[end['ending']]}. {cause}"
 
 
 def where_it_was_lost(found: Row) -> str:

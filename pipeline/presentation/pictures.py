@@ -116,5 +116,6 @@ def _chart_of(plots: Sequence[Plot]) -> Chart:
 
 
 def _titled(plot: Plot) -> dict[str, Any]:
-    lines = [*textwrap.wrap(plot.subject, _NOTE_LETTERS), *textwrap.wrap(plot.note, _NOTE_LETTERS)]
+    notes = plot.subject, plot.note, *(f"{term}: {words}" for term, words in plot.terms.items())
+    lines = [line for note in notes for line in textwrap.wrap(note, _NOTE_LETTERS)]
     return plot.with_data() | {"title": {"text": plot.title, "subtitle": lines}, "width": _WIDTH}

@@ -10,6 +10,7 @@ from functools import partial
 from pipeline.presentation.analysis import EXAMPLE_IDS, EXAMPLE_SEEDS, Analysis, Needs
 from pipeline.presentation.cells import (
     CAUSE,
+    CAUSE_MEANING,
     GAMES,
     INTERVAL,
     LOSSES,
@@ -24,6 +25,7 @@ from pipeline.presentation.cells import (
     lookup_column,
     mean_column,
     number_column,
+    percent_column,
     player_text,
     rate_column,
     seeds_column,
@@ -49,7 +51,7 @@ _DEALS = {"deals": number_column("deals")}
 _CHANGE = {"change in points": Column(change_text, "change")}
 _HOME = {"cards home": number_column("mean_home", ".1f")}
 _DEPTH = {"cards on it": number_column("mean_depth", ".1f")}
-_WINNABLE = {"winnable deals": Column(winnable_text, "winnable_at_least")}
+_WINNABLE = {"winnable deals": percent_column(winnable_text)}
 _EXAMPLES = {EXAMPLE_SEEDS: seeds_column(), EXAMPLE_IDS: seeds_column("ids", ", ")}
 _LOST_TO = {"outcome": lookup_column("outcome", reviews.LOST_TO)} | GAMES | SHARE | _EXAMPLES
 _IMPORT = {"name": text_column("name"), "rules": text_column("rules")}
@@ -82,7 +84,7 @@ _ANALYSES = [
         Needs.VERDICTS,
         {"rules": text_column("rules")}
         | {name: number_column(name) for name in ("deals", "winnable", "unwinnable", "unknown")}
-        | {"winnable share": Column(winnable_share, "at_least")}
+        | {"winnable share": percent_column(winnable_share)}
         | INTERVAL,
         rates.winnability_plots,
         chart_each=(),
@@ -118,11 +120,10 @@ _ANALYSES = [
             "with": Column(options.variant_label),
             "meaning": Column(lambda row: describe_option(row) if row["option"] else ""),
         }
-        | {name: Column(partial(options.level_text, name), f"{name}_low") for name in LEVELS},
+        | {name: percent_column(partial(options.level_text, name)) for name in LEVELS},
         options.level_plots,
         chart_each=("base",),
-        note=f"{STAND_INS} Perfect play knows every card, and is a range where the solver "
-        "left deals unknown. A level is shown once it has played that rule set.",
+        note=f"{options.LEVELS_NOTE} A level is shown once it has played that rule set.",
     ),
     Analysis(
         "options:option_grid",
@@ -150,6 +151,7 @@ _ANALYSES = [
         chart_each=("strategy",),
         note='The fit is "sure" if the whole 95% interval is in the range, "likely" if the win '
         'rate is, and "possible" if only part of the interval is. '
+        "To search rule sets that are not stored, use thieves design. "
         f"{STAND_INS}",
     ),
     Analysis(
@@ -195,7 +197,7 @@ _ANALYSES = [
         "losses:causes",
         "Why are games lost?",
         Needs.GAMES,
-        _PAIRING | CAUSE | LOSSES | SHARE | _DEPTH | _EXAMPLES,
+        _PAIRING | CAUSE | LOSSES | SHARE | _DEPTH | _EXAMPLES | CAUSE_MEANING,
         losses.cause_plots,
         note=losses.KEY_CARD,
     ),
@@ -207,7 +209,8 @@ _ANALYSES = [
         | CAUSE
         | {"of losses": rate_column("share"), "before": rate_column("base_share")}
         | {"change in points of all deals": Column(change_text, "change")}
-        | _EXAMPLES,
+        | _EXAMPLES
+        | CAUSE_MEANING,
         options.cause_mix_plots,
         chart_each=("base", "strategy"),
         note=losses.KEY_CARD,

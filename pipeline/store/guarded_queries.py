@@ -5,6 +5,7 @@ them. The process runs this module as a program, with JSON in and out.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,8 @@ MAX_QUERY_LENGTH = 20_000
 _ELSEWHERE = "Narrow it with a filter on rules and strategy, or run it with thieves sql."
 _running_queries = threading.BoundedSemaphore(2)  # queries at once, among all viewers
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest"}
+_ENDS_PIVOT_COLUMN = {",", ")", ";", "using", "group", "order", "limit"}
+_COMMENT = duckdb.token_type.comment
 _ONLY_READS = "Only one SELECT over the views can run here. For anything else, use thieves sql."
 
 
@@ -78,24 +81,57 @@ def _watched(process: Any) -> bytes:
 
 def answer(folder: Folder, query: str) -> dict[str, Any]:
     with viewing(folder) as connection:
-        _check(connection, query)
+        checkable = _with_pivots_closed(query)
+        _check(connection, query, checkable)
         connection.execute("set allowed_directories = ?", [[ROOT]])
         connection.execute(
             f"""set memory_limit = '{MAX_MEMORY // 2}B'; set temp_directory = '';
             set enable_external_access = false; set lock_configuration = true"""
         )
-        limited = f"from query($query) limit {MAX_ROWS + 1}"
-        columns, rows = columns_and_rows(connection.sql(limited, params={"query": query}))
+        if checkable == query:
+            result = connection.sql("from query($query)", params={"query": query})
+        else:  # which that function would refuse
+            result = connection.sql(query)
+        columns, rows = columns_and_rows(result.limit(MAX_ROWS + 1))
         head = list(islice(rows, MAX_ROWS + 1))
     return {"columns": columns, "rows": head[:MAX_ROWS], "cut": len(head) > MAX_ROWS}
 
 
-def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+def _with_pivots_closed(query: str) -> str:
+    """The query with a list of values for each column of a PIVOT that has none.
+
+    DuckDB finds such values with a statement of its own, and will not show us that one's parse
+    tree. Given any values, a PIVOT is a plain SELECT that reads and calls just the same things.
+    """
+    text = f"{query}\n;".encode()
+    starts = [start for start, kind in duckdb.tokenize(text.decode()) if kind != _COMMENT]
+    clauses, additions = [""], []  # for each open bracket, which part of a PIVOT has been reached
+    for start in starts:
+        word = re.findall(rb"^(?:\w+|.)", text[start : start + 20])[0].lower().decode("latin-1")
+        if clauses[-1] in ("on", "in") and word in _ENDS_PIVOT_COLUMN:
+            additions += [start] * (clauses[-1] == "on")
+            clauses[-1] = "on" if word == "," else ""
+        elif (clauses[-1], word) in (("", "pivot"), ("pivot", "on"), ("on", "in")):
+            clauses[-1] = word
+        if word in "([{":
+            clauses.append("")
+        elif word in ")]}" and len(clauses) > 1:
+            clauses.pop()
+    for start in reversed(additions):
+        text = text[:start] + b" in (null) " + text[start:]
+    return text.decode() if additions else query
+
+
+def _parse_tree(connection: duckdb.DuckDBPyConnection, query: str) -> dict[str, Any]:
     [(text,)] = connection.execute("select json_serialize_sql(?::varchar)", [query]).fetchall()
-    tree = json.loads(text)
-    if tree.get("error_type") == "parser":
+    return json.loads(text)
+
+
+def _check(connection: duckdb.DuckDBPyConnection, query: str, checkable: str) -> None:
+    if (tree := _parse_tree(connection, query)).get("error_type") == "parser":
         where = _pointer(query, int(tree.get("position", len(query))))
         raise InputError(f"That is not valid SQL: {tree['error_message']}\n{where}")
+    tree = _parse_tree(connection, checkable)
     if tree["error"] or len(tree["statements"]) != 1:
         raise InputError(_ONLY_READS)
     for node in _nodes(tree):

@@ -1,7 +1,8 @@
-"""Reading lengths of time, sizes and shares as people type them."""
+"""Reading lengths of time, sizes, shares and dates as people type them."""
 
 import re
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from math import inf
 
@@ -18,6 +19,7 @@ _SECONDS = {
     **dict.fromkeys(("w", "week", "weeks"), 604_800),
 }
 _LEAST_POINTS, _MOST_POINTS = Decimal("0.001"), 50
+_LAST_YEAR = 9000  # which leaves room for a calendar
 _MAX_SECONDS = 100 * 365 * 86_400
 
 
@@ -106,9 +108,50 @@ def read_percent_range(value: object, name: str) -> tuple[float, float]:
     >>> read_percent_range("30% to 40%", "x"), read_percent_range((0.5, 2), "x")
     ((30.0, 40.0), (0.5, 2.0))
     """
+    return read_range(value, name, 100, "30-40")
+
+
+def read_range(value: object, name: str, most: int, example: str) -> tuple[float, float]:
     text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     number = r"\s*(\d*\.?\d+)\s*%?\s*"
     ends = re.fullmatch(rf"{number}(?:-|\u2013|to|\.\.){number}", text[:100])
-    if not ends or not float(ends[1]) <= float(ends[2]) <= 100:
-        raise InputError(f"{name} must be a range within 0-100, like 30-40, not {quoted(value)}.")
+    if not ends or not float(ends[1]) <= float(ends[2]) <= most:
+        raise InputError(
+            f"{name} must be a range within 0-{most}, like {example}, not {quoted(value)}."
+        )
     return float(ends[1]), float(ends[2])
+
+
+def read_date(value: object, name: str) -> date:
+    """Only with the year first, since 01/02/2027 could be in January or in February.
+
+    >>> read_date("2027-3-01", "x"), read_date(" 2027/03/01", "x")
+    (datetime.date(2027, 3, 1), datetime.date(2027, 3, 1))
+    """
+    text = f"{value:%Y-%m-%d}" if isinstance(value, date) else str(value).strip().lower()
+    with suppress(ValueError):
+        day = (
+            date.today()
+            if text == "today"
+            else datetime.strptime(text.replace("/", "-"), "%Y-%m-%d").date()
+        )
+        if day.year <= _LAST_YEAR:
+            return day
+    raise InputError(
+        f"{name} needs a date as year, month and day, like 2027-03-01, not {quoted(value)}."
+    )
+
+
+def read_shares(value: object, name: str) -> tuple[float, float]:
+    """A range in percent. Two numbers up to 1, not in text, are shares already.
+
+    >>> read_shares("20-30", "x"), read_shares((20, 30), "x"), read_shares((0.2, 0.3), "x")
+    ((0.2, 0.3), (0.2, 0.3), (0.2, 0.3))
+    """
+    low, high = read_percent_range(value, name)
+    if isinstance(value, str) and high < 1 and "%" not in value:
+        raise InputError(
+            f"{value} could mean fractions or percentages. Write it with a %, like 30-40%."
+        )
+    scale = 1 if high <= 1 and not isinstance(value, str) else 100
+    return low / scale, high / scale

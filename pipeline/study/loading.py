@@ -103,6 +103,17 @@ def load_study(
         raise InputError(f"{path.stem if path.parent == _PACKAGED else path}: {error}") from None
 
 
+def values_to_vary(base: Rules, vary: Any) -> dict[str, list[Any]]:
+    """By option, the values other than its own that `vary` gives a game. With none, all vary."""
+    given = read_shape({"vary": _given_options("vary", vary or "all")}).vary
+    options = base.family.options
+    read = {
+        name: dict.fromkeys(options[name].read(value, name) for value in values)
+        for name, values in _spelled_out(base, given).items()
+    }
+    return {name: [v for v in values if v != base.options[name]] for name, values in read.items()}
+
+
 def packaged_study(name: str) -> Study:
     """Even if the working folder has a file of that name."""
     return load_study(_PACKAGED / f"{name}.toml")

@@ -5,14 +5,17 @@ import io
 import json
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipeline.store.places import replace_file
-from pipeline.study.amounts import read_percent_range
+from pipeline.study.amounts import read_date, read_percent_range
 from pipeline.tasks.arguments import check_writable
+from pipeline.tasks.calendars import MAX_DAYS, RISES, Calendar
 from pipeline.tasks.progress import Reporter
 from pipeline.wording import argument, counted
 from pipeline.workers.jobs import Pool, load_players, map_jobs
@@ -38,6 +41,9 @@ if TYPE_CHECKING:
 #: The search stops after this many seeds in a row give no suitable deal.
 MAX_SEEDS_WITHOUT_A_DEAL = 5000
 _SEEDS_A_JOB = 4
+_GRADING = "grading the deals of {} from seed {.start}".format
+#: A calendar's deals are chosen from this many for each day, and from no fewer than this in all.
+_CHOICE, _LEAST_CHOICE = 6, 200
 _PLAYERS = ("tap", "greedy", "tips", "planner")
 Records = Sequence[dict[str, Any]]
 _COLUMNS = (
@@ -60,41 +66,91 @@ class Wanted(NamedTuple):
     grades: Collection[str]
     difficulties: tuple[float, float]  # the least and the most
 
+    def allows(self, score: float) -> bool:
+        least, most = self.difficulties
+        return grade_of(score) in self.grades and least <= score <= most
+
+
+#: A deal's record, or just its seed if it would do but is not known to be winnable.
+Found = dict[str, Any] | int
+
 
 def find_deals(
     rules: Rules, wanted: Wanted, first_seed: int, limits: SearchLimits, pool: Pool
-) -> Iterator[dict[str, Any] | int]:
-    """Yield the deals in the order of their seeds, whichever worker finishes first.
-
-    For a deal that would do if it were known to be winnable, this yields just its seed.
-    """
-    load_players(pool, ((rules, name) for name in (*_PLAYERS, f"solver+deep={limits.deep}")))
-    seeds, last_found = range(first_seed, MAX_SEED + 1), first_seed
-    starts = range(first_seed, seeds.stop, _SEEDS_A_JOB)
-    calls = ((rules, range(n, min(n + _SEEDS_A_JOB, seeds.stop)), wanted, limits) for n in starts)
-    doing = "grading the deals of {} from seed {.start}".format
-    for (_, tried, *_), found in map_jobs(pool, _graded_deals, calls, doing, in_order=True):
+) -> Iterator[Found]:
+    """Yield the deals in the order of their seeds, whichever worker finishes first."""
+    calls = ((rules, seeds, wanted, limits) for seeds in _jobs(range(first_seed, MAX_SEED + 1)))
+    last_found = first_seed
+    for (_, tried, *_), found in map_jobs(pool, _graded_deals, calls, _GRADING, in_order=True):
         yield from found
         last_found = max([last_found, *(d["seed"] for d in found if isinstance(d, dict))])
         if tried.stop - last_found >= MAX_SEEDS_WITHOUT_A_DEAL:
             return
 
 
-def _graded_deals(
-    rules: Rules, seeds: range, wanted: Wanted, limits: SearchLimits
-) -> list[dict[str, Any] | int]:
-    graded = (_graded(rules, seed, wanted, limits) for seed in seeds)
-    return [deal for deal in graded if deal is not None]
+def find_calendar_deals(
+    calendar: Calendar,
+    days: int,
+    rules: Rules,
+    wanted: Wanted,
+    first_seed: int,
+    limits: SearchLimits,
+    pool: Pool,
+    reporter: Reporter,
+) -> Generator[Found, None, None]:
+    """Yield enough deals to fill a calendar. Many are graded, but only the chosen are solved."""
+    scores: dict[int, float] = {}  # of the deals that may do
+    won: set[int] = set()
+    seeds, last_found = range(first_seed, MAX_SEED + 1), first_seed
+    choice = max(_CHOICE * days, _LEAST_CHOICE)
+    while seeds and seeds.start - last_found < MAX_SEEDS_WITHOUT_A_DEAL:
+        graded, seeds = seeds[:choice], seeds[choice:]
+        with reporter.counting(
+            "Grading deals to choose from.", len(graded), unit="deals"
+        ) as advance:
+            calls = ((rules, part) for part in _jobs(graded))
+            for _, found in map_jobs(pool, _difficulties, calls, _GRADING):
+                scores |= {seed: score for seed, score in found.items() if wanted.allows(score)}
+                advance(len(found))
+        with reporter.counting("Solving the chosen deals.", days, unit="deals") as advance:
+            while scores:
+                chosen = calendar.assign(scores, min(days, len(scores))).values()
+                solving = [
+                    (rules, seed, scores[seed], limits) for seed in chosen if seed not in won
+                ]
+                if not solving:
+                    break
+                for (_, seed, *_), deal in map_jobs(
+                    pool, _solved, solving, "solving seed {1} of {0}".format, in_order=True
+                ):
+                    if isinstance(deal, dict):
+                        won.add(seed)
+                        last_found = max(last_found, seed)
+                        advance(len(won) <= days)
+                    else:
+                        del scores[seed]
+                    yield from [] if deal is None else [deal]
+        if len(scores) >= days:
+            return
 
 
-def _graded(
-    rules: Rules, seed: int, wanted: Wanted, limits: SearchLimits
-) -> dict[str, Any] | int | None:
-    grades, (least, most) = wanted
+def _jobs(seeds: range) -> Iterator[range]:
+    starts = range(seeds.start, seeds.stop, _SEEDS_A_JOB)
+    return (range(start, min(start + _SEEDS_A_JOB, seeds.stop)) for start in starts)
+
+
+def _difficulties(rules: Rules, seeds: range) -> dict[int, float]:
+    return {seed: difficulty(Position.deal(rules, seed)) for seed in seeds}
+
+
+def _graded_deals(rules: Rules, seeds: range, wanted: Wanted, limits: SearchLimits) -> list[Found]:
+    scores = _difficulties(rules, seeds).items()
+    solved = (_solved(rules, seed, score, limits) for seed, score in scores if wanted.allows(score))
+    return [deal for deal in solved if deal is not None]
+
+
+def _solved(rules: Rules, seed: int, score: float, limits: SearchLimits) -> Found | None:
     start = Position.deal(rules, seed)
-    score = difficulty(start)
-    if (grade := grade_of(score)) not in grades or not least <= score <= most:
-        return None
     wins = {name: game.moves for name in _PLAYERS if (game := play(start, name)).won}
     if wins and limits.deep:  # so the solver is needed only for a shorter line
         limits = SearchLimits(limits.budget // FIRST_LOOK + 1)
@@ -106,7 +162,7 @@ def _graded(
     return {
         "rules": rules.label,
         "seed": seed,
-        "grade": grade,
+        "grade": grade_of(score),
         "won_by": list(wins),
         "solver_positions": solution.positions if solved else None,
         "position": start.to_dict(),
@@ -117,14 +173,14 @@ def _graded(
 
 def _as_json(records: Records) -> bytes:
     """Seeds are text, since JavaScript rounds numbers above 2^53."""
-    lines = (json.dumps(record | {"seed": str(record["seed"])}) for record in records)
+    lines = (json.dumps(record | {"seed": str(record["seed"])}, default=str) for record in records)
     return ("[\n" + ",\n".join(lines) + "\n]\n").encode()
 
 
 def _as_csv(records: Records) -> bytes:
     """A large seed has its digits grouped by `_`, which makes it text to a spreadsheet."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
+    writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()
     for record in records:
         seed = format(record["seed"], "_" if record["seed"] >= _SPREADSHEET_LIMIT else "")
@@ -145,7 +201,8 @@ def deals_frame(records: Records) -> "pl.DataFrame":
     keys = records[0]["position"] if records else Rules().position_keys
     position = pl.Struct({key: others.get(key, texts) for key in keys})
     kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts, pl.Float64)
-    return pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True)))
+    dates = {"date": pl.Date} if records and "date" in records[0] else {}
+    return pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True)) | dates)
 
 
 def _as_parquet(records: Records) -> bytes:
@@ -169,7 +226,7 @@ class ExportResult:
 def export(
     rules: Rules | str = "forty-thieves",
     *,
-    deals: Count = 20,
+    deals: Count | None = None,
     grades: str | Iterable[str] = (),
     difficulty: str | Sequence[float] = "0-100",
     sort: str = "seed",
@@ -181,16 +238,24 @@ def export(
     workers: int | None = None,
     progress: bool = True,
     deep: bool | None = None,
+    from_date: date | str | None = None,
+    rise: str = "year",
 ) -> ExportResult:
     """Find winnable deals, each with a grade and a solution, as `thieves export` does.
 
     `difficulty` keeps the deals in a range, such as "40-70" or (40, 70), and `sort` is `seed` or
     `difficulty`.
 
+    With `from_date`, the deals make a calendar. Each has a `date`, and their difficulty rises
+    evenly through the `year` or through each `week`, as `rise` says. The default number of `deals`
+    is then a year's, and otherwise 20.
+
     `out` is a file to write them to. `format` is csv, json or parquet, and defaults to the file's
     extension. An interrupted search keeps the deals that it has found.
     """
-    rule_set, wanted = Rules.parse(rules), read_count(deals, argument("deals"), MAX_DEALS)
+    rule_set, calendar = Rules.parse(rules), _read_calendar(from_date, rise)
+    usual, most = (calendar.days_in_year, MAX_DAYS) if calendar else (20, MAX_DEALS)
+    wanted = read_count(usual if deals is None else deals, argument("deals"), most)
     kept = [match_name(name, GRADES, "grade") for name in one_or_many(grades) or GRADES]
     chosen, order = (
         Wanted(kept, read_percent_range(difficulty, argument("difficulty"))),
@@ -207,20 +272,20 @@ def export(
         f"{MAX_SEEDS_WITHOUT_A_DEAL:,} seeds in a row gave no such deal. Ask for other grades, "
         "difficulties or rules"
     )
-    heading = f"Looking for deals of {rule_set}."
     try:
-        with (
-            open_pool(workers) as pool,
-            reporter.counting(heading, wanted, unit="deals") as advance,
-        ):
-            for found in find_deals(rule_set, chosen, start, limit, pool):
+        with open_pool(workers) as pool, ExitStack() as shown:
+            players = (*_PLAYERS, f"solver+deep={limit.deep}")
+            load_players(pool, ((rule_set, name) for name in players))
+            search = rule_set, chosen, start, limit, pool
+            if calendar:
+                finds = find_calendar_deals(calendar, wanted, *search, reporter)
+            else:
+                finds = _first(wanted, find_deals(*search), rule_set, reporter)
+            for found in shown.enter_context(closing(finds)):
                 if isinstance(found, int):
                     unknown.append(found)
-                    continue
-                records.append(found)
-                advance(1)
-                if len(records) == wanted:
-                    break
+                else:
+                    records.append(found)
     except KeyboardInterrupt:
         reason = "the search was interrupted"
     if unknown:
@@ -229,6 +294,11 @@ def export(
             f"with seed {unknown[0]}. Any of those that can be won is among the hardest."
         )
     records.sort(key=lambda record: record[order])
+    if calendar and records:
+        by_seed = {record["seed"]: record for record in records}
+        scores = {seed: record["difficulty"] for seed, record in by_seed.items()}
+        days = calendar.assign(scores, min(wanted, len(scores)))
+        records = [by_seed[seed] | {"date": day} for day, seed in days.items()]
     if file and records:
         replace_file(file, DEAL_WRITERS[kind](records))
         counts = Counter(record["grade"] for record in records)
@@ -240,6 +310,27 @@ def export(
         shortfall if len(records) < wanted else None,
         unknown,
     )
+
+
+def _read_calendar(from_date: object, rise: object) -> Calendar | None:
+    period = match_name(rise, RISES, "period")
+    if from_date is None and period != RISES[0]:
+        raise InputError(f"{argument('rise')} is for a calendar. Add {argument('from_date')}.")
+    return (
+        None if from_date is None else Calendar(read_date(from_date, argument("from_date")), period)
+    )
+
+
+def _first(
+    count: int, finds: Iterator[Found], rules: Rules, reporter: Reporter
+) -> Generator[Found, None, None]:
+    with reporter.counting(f"Looking for deals of {rules}.", count, unit="deals") as advance:
+        for found in finds:
+            yield found
+            if isinstance(found, dict):
+                advance(1)
+                if not (count := count - 1):
+                    return
 
 
 def _file_format(file: Path | None, format: str | None) -> str:

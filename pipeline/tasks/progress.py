@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from datetime import timedelta
 from math import inf
 from typing import Protocol
@@ -68,6 +68,9 @@ class Reporter:
     def say(self, message: str) -> None:
         if self._on:
             print(printable(message), file=sys.stdout if _in_notebook() else sys.stderr, flush=True)
+
+    def searching(self) -> AbstractContextManager[Callable[[str, float], None]]:
+        return show_search() if self._on else nullcontext(lambda words, share: None)
 
     @contextmanager
     def counting(

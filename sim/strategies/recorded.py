@@ -95,7 +95,7 @@ def logged(games: Sequence[RecordedGame]) -> Lines:
 
 
 def end_of(game: Game) -> dict[str, Any]:
-    """Its `wanted` cards, and the columns of the view `games` that say how it ended."""
+    """Its `wanted` cards, its `suits_started`, and the view `games`' columns on how it ended."""
     line = np.array([move._code for move in game.moves], np.uint16)
     [facts] = logged([RecordedGame(game.start, line)]).facts
     wanted = {CARD_NAMES[card] for card in facts["wanted_card"][: facts["wanted"]].tolist()}
@@ -108,4 +108,5 @@ def end_of(game: Game) -> dict[str, Any]:
         "key_card": CARD_NAMES.get(int(facts["key_card"])),
         "key_depth": None if game.won else int(facts["key_depth"]),
         "wanted": sorted(wanted),
+        "suits_started": {top[1] for top in game._last_position().to_dict()["foundations"]},
     }

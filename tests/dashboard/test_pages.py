@@ -8,11 +8,13 @@ from pathlib import Path
 
 import polars as pl
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from pipeline import causes, compare, connect, example_games, load_game, run_history, win_rates
-from pipeline.presentation.cells import percent
-from sim import Rules
+from pipeline.presentation.cells import one_decimal, percents
+from sim import Position, Rules
+from sim.families import CAUSES
 from tests import expected_log
 from tests.commands import running, thieves
 from tests.dashboard.visits import (
@@ -48,7 +50,7 @@ def test_new_games_and_imports_appear_with_no_reload(serve, page):
         page.get_by_role("button", name="Download example.jsonl").click()
     download.value.save_as("example.jsonl")
     thieves(*shlex.split(page.get_by_text("thieves import example.jsonl").inner_text())[1:])
-    expect(page.get_by_text("Of 7 games, 0% were won")).to_be_visible()
+    expect(page.get_by_text("0% of all 7 games were won")).to_be_visible()
 
     thieves("import", "example.jsonl", "--rules=forty-thieves", "--name=two", data="my store")
     for name in ("example", "two"):
@@ -91,22 +93,31 @@ def test_the_server_answers_only_to_its_own_names(site):
     assert (handshake("localhost"), handshake("another.example")) == (101, 403)
 
 
-def test_every_page_of_a_filled_store_draws_its_charts(site, filled, page):
-    visit(page, site)
-    best = win_rates(connect(filled), "robie", "tips")["win_rate"].item()
-    expect(page.get_by_role("heading", name=percent(best), exact=True)).to_be_visible()
-    charts = {"Overview": 6, "Strategies": 2, "Dead ends": 2, "Claims": 2, "Your games": 2}
-    for title, count in (charts | {"Runs": 3, "Rule options": 2}).items():
-        follow(page, title)
-        drawn = page.get_by_test_id("stVegaLiteChart").locator("svg.marks")
-        expect(drawn.nth(count - 1)).to_be_attached()
+@pytest.mark.parametrize(("width", "height"), [(1366, 768), (390, 844)])
+def test_each_page_has_its_headline_and_a_wide_chart_in_the_first_screenful(
+    site, page, width, height
+):
+    page.set_viewport_size({"width": width, "height": height})
+    for path in ("", "rules", "strategies", "dead-ends", "claims", "your-games", "runs"):
+        visit(page, site, path)
+        expect(page.locator(".st-key-headline")).to_be_in_viewport(ratio=1)
+        plot_area = page.locator("svg.marks .role-frame .background").first
+        expect(plot_area).to_be_in_viewport()
+        assert plot_area.bounding_box()["width"] > min(width / 3 + 100, 350), path
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    assert page.locator(".data-table th").count() <= 6  # of Runs
+
+
+def test_the_other_parts_of_the_pages_draw_their_charts(site, filled, page):
+    visit(page, site)
+    best = win_rates(connect(filled), "forty-thieves", "tips")["win_rate"].item()
+    expect(page.locator(".st-key-figure-ladder")).to_contain_text(percents([best])[0])
     visit(page, site, "rules", part="grid")
     expect(page.locator(".st-key-figure-grid .mark-text.role-mark text")).to_have_count(4)
     page.get_by_text("Beginner to perfect").click()
     expect(page.locator(".st-key-figure-levels")).to_contain_text("beginner")
-    page.get_by_text("Find rules").click()
-    expect(page.get_by_text("Target win rate")).to_be_visible()
+    page.get_by_text("Why games are lost").click()
+    expect(page.locator(".st-key-figure-cause-mix")).to_contain_text(CAUSES["under-king"].meaning)
     visit(page, site, "dead-ends", rules=SHORT)
     for part, last in [
         ("Really no way out", "way-out"),
@@ -155,8 +166,8 @@ def test_markup_in_names_stays_text(site, filled, page):
     )
     assert label.startswith(USERS_FILE)
     visits = [
-        ("strategies", {"first": label, "pick": f"rates|{label}"}, "On the same 3 deals"),
-        ("replay", {"strategy": label, "seed": 0}, "Move 0"),
+        ("strategies", {"first": label, "pick": f"duel|{label}"}, "On the same 3 deals"),
+        ("replay", {"strategy": label, "seed": 0}, "The deal."),
     ]
     for path, query, sentence in visits:
         visit(page, site, path, **query)
@@ -164,8 +175,8 @@ def test_markup_in_names_stays_text(site, filled, page):
         assert label in shown.replace("\u2060", "")
         expect(page.locator("u, a[href=x], img[src=x], .katex")).to_have_count(0)
     visit(page, site, "runs")
-    expect(page.locator(".data-table tr").last.locator("td").nth(1)).to_have_text(MARKUP)
-    page.locator(".st-key-figure-speed .mark-rect.role-mark path").first.hover()
+    expect(page.locator(".data-table tr").last).to_contain_text(MARKUP)
+    page.locator(".st-key-figure-games .mark-rect.role-mark path").first.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(MARKUP)
 
 
@@ -190,7 +201,9 @@ def test_several_viewers_at_once_each_get_their_own_answers(site, filled, browse
         viewer.goto(f"{site}/dead-ends?rules={rules}&strategy={strategy}", wait_until="commit")
     for viewer, side in zip(pages, sides, strict=True):
         mix = causes(connect(filled), *side)
-        expect(viewer.locator(".st-key-figure-causes")).to_contain_text(percent(mix["share"].max()))
+        expect(viewer.locator(".st-key-figure-causes")).to_contain_text(
+            one_decimal(mix["share"].max())
+        )
         expect(viewer.get_by_text(f"Of {mix['losses'].sum():,} losses")).to_be_visible()
         viewer.close()
 
@@ -219,12 +232,11 @@ def test_the_address_the_highlight_and_the_list_agree_after_each_step_back(site,
     page.reload()
     expect_selection(page, *king)
 
-    page.get_by_role("combobox", name="Why are games lost under each option").focus()
-    page.keyboard.type("columns = 12: deep")
+    page.get_by_role("combobox", name="How did the lost games end").focus()
+    page.keyboard.type("deep in")
     expect(page.get_by_role("option").first).to_contain_text("deep in the waste")
     page.keyboard.press("Enter")
-    key = f"cause-mix|{Rules(columns=12)}|deep-in-waste"
-    expect_selection(page, key, "Forty Thieves with columns = 12")
+    expect_selection(page, "causes|deep-in-waste", "deep in the waste")
     for expected in (king, (None,), king):  # the same row again lets it go, and again takes it
         settle(page)
         click_on(page, label("Under a king"))
@@ -232,30 +244,55 @@ def test_the_address_the_highlight_and_the_list_agree_after_each_step_back(site,
 
 
 def test_a_table_sorts_by_value_and_its_selection_is_a_row_not_a_place(site, page):
-    visit(page, site, "rules", part="finder", target="0-100")
-    table, name = page.locator(".data-table"), "Forty Thieves with redeals = 1"
-    expect(table.locator("tbody tr")).to_have_count(
-        6
-    )  # of 7 rule sets, since Emperor is no variant
-    table.get_by_role("button", name="Win rate").click()
-    rates = [float(text[:-1]) for text in table.locator("td:nth-child(3)").all_inner_texts()]
-    assert rates == sorted(rates, reverse=True) != sorted(rates, key=str, reverse=True)
+    visit(page, site, "strategies", rules="robie")
+    expect(page.locator(".st-key-figure-rates")).to_contain_text("greedy")
+    expect(page.locator(".st-key-figure-rates")).not_to_contain_text("hold_middle")
+    page.get_by_text("how each one plays").click()
+    table, name = page.locator(".data-table"), "tips+hold_middle=false"
+    table.get_by_role("button", name="Games", exact=True).click()
+    games = list(map(int, table.locator("td:nth-child(2)").all_inner_texts()))
+    assert games == sorted(games, reverse=True) != sorted(games, key=str, reverse=True)
     table.get_by_role("row").filter(has_text=name).press("Enter")
-    expect(page.locator(".st-key-games")).to_contain_text(f"tips (beginner) playing {name}")
+    expect(page.locator(".st-key-games")).to_contain_text(f"{name} playing Robie")
     table.get_by_role("button", name="Win rate").click()
     expect(table.locator("[aria-selected=true]")).to_contain_text(name)
-    page.get_by_role("slider").first.press("ArrowRight")
+    page.get_by_text("Head to head").click()
     expect(table.locator("[aria-selected=true]")).to_have_count(0)
     expect(page.locator(".st-key-games")).to_have_count(0)
 
 
+def test_the_design_page_shows_a_change_beside_its_base_game_and_plays_a_deal_of_it(site, page):
+    visit(page, site, "design", rules=SHORT)
+    pick_option(page, "Number of columns", "6")
+    rules = Rules.parse(SHORT).replace(columns=6)
+    expect(page.locator(".layout .card[data-pile=t6]")).to_have_count(3)
+    sheet = page.locator(".st-key-fact-sheet")
+    expect(sheet.locator("th").last).to_have_text("Your rules")
+    expect(sheet.get_by_text("A win usually takes about")).to_have_count(2)
+    page.get_by_role("button", name="Play this deal").click()
+    expect(page.locator(".playing")).to_be_visible()
+    expect_board(page, Position.deal(rules, 0), 0)
+
+    visit(page, site, "design", rules=SHORT, columns=99)
+    expect(page.get_by_text("from 1 to 16")).to_be_visible()
+    visit(page, site, "design", rules=SHORT, part="search")
+    press(page, "Search")
+    page.locator(".data-table a").first.click(timeout=120_000)
+    expect(page.locator(".layout .card").first).to_be_visible()
+
+
 def test_a_claim_lists_both_sides_and_a_player_is_not_compared_with_itself(site, filled, page):
-    visit(page, site, "claims", pick="tips-forty-thieves|hold_middle")
+    visit(page, site, "claims", pick="tips|hold_middle")
     sides = ("forty-thieves", "tips"), ("forty-thieves", "tips+hold_middle=false")
     [row] = compare(connect(filled), *sides).to_dicts()
     games = page.locator(".st-key-games")
     expect(games).to_contain_text(f"For it: only tips won: {row['first_only']} game")
     expect(games).to_contain_text(f"only tips+hold_middle=false won: {row['second_only']} game")
+    visit(page, site, "strategies", part="duel")
+    second = page.get_by_role("combobox", name="Second").input_value()
+    pick_option(page, "First", "tap")
+    expect(page.get_by_text("deals, tap wins")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Second")).to_have_value(second)
     visit(page, site, "strategies", first="tips", second="tips")
     expect(page.get_by_text("Both sides are the same strategy")).to_be_visible()
 
@@ -294,7 +331,14 @@ def test_the_sql_editor_keeps_its_text_and_its_rows_lead_to_replays(site, page):
     expect(page.get_by_text("It is too long for this page")).to_be_visible()
     press(page, "The shortest wins")
     page.locator(".data-table a").first.click()
-    expect(page.locator(".caption")).to_contain_text("It wins.")
+    expect(page.locator(".caption")).to_contain_text("The deal. This game is won in")
+    for query, caption in [
+        ("from moves where rules = 'robie' and strategy = 'tap' and ply = 7", "tap: Move 7 of"),
+        ("from imported_moves where ply = 3 order by id", "game sample-0: Move 3 of"),
+    ]:
+        visit(page, site, "sql", query=query)
+        page.locator(".data-table a").first.click()
+        expect(page.locator(".caption")).to_contain_text(caption)
 
 
 def test_pages_follow_a_run_and_say_when_it_dies_fails_or_loses_files(serve, page):

@@ -12,6 +12,7 @@ from pipeline import connect, example_games, load_game
 from pipeline.analyses.paired import parting_ply
 from pipeline.presentation.names import move_text
 from sim import Position, play
+from sim.strategies.recorded import end_of
 from tests.dashboard.visits import (
     LARGE_SEED,
     LARGEST,
@@ -86,6 +87,21 @@ def test_games_are_found_by_filter_and_shown_side_by_side(site, filled, page):
     page.keyboard.press("ArrowRight")
     for side, game in enumerate(pair):
         expect_board(page, game.positions()[parting], parting, side)
+    expect(page.locator(".names b")).to_have_text(["tips", "tap"])
+    marked = page.locator(".differs").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert {game.moves[parting - 1].card for game in pair} - {None} <= set(marked)
+    assert len(marked) <= 4
+    page.keyboard.press("End")  # where one caption is longer than the other
+    left, right = (felt.bounding_box() for felt in page.locator(".felt").all())
+    assert (left["y"], left["height"]) == (right["y"], right["height"])
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, site, "replay", rules="robie", strategy="tips", seed=10**6, versus="tap", ply=9999)
+    unstored = [play(Position.deal("robie", 10**6), strategy) for strategy in ("tips", "tap")]
+    for side, game in enumerate(unstored):
+        expect_board(page, game.positions()[-1], max(len(g.moves) for g in unstored), side)
+    expect(page.locator(".felt").first).to_be_in_viewport(ratio=1)
+    assert page.locator(".card").first.bounding_box()["width"] > 28
 
 
 def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, filled, page):
@@ -103,8 +119,16 @@ def test_a_post_mortem_marks_the_fatal_move_and_plays_the_saving_line(site, fill
     press(page, "Show what would have won")
     expect(page.locator(".caption")).to_contain_text("The winning line")
     page.keyboard.press("End")
-    expect(page.locator(".caption")).to_contain_text("Won.")
+    expect(page.locator(".victory")).to_contain_text("Won in")
     expect(page.locator(".card[data-pile^=f]")).to_have_count(56)
+
+    [game] = example_games(connect(filled), SHORT, "greedy", seeds=[seed]).to_dicts()
+    visit(page, site, "dead-ends", rules=SHORT, pick=f"causes|{game['cause']}")
+    page.get_by_text(f"Seed {seed},").click()
+    expect(page.locator(".moves .fatal small")).to_have_text(str(ply))
+    for key in ("End", "Home"):
+        page.keyboard.press(key)
+        expect(page.locator(".caption")).to_contain_text(f"the {move_text(game['key_card'])}")
 
     examined = "select seed from games anti join postmortems using (rules, strategy, seed)"
     [seed] = connect(filled).execute(f"{examined} where rules = ? and not won", [SHORT]).fetchone()
@@ -177,15 +201,42 @@ def test_back_returns_to_the_game_and_ply_that_were_shown(site, page):
     eventually(shown, seen[0])
 
 
-def test_find_offers_only_games_that_exist_and_that_the_rival_has_played_too(site, page):
-    visit(page, site, "replay", rules="robie", strategy="tips", seed=200, versus="solver+budget=5k")
+def test_find_offers_only_games_that_exist_and_that_the_rival_has_played_too(site, filled, page):
+    [rival] = (
+        connect(filled).execute("select strategy from strategies where origin > ''").fetchone()
+    )
+    visit(page, site, "replay", rules="robie", strategy="tips", seed=200, versus=rival)
     expect(page.locator(".news")).to_contain_text("has not played this deal")
     page.get_by_role("combobox", name="Find").click()
     expect(page.get_by_role("option", name="A game at random")).to_be_visible()
     expect(page.get_by_role("option", name="face down")).to_have_count(0)
-    page.get_by_role("option", name="A game at random").click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".table")).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".table")).to_have_attribute("data-ply", "1")
+    drawn = Position.deal("robie", 200).to_dict()["stock"][0]
+    expect(page.locator(".moves .current")).to_contain_text(f"draw {move_text(drawn)}")
+    pick_option(page, "Find", "A game at random")
     expect(page.locator(".felt")).to_have_count(2)
-    assert int(address(page)["seed"]) < 4
+    assert int(address(page)["seed"]) < 3
+
+
+def test_a_lost_game_keeps_its_face_down_cards_face_down(site, page):
+    games = (play(Position.deal("emperor", seed), "tips") for seed in range(20))
+    seed, game = next((n, g) for n, g in enumerate(games) if end_of(g)["cause"] == "face-down")
+    visit(page, site, "replay", rules="emperor", strategy="tips", seed=seed, ply="end")
+    expect_board(page, game.positions()[-1], len(game.moves))
+    expect(page.locator(".key-card.down").first).to_be_visible()
+
+
+def test_a_double_click_plays_one_move(site, table_page):
+    page, start = table_page, Position.from_dict(TRAP_RULES, TRAP)
+    visit(page, site, "replay", rules=TRAP_RULES, deal=start.to_text(), play="deal")
+    let_cards_land(page)
+    page.locator(".card[data-card=AC][data-pile=w]").dblclick(delay=30)
+    press(page, "Hint")  # which waits its turn behind any second move
+    expect(page.locator(".news")).to_contain_text("planner")
+    expect_board(page, start.play("AC:w-f"), 1)
 
 
 def test_no_card_is_hidden_after_a_jump_and_the_keys_work_after_a_click(site, filled, table_page):
@@ -196,7 +247,7 @@ def test_no_card_is_hidden_after_a_jump_and_the_keys_work_after_a_click(site, fi
         page.keyboard.press(key)
     eventually(lambda: address(page)["seed"], "7")
     positions = load_game(7, *TIPS.values(), filled).positions()
-    expect(page.locator(".caption")).to_contain_text(f"of {len(positions) - 1}.")
+    expect(page.locator(".caption")).to_contain_text(f" {len(positions) - 1} moves.")
     for key, ply in [("End", len(positions) - 1), ("Home", 0)]:
         page.keyboard.press(key)
         expect_board(page, positions[ply], ply)
@@ -308,7 +359,7 @@ def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(s
     expect_board(page, start, 0)
     page.keyboard.press("Escape")
     press(page, "Watch it solved")
-    expect(page.locator(".caption")).to_contain_text("It wins.")
+    expect(page.locator(".caption")).to_contain_text("This game is won in")
 
     Path("deal.txt").write_text(Position.deal("robie", 2).to_text(), encoding="utf-16")
     visit(page, site, "replay", rules="robie", strategy="tips", seed=0)
@@ -319,8 +370,10 @@ def test_a_pasted_deal_and_a_seed_that_was_never_logged_are_played_on_the_spot(s
     press(page, "Play it")
     expect_board(page, Position.deal("robie", 2), 0)
 
-    visit(page, site, "replay", **TIPS, seed=0)
-    press(page, "Your own deal")
+    page.keyboard.press("Escape")
+    settle(page)
+    press(page, "Your own deal")  # a second time, with nothing left in it from the first
+    page.get_by_label("Rules", exact=True).fill("forty-thieves")
     page.get_by_label("Or give a PySolFC game number").fill("12345")
     press(page, "Play it")
     expect_board(page, Position.from_pysol("forty-thieves", 12345), 0)

@@ -167,6 +167,7 @@ def test_one_game_and_no_wins_give_sensible_answers_in_every_format(few_playouts
     for name in {name for name in ANALYSES if not name.startswith("imported")} - {
         "claims",
         "costly_mistakes",
+        "find_rules",
         "winnability",
         "fatal_moves",
         "leaderboard",

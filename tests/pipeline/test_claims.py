@@ -138,5 +138,5 @@ def test_games_of_an_earlier_version_keep_their_verdicts_and_their_level():
     )
     assert (row["verdict"], row["count"]) == ("supported", 2000)
     levels = thieves("analyse", "option-levels", "--rules=robie")
-    assert "of 2,000 by tips@1" in levels.out
+    assert "(2,000 deals by tips@1)" in levels.out
     assert "--strategy average" in levels.err

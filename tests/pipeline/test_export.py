@@ -1,12 +1,16 @@
 import csv
 import json
+from datetime import date, timedelta
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 
 from pipeline.tasks import exporting as search
+from pipeline.tasks.calendars import Calendar
 from sim import Position, Rules, play, solve
+from sim.game import positions_along
 from tests import reference
 from tests.commands import thieves
 
@@ -55,10 +59,36 @@ def test_every_format_holds_the_same_deals_and_no_reader_rounds_a_seed():
         assert (int(row["seed"]), row["moves"].split()) == (deal["seed"], deal["moves"])
 
 
+@pytest.mark.parametrize("rise", ["year", "week"])
+def test_a_calendar_has_a_different_winnable_deal_for_each_day_in_even_steps(rise):
+    thieves(*EXPORT, "--from=2028-02-21", "--deals=14", f"--rise={rise}", "--out=days.csv")
+    days = pl.read_csv("days.csv", try_parse_dates=True)
+    assert days["date"].to_list() == [date(2028, 2, 21) + timedelta(n) for n in range(14)]
+    assert days["seed"].n_unique() == 14
+    for seed, moves in days.select("seed", "moves").rows():
+        assert positions_along(Position.deal(RULES, seed), moves.split())[-1].won
+    for period in days["difficulty"].to_numpy().reshape(-1, 14 if rise == "year" else 7):
+        assert list(period) == sorted(period)
+        assert period[-1] - period[0] > 20
+        even, step = np.linspace(period[0], period[-1], len(period), retstep=True)
+        assert abs(period - even).max() <= max(step * 0.8, 2)
+
+
+def test_a_calendar_stays_even_where_most_deals_are_hard():
+    scores = dict(enumerate(100 - 80 * np.random.default_rng(0).random(3000) ** 3))
+    calendar = Calendar(date(2028, 1, 1), "year")
+    rising = np.array([scores[s] for s in calendar.assign(scores, calendar.days_in_year).values()])
+    assert len(rising) == 366
+    assert abs(rising - np.linspace(20, 100, 366)).max() < 3
+
+
 def test_a_hopeless_search_ends(monkeypatch):
     monkeypatch.setattr(search, "MAX_SEEDS_WITHOUT_A_DEAL", 30)
     error = thieves("export", "--rules=forty-thieves+columns=1+depth=99", code=1).err
     assert "Only 0 of 20 deals" in error
+    monkeypatch.setattr(search, "_LEAST_CHOICE", 1)
+    hopeless = "--rules=forty-thieves+columns=1+depth=99", "--from=today", "--deals=5"
+    assert "Only 0 of 5 deals" in thieves("export", *hopeless, code=1).err
 
 
 @pytest.mark.parametrize(
@@ -68,6 +98,9 @@ def test_a_hopeless_search_ends(monkeypatch):
         ("--out=deals.xlsx", "End its name in .csv"),
         ("--format=parquet", "Add --out"),
         ("--difficulty=70-40", "must be a range within 0-100"),
+        ("--from=01/02/2027", "year, month and day"),
+        ("--from=2027-02-30", "year, month and day"),
+        ("--rise=week", "Add --from"),
         ("--deals=1M", "from 1 to 100,000"),
     ],
 )

@@ -97,7 +97,7 @@ def test_each_analysis_of_losses_answers_or_says_why_not(data, rules, name):
 def test_the_report_has_a_headline_for_each_game(data):
     thieves("report", "--out=report.html", data=data)
     text = Path("report.html").read_text()
-    assert all(words in text for words in ("Spider 2 Suits", "Crescent", "had this dead end"))
+    assert all(words in text for words in ("Spider 2 Suits", "Crescent", "lost ended like this"))
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,9 @@ REFUSED = [
     "from '{store}/store.json'",
     "from glob('*')",
     "select _store_false_proof(1)",
+    "pivot (from read_csv('mine.csv')) on secret",
+    "with x as (copy (select 1) to '{file}') pivot rule_sets on decks",
+    "pivot rule_sets on decks; copy (select 1) to '{file}'",
     "from query('from read_csv(''mine.csv'')')",
 ]
 
@@ -47,6 +50,20 @@ def test_nothing_is_written_and_no_other_file_is_read(store, monkeypatch, parser
 @pytest.mark.parametrize("query", [*SQL_EXAMPLES.values(), "describe games; -- the columns"])
 def test_the_examples_run(store, query):
     assert guarded.answer(Folder(store), query)["columns"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "pivot games on strategy using count(*) group by rules order by rules",
+        "from (PIVOT (select rules, 'é', strategy from games) ON strategy) order by rules; -- x",
+        "with g as (select rules, strategy from games) pivot g on strategy -- the players",
+    ],
+)
+def test_a_pivot_finds_its_own_columns(store, query):
+    answer = guarded.answer(Folder(store), query)
+    assert answer["columns"][-2:] == ["greedy", "tips"]
+    assert [row[-2:] for row in answer["rows"]] == [(200, 200)] * 3
 
 
 def test_rows_time_and_memory_have_limits(store, monkeypatch):

@@ -65,9 +65,9 @@ def test_unreadable_moves(text):
         ("robie", "9C:w-t3", "9C is not on top of the waste"),
         ("robie", "9C:t1-t3", "9C is not face up in t1"),
         ("robie+take_back=no", "AH:f-t3", "no card come back"),
-        ("robie+spaces=king", "6D:t1-t3", "only the top rank"),
+        ("robie+spaces=king", "6D:t1-t3", "only a king"),
         ("robie+spaces=none", "6D:t1-t3", "takes no card"),
-        ("robie+groups=yes", "2C:t1-t3", "must start a run"),
+        ("robie+groups=yes", "2C:t1-t3", "are not built down"),
     ],
 )
 def test_an_illegal_move_says_why(rules, move, reason):

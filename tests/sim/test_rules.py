@@ -3,7 +3,7 @@ import pickle
 import pytest
 from hypothesis import given
 
-from sim import InputError, Rules, Strategy
+from sim import IllegalMoveError, InputError, Position, Rules, Strategy
 from sim.rules import presets
 from tests.generators import rule_sets
 
@@ -113,3 +113,17 @@ def test_a_strategy_has_one_label():
 def test_bad_strategies_say_what_to_mend(spec, message):
     with pytest.raises(InputError, match=message):
         Strategy.parse(spec)
+
+
+def test_a_run_that_a_space_refuses_is_told_why():
+    pack = [rank + suit for suit in "CDHS" for rank in "A23456789TJQK"]
+    tableau = [["8S", "7H"], ["9D", "2C"], [], [], [], [], []]
+    stock = [card for card in pack if card not in ("8S", "7H", "9D", "2C")]
+    position = Position.from_dict("klondike", {"tableau": tableau, "stock": stock})
+    for move, reason in {
+        "8S:t1-t3": "an empty column takes only a king",
+        "8S:t1-t2": "8S does not go on 2C",
+        "9D:t2-t3": "the cards on 9D are not built down in alternate colours",
+    }.items():
+        with pytest.raises(IllegalMoveError, match=reason):
+            position.play(move)

@@ -1,7 +1,8 @@
 // One game's cards on the felt.
 
-const MARGIN = 12;
+const MARGIN = 8;
 const WIDEST_CARD = 76;
+const SMALL_CARD = 48; // a narrower one has a simpler face
 const NARROWEST_FAN = 15; // pixels of a waste card that show its rank and suit
 const FAN_ROW = 34; // from one row of a long waste to the next
 const TIGHTEST_COLUMN = 14;
@@ -24,7 +25,10 @@ class Felt {
     this.cards = game.cards.map((card, number) => this.addCard(card, number));
     this.stock = game.places.find((place) => place.lies === "face-down");
     this.stockCount = make("div", { class: "count", title: this.stock?.title });
-    this.element.append(this.stockCount);
+    this.victory = make("div", { class: "victory", role: "status" });
+    this.element.append(this.stockCount, this.victory);
+    /** The felts that stand side by side, and so are laid out alike. */
+    this.peers = [this];
     this.load(game);
   }
 
@@ -34,12 +38,14 @@ class Felt {
     this.positions = positionsOf(game);
   }
 
-  /** The most cards that any of these piles ever has, if it lies in this way. Backs count for less. */
-  longest(places, lies) {
-    const names = places.filter((place) => place.lies === lies).map((place) => place.name);
-    const length = (at, name) => at.piles[name].length - (1 - FACE_DOWN_SHARE) * (at.down[name] ?? 0) * (at !== this.positions.at(-1));
-    const most = (at) => Math.max(1, ...names.map((name) => length(at, name)));
-    return this.positions.reduce((top, at) => Math.max(top, most(at)), 1);
+  /** The most cards that any pile of a row ever has, if it lies in this way. Backs count for less. */
+  longest(row, lies) {
+    const length = (at, name) => at.piles[name].length - (1 - FACE_DOWN_SHARE) * (at.down[name] ?? 0);
+    const lengths = this.peers.map(({ rows, positions }) => {
+      const names = (rows[row[0].row] ?? []).filter((place) => place.lies === lies).map((place) => place.name);
+      return positions.reduce((most, at) => Math.max(most, ...names.map((name) => length(at, name))), 1);
+    });
+    return Math.max(...lengths);
   }
 
   addSlot(place) {
@@ -56,7 +62,6 @@ class Felt {
       "div",
       { class: `card ${isRed(card) ? "red" : "black"}`, "data-card": card, "data-number": number },
       make("span", { class: "index" }, make("b", {}, rankText(card)), make("i", {}, suit)),
-      make("span", { class: "pip" }, suit),
     );
     this.element.append(element);
     return element;
@@ -66,9 +71,9 @@ class Felt {
   fit(height) {
     const width = this.element.clientWidth - 2 * MARGIN;
     const sides = (row) => new Set(row.map((place) => place.side)).size;
-    const across = Math.max(...this.rows.map((row) => row.length + (sides(row) - 1) / 2));
+    const across = Math.max(...this.peers.flatMap((felt) => felt.rows).map((row) => row.length + (sides(row) - 1) / 2));
     const card = Math.floor(Math.min(clamp(height / 8, 44, WIDEST_CARD), width / across / 1.08));
-    const tall = Math.round(1.3 * card);
+    const tall = Math.round(1.35 * card);
     const pitch = Math.min(width / across, 1.45 * card);
     const hasColumns = (row) => row.some((place) => place.lies === "down");
     const besideFan = Math.max(...this.rows.map((row) => (row.some((p) => p.lies === "across") ? row.length - 1 : 0)));
@@ -98,6 +103,10 @@ class Felt {
       this.rowEnds.push(top + needs[number] + extra * hasColumns(row));
       top = this.rowEnds.at(-1) + 8;
     });
+    if (card < SMALL_CARD !== this.isSmall) {
+      this.isSmall = card < SMALL_CARD;
+      for (const each of this.cards) each.style.setProperty("--face", faceOf(each.dataset.card, this.isSmall));
+    }
     this.size = { fanWidth, card, tall, perRow };
     this.element.style.height = `${this.rowEnds.at(-1) + MARGIN}px`;
     this.element.style.setProperty("--wide", `${card}px`);
@@ -116,15 +125,22 @@ class Felt {
       return [x + (index % perRow) * fan, y + Math.floor(index / perRow) * FAN_ROW];
     }
     if (lies !== "down") return [x, y];
-    const steps = (cards) => cards - (1 - FACE_DOWN_SHARE) * Math.min(cards, this.coveredBacks(name));
+    const steps = (cards) => cards - (1 - FACE_DOWN_SHARE) * Math.min(cards, this.at.down[name] ?? 0);
     const room = (this.rowEnds[row] - y - tall) / Math.max(steps(length - 1), 1);
     return [x, y + steps(index) * clamp(room, TIGHTEST_COLUMN, Math.max(0.34 * card, 17))];
   }
 
-  /** How many of a column's cards show only their backs. At the end, wanted ones are shown. */
-  coveredBacks(name) {
-    const backs = this.at.piles[name].slice(0, this.at.down[name] ?? 0);
-    return backs.some((number) => this.wanted.includes(this.game.cards[number])) ? 0 : backs.length;
+  /** Mark the cards in sight that the other felt does not have in the same pile. */
+  markDifferences(other) {
+    const placed = (felt, name, number) => `${felt.inMoves(name)} ${felt.game.cards[number]}`;
+    const theirs = Object.entries(other.at.piles).flatMap(([name, pile]) => pile.map((n) => placed(other, name, n)));
+    for (const [name, pile] of Object.entries(this.at.piles)) {
+      for (const number of pile) {
+        const match = theirs.indexOf(placed(this, name, number));
+        if (match >= 0) theirs.splice(match, 1);
+        this.cards[number].classList.toggle("differs", match < 0);
+      }
+    }
   }
 
   /** `hinted` has the numbers of the cards to ring. */
@@ -133,7 +149,7 @@ class Felt {
     const isOneStep = Math.abs(ply - this.ply) === 1;
     this.ply = ply;
     const at = (this.at = this.positions[Math.min(ply, end)]);
-    const wanted = (this.wanted = ply >= end ? this.game.wanted ?? [] : []);
+    const wanted = ply >= end ? this.game.wanted ?? [] : [];
     for (const [name, { lies }] of this.places) {
       const pile = at.piles[name];
       const isSpread = lies === "across" || lies === "down";
@@ -141,7 +157,7 @@ class Felt {
         const card = this.cards[number];
         const isWanted = isSpread && wanted.includes(this.game.cards[number]);
         const states = {
-          down: index < (at.down[name] ?? 0) && !isWanted,
+          down: index < (at.down[name] ?? 0),
           fanned: lies === "across" && index < pile.length - 1,
           covered: !isSpread && index < pile.length - 2,
           wanted: isWanted,
@@ -161,10 +177,24 @@ class Felt {
         moveTo(card, this.placeOf(name, index, pile.length));
       });
     }
+    this.showVictory(ply >= end && this.game.victory);
     const stock = this.stock?.name;
     const count = at.counts[stock] && `${this.stock.sign}${at.counts[stock]}`;
     this.stockCount.textContent = count || at.piles[stock]?.length || "";
     this.slots.get(stock)?.classList.toggle("counted", Boolean(at.counts[stock]));
+  }
+
+  /** The words stand under a fan of court cards. With none, nothing shows. */
+  showVictory(words) {
+    if (this.victory.textContent === (words || "")) return;
+    const courts = [...new Set(this.game.cards)].filter((card) => "QK".includes(card[0])).sort().slice(0, 7);
+    const fan = courts.map((card, n) => {
+      const element = make("i");
+      element.style.setProperty("--face", faceOf(card, false));
+      element.style.setProperty("--turn", `${13 * (n - (courts.length - 1) / 2)}deg`);
+      return element;
+    });
+    this.victory.replaceChildren(...(words ? [make("div", {}, ...fan), make("b", {}, words)] : []));
   }
 
   /** What the notation calls a pile. The table tells the foundations apart, and it does not. */

@@ -3,6 +3,18 @@
 const STEP_MILLISECONDS = 380;
 const ADDRESS_MILLISECONDS = 350; // browsers limit how often a page may rewrite its address
 
+const LEGEND =
+  "The key card is purple, and any other cards that could go home next are gold. One that is face down has a coloured back.";
+
+/** The game's name and where it stands, and at the end of a loss, a second line with its cause. */
+function captionOf({ title, steps, opening, summary, ending, cause }, ply) {
+  const isOver = ply >= steps.length;
+  const place = ply && steps.length ? `Move ${Math.min(ply, steps.length)} of ${steps.length}.` : "The deal.";
+  const heading = make("span", {}, make("b", {}, `${title}:`), ` ${place} `);
+  if (isOver && cause) return [make("div", {}, heading, make("b", { class: "lost" }, ending)), make("div", {}, cause)];
+  return [heading, (isOver ? ending : summary ?? (ply ? "" : opening)) ?? ""];
+}
+
 class Table {
   constructor(parent) {
     // After a click anywhere in here the focus is on the table itself, so that Space plays.
@@ -29,6 +41,7 @@ class Table {
     const sameDeals = !differs("deals");
     if (sameDeals) this.felts.forEach((felt, side) => felt.load(data.games[side]));
     else this.felts = data.games.map((game) => this.newFelt(game));
+    for (const felt of this.felts) felt.peers = this.felts;
     this.last = Math.max(...data.games.map((game) => game.steps.length));
     const newlyFatal = data.games[0].fatal && data.games[0].fatal !== before?.games[0].fatal;
     if (isNewView || (isAnswer && data.legal)) this.ply = data.ply;
@@ -58,10 +71,10 @@ class Table {
     const { data } = this;
     if (!sameDeals) {
       this.captions = this.felts.map(() => make("div", { class: "caption" }));
-      const sides = this.felts.map((felt, n) => make("div", {}, this.captions[n], felt.element));
-      [this.bar, this.news, this.aside] = ["bar", "news", "aside"].map((name) => make("div", { class: name }));
+      const sides = this.felts.map((felt, n) => make("div", { class: "side" }, this.captions[n], felt.element));
+      [this.bar, this.news, this.aside, this.legend] = ["bar", "news", "aside", "legend"].map((name) => make("div", { class: name }));
       this.news.setAttribute("role", "status");
-      this.root.replaceChildren(this.bar, this.news, this.aside, make("div", { class: "felts" }, ...sides));
+      this.root.replaceChildren(this.bar, this.news, this.aside, make("div", { class: "felts" }, ...sides), this.legend);
     }
     this.root.classList.toggle("pair", this.felts.length > 1);
     this.root.classList.toggle("playing", Boolean(data.legal));
@@ -75,8 +88,9 @@ class Table {
     this.width = this.root.clientWidth;
     if (!this.width || !this.felts.length) return;
     const top = this.felts[0].element.getBoundingClientRect().top;
-    const height = window.innerHeight - clamp(top, 200, 330) - 12;
-    for (const felt of this.felts) felt.fit(height);
+    const height = window.innerHeight - clamp(top, 200, 330) - (this.data.games[0].keyCard ? 26 : 12);
+    const areStacked = this.felts[0].element.offsetTop !== this.felts.at(-1).element.offsetTop;
+    for (const felt of this.felts) felt.fit(areStacked ? height / 2 : height);
     this.show();
   }
 
@@ -88,11 +102,12 @@ class Table {
       felt.show(ply);
       if (hint) felt.show(ply, felt.cardsOf(hint));
       felt.point(hint ? [hint] : []);
-      const { title, steps, summary, ending } = felt.game;
-      const words = (ply >= steps.length && ending) || summary || "";
-      const place = `Move ${Math.min(ply, steps.length)} of ${steps.length}.`;
-      this.captions[side].replaceChildren(make("b", {}, title), ` ${place} ${words}`);
+      this.captions[side].replaceChildren(...captionOf(felt.game, ply));
     });
+    const [first, second] = this.felts;
+    if (second) [first, second].forEach((felt) => felt.markDifferences(felt === first ? second : first));
+    const hasLost = this.felts.some(({ game }) => game.keyCard && ply >= game.steps.length);
+    this.legend.textContent = hasLost ? LEGEND : "";
     this.news.textContent = this.notice ?? (newsIsCurrent ? data.news ?? "" : "");
     this.panel.show(ply);
     this.controls.show(ply, this.last, Boolean(this.timer));
@@ -195,6 +210,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
     table.cameByTab = event.key === "Tab";
     if (table.root.isConnected) handleKey(table, event);
   });
+  // A menu that has closed keeps the focus, and with it the keys.
+  const leaveMenu = () => setTimeout(() => document.activeElement.matches("[role=combobox][aria-expanded=false]") && table.focus());
+  for (const [type, closesMenu] of [
+    ["keyup", (event) => ["Escape", "Enter"].includes(event.key)],
+    ["click", (event) => event.target.closest?.("[role=option]")],
+  ]) {
+    window.addEventListener(type, (event) => closesMenu(event) && leaveMenu(), { capture: true, signal: listening.signal });
+  }
   listen("pointerdown", () => (table.cameByTab = false));
   listen("resize", () => table.fit());
   listen("popstate", () => table.readAddress());

@@ -34,7 +34,8 @@ class Panel {
     this.rows = Array.from({ length: last + 1 }, (_, ply) => this.row(ply, seek));
     this.list = make("div", { class: "moves" }, ...this.rows);
     const keys = make("div", { class: "keys" }, ...this.counts);
-    this.element = make("div", { class: "panel" }, keys, this.chart(seek), this.list);
+    const names = felts.length > 1 ? felts.map(({ game }) => make("b", { title: game.name }, game.name)) : [];
+    this.element = make("div", { class: "panel" }, keys, this.chart(seek), make("div", { class: "names" }, ...names), this.list);
   }
 
   chart(seek) {
@@ -97,7 +98,8 @@ class Panel {
 }
 
 function moveCell(step) {
-  const [face, way] = step?.text.split(" ") ?? [""];
-  if (!way) return make("span", { class: "turn" }, face);
-  return make("span", {}, make("b", { class: isRed(step.move) ? "red" : "" }, face), ` ${way}`);
+  if (!step) return make("span");
+  const { card, way, move } = step;
+  const face = card ? make("b", { class: isRed(card) ? "red" : "" }, rankText(card) + SUITS[card[1]]) : "";
+  return move === way ? make("span", {}, make("span", { class: "turn" }, `${way} `), face) : make("span", {}, face, ` ${way}`);
 }

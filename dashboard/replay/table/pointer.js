@@ -1,12 +1,14 @@
 // Dragging and tapping, by mouse or by touch. The server decides what move each one is.
 
 const DRAG_PIXELS = 6;
+const DOUBLE_TAP = { milliseconds: 450, pixels: 12 };
 
 /**
  * `legalMoves()` gives those of the position on show, or nothing when it is only being watched.
  * `onGesture` gets the `number` of a card and, for a drag, its `target`; or neither, for the stock.
  */
 function attachPointer(felt, legalMoves, onGesture) {
+  let lastTap = { timeStamp: -Infinity };
   felt.element.addEventListener("pointerdown", (down) => {
     const element = down.target.closest(".card, .slot");
     if (!legalMoves() || !element || down.button !== 0 || !down.isPrimary) return;
@@ -25,10 +27,12 @@ function attachPointer(felt, legalMoves, onGesture) {
     const held = lifted.map((each) => felt.cards[each]);
     const places = lifted.map((each) => felt.placeOf(name, pile.indexOf(each), pile.length));
     const listening = new AbortController();
+    const feltTop = felt.element.getBoundingClientRect().top;
     let dragged = false;
 
     const follow = (event) => {
-      const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY];
+      const scrolled = feltTop - felt.element.getBoundingClientRect().top;
+      const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY + scrolled];
       if (!held.length || (!dragged && Math.hypot(dx, dy) < DRAG_PIXELS)) return;
       if (!dragged) felt.point(moves);
       dragged = true;
@@ -44,7 +48,12 @@ function attachPointer(felt, legalMoves, onGesture) {
       const [box, area] = [element.getBoundingClientRect(), felt.element.getBoundingClientRect()];
       const target = felt.targetAt(box.x + box.width / 2 - area.x, box.y + box.height / 2 - area.y);
       for (const each of held) each.classList.remove("held");
-      const putBack = event.type !== "pointerup" || (dragged && [null, felt.inMoves(name)].includes(target));
+      // A double-click is one move. Its second click would hit the card again, or the one under it.
+      const isRepeat =
+        down.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
+        Math.hypot(down.clientX - lastTap.clientX, down.clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+      lastTap = dragged || isRepeat ? { timeStamp: -Infinity } : down;
+      const putBack = event.type !== "pointerup" || (dragged ? [null, felt.inMoves(name)].includes(target) : isRepeat);
       if (putBack) felt.show(felt.ply);
       else onGesture(dragged ? { number, target } : { number });
     };

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pipeline.presentation.cells import Column, Row, player_text, share_of
+from pipeline.presentation.cells import Column, Row, one_decimal, player_text
 from pipeline.presentation.charts.parts import (
     CAUSE_COLOURS,
     NEUTRAL,
@@ -29,6 +29,7 @@ from sim.cards import RANK_LETTERS
 from sim.families import CAUSES
 from sim.moves import MOVE_KINDS
 
+KEY_CARD_MEANING = "The card needed next by the suit that has got least far."
 KEY_CARD = (
     "The key card is the one needed next by the suit that has got least far, or in Spider by the "
     "longest run of one suit."
@@ -77,20 +78,28 @@ def game_plots(rows: Sequence[Row]) -> list[Plot]:
 def cause_plots(rows: Sequence[Row]) -> list[Plot]:
     titles = {name: cause.title for name, cause in CAUSES.items()}
     title = "How did the lost games end?"
-    plot = _share_plot(title, rows, "cause", titles, "losses", "Share of losses")
+    plot = _share_plot(title, rows, "cause", titles, "Share of losses")
     marks = [mark | {"colour": CAUSE_COLOURS[mark["source"]["cause"]]} for mark in plot.marks]
-    abandoned = " An abandoned game counts as lost." * ("ids" in rows[0])
-    return [plot._replace(marks=marks, note=KEY_CARD + abandoned)]
+    abandoned = "An abandoned game counts as lost." * ("ids" in rows[0])
+    return [plot._replace(marks=marks, note=abandoned, terms=cause_terms(rows))]
+
+
+def cause_terms(rows: Sequence[Row]) -> dict[str, str]:
+    """The causes in these rows, which are of one family, with their meanings."""
+    present = {row["cause"] for row in rows}
+    terms = {cause.title: cause.meaning for name, cause in CAUSES.items() if name in present}
+    uses_key_card = any("key card" in meaning for meaning in terms.values())
+    return {"Key card": KEY_CARD_MEANING} | terms if uses_key_card else terms
 
 
 def outcome_plots(rows: Sequence[Row]) -> list[Plot]:
     title = "Could these lost games have been won?"
-    return [_share_plot(title, rows, "outcome", OUTCOMES, "games", "Share of examined losses")]
+    return [_share_plot(title, rows, "outcome", OUTCOMES, "Share of examined losses")]
 
 
 def fatal_move_plots(rows: Sequence[Row]) -> list[Plot]:
     title = "Which kinds of move are fatal?"
-    plot = _share_plot(title, rows, "kind", FATAL_KINDS, "games", "Share of known fatal moves")
+    plot = _share_plot(title, rows, "kind", FATAL_KINDS, "Share of known fatal moves")
     return [plot._replace(note=LATE_MOVES)]
 
 
@@ -180,15 +189,14 @@ def _count_mark(row: Row, label: str, value: float, form: str) -> Mark:
 
 
 def _share_plot(
-    title: str, rows: Sequence[Row], key: str, labels: Mapping[str, str], count: str, axis: str
+    title: str, rows: Sequence[Row], key: str, labels: Mapping[str, str], axis: str
 ) -> Plot:
-    """A bar for each value of the column `key`. The shares are of the column `count`."""
+    """A bar for each value of the column `key`."""
     first = rows[0]
     colour = strategy_colour(first["strategy"]) if "strategy" in first else PEOPLE_COLOUR
-    total = round(first[count] / first["share"])
     marks = [
         interval_mark(
-            row, "share", label=labels[row[key]], text=share_of(row[count], total), colour=colour
+            row, "share", label=labels[row[key]], text=one_decimal(row["share"]), colour=colour
         )
         for row in rows
     ]

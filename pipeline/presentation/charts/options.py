@@ -1,13 +1,16 @@
 """Plots that compare the variants of a game."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pipeline.presentation.cells import (
+    NOT_KNOWN,
     TOO_FEW,
     Row,
     change_text,
     is_too_wide,
+    one_decimal,
     range_column,
     rate_of,
     share_of,
@@ -15,36 +18,50 @@ from pipeline.presentation.cells import (
     winnable_share,
     winnable_text,
 )
-from pipeline.presentation.charts.losses import KEY_CARD
+from pipeline.presentation.charts.losses import cause_terms
 from pipeline.presentation.charts.parts import (
     CAUSE_COLOURS,
-    LEVEL_COLOURS,
     NEUTRAL,
     WAY_OUT_COLOURS,
     Mark,
     Plot,
     Spec,
+    by_width,
     category_axis,
+    interval_mark,
     pairing_subject,
     percent_axis,
     strategy_colour,
 )
 from pipeline.presentation.charts.shapes import (
+    FEW_GAMES,
     change_dots,
+    divided_bar,
+    faint_note,
     heat_map,
-    rate_dots,
     row_bars,
     stacked_rows,
 )
 from pipeline.presentation.names import describe_option, describe_rules, game_name
 from pipeline.wording import counted
+from sim import Rules
 from sim.families import CAUSES
 from sim.strategies.registry import FAIR_LEVELS, LEVELS, STAND_INS, level_of
 
 BASE_GAME = "the base game"
-#: A row that rests on fewer games than this is drawn faint.
-FEW_GAMES = 10
-_SPACING = 6  # pixels between the marks of a row
+#: What a cell of a heat map has no room to spell out.
+_SIGNS = {
+    "at least ": "≥",
+    "over ": ">",
+    "under ": "<",
+    "% to ": "\u2013",
+    TOO_FEW: "?",
+    NOT_KNOWN: "?",
+}
+LEVELS_NOTE = (
+    f"{STAND_INS} Perfect play knows every card, so it wins each deal that can be won. Where the "
+    "solver has decided few deals, only a bound on that is known."
+)
 WAY_OUT_TITLES = {
     "no_way_out": "No way out",
     "win_still_there": "Stopped with a win still there",
@@ -115,12 +132,13 @@ def grid_plots(rows: Sequence[Row]) -> list[Plot]:
             "x": row["column_value"],
             "y": row["row_value"],
             "value": row["win_rate"],
-            "text": rate_of(row["win_rate"], row["deals"]),
+            "text": one_decimal(row["win_rate"]),
         }
         for row in rows
     ]
 
-    def axis(field: str, title: str) -> Spec:
+    def axis(field: str, option: str) -> Spec:
+        title = Rules.parse(rows[0]["base"]).family.options[option].title
         values = (mark[field] for mark in marks)
         order = sorted(values, key=lambda text: (0, int(text)) if text.isdigit() else (1, text))
         return category_axis(field, title, order)
@@ -145,107 +163,90 @@ def cause_mix_plots(rows: Sequence[Row], labels: Sequence[str] = ()) -> list[Plo
     present = {row["cause"] for row in rows if row["losses"]}
     colours = {CAUSES[name].title: CAUSE_COLOURS[name] for name in CAUSES if name in present}
     spec = stacked_rows(labels or [mark["label"] for mark in marks], "Share of losses", colours)
-    note = f"The colours say how the games ended. {KEY_CARD}"
-    if any(mark["faint"] for mark in marks):
-        note += f" A faint row has fewer than {FEW_GAMES} losses."
-    title = "Why are games lost under each option?"
-    return [Plot(title, pairing_subject(rows[0]), spec, marks, note)]
+    title, terms = (
+        "Why are games lost under each option?",
+        cause_terms([r for r in rows if r["losses"]]),
+    )
+    return [Plot(title, pairing_subject(rows[0]), spec, marks, faint_note(marks).strip(), terms)]
 
 
 def _mix_marks(causes: Sequence[Row]) -> Iterator[Mark]:
-    """One for the whole of a rule set's row, and one for each of its causes."""
-    first, total, start = causes[0], sum(row["losses"] for row in causes), 0.0
-    meaning = describe_option(first) if first.get("option") else describe_rules(first["rules"])
-    shared = {"label": variant_label(first), "faint": total < FEW_GAMES}
-    whole = {"source": {**first, "cause": None}, "text": counted(total, "loss"), "tooltip": meaning}
-    yield shared | whole
-    for row in causes:
-        title, end = CAUSES[row["cause"]].title, start + row["losses"] / total
-        tooltip = (
-            f"{meaning}\n{title}: {row['losses']:,} of {counted(total, 'loss')}\n"
-            f"95% interval: {range_column().text(row)}"
-        )
-        yield shared | {
-            "source": row,
-            "series": title,
-            "start": start,
-            "end": end,
-            "tooltip": tooltip,
-        }
-        start = end
+    first = causes[0]
+    whole = {"source": {**first, "cause": None}, "tooltip": _variant_meaning(first)}
+    parts = [
+        {"source": r, "series": CAUSES[r["cause"]].title, "count": r["losses"]} for r in causes
+    ]
+    return divided_bar(variant_label(first), whole, parts)
+
+
+def _variant_meaning(row: Row) -> str:
+    return describe_option(row) if row.get("option") else describe_rules(row["rules"])
 
 
 def has_level(level: str, row: Row) -> bool:
     """Whether a row of `option_levels` has games of the strategy that stands for a level."""
     if level == "perfect":
         return bool(row["perfect_deals"])
-    return level_of(row[f"{level}_strategy"] or "") == level
+    return level_of(row.get(f"{level}_strategy") or "") == level
 
 
 def lacks_levels(rows: Sequence[Row]) -> bool:
     return not rows or not all(has_level(level, row) for row in rows for level in FAIR_LEVELS)
 
 
-def level_text(level: str, row: Row) -> str:
+def level_share(level: str, row: Row) -> str:
+    """A level's win rate in a row of `option_levels`.
+
+    Each level has its own sample, but perfect play can win no less than any other.
+    """
     if not has_level(level, row):
         return ""
+    if level != "perfect":
+        is_rough = is_too_wide(row[f"{level}_low"], row[f"{level}_high"])
+        return TOO_FEW if is_rough else one_decimal(row[f"{level}_win_rate"])
+    shown = (name for name in FAIR_LEVELS if level_share(name, row) not in ("", TOO_FEW))
+    best = max((row[f"{name}_win_rate"] for name in shown), default=0)
+    share = winnable_share(row, "perfect_")
+    return f"at least {one_decimal(best)}" if best > row["perfect_at_least"] else share
+
+
+def level_text(level: str, row: Row) -> str:
+    if (share := level_share(level, row)) in ("", TOO_FEW, NOT_KNOWN):
+        return share
     games = row["perfect_deals" if level == "perfect" else f"{level}_games"]
     player = row.get(f"{level}_strategy") or ""
-    if _rate_text(level, row) == TOO_FEW:
-        return TOO_FEW
-    return f"{_rate_text(level, row)} of {games:,}" + f" by {player}" * ("@" in player)
-
-
-def _rate_text(level: str, row: Row) -> str:
-    if level == "perfect":
-        return winnable_share(row, "perfect_")
-    if is_too_wide(row[f"{level}_low"], row[f"{level}_high"]):
-        return TOO_FEW
-    return share_of(row[f"{level}_wins"], row[f"{level}_games"])
+    return f"{share} ({counted(games, 'deal')}{f' by {player}' * ('@' in player)})"
 
 
 def level_plots(rows: Sequence[Row]) -> list[Plot]:
-    """A mark for each level in each row. The first of them carries the text of them all."""
-    shown = [level for level in LEVELS if any(has_level(level, row) for row in rows)]
-    marks: list[Mark] = []
-    for row in rows:
-        levels = [level for level in shown if has_level(level, row)]
-        meaning = describe_option(row) if row["option"] else describe_rules(row["base"])
-        lines = [f"{level.capitalize()} play: {level_text(level, row)}" for level in levels]
-        figures = "  |  ".join(_rate_text(n, row) if n in levels else "-" for n in shown)
-        figures = figures.replace(TOO_FEW, "too few")
-        for level in levels:
-            text = figures if level == levels[0] else ""
-            marks.append(
-                _mark(row, level) | {"tooltip": "\n".join([meaning, *lines]), "text": text}
-            )
+    marks = [_level_cell(n, row) for row in rows for n in LEVELS if has_level(n, row)]
     if not marks:
         return []
-    note = (
-        f"{STAND_INS} Lines are 95% intervals. Perfect play knows every card. It is shown as a "
-        f"range where the solver left some deals unknown. A faint mark has fewer than {FEW_GAMES} "
-        "deals."
-    )
-    ordered = sorted(marks, key=lambda mark: mark["offset"])
-    spec = rate_dots(marks, legend={mark["series"]: mark["colour"] for mark in ordered})
-    spec["height"] = {"step": _SPACING * (len(LEVELS) + 2)}
-    title = "How does each level of play fare under each option?"
-    return [Plot(title, game_name(rows[0]["base"]), spec, marks, note)]
+    title = "How often does each level of play win under each option?"
+    note = f"{LEVELS_NOTE} A question mark means too few games yet."
+    return [Plot(title, game_name(rows[0]["base"]), _level_map(m["y"] for m in marks), marks, note)]
 
 
-def _mark(row: Row, level: str) -> Mark:
-    if level == "perfect":
-        own = {"value": row["perfect_at_least"], "most": row["perfect_at_most"]}
-    else:
-        own = {"value": row[f"{level}_win_rate"]}
-    return own | {
-        "source": row,
-        "label": variant_label(row),
-        "series": level,
-        "offset": _SPACING * (list(LEVELS).index(level) - (len(LEVELS) - 1) / 2),
-        "faint": (row.get(f"{level}_games") or row["perfect_deals"]) < FEW_GAMES,
-        "colour": LEVEL_COLOURS[level],
-        **{end: row[f"{level}_{end}"] for end in ("low", "high")},
+def _level_map(labels: Iterable[str]) -> Spec:
+    x = category_axis("x", None, LEVELS, orient="top", labelOverlap=False)
+    y = category_axis("y", None, labels, labelOverlap=False, labelLimit=by_width(100, 250))
+    return heat_map(x, y, 1, row_height=26)
+
+
+def _level_cell(level: str, row: Row) -> Mark:
+    text = level_share(level, row)
+    for words, sign in _SIGNS.items():
+        text = text.replace(words, sign)
+    figures = re.findall(r"[\d.]+", text)
+    interval = range_column(f"{level}_low", f"{level}_high").text(row)
+    return {
+        "source": {**row, "level": level},
+        "x": level,
+        "y": variant_label(row),
+        "value": float(figures[0]) / 100 if figures and text[0] != "<" else 0,
+        "text": text,
+        "tooltip": f"{_variant_meaning(row)}\n{level.capitalize()} play: {level_text(level, row)}"
+        f"\n95% interval: {interval}",
     }
 
 
@@ -264,11 +265,9 @@ def way_out_plots(rows: Sequence[Row]) -> list[Plot]:
 
 def _one_rule_set(row: Row) -> Plot:
     marks = [
-        _part(row, name)
-        | {"label": title, "text": share_of(row[name], row["losses"])}
-        | {"value": row[f"{name}_share"], "colour": WAY_OUT_COLOURS[name]}
-        | {end: row[f"{name}_{end}"] for end in ("low", "high")}
-        for name, title in WAY_OUT_TITLES.items()
+        interval_mark(part["source"], "share", label=part["series"], text=text, colour=colour)
+        for part, colour in zip(_ways_out(row), WAY_OUT_COLOURS.values(), strict=True)
+        for text in [one_decimal(part["source"]["share"])]
     ]
     axis = percent_axis("value", f"Share of the first {counted(row['losses'], 'loss')}")
     title = "Was there really no way out?"
@@ -276,29 +275,43 @@ def _one_rule_set(row: Row) -> Plot:
 
 
 def _each_option(rows: Sequence[Row]) -> Plot:
-    marks = [mark for row in rows for mark in _divided_bar(row)]
+    marks: list[Mark] = []
+    for row in rows:
+        text = f"a win in {row['win_still_there']:,} of {row['losses']:,}"
+        whole = {"source": {**row, "way_out": None}, "text": text}
+        marks += divided_bar(variant_label(row), whole, _ways_out(row))
     colours = {title: WAY_OUT_COLOURS[name] for name, title in WAY_OUT_TITLES.items()}
     spec = stacked_rows(list(map(variant_label, rows)), "Share of the losses examined", colours)
     note = "The figures count the losses with a win still there. Point at a bar for its interval."
-    if any(mark["faint"] for mark in marks):
-        note += f" A faint row has fewer than {FEW_GAMES} losses."
     title = "Was there really no way out, under each option?"
-    return Plot(title, pairing_subject(rows[0]), spec, marks, note)
+    return Plot(title, pairing_subject(rows[0]), spec, marks, note + faint_note(marks))
 
 
-def _divided_bar(row: Row) -> Iterator[Mark]:
-    shared, start = {"label": variant_label(row), "faint": row["losses"] < FEW_GAMES}, 0.0
-    text = f"a win in {row['win_still_there']:,} of {row['losses']:,}"
-    yield shared | {"source": {**row, "way_out": None}, "text": text}
-    for name in (name for name in WAY_OUT_TITLES if row[name]):
-        end = start + row[f"{name}_share"]
-        bar = {"series": WAY_OUT_TITLES[name], "start": start, "end": end}
-        yield shared | _part(row, name) | bar
-        start = end
+def _ways_out(row: Row) -> list[Mark]:
+    return [
+        {"source": {**row, **share, "way_out": name}, "series": title, "count": row[name]}
+        for name, title in WAY_OUT_TITLES.items()
+        for share in [{key: row[f"{name}_{key}"] for key in ("share", "low", "high")}]
+    ]
 
 
-def _part(row: Row, name: str) -> Mark:
-    interval = range_column(f"{name}_low", f"{name}_high").text(row)
-    count = f"{row[name]:,} of {counted(row['losses'], 'loss')}"
-    tooltip = f"{WAY_OUT_TITLES[name]}: {count}\n95% interval: {interval}"
-    return {"source": {**row, "way_out": name}, "tooltip": tooltip}
+def sheets_plot(sheets: Mapping[str, Sequence[Row]]) -> Plot:
+    """By a name for each game, its rows of `describe`."""
+    marks = [
+        _level_cell(level, row) | {"y": name}
+        for name, sheet in sheets.items()
+        for row in [_as_levels(sheet)]
+        for level in LEVELS
+        if has_level(level, row)
+    ]
+    title = "How often does each level of play win?"
+    return Plot(title, "", _level_map(sheets), marks, LEVELS_NOTE)
+
+
+def _as_levels(sheet: Sequence[Row]) -> Row:
+    """As a row of `option_levels`."""
+    row = {f"{r['level']}_{key}": value for r in sheet if r["games"] for key, value in r.items()}
+    perfect = sheet[-1]
+    deals, at_most = perfect["games"], perfect["wins"] + perfect["unknown"]
+    row |= {"perfect_at_least": perfect["win_rate"], "perfect_at_most": at_most / max(deals, 1)}
+    return row | {"rules": perfect["rules"], "perfect_deals": deals}

@@ -28,6 +28,7 @@ Spec = dict[str, Any]
 Mark = dict[str, Any]
 #: The colour of the text around the plot, so that one plot suits light and dark pages.
 INK = "currentColor"
+_PHONE_PIXELS = 700
 
 
 def strategy_colour(label: str) -> str:
@@ -67,6 +68,7 @@ class Plot(NamedTuple):
     spec: Spec  # Vega-Lite, without data. Its last layer has the tooltips and takes clicks.
     marks: list[Mark]
     note: str = ""
+    terms: Mapping[str, str] = {}  # the words that it uses, each with its meaning
 
     def with_data(self) -> Spec:
         values = [{key: mark[key] for key in mark.keys() - {"source"}} for mark in self.marks]
@@ -82,6 +84,11 @@ def pairing_subject(row: Row) -> str:
 def interval_mark(row: Row, value: str, **more: Any) -> Mark:
     """A mark at the row's column `value`, with its interval from `low` to `high`."""
     return {"source": row, "value": row[value], "low": row["low"], "high": row["high"], **more}
+
+
+def by_width(on_phone: float | str, otherwise: float | str) -> Spec:
+    """A property that depends on the width of the window. Text is taken as a Vega expression."""
+    return {"expr": f"windowSize()[0] < {_PHONE_PIXELS} ? {on_phone} : {otherwise}"}
 
 
 def target_layer(mark: Spec, encoding: Spec) -> Spec:
@@ -118,7 +125,7 @@ def series_colour(colours: Mapping[str, str], side: str = "bottom") -> Spec:
     """By each mark's `series`, with a legend narrow enough for half of a small screen."""
     scale = {"domain": list(colours), "range": list(colours.values())}
     columns = 2 if sum(map(len, colours)) > 48 else len(colours)
-    legend = {"orient": side, "title": None, "columns": columns, "labelLimit": 220}
-    legend |= {"symbolOpacity": 1, "offset": 6}
+    legend: Spec = {"orient": side, "title": None, "columns": columns}
+    legend |= {"symbolOpacity": 1, "offset": 6, "labelLimit": by_width(160, 220)}
     shown = legend if len(colours) > 1 else None
     return {"field": "series", "type": "nominal", "scale": scale, "legend": shown}

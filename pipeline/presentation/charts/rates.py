@@ -1,14 +1,15 @@
 """Plots of win rates, and of the runs that measured them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pipeline.presentation.cells import (
     Row,
+    one_decimal,
     percent,
+    percents,
     player_text,
     points,
     range_column,
-    share_of,
     winnable_share,
 )
 from pipeline.presentation.charts.parts import (
@@ -33,6 +34,7 @@ from pipeline.presentation.charts.shapes import (
     stacked_bars,
 )
 from pipeline.presentation.names import (
+    as_person,
     describe_strategy,
     game_name,
     row_strategy_name,
@@ -41,7 +43,7 @@ from pipeline.presentation.names import (
 from pipeline.wording import counted
 from sim.strategies.registry import BUILT_INS, STAND_INS
 
-_WINNABLE = "winnable, all cards known"
+_WINNABLE = "perfect play (sees hidden cards)"
 _TIP_LABELS = {
     "free_twins": "free buried twins",
     "move_first": "move before drawing",
@@ -58,13 +60,13 @@ _STATUS_COLOURS = {"finished": NEUTRAL, "running": "#56B4E9", "did not finish": 
 
 
 def win_rate_plots(rows: Sequence[Row]) -> list[Plot]:
-    marks = [_rate_mark(row, player_text(row)) for row in _best_first(rows)]
+    marks = _rate_marks(_best_first(rows), row_strategy_name)
     title = f"How often does each strategy win {game_name(rows[0]['rules'])}?"
     return [Plot(title, "", rate_dots(marks), marks)]
 
 
 def finder_plots(rows: Sequence[Row]) -> list[Plot]:
-    marks = [_rate_mark(row, row["rules"]) for row in rows]
+    marks = _rate_marks(rows, lambda row: row["rules"])
     title = f"How often does {player_text(rows[0])} win under each rule set?"
     return [Plot(title, "", rate_dots(marks), marks)]
 
@@ -82,10 +84,8 @@ def ladder_plot(rates: Sequence[Row], winnable: Sequence[Row]) -> Plot:
     """
     fair = [row for row in rates if not row["peeks"] and not tests_advice(row["strategy"])]
     marks = [_winnable_mark(row, _WINNABLE) for row in winnable]
-    marks += [
-        _rate_mark(r, row_strategy_name(r)) for r in _best_first(fair if fair or marks else rates)
-    ]
-    title = f"{game_name(rates[0]['rules'])}: how much does skill matter?"
+    marks += _rate_marks(_best_first(fair if fair or marks else rates), row_strategy_name)
+    title = f"How often does each player win {game_name(rates[0]['rules'])}?"
     return Plot(title, "", rate_dots(marks), marks, _range_note(winnable))
 
 
@@ -124,7 +124,7 @@ def tip_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     spec = change_dots(marks, "Change in win rate from following the tip, in points")
-    title = f"Which advice helps {row_strategy_name(rows[0])} in {game_name(rows[0]['rules'])}?"
+    title = f"Which advice helps {as_person(rows[0]['strategy'])} in {game_name(rows[0]['rules'])}?"
     return [Plot(title, "", spec, marks)]
 
 
@@ -142,8 +142,12 @@ def _best_first(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: -row["win_rate"])
 
 
-def _rate_mark(row: Row, label: str) -> Mark:
-    text = share_of(row["wins"], row["games"])
+def _rate_marks(rows: Sequence[Row], label: Callable[[Row], str]) -> list[Mark]:
+    texts = percents([row["win_rate"] for row in rows])
+    return [_rate_mark(row, label(row), text) for row, text in zip(rows, texts, strict=True)]
+
+
+def _rate_mark(row: Row, label: str, text: str) -> Mark:
     tooltip = (
         f"{describe_strategy(row['strategy'])}\nIt won {row['wins']:,} of "
         f"{counted(row['games'], 'game')}.\n95% interval: {range_column().text(row)}"
@@ -180,7 +184,7 @@ def people_plots(rows: Sequence[Row]) -> list[Plot]:
             row,
             "win_rate",
             label=row["player"] or ("no name" if len(rows) > 1 else "everyone"),
-            text=f"{share_of(row['wins'], row['games'])} of {row['games']:,}",
+            text=f"{one_decimal(row['win_rate'])} of {row['games']:,}",
             colour=PEOPLE_COLOUR,
         )
         for row in rows[:_MOST_PLAYERS]
@@ -190,25 +194,32 @@ def people_plots(rows: Sequence[Row]) -> list[Plot]:
 
 
 def people_level_plots(rows: Sequence[Row]) -> list[Plot]:
+    ordered = _best_first(rows)
     marks = [
         interval_mark(
             row,
             "win_rate",
             label=level_label(row),
-            text=share_of(row["wins"], row["games"]),
+            text=text,
             colour=LEVEL_COLOURS.get(row["level"], PEOPLE_COLOUR),
         )
-        for row in sorted(rows, key=lambda row: -row["win_rate"])
+        for row, text in zip(ordered, percents([row["win_rate"] for row in ordered]), strict=True)
     ]
+    games, everything = rows[0]["games"], rows[0]["imported_games"]
     title = f"Who does best on the same {counted(rows[0]['deals'], 'deal')}?"
-    note = f"{STAND_INS} They see no hidden card, and never press Undo."
-    if rows[0]["games"] > rows[0]["deals"]:
-        note += f" People played {rows[0]['games']:,} games on these deals."
+    note = (
+        f"This is a sample of {games:,} of the {everything:,} imported games, so the people's rate "
+        "may differ from their rate in all of them. "
+    ) * (games < everything)
+    note += f"{STAND_INS} They see no hidden card, and never press Undo."
+    if games > rows[0]["deals"]:
+        note += f" People played {games:,} games on these deals."
     return [Plot(title, pairing_subject(rows[0]), rate_dots(marks), marks, note)]
 
 
 def level_label(row: Row) -> str:
-    return row["level"] if row["strategy"] else "the imported games"
+    sample = f", in a sample of {row['games']:,}" * (row["games"] < row["imported_games"])
+    return row["level"] if row["strategy"] else f"the people{sample}"
 
 
 def run_plots(rows: Sequence[Row]) -> list[Plot]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pipeline.presentation.cells import Row, range_column
+from pipeline.presentation.cells import Row
 from pipeline.presentation.charts.losses import FATAL_KINDS
-from pipeline.presentation.charts.options import FEW_GAMES, variant_label
+from pipeline.presentation.charts.options import variant_label
 from pipeline.presentation.charts.parts import (
     NEUTRAL,
     Mark,
@@ -13,7 +13,7 @@ from pipeline.presentation.charts.parts import (
     pairing_subject,
     strategy_colour,
 )
-from pipeline.presentation.charts.shapes import row_bars, stacked_rows
+from pipeline.presentation.charts.shapes import divided_bar, faint_note, row_bars, stacked_rows
 from pipeline.presentation.names import game_name, row_strategy_name
 from pipeline.wording import counted
 from sim.moves import AIMS
@@ -66,21 +66,14 @@ def _outcome_plot(
     for row in rows:
         by_label.setdefault(label_of(row), []).append(row)
     marks = [mark for label, parts in by_label.items() for mark in _divided_bar(label, parts)]
-    faint = f" A faint row has fewer than {FEW_GAMES} losses." * any(m["faint"] for m in marks)
     spec = stacked_rows(list(by_label), "Share of the reviewed losses", _COLOURS)
-    return Plot(title, subject, spec, marks, LOST_TO_NOTE + faint)
+    return Plot(title, subject, spec, marks, LOST_TO_NOTE + faint_note(marks))
 
 
-def _divided_bar(label: str, parts: Sequence[Row]) -> Iterator[Mark]:
-    total, start = sum(row["games"] for row in parts), 0.0
-    shared, losses = {"label": label, "faint": total < FEW_GAMES}, counted(total, "loss")
-    yield shared | {"source": {**parts[0], "outcome": None}, "text": losses, "tooltip": label}
-    for row in parts:
-        name, end = LOST_TO[row["outcome"]], start + row["share"]
-        tooltip = f"{name}: {row['games']:,} of {losses}\n95% interval: {range_column().text(row)}"
-        bar = {"series": name, "start": start, "end": end}
-        yield shared | bar | {"source": row, "tooltip": tooltip}
-        start = end
+def _divided_bar(label: str, rows: Sequence[Row]) -> Iterator[Mark]:
+    whole = {"source": {**rows[0], "outcome": None}, "tooltip": label}
+    parts = [{"source": r, "series": LOST_TO[r["outcome"]], "count": r["games"]} for r in rows]
+    return divided_bar(label, whole, parts)
 
 
 def cost_plots(rows: Sequence[Row]) -> list[Plot]:

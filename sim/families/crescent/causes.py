@@ -13,10 +13,19 @@ CAUSES = {
     "at-the-bottom": key_card_cause(
         15,
         "At the bottom of a column",
+        "A copy of the key card was at the bottom of a column, where a redeal would free it.",
         "lies at the bottom of a column, where another redeal would free it",
     ),
-    "under-own-suit": key_card_cause(16, "Under its own suit", "lies under a card of its own suit"),
+    "under-own-suit": key_card_cause(
+        16,
+        "Under its own suit",
+        "A copy of the key card was under a card of its own suit.",
+        "lies under a card of its own suit",
+    ),
     "under-other-suits": key_card_cause(
-        17, "Under other suits", "lies under {cards} of other suits, with nowhere to put them"
+        17,
+        "Under other suits",
+        "Every copy of the key card was under cards of other suits.",
+        "lies under {cards} of other suits, with nowhere to put them",
     ),
 }

@@ -89,6 +89,17 @@ def _nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
     }
 
 
+def _in_words(rules: "Rules") -> str:
+    redeal = "A redeal moves the bottom card of each column to its top." * bool(rules.redeals)
+    return (
+        "The game uses 2 packs. An ace and a king of each suit start as the foundations. You win "
+        "by building the aces up and the kings down, in suit. The other cards are dealt to "
+        f"{_COLUMNS} columns of {_DEPTH}. {{face_down}} Columns are built up or down in suit, one "
+        f"card at a time. {{wrap}} {{spaces}} {{redeals}} {redeal} A card can move between the two "
+        "foundations of its suit when it fits. {take_back}"
+    )
+
+
 def _piles(rules: "Rules", position: Mapping[str, Any]) -> list[Pile]:
     piles = []
     side: Literal["middle", "right"]
@@ -121,6 +132,7 @@ CRESCENT = Family(
     best_known=("crescent",),
     summary="Crescent has two packs, and sixteen columns of six cards that are built up or down in "
     "suit. Each suit goes home both up from an ace and down from a king, with three redeals.",
+    in_words=_in_words,
     piles=_piles,
     causes=CAUSES,
     pysol_order=top_cards_last,

@@ -43,9 +43,7 @@ _OPTIONS = {
         "different suits among the 104 cards",
         {1: "All the cards are of one suit.", None: "The cards are of {} suits."},
     ),
-    "columns": number_option(
-        10, 4, MAX_COLUMNS, "columns on the table", "", "There are {} columns."
-    ),
+    "columns": number_option(10, 4, MAX_COLUMNS, "number of columns", "", "There are {} columns."),
     "face_down": face_down_option(ALL),
     "draw_with_spaces": flag_option(
         False,
@@ -97,6 +95,16 @@ def _nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
     }
 
 
+def _in_words(rules: "Rules") -> str:
+    return (
+        f"There are {_CARDS} cards. {{suits}} You win by making {_RUNS} runs from king to ace, "
+        "each in one suit. A finished run goes home. {columns} They start with "
+        f"{sum(rules.column_depths)} cards in all. {{face_down}} Columns are built down in any "
+        "suit. {mixed_runs} An empty column takes any card. The stock has "
+        f"{_ROWS_IN_STOCK} more rows, and each deals one card to every column. {{draw_with_spaces}}"
+    )
+
+
 def _piles(rules: "Rules", position: Mapping[str, Any]) -> list[Pile]:
     runs = [[rank + king[1] for rank in RANK_LETTERS] for king in position["foundations"]]
     runs += [[]] * (_RUNS - len(runs))
@@ -119,6 +127,7 @@ SPIDER = Family(
     best_known=("spider", "spider-2-suits", "spider-1-suit"),
     summary="Spider has 104 cards in four suits, and ten columns that are built down in any suit. "
     "Only a run of one suit moves together, and a whole one from king to ace goes home.",
+    in_words=_in_words,
     piles=_piles,
     causes=CAUSES,
     pysol_order=top_cards_last,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sim.cards import RANK_LETTERS, SUIT_LETTERS, SUIT_SYMBOLS
 from sim.errors import InputError
 from sim.families.thieves.causes import CAUSES
-from sim.families.thieves.options import OPTIONS, nearby_values, settle
+from sim.families.thieves.options import OPTIONS, in_words, nearby_values, settle
 from sim.family import Family, Pile, column_piles, stock_pile
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ THIEVES = Family(
     best_known=("forty-thieves", "robie", "klondike"),
     summary="Forty Thieves has two packs, ten columns of four cards that are built down in suit, "
     "and one pass through the stock.",
+    in_words=in_words,
     piles=_piles,
     causes=CAUSES,
     pysol_order=_dealing_order,

@@ -1,6 +1,8 @@
 """Words for why a move is illegal. The engine has already decided that it is."""
 
-from sim.cards import DRAW, FIRST_CELL, REDEAL, unpack_move
+from itertools import pairwise
+
+from sim.cards import DRAW, FIRST_CELL, MAX_RANKS, RANK_LETTERS, REDEAL, unpack_move
 from sim.formats.layout import Layout, card_names
 from sim.moves import PILE_CODES, Move
 from sim.rules import Rules
@@ -54,11 +56,21 @@ def _why_stuck(rules: Rules, layout: Layout, move: Move, source: int) -> str | N
     if move.card == face_up[-1]:
         return None
     if rules.groups and move.target.startswith("t"):
-        return (
-            f"{move.card} must start a run that is built down {_BUILD_WORDS[rules.build]}, "
-            f"and fit on {move.target}"
-        )
+        run = layout.tableau[source][-1 - face_up[::-1].index(move.card) :]
+        if all(_is_built_on(rules, *pair) for pair in pairwise(card_names(run))):
+            return None
+        return f"the cards on {move.card} are not built down {_BUILD_WORDS[rules.build]}"
     return f"{move.card} is covered, and only one card may move at a time"
+
+
+def _is_built_on(rules: Rules, under: str, card: str) -> bool:
+    suits = {
+        "suit": under[1] == card[1],
+        "alternate": (under[1] in "DH") != (card[1] in "DH"),
+        "other-suit": under[1] != card[1],
+        "any": True,
+    }
+    return card[0] + under[0] in RANK_LETTERS and suits[rules.build]
 
 
 def _why_refused(rules: Rules, layout: Layout, move: Move, target: int) -> str:
@@ -71,5 +83,6 @@ def _why_refused(rules: Rules, layout: Layout, move: Move, target: int) -> str:
     if layout.tableau[target]:
         [top] = card_names(layout.tableau[target][-1:])
         return f"{move.card} does not go on {top}; columns build down {_BUILD_WORDS[rules.build]}"
-    takes = "only the top rank" if rules.spaces == "king" else "no card"
+    highest = "a king" if rules.ranks == MAX_RANKS else "the top rank"
+    takes = f"only {highest}" if rules.spaces == "king" else "no card"
     return f"an empty column takes {takes}"

@@ -52,13 +52,13 @@ def _per_column(default: int, meaning: str, sentences: Mapping[Any, str]) -> Opt
 
 OPTIONS = {
     "decks": number_option(
-        2, 1, MAX_DECKS, "packs shuffled together", "One pack is used.", "{} packs are used."
+        2, 1, MAX_DECKS, "number of packs", "The game uses one pack.", "The game uses {} packs."
     ),
     "ranks": number_option(
         13, 3, MAX_RANKS, "ranks in a suit, from the ace up", "", "Each suit has {} ranks."
     ),
     "columns": number_option(
-        10, 1, MAX_COLUMNS, "columns on the table", "There is one column.", "There are {} columns."
+        10, 1, MAX_COLUMNS, "number of columns", "There is one column.", "There are {} columns."
     ),
     "depth": _per_column(
         4,
@@ -66,6 +66,7 @@ OPTIONS = {
         {
             0: "The columns start empty.",
             1: "Each column starts with one card.",
+            tuple: "From left to right, the columns start with {} cards.",
             None: "The columns start with {} cards each.",
         },
     ),
@@ -75,6 +76,7 @@ OPTIONS = {
         {
             0: "All cards in the columns are face up.",
             1: "The bottom card of each column is face down.",
+            tuple: "From left to right, the columns have {} cards face down.",
             None: "The columns have {} cards face down each.",
         },
     ),
@@ -195,6 +197,26 @@ def _collapsed(value: PerColumn, name: str, columns: int) -> PerColumn:
             f"Give {name} as one number, or one per column."
         )
     return value[0] if len(set(value)) == 1 else value
+
+
+def in_words(rules: "Rules") -> str:
+    dealt = sum(rules.column_depths) + rules.dealt_to_cells + len(rules.set_out["foundations"])
+    stock = rules.cards - dealt
+    passages = {
+        "{decks}": True,
+        "{ranks}": rules.ranks < MAX_RANKS,
+        f"You win by moving all {rules.cards} cards to the foundations, which are built up in suit "
+        "from the ace.": True,
+        "{aces_out}": rules.aces_out,
+        "{columns} {depth}": True,
+        "{face_down}": any(rules.column_depths),
+        "{cells} {cells_dealt}": rules.cells,
+        "{build} {groups} {spaces}": True,
+        f"The stock starts with {stock} card{'s' * (stock > 1)}. {{draw}} Turned cards go to the "
+        "waste, whose top card can be played. {redeals}": stock,
+        "{take_back}": True,
+    }
+    return " ".join(words for words, applies in passages.items() if applies)
 
 
 def nearby_values(base: "Rules") -> dict[str, Sequence[Any]]:
