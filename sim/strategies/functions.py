@@ -6,6 +6,7 @@ covers the same things and the data files that they name, so games are played ag
 to any of them.
 """
 
+import dis
 import hashlib
 import inspect
 import io
@@ -25,7 +26,14 @@ import cloudpickle
 
 from sim.errors import InputError
 from sim.rules import Rules
-from sim.strategies.dependencies import DataFiles, files_named, hashed, is_installed, texts_in
+from sim.strategies.dependencies import (
+    DataFiles,
+    code_elsewhere,
+    files_named,
+    hashed,
+    is_installed,
+    texts_in,
+)
 
 #: All that decides what a function's code does.
 _PARTS_OF_CODE = (
@@ -116,7 +124,7 @@ class _Describer(_Pickler):
         if isinstance(value, str | PurePath):
             self._texts.add(str(value))
         if isinstance(value, CodeType):
-            return [getattr(value, f"co_{part}") for part in _PARTS_OF_CODE]
+            return [getattr(value, f"co_{part}") for part in _PARTS_OF_CODE] + _imported_code(value)
         if isinstance(value, str):  # whether equal strings are one object varies
             return list(value.encode(errors="surrogatepass"))
         if type(value) in (set, frozenset):
@@ -136,6 +144,13 @@ class _Describer(_Pickler):
         if "py_func" in getattr(value, "__dict__", ()):
             return [value.py_func]  # Numba pickles a compiled function with a random number
         return None
+
+
+def _imported_code(code: CodeType) -> list[str]:
+    """The text of the user's own modules that a function imports inside its body."""
+    imports = (step for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+    names = {step.argval.partition(".")[0] for step in imports if step.argval}
+    return sorted(code_elsewhere(names, Path()))
 
 
 def _digest(value: object, classes: set[type], texts: set[str]) -> str:

@@ -163,6 +163,20 @@ def test_a_function_s_label_follows_its_helpers_and_nothing_else(kind):
     assert [len(play(start, strategy(value)).moves) for value in (True, False)] == [3, 0]
 
 
+def test_a_function_s_label_follows_a_module_that_it_imports_inside_its_body(monkeypatch):
+    def choose(view, moves):
+        import late_helper
+
+        return late_helper.pick(moves)
+
+    labels = set()
+    for index in (0, -1):
+        Path("late_helper.py").write_text(f"def pick(moves): return moves[{index}]")
+        monkeypatch.syspath_prepend(Path.cwd())
+        labels.add(Strategy.parse(choose).label)
+    assert len(labels) == 2
+
+
 def test_a_function_that_draws_random_numbers_repeats_its_games():
     choice = random.choice
     strategy = Strategy.parse(lambda view, moves: choice(moves) if view.ply < 20 else None)
