@@ -1,10 +1,8 @@
 """Running jobs on Dask distributed. Its workers need this package, and no shared disk."""
 
-import ctypes
 import hashlib
 import logging
 import multiprocessing
-import platform
 import queue
 import threading
 import time
@@ -12,7 +10,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -27,7 +25,6 @@ CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 30
 _JOBS_A_THREAD = 2  # one running, and one queued behind it
 _POLL_SECONDS = 1
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # as in glibc's malloc.h
 _of_thread = threading.local()
 
 
@@ -54,22 +51,8 @@ def attempt_if_same_code(
         return RunError(_other_code(get_worker().address)), None
     if job.runs_users_code:
         return _attempt_apart(job, game_seconds)
-    _reuse_freed_memory()
     failure, result = attempt(job)
     return (f"{failure}" if isinstance(failure, OSError) else failure), result
-
-
-@cache
-def _reuse_freed_memory() -> None:
-    """Make glibc keep freed memory for reuse.
-
-    With Dask's settings it returns every freed array to the system, and page faults then take a
-    fifth of the time.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(_M_TRIM_THRESHOLD, 256 << 20)
 
 
 def _attempt_apart(job: Job, game_seconds: float) -> tuple[Exception | None, Any]:

@@ -18,6 +18,8 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, Self
 
+import psutil
+
 from pipeline import clock
 from pipeline.workers.jobs import GAME_SECONDS, Job, Stuck, attempt, result_or_raise
 from sim.compile.notice import announce_compiling, set_compile_announcer
@@ -35,9 +37,8 @@ _one_start_at_a_time = threading.Lock()  # each start briefly changes the enviro
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    process = psutil.Process()  # macOS does not tie a process to some of the cores
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
 class Workers:
