@@ -131,6 +131,23 @@ def changed_options(base: Rules, rules: Rules) -> dict[str, Any]:
     return {name: value for name, value in rules.options.items() if value != same.get(name)}
 
 
+def varied(base: Rules, changes: Mapping[str, Any]) -> Rules:
+    """Like `replace`, but a staircase of columns grows or shrinks with their number.
+
+    >>> varied(Rules.parse("klondike"), {"columns": 5}).column_depths
+    (1, 2, 3, 4, 5)
+    """
+    lists = {name: v for name, v in base.options.items() if isinstance(v, tuple)}
+    if not lists or "columns" not in changes:
+        return base.replace(**changes)
+    columns = base.family.options["columns"].read(changes["columns"], "columns")
+    longer = {
+        name: [*v, *(max(v[-1] + n * (v[-1] - v[-2]), 0) for n in range(1, columns))][:columns]
+        for name, v in lists.items()
+    }
+    return base.replace(**longer | dict(changes))
+
+
 def rules_in_words(rules: Rules) -> str:
     """How to play, for someone who has never seen the game."""
     options = rules.family.options

@@ -141,8 +141,8 @@ else:
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.caption(
         "A claim counts as supported or contradicted only if its whole interval agrees with it or "
-        f"disagrees with it. The intervals are widened so that all {len(table)} are right "
-        "together, with 95% confidence. A point is one win in a hundred deals.",
+        f"disagrees with it. The 95% intervals allow for testing {len(table)} claims at once. "
+        "A point is one win in a hundred deals.",
         width="stretch",
     )
     download("claims", table.columns, table.iter_rows)

@@ -33,7 +33,7 @@ from pipeline.workers.pools import open_pool
 from sim import InputError, Position, Rules
 from sim.parsing.specs import format_value
 from sim.parsing.values import read_seed
-from sim.rules import changed_options, presets, rules_in_words
+from sim.rules import changed_options, presets, rules_in_words, varied
 from sim.solving.limits import Progress
 from sim.strategies.registry import FAIR_LEVELS
 
@@ -70,7 +70,7 @@ def choose_changes(base: Rules) -> dict[str, str]:
                     _in_words,
                     accept_new_options=own not in _YES_AND_NO,
                 )
-    return chosen
+    return {name: v for name, v in chosen.items() if v != format_value(base.options[name])}
 
 
 def _in_words(value: str) -> str:
@@ -122,17 +122,23 @@ def draw_headline(sheets: Mapping[str, Sequence[Row]]) -> None:
 def draw_deal(base: Rules, rules: Rules) -> None:
     seed = read_seed(query_param("seed") or 0)
     show_layout(Position.deal(rules, seed))
-    with st.container(horizontal=True):
-        if st.button("Play this deal", type="primary", icon=":material/play_arrow:"):
-            game = {"rules": spec_from(base.label, rules.label), "seed": str(seed), "play": "deal"}
-            st.switch_page("app_pages/replay.py", query_params=game)
+    with st.container(horizontal=True, vertical_alignment="center", key="deal-buttons"):
+        game = {"rules": spec_from(base.label, rules.label), "seed": str(seed), "play": "deal"}
+        st.page_link(
+            "app_pages/replay.py",
+            label="Play this deal",
+            icon=":material/play_arrow:",
+            query_params=game,
+        )
         st.button("Deal again", on_click=lambda: navigate(seed=random.randrange(10**6)))
+        if rules != base:
+            st.button("Undo my changes", on_click=navigate, kwargs=dict.fromkeys(base.options))
 
 
 def try_changes(base: Rules) -> None:
     answer = st.container()
-    rules = base.replace(**choose_changes(base))
-    left, right = st.columns([2, 3])
+    rules = varied(base, choose_changes(base))
+    left, right = st.container(key="deal-and-facts").columns([2, 3])
     with left:
         draw_deal(base, rules)
         st.markdown(f"**How to play** `{rules.label}`")
@@ -151,6 +157,9 @@ def try_changes(base: Rules) -> None:
         columns = {"": list(next(iter(cells.values())))}
         columns |= {name: list(texts.values()) for name, texts in cells.items()}
         data_table("facts", [TableColumn(name, texts, texts) for name, texts in columns.items()])
+        st.caption(
+            "This page plays more games than the store has, so other pages may differ a little."
+        )
 
 
 def choose_goal(base: Rules) -> None:
@@ -203,7 +212,7 @@ def search_for_rules(base: Rules) -> None:
         elif summary:
             headline("No rule set", f"met the goal. {summary} Widen the goal, or try another game.")
         else:
-            headline("Set a goal,", f"and the search takes up to {SECONDS} seconds.")
+            headline("Set a goal.", f"Searching takes up to {SECONDS} seconds.")
     if len(found):
         draw_found(base, found)
 
@@ -229,4 +238,4 @@ try:
         part = choose_part({"try": "Try a change", "search": "Search for rules"})
     (try_changes if part == "try" else search_for_rules)(base)
 except InputError as error:
-    explain("Those choices do not make a game or a goal.", str(error))
+    explain("That will not work, for this reason:", str(error))

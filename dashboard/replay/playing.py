@@ -33,7 +33,7 @@ _VERDICTS = {
     "unknown": "Unknown: the solver found neither a win nor a proof that there is none.",
 }
 _NOT_YET_KNOWN = "Not known yet. The solver is still searching, which usually takes seconds."
-_HOW_TO_PLAY = "Drag a card, or tap it to send it to its best place. Tap the stock to turn it."
+_HOW_TO_PLAY = "Drag a card, or tap it to play it. Tap the blue pile for new cards."
 _TAKE_BACK = re.compile(r":f([1-9])-")
 
 
@@ -65,7 +65,7 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     summary = "You are looking back. A different move from here replaces the later ones."
     content = frames.content() | {"title": "You", "summary": summary, "ending": ending, "own": own}
     content |= {"victory": f"You won in {counted(len(line), 'move')}"} if end.won else {}
-    back = {} if game.moves else {"watch": "Watch it solved"}
+    back = {} if own else {"watch": "Watch the computer" if game.moves else "Watch it solved"}
     back |= {"deal": "New deal"} if "seed" in address else {}
     on_action = partial(_act, address, written, frames.positions, own)
     show_table([content], address, ply, _ACTIONS | back, on_action, legal=legal, **answer)

@@ -23,7 +23,7 @@ def describe(
     time_limit: Annotated[
         str,
         typer.Option("--for", metavar="TIME", help="How long to play the games that it lacks."),
-    ] = "15s",
+    ] = "20s",
     workers: WorkerCount = None,
     data: Data = None,
     form: OutputFormat = Format.table,
@@ -105,8 +105,8 @@ def design(
         print_rows(found.columns, found.iter_rows(), form)
     if found.is_empty():
         raise RunError(
-            "No rule set was found to meet the goal. Widen it, let more options or values --vary, "
-            "start from other --rules, or search --for longer."
+            "No rule set was shown to meet the goal. Search --for longer, widen the goal, let more "
+            "options --vary, or start from other --rules."
         )
     if form == Format.table:
         columns = design_columns(Rules.parse(rules).label)

@@ -156,10 +156,9 @@ def _review_one(seed: str, rules: Rules, player: str, data: str | None, form: Fo
         print_rows(["ply", "move", "chance"], rows, form)
     else:
         best = max(found.chances)
-        chances = (
-            f"The chance of winning was {found.chances[0]:.0%} at the deal. Its highest was "
-            f"{best:.0%}, after {found.chances.index(best)} of the {len(game.moves)} moves."
-        )
+        chances = f"The chance of winning was {found.chances[0]:.0%} at the deal."
+        if ply := found.chances.index(best):
+            chances += f" Its highest was {best:.0%}, after {ply} of the {len(game.moves)} moves."
         mistakes = map(words.mistake_in_words, found.mistakes)
         print_paragraphs(f"{title}\n{words.WHAT_A_CHANCE_IS}")
         print_paragraphs("\n".join([chances, *mistakes, *words.luck_in_words(found)]), "- ")

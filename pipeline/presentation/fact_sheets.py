@@ -90,7 +90,7 @@ def _skill(beginner: Row, strong: Row) -> str:
 def _length(level: Row | None) -> str:
     if level is None:
         return "Too few games have been won to say."
-    return f"A win usually takes about {level['win_moves']:,} moves, counting draws and redeals."
+    return f"A win usually takes about {level['win_moves']:,} moves, draws included."
 
 
 def _dead_end(level: Row | None) -> str:
@@ -110,15 +110,16 @@ def design_columns(base: str) -> dict[str, Column]:
 
     return {
         "rules": text_column("rules"),
-        "what changes": Column(lambda row: describe_changes(base, row["rules"]) or "Nothing."),
         "win rate": Column(win_rate_text, "win_rate"),
         "winnable": Column(winnable, "winnable"),
         "moves in a win": number_column("win_moves"),
         "fit": text_column("fit"),
+        "what changes": Column(lambda row: describe_changes(base, row["rules"]) or "Nothing."),
     }
 
 
 DESIGN_NOTE = (
     "These figures are from fresh deals, which played no part in the search. The brackets hold 95% "
-    'intervals. The fit is "sure" if they lie within the goal, and "likely" if only the figures do.'
+    'intervals. A fit is "sure" if whole intervals meet the goal, and "likely" if only the '
+    "estimates do."
 )

@@ -29,6 +29,7 @@ from pipeline.wording import counted, player_name
 from sim.families import CAUSES
 
 _TOO_FEW_YET = TOO_FEW.capitalize()
+_FEWEST_SOLVED = 10
 _MOST_UNKNOWN = 0.1  # of the deals, beyond which the decided ones do not speak for them all
 
 
@@ -117,16 +118,17 @@ def winnable_headline(row: Row) -> Headline:
     won, solved = row["winnable"], row["winnable"] + row["unwinnable"]
     rough, share = is_rough(row["low"], row["high"]), winnable_share(row)
     proved = (
-        f"Of {counted(row['deals'], 'deal')}, {won:,} have been won by the solver or another "
-        f"player, and {row['unwinnable']:,} are proved unwinnable"
-        + f". The other {row['unknown']:,} are unknown"
+        f"Of {counted(row['deals'], 'deal')} so far, {won:,} got a win from the solver or another "
+        f"player, and {row['unwinnable']:,} proved unwinnable"
+        + f". That leaves {row['unknown']:,} unknown"
         * bool(row["unknown"])
     )
-    if share in (TOO_FEW, NOT_KNOWN):
+    if share in (TOO_FEW, NOT_KNOWN) or solved < _FEWEST_SOLVED:
         words = _TOO_FEW_YET, f"to say how many deals can be won. {proved}."
     elif (rough or won == row["deals"]) and row["unknown"] <= _MOST_UNKNOWN * row["deals"]:
         tenths = round(10 * won / solved)
-        about = {0: "Few deals", 1: "About 1 deal in 10", 10: "Nearly every deal"}
+        nearly_all = "Nearly every deal" if row["low"] > 0.9 else "Most deals"
+        about = {0: "Few deals", 1: "About 1 deal in 10", 10: nearly_all}
         words = (
             about.get(tenths, f"About {tenths} deals in 10"),
             f"can be won with every card known ({won:,} of the {solved:,} solved so far).",
@@ -192,13 +194,11 @@ def _effect(variant: Row, change: Row) -> Headline:
     rules, strategy, deals = variant["base"], variant["strategy"], change["deals"]
     before, after = (rate_of(change[rate], deals) for rate in ("second_rate", "first_rate"))
     option, description = variant_label(variant), describe_option(variant)
-    meaning = description[0].lower() + description[1:]
     return Headline(
         rules,
         f"{100 * change['difference']:+.0f} points",
-        f"is the clearest effect of one rule option on the win rate. With {option}, {meaning} "
-        f"On the {deals:,} deals that it played both ways, {player_name(strategy)} goes from "
-        f"{before} to {after}.",
+        f"is what {option} does to the win rate of {player_name(strategy)}, which goes from "
+        f"{before} to {after} on the same {deals:,} deals. {description}",
         "option_effects",
         strategy,
         is_rough(change["low"], change["high"]),

@@ -36,7 +36,7 @@ where won and rules = 'forty-thieves'
 order by moves
 limit 20""",
     "Deals that only the solver won": """\
-select rules, seed, positions
+select rules, 'solver' as strategy, seed, positions
 from verdicts
 anti join (
     from games join strategies using (strategy) where won and not gives_verdicts

@@ -104,14 +104,21 @@ def load_study(
 
 
 def values_to_vary(base: Rules, vary: Any) -> dict[str, list[Any]]:
-    """By option, the values other than its own that `vary` gives a game. With none, all vary."""
+    """By option, the values other than its own that `vary` gives a game. With none, all vary.
+
+    A value is kept even if it needs another change to make a game.
+    """
     given = read_shape({"vary": _given_options("vary", vary or "all")}).vary
-    options = base.family.options
-    read = {
-        name: dict.fromkeys(options[name].read(value, name) for value in values)
-        for name, values in _spelled_out(base, given).items()
-    }
-    return {name: [v for v in values if v != base.options[name]] for name, values in read.items()}
+    if given == EVERY_OPTION:
+        given = {option: [DEFAULT_VALUES] for option in base.options}
+    nearby, values = base.family.nearby_values(base), {}
+    for name, listed in match_keys(given, base.options, f"{base} option").items():
+        option = base.family.options[name]
+        read = (
+            nearby[name] if listed == [DEFAULT_VALUES] else (option.read(v, name) for v in listed)
+        )
+        values[name] = [value for value in dict.fromkeys(read) if value != base.options[name]]
+    return values
 
 
 def packaged_study(name: str) -> Study:

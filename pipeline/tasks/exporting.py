@@ -201,8 +201,8 @@ def deals_frame(records: Records) -> "pl.DataFrame":
     keys = records[0]["position"] if records else Rules().position_keys
     position = pl.Struct({key: others.get(key, texts) for key in keys})
     kinds: Any = (pl.String, pl.Int64, pl.String, texts, pl.Int64, position, texts, pl.Float64)
-    dates = {"date": pl.Date} if records and "date" in records[0] else {}
-    return pl.DataFrame(records, dict(zip(_COLUMNS, kinds, strict=True)) | dates)
+    dates: dict[str, Any] = {"date": pl.Date} if records and "date" in records[0] else {}
+    return pl.DataFrame(records, dates | dict(zip(_COLUMNS, kinds, strict=True)))
 
 
 def _as_parquet(records: Records) -> bytes:
@@ -298,7 +298,7 @@ def export(
         by_seed = {record["seed"]: record for record in records}
         scores = {seed: record["difficulty"] for seed, record in by_seed.items()}
         days = calendar.assign(scores, min(wanted, len(scores)))
-        records = [by_seed[seed] | {"date": day} for day, seed in days.items()]
+        records = [{"date": day} | by_seed[seed] for day, seed in days.items()]
     if file and records:
         replace_file(file, DEAL_WRITERS[kind](records))
         counts = Counter(record["grade"] for record in records)

@@ -269,9 +269,11 @@ def test_the_design_page_shows_a_change_beside_its_base_game_and_plays_a_deal_of
     sheet = page.locator(".st-key-fact-sheet")
     expect(sheet.locator("th").last).to_have_text("Your rules")
     expect(sheet.get_by_text("A win usually takes about")).to_have_count(2)
-    page.get_by_role("button", name="Play this deal").click()
+    page.get_by_role("link", name="Play this deal").click()
     expect(page.locator(".playing")).to_be_visible()
     expect_board(page, Position.deal(rules, 0), 0)
+    page.go_back()
+    expect(sheet.locator("th").last).to_have_text("Your rules")
 
     visit(page, site, "design", rules=SHORT, columns=99)
     expect(page.get_by_text("from 1 to 16")).to_be_visible()

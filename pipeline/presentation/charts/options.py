@@ -9,6 +9,7 @@ from pipeline.presentation.cells import (
     TOO_FEW,
     Row,
     change_text,
+    is_rough,
     is_too_wide,
     one_decimal,
     range_column,
@@ -62,6 +63,7 @@ LEVELS_NOTE = (
     f"{STAND_INS} Perfect play knows every card, so it wins each deal that can be won. Where the "
     "solver has decided few deals, only a bound on that is known."
 )
+_CELLS_NOTE = "A figure with ≈ is rough, a ? has too few games, and an empty cell has none."
 WAY_OUT_TITLES = {
     "no_way_out": "No way out",
     "win_still_there": "Stopped with a win still there",
@@ -202,8 +204,8 @@ def level_share(level: str, row: Row) -> str:
     if not has_level(level, row):
         return ""
     if level != "perfect":
-        is_rough = is_too_wide(row[f"{level}_low"], row[f"{level}_high"])
-        return TOO_FEW if is_rough else one_decimal(row[f"{level}_win_rate"])
+        says_nothing = is_too_wide(row[f"{level}_low"], row[f"{level}_high"])
+        return TOO_FEW if says_nothing else one_decimal(row[f"{level}_win_rate"])
     shown = (name for name in FAIR_LEVELS if level_share(name, row) not in ("", TOO_FEW))
     best = max((row[f"{name}_win_rate"] for name in shown), default=0)
     share = winnable_share(row, "perfect_")
@@ -223,7 +225,7 @@ def level_plots(rows: Sequence[Row]) -> list[Plot]:
     if not marks:
         return []
     title = "How often does each level of play win under each option?"
-    note = f"{LEVELS_NOTE} A question mark means too few games yet."
+    note = f"{LEVELS_NOTE} {_CELLS_NOTE}"
     return [Plot(title, game_name(rows[0]["base"]), _level_map(m["y"] for m in marks), marks, note)]
 
 
@@ -238,6 +240,8 @@ def _level_cell(level: str, row: Row) -> Mark:
     for words, sign in _SIGNS.items():
         text = text.replace(words, sign)
     figures = re.findall(r"[\d.]+", text)
+    if level != "perfect" and figures and is_rough(row[f"{level}_low"], row[f"{level}_high"]):
+        text = f"≈{float(figures[0]):.0f}%"
     interval = range_column(f"{level}_low", f"{level}_high").text(row)
     return {
         "source": {**row, "level": level},
@@ -305,7 +309,7 @@ def sheets_plot(sheets: Mapping[str, Sequence[Row]]) -> Plot:
         if has_level(level, row)
     ]
     title = "How often does each level of play win?"
-    return Plot(title, "", _level_map(sheets), marks, LEVELS_NOTE)
+    return Plot(title, "", _level_map(sheets), marks, f"{LEVELS_NOTE} {_CELLS_NOTE}")
 
 
 def _as_levels(sheet: Sequence[Row]) -> Row:

@@ -48,7 +48,9 @@ def rate_dots(marks: Sequence[Mark], title: str = "Deals won") -> Spec:
 def change_dots(marks: Sequence[Mark], title: str) -> Spec:
     """Like `rate_dots`, for changes in percentage points about a line at zero."""
     axis = number_axis("value", title, axis={"format": "+~r", "tickCount": 5, "grid": True})
-    zero = {"mark": {"type": "rule", "color": NEUTRAL}, "encoding": {"x": {"datum": 0}, "y": None}}
+    rule = {"type": "rule", "color": NEUTRAL, "strokeOpacity": by_width(0.3, 1)}
+    once = [{"sample": 1}]
+    zero = {"mark": rule, "transform": once, "encoding": {"x": {"datum": 0}, "y": None}}
     return _rows(marks, [zero, *_dots(axis)])
 
 

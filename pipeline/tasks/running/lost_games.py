@@ -81,7 +81,7 @@ class ReviewResult:
 
 def review(
     rules: Rules | str = "forty-thieves",
-    strategy: StrategySpec = "average",
+    strategy: StrategySpec = "tips",
     *,
     games: Count = 20,
     data: Where = None,

@@ -63,7 +63,7 @@ _SOLVERS_SHARE = 3  # times as much time as each fair level gets
 def describe(
     rules: Rules | str = "forty-thieves",
     *,
-    time_limit: float | str | timedelta = "15s",
+    time_limit: float | str | timedelta = "20s",
     data: Where = None,
     workers: int | None = None,
     progress: bool = True,
@@ -103,9 +103,10 @@ def _after_playing(
     players = {level: Strategy.parse(solver if level == PERFECT else level) for level in levels}
     load_players(pool, ((rules, player) for player in players.values()))  # before the time starts
     turns = [list(turn) for _, turn in groupby(levels, PERFECT.__eq__)]
-    for turn in turns:
+    shares = [2 if PERFECT in turn else 1 for turn in turns]
+    for turn, share in zip(turns, shares, strict=True):
         requests = [Request(rules, players[n], range(1), keeps=0, until=_MARGINS[n]) for n in turn]
-        study = Study("describe", requests, seconds=seconds / len(turns))
+        study = Study("describe", requests, seconds=seconds * share / sum(shares))
         doing = "Solving" if PERFECT in turn else "Playing"
         reporter.say(f"{doing} deals of {rules}, for up to {duration(study.seconds)}.")
         run_study(study, False, folder, pool, Reporter(False), TimeBudget(study))

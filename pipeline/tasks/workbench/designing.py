@@ -28,7 +28,7 @@ from sim import InputError, Rules
 from sim.cards import MAX_PLIES
 from sim.parsing.specs import format_value
 from sim.parsing.values import match_name
-from sim.rules import changed_options
+from sim.rules import changed_options, varied
 from sim.solving.limits import Progress, SearchLimits
 from sim.strategies.registry import FAIR_LEVELS
 
@@ -125,6 +125,7 @@ def _read_shares(value: object, name: str) -> Span:
 @dataclass
 class _Candidate:
     rules: Rules
+    changes: int  # how many
     played: Tally = field(default_factory=Tally)
     solved: Tally = field(default_factory=Tally)
 
@@ -220,17 +221,18 @@ class Search:
         with suppress(TimeUpError):
             for batch in self._batches():
                 for candidate in self._survivors(batch, _SCREENING):
-                    changes = self._changes(candidate)
-                    if self._has_enough(changes):
+                    if self._has_enough(candidate.changes):
                         break
-                    self._confirmed += self._survivors([_Candidate(candidate.rules)], _CONFIRMING)
+                    self._confirmed += self._survivors(
+                        [_Candidate(candidate.rules, candidate.changes)], _CONFIRMING
+                    )
                     yield self.results()
                 if self._has_enough(_MOST_CHANGES):
                     return
 
     def _has_enough(self, changes: int) -> bool:
         """Whether a further rule set with this many changes is not needed."""
-        fits = [self._fit(each) for each in self._confirmed if self._changes(each) <= changes]
+        fits = [self._fit(each) for each in self._confirmed if each.changes <= changes]
         return len(fits) >= _ENOUGH and "sure" in fits
 
     def _batches(self) -> Iterator[list[_Candidate]]:
@@ -260,14 +262,14 @@ class Search:
 
     def _changed(self, changes: Changes) -> Rules | None:
         try:
-            return self.base.replace(**dict(changes))
-        except InputError:  # the values are right, but do not go together
+            return varied(self.base, dict(changes))
+        except InputError:  # these values do not go together
             return None
 
     def _new_candidates(self, all_changes: Iterable[Changes]) -> Iterator[_Candidate]:
-        for rules in map(self._changed, all_changes):
-            if rules and rules not in self._screened:
-                yield self._screened.setdefault(rules, _Candidate(rules))
+        for changes in all_changes:
+            if (rules := self._changed(changes)) and rules not in self._screened:
+                yield self._screened.setdefault(rules, _Candidate(rules, len(changes)))
 
     def _miss(self, figures: _Figures) -> float:
         """How far these are from the goal. Among those that meet it, its middle is best."""
@@ -327,9 +329,6 @@ class Search:
         words = f"tried {counted(self.tried, 'rule set')}, and found {len(self._confirmed)}"
         self._progress(words, max(1 - left / self._seconds, 0))
 
-    def _changes(self, candidate: _Candidate) -> int:
-        return len(changed_options(self.base, candidate.rules))
-
     def _fit(self, candidate: _Candidate) -> str | None:
         """`sure`, `likely`, or None if any figure misses the goal."""
         goal = self._goal
@@ -340,7 +339,7 @@ class Search:
         return "sure" if fits == {"sure"} else "likely" if fits <= {"sure", "likely"} else None
 
     def _rank(self, candidate: _Candidate) -> tuple[int, float]:
-        return self._changes(candidate), self._miss(_Figures.of(candidate))
+        return candidate.changes, self._miss(_Figures.of(candidate))
 
     def results(self) -> pl.DataFrame:
         rows = []
@@ -362,7 +361,8 @@ class Search:
 
     def summary(self) -> str:
         """What was tried, and if nothing was found, what came nearest."""
-        words = f"Tried {counted(self.tried, 'rule set')}."
+        is_late = clock.now() >= self._deadline
+        words = f"Tried {counted(self.tried, 'rule set')}{' before the time ran out' * is_late}."
         played = [candidate for candidate in self._screened.values() if candidate.played]
         if self._confirmed or not played:
             return words
@@ -375,7 +375,8 @@ class Search:
         if self._goal.length and games.win_moves:
             words += f", usually in {games.win_moves} moves"
         proved = f", and {solved.count('won')} of {solved.total()} were proved winnable"
-        return f"{words}{proved * bool(solved)}."
+        unconfirmed = " There was no time to confirm that." * (is_late and bool(self._fit(nearest)))
+        return f"{words}{proved * bool(solved)}.{unconfirmed}"
 
 
 def _may_be_proved(tally: Tally, span: Span) -> bool:

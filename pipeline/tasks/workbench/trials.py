@@ -13,7 +13,7 @@ from sim.strategies.playing import play_batches
 
 PERFECT = "perfect"
 #: The deep solver, giving up on a deal after a few seconds.
-BRIEF_SOLVER = SearchLimits(DEFAULT_BUDGET // 4, deep=True, conflicts=10_000)
+BRIEF_SOLVER = SearchLimits(DEFAULT_BUDGET // 4, deep=True, conflicts=25_000)
 _FEWEST_WINS = 5  # that have a usual length
 _RESULTS = {"winnable": "won", "unwinnable": "lost", "unknown": "unknown"}
 

@@ -82,7 +82,7 @@ OPTIONS = {
     ),
     "build": choice_option(
         BUILDS,
-        "which suit may go on a card one rank higher",
+        "suits that columns are built in",
         "Columns are built down in the same suit.",
         "Columns are built down in alternate colours.",
         "Columns are built down in any suit but the same one.",
