@@ -154,9 +154,3 @@ def with_weights(
     keys = [key for key in weights.columns if key != "weight" and key in rows.columns]
     weights = weights.select(*keys, "weight")
     return rows.join(weights, keys, "left", nulls_equal=True, maintain_order="left")
-
-
-def solvers(connection: DuckDBPyConnection) -> list[str]:
-    """The labels of the stored strategies whose games come with verdicts."""
-    rows = connection.execute("select strategy from strategies where gives_verdicts").fetchall()
-    return [label for (label,) in rows]

@@ -105,7 +105,7 @@ def _after_playing(
     turns = [list(turn) for _, turn in groupby(levels, PERFECT.__eq__)]
     shares = [2 if PERFECT in turn else 1 for turn in turns]
     for turn, share in zip(turns, shares, strict=True):
-        requests = [Request(rules, players[n], range(1), keeps=0, until=_MARGINS[n]) for n in turn]
+        requests = [Request(rules, players[n], range(1), until=_MARGINS[n]) for n in turn]
         study = Study("describe", requests, seconds=seconds * share / sum(shares))
         doing = "Solving" if PERFECT in turn else "Playing"
         reporter.say(f"{doing} deals of {rules}, for up to {duration(study.seconds)}.")
