@@ -49,7 +49,8 @@ def play_on(game: Game, game_address: Mapping[str, str]) -> None:
     address = {**game_address, "play": ",".join(["deal", *written])}
     if query_param("review"):
         played = Game(game.start, line, "won" if frames.positions[-1].won else "abandoned")
-        watch_review(played, frames.content() | {"title": "You"}, address)
+        is_over = not frames.positions[-1].legal_moves()
+        watch_review(played, frames.content() | {"title": "You"}, address, is_over=is_over)
         return
 
     ply, action = ply_in_address(len(line), len(line)), st.session_state.pop("action", {})

@@ -1,6 +1,7 @@
 """A game's review on the card table: its chance of winning, its mistakes and the better lines."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from dashboard.widgets.searching import allow_again, ask, deep_answer, latest_dr
 from dashboard.widgets.text import plain
 from pipeline.presentation.game_summaries import WHAT_A_CHANCE_IS, luck_in_words, mistake_in_words
 from pipeline.presentation.names import move_text
+from pipeline.wording import counted
 from sim import Game, Move, Review
 from sim.reviewing.reviews import checked_drafts
 
@@ -30,11 +32,14 @@ def watch_review(
     shown: Mapping[str, Any],
     game_address: Mapping[str, str],
     stored: Review | None = None,
+    is_over: bool = True,
 ) -> None:
     """The game can be stepped through while its review fills in."""
     question = "review", game.start, *game.moves
     searching = ask(question, None if stored else partial(checked_drafts, game))
     found: Review | None = stored or deep_answer(question) or latest_draft()
+    if found and not is_over:  # so its player has not given up
+        found = replace(found, mistakes=[mistake for mistake in found.mistakes if mistake.move])
     address, line, actions = {**game_address, "review": "1"}, game.moves, dict(_BACK)
     content, first_ply = dict(shown), 0
     if found is None:
@@ -46,9 +51,9 @@ def watch_review(
         content["own"], address["better"] = first_ply, str(first_ply + 1)
         news, actions = move_text(mistake_in_words(mistake)), actions | REVIEW
     else:
-        news = move_text(
-            " ".join([found.summary if found.outcome else _UNFINISHED, *luck_in_words(found)])
-        )
+        so_far = f"You have made {counted(len(found.mistakes), 'clear mistake')} so far."
+        summary = _UNFINISHED if not found.outcome else found.summary if is_over else so_far
+        news = move_text(" ".join([summary, *luck_in_words(found)]))
         content["chances"] = found.chances
         content["mistakes"] = [[m.ply + 1, round(100 * m.cost)] for m in found.mistakes if m.move]
         actions |= {

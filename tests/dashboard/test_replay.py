@@ -140,7 +140,7 @@ def test_a_review_charts_the_chance_and_leads_from_a_mistake_to_the_better_line(
     start = Position.from_dict(TRAP_RULES, TRAP)
     visit(page, site, "replay", rules=TRAP_RULES, deal=start.to_text(), play="deal,draw")
     press(page, "Review")
-    expect(page.locator(".news")).to_contain_text("after a mistake", timeout=120_000)
+    expect(page.locator(".news")).to_contain_text("1 clear mistake so far", timeout=120_000)
     expect(page.locator(".progress polyline.chance")).to_have_count(1)
     expect(page.locator(".moves .mistake small")).to_have_text("1")
     press(page, "Better than move 1")

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from pipeline.presentation.cells import (
+    TOO_FEW,
     Row,
+    is_too_wide,
     one_decimal,
     percent,
     percents,
@@ -153,7 +155,10 @@ def _rate_mark(row: Row, label: str, text: str) -> Mark:
         f"{counted(row['games'], 'game')}.\n95% interval: {range_column().text(row)}"
     )
     colour = strategy_colour(row["strategy"])
-    return interval_mark(row, "win_rate", label=label, text=text, colour=colour, tooltip=tooltip)
+    looks: Mark = {"label": label, "text": text, "colour": colour, "tooltip": tooltip}
+    if is_too_wide(row["low"], row["high"]):
+        looks |= {"text": TOO_FEW, "faint": True}
+    return interval_mark(row, "win_rate", **looks)
 
 
 def _winnable_mark(row: Row, label: str) -> Mark:
