@@ -59,6 +59,15 @@ def player_name(label: str) -> str:
     return (level_of(label) or label) if "+" in label and "@" not in label else label
 
 
+def as_person(label: str) -> str:
+    """
+    >>> as_person("tips"), as_person("planner+effort=3"), as_person("greedy")
+    ('a beginner', 'an average player', 'greedy')
+    """
+    special = {"beginner": "a beginner", "average": "an average player", None: player_name(label)}
+    return special.get(level := level_of(label), f"a {level} player")
+
+
 def counted(count: int, noun: str) -> str:
     """Such as "1 loss", "2 losses" or "1,200 games"."""
     plural = "es" if noun.endswith("s") else "s"

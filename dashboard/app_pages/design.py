@@ -53,10 +53,10 @@ def choose_base() -> Rules:
 
 def choose_changes(base: Rules) -> dict[str, str]:
     """A menu for each option, in which any other value can be typed."""
-    chosen = {}
+    chosen, nearby_values = {}, base.family.nearby_values(base)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="options"):
         for name, option in base.family.options.items():
-            nearby, own = base.family.nearby_values(base)[name], format_value(base.options[name])
+            nearby, own = nearby_values[name], format_value(base.options[name])
             current = query_param(name) or own
             usual = (format_value(value) for value in nearby if not str(value).startswith("-"))
             values = sorted({own, current, *usual}, key=lambda text: (len(text), text))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, figure
-from dashboard.widgets.game_lists import Selection, by_verdict, wins_and_losses
+from dashboard.widgets.game_lists import Selection, deals_by_verdict, wins_and_losses
 from dashboard.widgets.menus import choose_rules, menu_row, pairings_or_stop, rule_sets_of
 from dashboard.widgets.text import STILL_COUNTING, about_strategies, headline, plain
 from pipeline.analyses.rates import win_rates, winnability
@@ -36,11 +36,7 @@ def draw_finding(finding: Headline) -> None:
 
 
 def games(row: Row) -> Selection:
-    if "strategy" in row:
-        return wins_and_losses(row)
-    return Selection(
-        f"Which deals of {game_name(row['rules'])} can be won", by_verdict(row["rules"])
-    )
+    return wins_and_losses(row) if "strategy" in row else deals_by_verdict(row)
 
 
 st.header("How often can it be won?", anchor=False)

@@ -7,7 +7,7 @@ from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import (
     Selection,
-    by_verdict,
+    deals_by_verdict,
     losses_by_cause,
     only_one_won,
     pairing_of,
@@ -43,9 +43,9 @@ from pipeline.presentation.charts.options import (
     lacks_levels,
     variant_label,
 )
-from pipeline.presentation.names import as_person, describe_changes, describe_option
+from pipeline.presentation.names import describe_changes, describe_option
 from pipeline.presentation.registry import ANALYSES
-from pipeline.wording import player_name
+from pipeline.wording import as_person, player_name
 from sim.strategies.registry import LEVELS
 
 _PARTS = {
@@ -70,8 +70,7 @@ def changed_results(row: Row) -> Selection:
 
 def games_of_level(row: Row) -> Selection:
     if row["level"] == "perfect":
-        title = f"Which deals of {row_game_name(row)} can be won"
-        return Selection(title, by_verdict(row["rules"], written_link(row)))
+        return deals_by_verdict(row)
     return wins_and_losses({**row, "strategy": row[f"{row['level']}_strategy"]})
 
 

@@ -79,6 +79,11 @@ def draw_leaderboard(board: pl.DataFrame) -> None:
     analysis_table("leaderboard", board, games, {"rules": None, "how it plays": about}, title, True)
 
 
+def change_side(sides: dict[str, str], key: str, choice: str) -> None:
+    """The address names both sides, so that the other one stays as it is."""
+    change_filter(**sides | {key: choice})
+
+
 def choose_duel(rules: str, strategies: list[str]) -> None:
     if len(strategies) < 2:
         command = load(store_command, "run", "--rules", rules, "--deals", "2k")
@@ -87,10 +92,10 @@ def choose_duel(rules: str, strategies: list[str]) -> None:
     with menu_row("menus-duel"):
         first = named_strategy("first", strategies)
         second = named_strategy("second", sorted(strategies, key=first.__eq__))
-        # Each change names both sides, so that the other one stays as it is.
         for key, current in (sides := {"first": first, "second": second}).items():
-            changed = partial(lambda key, choice: change_filter(**sides | {key: choice}), key)
-            choose_strategy(key.capitalize(), key, strategies, current, changed)
+            choose_strategy(
+                key.capitalize(), key, strategies, current, partial(change_side, sides, key)
+            )
     if first == second:
         st.info("Both sides are the same strategy. Choose two different ones to compare them.")
     else:

@@ -22,6 +22,7 @@ from sim.families import CAUSES
 #: For a listing's `link`: where its replays open.
 AT_THE_END = {"ply": "end"}
 AT_THE_POSTMORTEM = {"postmortem": "1"}
+_VERDICTS = {"winnable": "Proved winnable", "unwinnable": "Proved unwinnable", "unknown": "Unknown"}
 _AT_A_TIME = 12
 _MOST_SHOWN = 600
 
@@ -117,14 +118,11 @@ def wins_and_losses(row: Row) -> Selection:
     )
 
 
-def by_verdict(rules: str, link: Mapping[str, str] = {}) -> list[Listing]:
+def deals_by_verdict(row: Row) -> Selection:
     """A winnable deal opens at the win that proves it, whichever player made that."""
-    headings = {
-        "winnable": "Proved winnable",
-        "unwinnable": "Proved unwinnable",
-        "unknown": "Unknown",
-    }
-    return [Listing(h, Pairing(rules, ""), {"verdict": key}, link) for key, h in headings.items()]
+    anyone, link = Pairing(row["rules"], ""), written_link(row)
+    listings = [Listing(text, anyone, {"verdict": key}, link) for key, text in _VERDICTS.items()]
+    return Selection(f"Which deals of {row_game_name(row)} can be won", listings)
 
 
 def only_one_won(

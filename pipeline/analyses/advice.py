@@ -21,8 +21,9 @@ from pipeline.analyses.rates import win_rates
 from pipeline.statistics.evidence import Difference, Evidence, Interval, Median, Share
 from pipeline.statistics.intervals import critical_z, more_needed
 from pipeline.store.labels import without_version
+from pipeline.wording import as_person
 from sim import Rules, Strategy
-from sim.strategies.registry import BUILT_INS, LEVELS
+from sim.strategies.registry import BUILT_INS, FAIR_LEVELS, LEVELS
 
 _POSITIVE = (0, inf)
 _ABOUT_HALF = (0.4, 0.6)
@@ -34,10 +35,7 @@ NEGLIGIBLE = 0.001
 _ENOUGH_UNCHANGED = 1000  # games, to say that a tip changes none
 _LADDER = {
     "greedy": "a player who never looks ahead",
-    "tips": "a beginner",
-    LEVELS["casual"].strategy: "a casual player",
-    LEVELS["average"].strategy: "an average player",
-    "planner": "a strong player",
+    **{LEVELS[level].strategy: as_person(LEVELS[level].strategy) for level in FAIR_LEVELS},
     "expert": "an expert",
 }
 _PEEKS = {"1": "the next card", "3": "the next 3 cards", "10": "the next 10 cards"}

@@ -118,11 +118,9 @@ class Column(NamedTuple):
         """None for a cell that shows no figure."""
         if (text := self.text(row)) in ("", TOO_FEW, NOT_KNOWN):
             return None
-        return (
-            row[self.figure]
-            if isinstance(self.figure, str)
-            else (self.figure or (lambda _: text))(row)
-        )
+        if self.figure is None:
+            return text
+        return row[self.figure] if isinstance(self.figure, str) else self.figure(row)
 
 
 def _optional(name: str, show: Callable[[Any], str]) -> Column:

@@ -17,6 +17,7 @@ from pipeline.presentation.names import describe_changes
 from sim.families import CAUSES
 from sim.strategies.registry import FAIR_LEVELS
 
+_TOO_FEW_YET = f"{TOO_FEW.capitalize()}."
 #: The levels whose games may stand for the usual ones, from the most typical.
 _TYPICAL = ("average", "strong", "casual", "beginner")
 
@@ -62,14 +63,14 @@ def fair_levels(sheet: Sequence[Row]) -> list[Row]:
 
 def _difficulty(average: Row) -> str:
     if is_too_wide(average["low"], average["high"]):
-        return "Too few games yet."
+        return _TOO_FEW_YET
     return f"{average['difficulty'].capitalize()}. An average player wins {games_won(average)}."
 
 
 def _winnable(perfect: Row) -> str:
     deals, won, unknown = perfect["games"], perfect["wins"], perfect["unknown"]
     if not deals:
-        return "Too few games yet."
+        return _TOO_FEW_YET
     counts = {"deals": deals, "winnable": won, "unwinnable": deals - won - unknown}
     shares = {"at_least": won / deals, "at_most": (won + unknown) / deals}
     headline = winnable_headline({**perfect, **counts, **shares})
@@ -78,7 +79,7 @@ def _winnable(perfect: Row) -> str:
 
 def _skill(beginner: Row, strong: Row) -> str:
     if any(is_too_wide(row["low"], row["high"]) for row in (beginner, strong)):
-        return "Too few games yet."
+        return _TOO_FEW_YET
     gain = max(round(100 * (strong["win_rate"] - beginner["win_rate"])), 0)
     more = {0: "about as often as", 1: "1 more game in 100 than"}
     return (

@@ -68,15 +68,6 @@ def strategy_name(label: str, peeks: bool) -> str:
     return f"{name} ({', '.join(notes)})" if notes else name
 
 
-def as_person(label: str) -> str:
-    """
-    >>> as_person("tips"), as_person("planner+effort=3"), as_person("greedy")
-    ('a beginner', 'an average player', 'greedy')
-    """
-    special = {"beginner": "a beginner", "average": "an average player", None: player_name(label)}
-    return special.get(level := level_of(label), f"a {level} player")
-
-
 def tests_advice(label: str) -> bool:
     """Whether a built-in strategy has a tip, or tapping, switched on or off."""
     return bool(re.match(r"(tips|planner)\b[^.:]*=(true|false)", label))

@@ -131,7 +131,8 @@ def _check(connection: duckdb.DuckDBPyConnection, query: str, checkable: str) ->
     if (tree := _parse_tree(connection, query)).get("error_type") == "parser":
         where = _pointer(query, int(tree.get("position", len(query))))
         raise InputError(f"That is not valid SQL: {tree['error_message']}\n{where}")
-    tree = _parse_tree(connection, checkable)
+    if checkable != query:
+        tree = _parse_tree(connection, checkable)
     if tree["error"] or len(tree["statements"]) != 1:
         raise InputError(_ONLY_READS)
     for node in _nodes(tree):

@@ -6,7 +6,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -273,7 +273,7 @@ def export(
         "difficulties or rules"
     )
     try:
-        with open_pool(workers) as pool, ExitStack() as shown:
+        with open_pool(workers) as pool:
             players = (*_PLAYERS, f"solver+deep={limit.deep}")
             load_players(pool, ((rule_set, name) for name in players))
             search = rule_set, chosen, start, limit, pool
@@ -281,11 +281,12 @@ def export(
                 finds = find_calendar_deals(calendar, wanted, *search, reporter)
             else:
                 finds = _first(wanted, find_deals(*search), rule_set, reporter)
-            for found in shown.enter_context(closing(finds)):
-                if isinstance(found, int):
-                    unknown.append(found)
-                else:
-                    records.append(found)
+            with closing(finds):  # which ends its progress bar
+                for found in finds:
+                    if isinstance(found, int):
+                        unknown.append(found)
+                    else:
+                        records.append(found)
     except KeyboardInterrupt:
         reason = "the search was interrupted"
     if unknown:

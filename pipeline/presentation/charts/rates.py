@@ -36,13 +36,12 @@ from pipeline.presentation.charts.shapes import (
     stacked_bars,
 )
 from pipeline.presentation.names import (
-    as_person,
     describe_strategy,
     game_name,
     row_strategy_name,
     tests_advice,
 )
-from pipeline.wording import counted
+from pipeline.wording import as_person, counted
 from sim.strategies.registry import BUILT_INS, STAND_INS
 
 _WINNABLE = "perfect play (sees hidden cards)"

@@ -20,7 +20,13 @@ from pipeline import clock
 from pipeline.study.amounts import read_range, read_shares, read_time_limit
 from pipeline.study.loading import values_to_vary
 from pipeline.tasks.progress import Reporter
-from pipeline.tasks.workbench.trials import BRIEF_SOLVER, Outcome, Tally, play_trial, solve_trial
+from pipeline.tasks.workbench.trials import (
+    BRIEF_SOLVER,
+    Tally,
+    play_trial,
+    share_interval,
+    solve_trial,
+)
 from pipeline.wording import argument, counted
 from pipeline.workers.jobs import Pool, TimeUpError, load_players, map_jobs
 from pipeline.workers.pools import open_pool
@@ -382,6 +388,4 @@ class Search:
 def _may_be_proved(tally: Tally, span: Span) -> bool:
     """A deal that the solver leaves unknown never counts in a candidate's favour."""
     won = tally.count("won")
-    return (
-        Tally({Outcome("won"): won, Outcome("lost"): tally.total() - won}).interval()[1] >= span.low
-    )
+    return share_interval(won, won, tally.total())[1] >= span.low

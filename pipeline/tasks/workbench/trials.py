@@ -1,6 +1,7 @@
 """Playing or solving deals only to count how they end. Nothing here is stored."""
 
 from collections import Counter
+from functools import lru_cache
 from statistics import median_low
 from typing import NamedTuple
 
@@ -32,15 +33,7 @@ class Tally(Counter[Outcome]):
 
     def interval(self) -> tuple[float, float]:
         """For the share that is won. It allows for any unknown deal going either way."""
-        import polars as pl  # here, because workers load this module too
-
-        from pipeline.statistics.intervals import range_columns
-
-        if not self:
-            return 0, 1
-        counts = self.count("won"), self.total() - self.count("lost"), self.total()
-        columns = range_columns(pl.lit(counts[0]), pl.lit(counts[1]), pl.lit(counts[2]))
-        return pl.select(low=columns["low"], high=columns["high"]).row(0)
+        return share_interval(self.count("won"), self.total() - self.count("lost"), self.total())
 
     @property
     def win_rate(self) -> float | None:
@@ -55,6 +48,19 @@ class Tally(Counter[Outcome]):
     @property
     def causes(self) -> Counter[str]:
         return Counter({outcome.cause: n for outcome, n in self.items() if outcome.cause})
+
+
+@lru_cache(maxsize=1000)
+def share_interval(surely: int, possibly: int, games: int) -> tuple[float, float]:
+    """Searches ask again and again about tallies that have not changed."""
+    import polars as pl  # here, because workers load this module too
+
+    from pipeline.statistics.intervals import range_columns
+
+    if not games:
+        return 0, 1
+    columns = range_columns(pl.lit(surely), pl.lit(possibly), pl.lit(games))
+    return pl.select(low=columns["low"], high=columns["high"]).row(0)
 
 
 def play_trial(rules: Rules, level: str, seeds: range) -> Tally:
