@@ -14,8 +14,9 @@ from typing import NamedTuple
 #: Through what period the difficulty rises. `year` is the whole calendar, however long.
 RISES = ("year", "week")
 MAX_DAYS = 3660
-#: A deal's difficulty may be this far from its day's, or a third of a step if that is more.
-_TOLERANCE = 1
+#: A deal's difficulty may differ from its day's by this share of the whole range. Scores come in
+#: clumps, so a tighter limit would end the range at the first gap between them.
+_TOLERANCE = 0.05
 
 
 class Calendar(NamedTuple):
@@ -44,21 +45,32 @@ class Calendar(NamedTuple):
 def _evenly_spaced(scores: Sequence[float], steps: Sequence[float]) -> list[int]:
     """A different place in the sorted `scores` for each of the sorted `steps`, from 0 to 1."""
     least, most = floor(scores[0]), ceil(scores[-1])
-    tolerance, count = _TOLERANCE, len(set(steps))
+    tolerance = _TOLERANCE
     while True:
-        for width in range(most - least, -1, -1):
-            for low in range(least, most - width + 1):
+        for width in range(max(most - least, 1), 0, -1):
+            for low in range(least, max(most - width, least) + 1):
                 targets = (low + step * width for step in steps)
-                if places := _near(scores, targets, max(tolerance, width / count / 3)):
-                    return places
+                if earliest := _earliest(scores, targets, tolerance * width):
+                    return _nearest(scores, [low + step * width for step in steps], earliest)
         tolerance *= 2
 
 
-def _near(scores: Sequence[float], targets: Iterable[float], tolerance: float) -> list[int] | None:
+def _earliest(scores: Sequence[float], targets: Iterable[float], tolerance: float) -> list[int]:
+    """The lowest places whose scores are near enough to the targets. Empty if there are none."""
     places = [-1]
     for target in targets:
         place = bisect_left(scores, target - tolerance, places[-1] + 1)
         if place == len(scores) or scores[place] > target + tolerance:
-            return None
+            return []
         places.append(place)
     return places[1:]
+
+
+def _nearest(scores: Sequence[float], targets: Sequence[float], earliest: list[int]) -> list[int]:
+    """Move each place up towards its target, as far as the later ones allow."""
+    places = [len(scores)]
+    for target, first in zip(reversed(targets), reversed(earliest), strict=True):
+        above = bisect_left(scores, target, first, places[-1] - 1)
+        either = above, max(above - 1, first)
+        places.append(min((abs(scores[place] - target), place) for place in either)[1])
+    return places[:0:-1]

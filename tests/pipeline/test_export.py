@@ -82,6 +82,17 @@ def test_a_calendar_stays_even_where_most_deals_are_hard():
     assert abs(rising - np.linspace(20, 100, 366)).max() < 3
 
 
+def test_a_calendar_rises_across_the_gaps_between_clumps_of_scores():
+    random = np.random.default_rng(0)
+    clumps = random.choice(np.arange(2, 100, 8), 2000)
+    scores = dict(enumerate(clumps + random.uniform(-2, 2, 2000)))
+    rising = np.array(
+        [scores[s] for s in Calendar(date(2027, 1, 1), "year").assign(scores, 365).values()]
+    )
+    assert abs(rising - np.linspace(0, 100, 365)).max() <= 100 / 20
+    assert len(Calendar(date(2027, 1, 1), "week").assign(dict.fromkeys(range(9), 100), 9)) == 9
+
+
 def test_a_hopeless_search_ends(monkeypatch):
     monkeypatch.setattr(search, "MAX_SEEDS_WITHOUT_A_DEAL", 30)
     error = thieves("export", "--rules=forty-thieves+columns=1+depth=99", code=1).err
