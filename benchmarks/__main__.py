@@ -11,9 +11,8 @@ import typer
 
 from benchmarks.analyses import analysis_figures
 from benchmarks.deep import DEALS, deep_figures, line_figures, postmortem_figures
-from benchmarks.engine import REPEATS, Yardstick, engine_figures
 from benchmarks.many_shards import many_shard_figures
-from benchmarks.measure import Figure
+from benchmarks.measure import REPEATS, Figure
 from benchmarks.own_games import difficulty_figures, import_figures
 from benchmarks.pages import page_figures
 from benchmarks.players import player_figures
@@ -52,15 +51,6 @@ def main(
     quick: Annotated[
         bool, typer.Option("--quick", help="Use small sizes, to check that it works.")
     ] = False,
-    yardstick: Annotated[
-        Path | None,
-        typer.Option(
-            envvar="THIEVES_YARDSTICK",
-            exists=True,
-            dir_okay=False,
-            help="A program, or its C source, whose output starts with its moves per CPU second.",
-        ),
-    ] = None,
     solvitaire: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A Solvitaire program, to compare with."),
@@ -77,9 +67,8 @@ def main(
     print(f"On {usable_cores()} cores; Forty Thieves unless another game is named")
     with tempfile.TemporaryDirectory(prefix="thieves-benchmarks-") as folder:
         games, scratch = 100_000 if quick else 10_000_000, Path(folder)
-        beside = Yardstick(yardstick, scratch)
         parts = {
-            Part.runs: _run_figures(quick, beside, scratch),
+            Part.runs: _run_figures(quick, scratch),
             Part.players: player_figures(quick),
             Part.analyses: analysis_figures(games, scratch),
             Part.pages: page_figures(games, quick, scratch),
@@ -89,7 +78,7 @@ def main(
             Part.solver: _solver_figures(
                 ["robie"] if quick else GAMES, 6 if quick else 100, scratch
             ),
-            Part.growth: _growth_figures(games, beside, scratch),
+            Part.growth: _growth_figures(games, scratch),
             Part.difficulty: difficulty_figures(6 if quick else 400),
             Part.more_shards: many_shard_figures(20_000, scratch),
             Part.verdicts: chain(_solver_figures(GAMES, 1000, scratch / "more"), memory_figures()),
@@ -103,18 +92,16 @@ def main(
                 print(f"{name:52} {value:9,.2f} {unit:14} {note}".rstrip(), flush=True)
 
 
-def _run_figures(quick: bool, yardstick: Yardstick, scratch: Path) -> Iterator[Figure]:
-    deals, repeats = (30_000, 1) if quick else (300_000, REPEATS)
-    yield from engine_figures(deals, repeats, yardstick)
+def _run_figures(quick: bool, scratch: Path) -> Iterator[Figure]:
     yield from help_figures()
-    yield from run_figures(100_000 if quick else 1_000_000, repeats, scratch, yardstick)
+    yield from run_figures(*(100_000, 1) if quick else (1_000_000, REPEATS), scratch)
     if not quick:
         yield from starter_figures(scratch)
 
 
-def _growth_figures(games: int, yardstick: Yardstick, scratch: Path) -> Iterator[Figure]:
+def _growth_figures(games: int, scratch: Path) -> Iterator[Figure]:
     """What a run and an import cost at ten times their usual size."""
-    small, large = (list(run_figures(n, 1, scratch, yardstick)) for n in (games // 10, games))
+    small, large = (list(run_figures(n, 1, scratch)) for n in (games // 10, games))
     yield from [*large, *growth_figures(small, large)]
     yield from import_figures([games // 10], scratch)
 

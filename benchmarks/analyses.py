@@ -10,8 +10,7 @@ from statistics import median
 from duckdb import DuckDBPyConnection
 
 import pipeline
-from benchmarks.engine import REPEATS
-from benchmarks.measure import THIEVES, Figure, cost_of
+from benchmarks.measure import REPEATS, THIEVES, Figure, cost_of
 from pipeline.presentation.registry import ANALYSES
 from sim import Rules
 

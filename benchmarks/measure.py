@@ -11,6 +11,7 @@ from typing import NamedTuple
 import psutil
 
 THIEVES = [sys.executable, "-m", "pipeline"]
+REPEATS = 3
 _SAMPLE_SECONDS = 0.05
 
 

@@ -16,14 +16,14 @@ from benchmarks.measure import THIEVES, Figure
 
 #: Each page's title in the menu, and what is on it once it is drawn.
 _PAGES = {
-    "Overview": ".st-key-figure-ladder-robie svg.marks",
-    "Rule options": ".st-key-figure-cause-mix svg.marks",
-    "Strategies": ".st-key-figure-duel svg.marks",
-    "Dead ends": ".st-key-figure-cause-mix svg.marks",
-    "Claims": "text=It pays to feed one",
+    "Overview": ".st-key-figure-ladder svg.marks",
+    "Rule options": ".st-key-figure-effects svg.marks",
+    "Strategies": ".st-key-figure-rates svg.marks",
+    "Dead ends": ".st-key-figure-causes svg.marks",
+    "Claims": ".st-key-figure-tips svg.marks",
     "Your games": "text=Download example.jsonl",
     "Replay": ".table .card",
-    "Runs": ".st-key-figure-convergence svg.marks",
+    "Runs": "svg.marks",
     "SQL": "text=wanted_cards",
 }
 _IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"

@@ -9,8 +9,7 @@ from statistics import mean
 
 import pyarrow.parquet as pq
 
-from benchmarks.engine import REPEATS, Yardstick, speed_figure
-from benchmarks.measure import THIEVES, Cost, Figure, cost_of
+from benchmarks.measure import REPEATS, THIEVES, Cost, Figure, cost_of
 from pipeline import connect
 from pipeline.store.parquet import SCHEMAS, parquet_file
 
@@ -40,7 +39,7 @@ def starter_figures(scratch: Path) -> Iterator[Figure]:
     yield Figure(f"starter study of {games:,} games", cold, "s", f"second start {warm:.1f}")
 
 
-def run_figures(deals: int, repeats: int, scratch: Path, yardstick: Yardstick) -> Iterator[Figure]:
+def run_figures(deals: int, repeats: int, scratch: Path) -> Iterator[Figure]:
     """Greedy Forty Thieves with every move logged, start-up and the closing table included."""
     data = scratch / "run"
 
@@ -48,13 +47,13 @@ def run_figures(deals: int, repeats: int, scratch: Path, yardstick: Yardstick) -
         shutil.rmtree(data, ignore_errors=True)
         return cost_of([*THIEVES, "run", "--strategy=greedy", f"--deals={deals}", f"--data={data}"])
 
-    costs, baseline = yardstick.alternate(run, repeats)
+    costs = [run() for _ in range(repeats)]
     seconds, cpu_seconds = mean(c.seconds for c in costs), mean(c.cpu_seconds for c in costs)
     _, moves = _totals(data)
     disk = sum(path.stat().st_size for path in data.rglob("*"))
     name, writing = f"run of {deals:,}", _pyarrow_seconds(data) * moves
     yield Figure(f"{name}, time", seconds, "s", f"{deals / seconds:,.0f} games/s")
-    yield speed_figure(f"{name}, speed", moves / cpu_seconds, baseline)
+    yield Figure(f"{name}, speed", moves / cpu_seconds / 1e6, "M moves/CPU s")
     yield Figure(f"{name}, CPU", cpu_seconds, "CPU s", f"PyArrow alone {writing:.1f}")
     yield Figure(f"{name}, disk", disk / moves, "bytes/move", f"{disk / 1e6:,.0f} MB")
     yield Figure(f"{name}, memory", max(c.peak_bytes for c in costs) / 1e6, "MB", "all processes")
