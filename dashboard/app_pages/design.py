@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -53,10 +54,13 @@ def choose_base() -> Rules:
 
 def choose_changes(base: Rules) -> dict[str, str]:
     """A menu for each option, in which any other value can be typed."""
-    chosen, nearby_values = {}, base.family.nearby_values(base)
+    chosen, nearby_values, usual_values = {}, base.family.nearby_values(base), base.options
+    with suppress(InputError):  # which is explained below the menus
+        if columns := query_param("columns"):  # a staircase of depths follows their number
+            usual_values = varied(base, {"columns": columns}).options | {"columns": base.columns}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="options"):
         for name, option in base.family.options.items():
-            nearby, own = nearby_values[name], format_value(base.options[name])
+            nearby, own = nearby_values[name], format_value(usual_values[name])
             current = query_param(name) or own
             usual = (format_value(value) for value in nearby if not str(value).startswith("-"))
             values = sorted({own, current, *usual}, key=lambda text: (len(text), text))
@@ -70,7 +74,7 @@ def choose_changes(base: Rules) -> dict[str, str]:
                     _in_words,
                     accept_new_options=own not in _YES_AND_NO,
                 )
-    return {name: v for name, v in chosen.items() if v != format_value(base.options[name])}
+    return {name: v for name, v in chosen.items() if v != format_value(usual_values[name])}
 
 
 def _in_words(value: str) -> str:

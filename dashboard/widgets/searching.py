@@ -110,7 +110,11 @@ def _show_progress(doing: str) -> None:
     search.last_asked = time.monotonic()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(search.share, plain(f"{doing}: {search.words}."))
-        if st.button("Cancel"):
-            st.session_state.pop("search").cancelled = True
-            st.session_state["given up"] = search.question
-            st.rerun()
+        # A callback runs first, so the click counts even if the page is about to be drawn again.
+        st.button("Cancel", on_click=_cancel)
+
+
+def _cancel() -> None:
+    if search := st.session_state.pop("search", None):
+        search.cancelled = True
+        st.session_state["given up"] = search.question

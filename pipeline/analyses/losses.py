@@ -136,6 +136,15 @@ def last_progress(
 # "Fatal" is judged with every card known, so a fatal move need not have been a mistake.
 
 
+def _has_stock(counts: pl.DataFrame) -> pl.Expr:
+    return pl.col("rules").is_in([*filter(has_stock, set(counts["rules"]))])
+
+
+def _with_draws(counts: pl.DataFrame) -> pl.DataFrame:
+    """The numbers of cards drawn are null for a game with no stock."""
+    return counts.with_columns(pl.when(_has_stock(counts)).then(pl.col("^.*drawn_after$")))
+
+
 def postmortem_outcomes(
     connection: DuckDBPyConnection, rules: SomeRules = None, strategy: SomeStrategy = None
 ) -> pl.DataFrame:
@@ -144,7 +153,7 @@ def postmortem_outcomes(
     `pinned` counts those whose fatal move is known. `least_drawn_after` and `most_drawn_after`
     bound the median number of cards that a game drew once it was lost.
     """
-    counts = count_by_pairing(connection, "postmortem_outcomes", rules, strategy)
+    counts = _with_draws(count_by_pairing(connection, "postmortem_outcomes", rules, strategy))
     return with_shares(connection, counts, "games", "outcome", "outcome")
 
 
@@ -156,7 +165,7 @@ def fatal_moves(
     `drawn_after` is the median number of cards drawn after the move. Late moves are the easiest to
     prove fatal, so the results are biased towards the end of the game.
     """
-    counts = count_by_pairing(connection, "fatal_moves", rules, strategy)
+    counts = _with_draws(count_by_pairing(connection, "fatal_moves", rules, strategy))
     return with_shares(connection, counts, "games", "kind", "fatal_kind")
 
 
@@ -170,7 +179,7 @@ def loss_timing(
     intervals. A game with no stock has no rows.
     """
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
-    counts = counts.filter(pl.col("rules").is_in([*filter(has_stock, set(counts["rules"]))]))
+    counts = counts.filter(_has_stock(counts))
     shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"), pl.col("weight"))
     weighted = with_weights(connection, counts, "nullif(outcome is null, true)")
     return finished(connection, weighted.select(pl.exclude("seeds"), **shares, seeds="seeds"))

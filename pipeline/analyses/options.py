@@ -87,7 +87,7 @@ def value_order(value: Any) -> tuple[int, Any]:
 def variant_sets(
     connection: DuckDBPyConnection, base: SomeRules, strategy: SomeStrategy
 ) -> Iterator[VariantSet]:
-    """Yield a variant_set for each strategy that has played both the base game and a variant of it.
+    """Yield a set for each strategy that has played both the base game and a variant of it.
 
     With no `base`, each of `BASE_GAMES` is a base game.
     """
@@ -116,7 +116,7 @@ def one_step_away(base: Pairing, pairings: Sequence[Pairing]) -> list[Pairing]:
     return sorted(near, key=lambda pairing: variant_order(base.rules, pairing.rules))
 
 
-#: An empty variant_set, so that an analysis still returns its columns when no variants are stored.
+#: An empty set, so that an analysis still returns its columns when no variants are stored.
 NO_VARIANTS = VariantSet(Pairing(MAIN_GAMES[0], ""), [])
 
 

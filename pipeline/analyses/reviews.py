@@ -5,15 +5,8 @@ from duckdb import DuckDBPyConnection
 
 import sim
 from pipeline.analyses.losses import count_by_pairing, with_shares
-from pipeline.analyses.options import NO_VARIANTS, VariantSet, one_step_away
-from pipeline.analyses.queries import (
-    SomeRules,
-    SomeStrategy,
-    finished,
-    run_query,
-    stored_pairings,
-    with_weights,
-)
+from pipeline.analyses.options import NO_VARIANTS, variant_sets
+from pipeline.analyses.queries import SomeRules, SomeStrategy, finished, run_query, with_weights
 from pipeline.statistics.intervals import mean_interval
 from sim import Move, Rules
 from sim.strategies.strategy import StrategySpec
@@ -36,9 +29,7 @@ def option_outcomes(
 ) -> pl.DataFrame:
     """`review_outcomes` for a base game, and for each that differs from it in one `option`."""
     outcomes, label = review_outcomes(connection, None, strategy), Rules.parse(base).label
-    stored = stored_pairings(connection, strategy=strategy)
-    own = next((pairing for pairing in stored if pairing.rules == label), None)
-    variants = VariantSet(own, one_step_away(own, stored)) if own else NO_VARIANTS
+    variants = next(variant_sets(connection, base, strategy), NO_VARIANTS)
     rows = pl.concat(
         [pl.DataFrame({"rules": [label]}), variants.described().select("rules", "option", "value")],
         how="diagonal",

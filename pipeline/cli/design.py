@@ -11,15 +11,19 @@ from pipeline.errors import RunError
 from pipeline.presentation.names import game_name
 from pipeline.store.places import Folder
 from pipeline.wording import say
-from sim import Rules
+from sim import InputError, Rules
 from sim.rules import rules_in_words
 from sim.strategies.registry import STAND_INS
 
 
 def describe(
-    rules: Annotated[
-        str, typer.Argument(metavar="RULES", help="The rule set, such as robie+redeals=1.")
-    ] = "forty-thieves",
+    named: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RULES]", help="The rule set, such as robie+redeals=1. Default: forty-thieves."
+        ),
+    ] = None,
+    flagged: Annotated[str | None, typer.Option("--rules", hidden=True)] = None,  # as elsewhere
     time_limit: Annotated[
         str,
         typer.Option("--for", metavar="TIME", help="How long to play the games that it lacks."),
@@ -31,6 +35,9 @@ def describe(
     """Print a game's fact sheet: its rules, difficulty and win rates."""
     from pipeline.presentation.fact_sheets import facts, fair_levels, win_rate_text
 
+    if named and flagged:
+        raise InputError("describe takes one rule set. Leave out --rules.")
+    rules = named or flagged or "forty-thieves"
     sheet = pipeline.describe(rules, time_limit=time_limit, data=data, workers=workers)
     if form != Format.table:
         print_rows(sheet.columns, sheet.iter_rows(), form)

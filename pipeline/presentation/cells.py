@@ -217,6 +217,14 @@ def bounded_column(least: str = "at_least", most: str = "at_most") -> Column:
     return Column(lambda row: bounded_share(row[least], row[most]), least)
 
 
+def as_winnability(perfect: Row) -> Row:
+    """A fact sheet's row for the level `perfect`, with the columns of `winnability` added."""
+    deals, won, unknown = perfect["games"], perfect["wins"], perfect["unknown"]
+    counts = {"deals": deals, "winnable": won, "unwinnable": deals - won - unknown}
+    shares = {"at_least": won / deals, "at_most": (won + unknown) / deals} if deals else {}
+    return {**perfect, **counts, **shares}
+
+
 def winnable_share(row: Row, prefix: str = "") -> str:
     """From the columns `at_least`, `at_most`, `low` and `high`.
 

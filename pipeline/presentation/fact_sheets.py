@@ -6,6 +6,7 @@ from pipeline.presentation.cells import (
     TOO_FEW,
     Column,
     Row,
+    as_winnability,
     is_too_wide,
     number_column,
     one_decimal,
@@ -68,12 +69,9 @@ def _difficulty(average: Row) -> str:
 
 
 def _winnable(perfect: Row) -> str:
-    deals, won, unknown = perfect["games"], perfect["wins"], perfect["unknown"]
-    if not deals:
+    if not perfect["games"]:
         return _TOO_FEW_YET
-    counts = {"deals": deals, "winnable": won, "unwinnable": deals - won - unknown}
-    shares = {"at_least": won / deals, "at_most": (won + unknown) / deals}
-    headline = winnable_headline({**perfect, **counts, **shares})
+    headline = winnable_headline(as_winnability(perfect))
     return f"{headline.figure} {headline.sentence}"
 
 

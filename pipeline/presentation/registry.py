@@ -280,8 +280,12 @@ _ANALYSES = [
         | {
             "fatal move known": number_column("pinned"),
             "cards drawn after": Column(
-                lambda row: " to ".join(
-                    dict.fromkeys(f"{row[f'{end}_drawn_after']:g}" for end in ("least", "most"))
+                lambda row: (
+                    " to ".join(
+                        dict.fromkeys(f"{row[f'{end}_drawn_after']:g}" for end in ("least", "most"))
+                    )
+                    if row["most_drawn_after"] is not None
+                    else ""
                 )
             ),
         }

@@ -24,6 +24,11 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 _of_thread = threading.local()
 
 
+def goes_deep(has_budget: bool, has_conflicts: bool) -> bool:
+    """A search that is not told how far to go is deep, unless its only limit is a budget."""
+    return has_conflicts or not has_budget
+
+
 class SearchLimits(NamedTuple):
     """The limits of the work on one position."""
 
@@ -35,10 +40,11 @@ class SearchLimits(NamedTuple):
     def read(
         cls, budget: object, deep: object, conflicts: object, usual_budget: int = DEFAULT_BUDGET
     ) -> "SearchLimits":
-        """Any of the three may be None. The search is deep unless it is given only a budget."""
+        """Any of the three may be None."""
+        is_usually_deep = goes_deep(budget is not None, conflicts is not None)
         return cls(
             usual_budget if budget is None else read_count(budget, "The budget"),
-            budget is None or conflicts is not None if deep is None else read_flag(deep, "deep"),
+            is_usually_deep if deep is None else read_flag(deep, "deep"),
             DEFAULT_CONFLICTS if conflicts is None else read_count(conflicts, "conflicts"),
         )
 

@@ -118,7 +118,7 @@ BUILT_INS = {
         parameters={
             "budget": Parameter(DEFAULT_BUDGET, "the positions that the quick search may look at"),
             "deep": Parameter(
-                False, "go on to the deep methods, as it does unless it is given a budget"
+                False, "go on to the deep methods, as it does unless it is given only a budget"
             ),
             "conflicts": Parameter(
                 DEFAULT_CONFLICTS, "the SAT solver's limit for each deal, in conflicts"

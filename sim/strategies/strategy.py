@@ -11,6 +11,7 @@ from sim.errors import InputError
 from sim.parsing.specs import join_spec, read_arguments, split_spec
 from sim.parsing.values import MAX_SPEC_LENGTH, match_keys, match_name, read_path
 from sim.rules import Rules
+from sim.solving.limits import goes_deep
 from sim.strategies.python_files import read_source
 from sim.strategies.registry import BUILT_INS, LEVELS, BuiltIn
 from sim.strategies.toml_files import fingerprint, read_strategy_file
@@ -98,9 +99,9 @@ class Strategy:
         current = self.name in BUILT_INS and BUILT_INS[self.name].version == self.version
         name = self.name if current else f"{self.name}@{self.version}"
         shown = dict(self.overrides)
-        if current and self.gives_verdicts:  # it is deep unless it has a budget, or says so
+        if current and self.gives_verdicts:  # `deep` is shown only where it is not implied
             shown = {k: v for k, v in self.parameters.items() if k in shown or k == "deep"}
-            if shown["deep"] != ("budget" in shown):
+            if shown["deep"] == goes_deep("budget" in shown, "conflicts" in shown):
                 del shown["deep"]
         return join_spec(name, shown)
 
@@ -179,7 +180,7 @@ def _with_overrides(strategy: Strategy, overrides: Iterable[tuple[str, Any]]) ->
     written = match_keys(overrides, parameters, f"{strategy.name} parameter")
     given = strategy.parameters | written
     if strategy.gives_verdicts and "deep" not in written and (written or not strategy.overrides):
-        given["deep"] = "budget" not in written
+        given["deep"] = goes_deep("budget" in written, "conflicts" in written)
     values = {key: parameter.read(given[key], key) for key, parameter in parameters.items()}
     changed = [(key, value) for key, value in values.items() if value != parameters[key].default]
     return replace(strategy, overrides=tuple(changed))

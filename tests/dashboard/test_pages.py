@@ -275,6 +275,8 @@ def test_the_design_page_shows_a_change_beside_its_base_game_and_plays_a_deal_of
     page.go_back()
     expect(sheet.locator("th").last).to_have_text("Your rules")
 
+    visit(page, site, "design", rules="klondike", columns=4)
+    expect(page.locator(".st-key-choose-depth input")).to_have_value("1,2,3,4")
     visit(page, site, "design", rules=SHORT, columns=99)
     expect(page.get_by_text("from 1 to 16")).to_be_visible()
     visit(page, site, "design", rules=SHORT, part="search")

@@ -94,6 +94,12 @@ def test_each_analysis_of_losses_answers_or_says_why_not(data, rules, name):
     assert name == "dead_ends" or ANALYSES[name].plots(rows)
 
 
+def test_only_a_game_with_a_stock_counts_the_cards_drawn_after_it_was_lost(data):
+    rows = pipeline.postmortem_outcomes(pipeline.connect(data))
+    assert set(rows["rules"]) == set(GAMES)
+    assert rows.drop_nulls("most_drawn_after")["rules"].to_list() == ["spider-2-suits"]
+
+
 def test_the_report_has_a_headline_for_each_game(data):
     thieves("report", "--out=report.html", data=data)
     text = Path("report.html").read_text()

@@ -52,6 +52,8 @@ def test_a_fact_sheet_plays_what_the_store_lacks_and_agrees_with_the_stored_game
     assert f"Difficulty: {sheet['difficulty'][0].capitalize()}." in printed
     assert f"about {sheet['win_moves'][2]} moves" in printed
     assert "Each suit has 7 ranks." in printed
+    assert " ".join(thieves("describe", f"--rules={SHORT}").out.split()) == printed
+    assert "one rule set" in thieves("describe", SHORT, "--rules=robie", code=2).err
 
 
 @pytest.mark.usefixtures("wide_margins")

@@ -93,6 +93,9 @@ def test_the_solver_goes_deep_unless_it_is_given_just_a_budget():
         ("solver+deep=true", "solver", True),
         ("solver+conflicts=9", "solver+conflicts=9", True),
         ("solver+budget=9", "solver+budget=9", False),
+        ("solver+budget=9+conflicts=9", "solver+budget=9+conflicts=9", True),
+        ("solver+budget=9+conflicts=300k", "solver+budget=9+deep=true", True),
+        ("solver+conflicts=9+deep=no", "solver+deep=false+conflicts=9", False),
         ("solver+budget=1.5M", "solver+deep=false", False),
         ("solver+deep=true+budget=9", "solver+budget=9+deep=true", True),
     ]:

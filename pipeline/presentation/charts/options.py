@@ -8,6 +8,7 @@ from pipeline.presentation.cells import (
     NOT_KNOWN,
     TOO_FEW,
     Row,
+    as_winnability,
     change_text,
     is_rough,
     is_too_wide,
@@ -314,8 +315,7 @@ def sheets_plot(sheets: Mapping[str, Sequence[Row]]) -> Plot:
 
 def _as_levels(sheet: Sequence[Row]) -> Row:
     """As a row of `option_levels`."""
-    row = {f"{r['level']}_{key}": value for r in sheet if r["games"] for key, value in r.items()}
-    perfect = sheet[-1]
-    deals, at_most = perfect["games"], perfect["wins"] + perfect["unknown"]
-    row |= {"perfect_at_least": perfect["win_rate"], "perfect_at_most": at_most / max(deals, 1)}
-    return row | {"rules": perfect["rules"], "perfect_deals": deals}
+    *fair, perfect = sheet
+    rows = [*(row for row in fair if row["games"]), as_winnability(perfect)]
+    cells = {f"{row['level']}_{key}": value for row in rows for key, value in row.items()}
+    return cells | {"rules": perfect["rules"]}
