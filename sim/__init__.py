@@ -1,4 +1,4 @@
-"""Cards, rules, positions, strategies and a solver for Forty Thieves and its family.
+"""Cards, rules, positions, strategies and a solver for Forty Thieves, Spider and Crescent.
 
 `__init__.pyi` lists the public names, each of which is imported when it is first used. The modules
 are private.

@@ -68,12 +68,13 @@ def choice_option(words: Sequence[str], meaning: str, *sentences: str) -> Option
     )
 
 
+def read_card_count(value: object, name: str) -> int | str:
+    is_all = str(value).strip().lower() == ALL
+    return ALL if is_all else read_number(value, name, 0, MAX_CARDS, f", or {ALL}")
+
+
 def face_down_option(default: int | str) -> Option:
     """For a game whose columns have a fixed depth."""
-
-    def read(value: object, name: str) -> int | str:
-        is_all = str(value).strip().lower() == ALL
-        return ALL if is_all else read_number(value, name, 0, MAX_CARDS, f", or {ALL}")
 
     sentences = {
         0: "All cards in the columns are face up.",
@@ -82,7 +83,7 @@ def face_down_option(default: int | str) -> Option:
         None: "The columns have up to {} cards face down each.",
     }
     meaning = "cards of a column that are dealt face down"
-    return Option(default, read, f"a number, or {ALL}", meaning, sentences, True)
+    return Option(default, read_card_count, f"a number, or {ALL}", meaning, sentences, True)
 
 
 def settle_face_down(face_down: Any, depths: Sequence[int]) -> dict[str, Any]:
@@ -97,6 +98,14 @@ def settle_face_down(face_down: Any, depths: Sequence[int]) -> dict[str, Any]:
 
 def flag_option(default: bool, meaning: str, if_true: str, if_false: str) -> Option:
     return Option(default, read_flag, "true, false", meaning, {True: if_true, False: if_false})
+
+
+TAKE_BACK = flag_option(
+    True,
+    "a foundation's top card may go to a column",
+    "Cards can be taken back from the foundations.",
+    "Cards cannot be taken back from the foundations.",
+)
 
 
 class Pile(NamedTuple):

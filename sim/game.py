@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
 
-from sim.moves import Move
+from sim.cards import unpack_move
+from sim.moves import Move, move_kind
+from sim.parsing.values import require_type
 from sim.position import Position
 
 
@@ -40,3 +42,16 @@ class Game:
 
 def positions_along(start: Position, moves: Iterable[Move]) -> list[Position]:
     return list(accumulate(moves, Position.play, initial=start))
+
+
+def require_game(game: object) -> None:
+    require_type(game, Game, "The game", "a Game, as play() and load_game() return")
+
+
+def kind_of(position: Position, move: Move | None) -> str:
+    """One of the kinds of `move_kind`, or `stop` for no move."""
+    if move is None:
+        return "stop"
+    _, source, target = unpack_move(move._code)
+    was_empty = not any(pile.cards for pile in position._piles if pile.in_moves == move.target)
+    return move_kind(source, target, was_empty)

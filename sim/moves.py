@@ -50,7 +50,7 @@ MOVE_KINDS = {
 }
 #: What a better line does, each with the words for it. A line counts as the first that it does.
 AIMS = {
-    "draw": "turning the stock",
+    "draw": "drawing or redealing",
     "turn-up": "turning a card up",
     "space": "emptying a column",
     "waste": "playing from the waste",

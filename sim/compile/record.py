@@ -30,8 +30,8 @@ class Record:
             record[name] = value
         return record
 
-    @classmethod
-    def copy_of(cls, record: Self) -> Self:
-        copy = np.zeros(1, cls.dtype)
-        copy[0] = record
-        return copy[0]
+
+def copy_of(record: Any) -> Any:
+    copy = np.zeros(1, record.dtype)
+    copy[0] = record
+    return copy[0]

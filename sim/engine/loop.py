@@ -23,7 +23,7 @@ from sim.cards import (
 )
 from sim.compile.jit import inline, routine
 from sim.compile.primitives import count, has, signed, unsigned
-from sim.compile.record import Array, Record, field
+from sim.compile.record import Array, Record, copy_of, field
 from sim.engine.codes import card_of, is_foundation, source_of, target_of
 from sim.engine.interface import (
     Board,
@@ -100,7 +100,7 @@ class Turn(Record):
     #: DRAW, REDEAL, or NO_MOVE once the stock is spent or a whole pass has changed nothing.
     stock_move: int = field(np.int64)
     ply: int = field(np.int64)  # moves made so far, so 0 at the start of each game
-    #: Unless it is 0, the game is given up once it can no longer be won in this many card moves.
+    #: Unless it is 0, the game is given up once its card moves, plus its cards not home, exceed it.
     patience: int = field(np.int64)
     least_unseen: int = field(np.int64)  # play stops when fewer cards than this are unseen
     planned: int = field(np.int64)
@@ -128,7 +128,7 @@ def _dealer(rules: Rules) -> Dealer:
 
 
 def new_dealer(rules: Rules) -> Dealer:
-    return Dealer.copy_of(_dealer(rules))
+    return copy_of(_dealer(rules))
 
 
 #: A strategy takes the board, its own record and the turn. It returns a legal move, or NO_MOVE to

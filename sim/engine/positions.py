@@ -18,7 +18,7 @@ from sim.cards import (
 )
 from sim.compile.jit import inline, kernel
 from sim.compile.primitives import copy_into, signed
-from sim.compile.record import Array, Record, field
+from sim.compile.record import Array, Record, copy_of, field
 from sim.engine.interface import (
     PILES_BYTES,
     Board,
@@ -108,7 +108,7 @@ class Engine:
         return sum(board.face_down.tolist()) + int(board.height[STOCK]) * (not board.redeals_used)
 
     def out_of_reach(self, board: Board) -> int:
-        """A count of cards, which falls as a game gets on."""
+        """How many cards are in the stock or the waste, or face down."""
         return int(board.height[STOCK]) + int(board.height[WASTE]) + sum(board.face_down.tolist())
 
     def new_table(self, rules: Rules) -> Table:
@@ -158,12 +158,6 @@ class Engine:
         moves = np.concatenate([np.empty(0, np.uint16), *scripts])
         ends = np.cumsum([0, *map(len, scripts)])
         _log_each(boards, hidden, moves, ends, Script.new(), table, lines)
-
-
-def copy_of(board: Board) -> Board:
-    copy = np.zeros(1, board.dtype)
-    copy[0] = board
-    return copy[0]
 
 
 def _piles(layout: Layout) -> bytearray:

@@ -15,7 +15,7 @@ from sim.rules import Rules
 
 Cards = tuple[int, ...]
 #: The names of cards that are being read. One that is face down starts with `<`.
-Pile = list[str]
+CardNames = list[str]
 _MAX_REDEALS_USED = 10**9  # low enough that further play cannot overflow the board's counter
 _CARDS_NAMED = 12
 
@@ -226,7 +226,7 @@ def row_lengths(rules: Rules) -> list[int]:
     return [sum(depth > row for depth in depths) for row in range(max(depths))]
 
 
-def deal_out(rules: Rules, cards: Pile) -> dict[str, Any]:
+def deal_out(rules: Rules, cards: CardNames) -> dict[str, Any]:
     """The deal of a pack in dealing order: any cells, the rows from the left, and then the stock.
 
     Cards that start on the foundations may come first, or be left out. With `aces_out`, they may be

@@ -63,7 +63,7 @@ def _card(x: int, y: int, name: str) -> str:
     return f'{_outline(x, y, "#fff")}<text x="{x + 3}" y="{y + 14}" fill="{colour}">{label}</text>'
 
 
-def _back(x: int, y: int, label: str = "") -> str:
+def _back(x: int, y: int, label: str) -> str:
     middle = f'x="{x + _WIDTH // 2}" y="{y + _HEIGHT // 2 + 4}" text-anchor="middle"'
     return _outline(x, y, _BACK) + (f'<text {middle} fill="#fff">{label}</text>' if label else "")
 

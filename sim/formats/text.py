@@ -9,8 +9,8 @@ from sim.cards import NO_CARD
 from sim.errors import InputError
 from sim.family import Notes
 from sim.formats.layout import (
+    CardNames,
     Layout,
-    Pile,
     card_names,
     count_face_down,
     deal_out,
@@ -46,7 +46,9 @@ _CELL = re.compile(r"c(?:ell)?\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN = re.compile(r"(t|c|col|column|pile|tableau)?\s*(\d{1,3})", re.IGNORECASE)
 _ROW = re.compile(r"(?:r|row)\s*(\d{1,3})", re.IGNORECASE)
 _COLUMN_HEADINGS = re.compile(r"\s*t1(?:\s+t\d+)*\s*", re.IGNORECASE)
-_DRAWN_BOARD = re.compile(r"^\s*Home \d+ .*\n(?:.*\n)?\s*Stock \d+\b", re.MULTILINE)
+_DRAWN_BOARD = re.compile(
+    r"^\s*(Home|Aces) \d+ .*\n(.*\n)?\s*(Stock|Redeals left) \d+\b", re.MULTILINE
+)
 _SEPARATORS = re.compile(r"[\s,;\u200b\"'\[\]{}]+")
 _SUIT_AND_RANK = re.compile(r"\b([CDHS])-(?:0|(10|[1-9ATJQK]))\b", re.IGNORECASE)  # from fc-solve
 _NOTHING = re.compile(r"[-=\u2013\u2014.]*|empty|none", re.IGNORECASE)
@@ -57,12 +59,12 @@ _FACE_DOWN = {card: f" <{name}>" for card, name in CARD_NAMES.items()}
 _REDEALS = "redeals_used"
 
 
-def marked_count(pile: Pile) -> int:
+def marked_count(pile: CardNames) -> int:
     """How many of its cards are marked as face down."""
     return sum(card.startswith("<") for card in pile)
 
 
-def are_rows(rules: Rules, lines: list[Pile], stock: Pile | None, notes: Notes) -> bool:
+def are_rows(rules: Rules, lines: list[CardNames], stock: CardNames | None, notes: Notes) -> bool:
     """Whether the lines of a position with no waste are in dealing order, and not its columns.
 
     With no `stock`, that is among the lines.
@@ -92,7 +94,7 @@ def are_rows(rules: Rules, lines: list[Pile], stock: Pile | None, notes: Notes) 
     return False
 
 
-def refuse_rows_as_columns(rules: Rules, lines: list[Pile], is_labelled: bool) -> None:
+def refuse_rows_as_columns(rules: Rules, lines: list[CardNames], is_labelled: bool) -> None:
     """For lines that are about to be read as columns, though they have the shape of the rows."""
     lengths, rows = list(map(len, lines)), row_lengths(rules)
     is_explicit = any(map(marked_count, lines)) or (is_labelled and len(lines) == rules.columns)
@@ -149,8 +151,8 @@ def from_plain_text(rules: Rules, text: str, notes: Notes) -> dict[str, Any]:
 
 @dataclass
 class _Lines:
-    named: dict[str | int, Pile] = field(default_factory=dict)  # a column's key is its index
-    unnamed: list[Pile] = field(default_factory=list)
+    named: dict[str | int, CardNames] = field(default_factory=dict)  # a column's key is its index
+    unnamed: list[CardNames] = field(default_factory=list)
     only_numbered: bool = True  # whether each column's label is a bare number
     says_rows: bool = False  # by labels like `row 1:`, or by a line of headings over the columns
 
@@ -198,7 +200,7 @@ def _read_lines(rules: Rules, text: str) -> _Lines:
     return lines
 
 
-def _put_in_cell(rules: Rules, cells: Pile, number: str, cards: Pile) -> None:
+def _put_in_cell(rules: Rules, cells: CardNames, number: str, cards: CardNames) -> None:
     index = read_number(number, f"A cell of {rules}", 1, rules.cells) - 1
     cells += [""] * (rules.cells - len(cells))
     if cells[index] or cards[1:]:
@@ -219,7 +221,7 @@ def _read_label(label: str, rules: Rules) -> str | int:
     raise InputError(f"Piles that are numbered in this way cannot be read. {FORMS}")
 
 
-def read_pile(text: str) -> Pile:
+def read_pile(text: str) -> CardNames:
     if OUR_NAMES.issuperset(words := text.split()):
         return words
     return [
@@ -230,7 +232,9 @@ def read_pile(text: str) -> Pile:
     ]
 
 
-def _name_by_order(rules: Rules, named: dict[str | int, Pile], unnamed: list[Pile]) -> None:
+def _name_by_order(
+    rules: Rules, named: dict[str | int, CardNames], unnamed: list[CardNames]
+) -> None:
     """Lines without labels are the columns from the left, and then perhaps the stock."""
     if not unnamed:
         return
@@ -247,9 +251,9 @@ def _name_by_order(rules: Rules, named: dict[str | int, Pile], unnamed: list[Pil
 
 
 def _position(
-    rules: Rules, named: dict[str | int, Pile], untouched: bool, notes: Notes
+    rules: Rules, named: dict[str | int, CardNames], untouched: bool, notes: Notes
 ) -> dict[str, Any]:
-    def faces(pile: Pile) -> Pile:
+    def faces(pile: CardNames) -> CardNames:
         return [card.lstrip("<") for card in pile]
 
     columns = [named.get(column, []) for column in range(rules.columns)]
@@ -269,7 +273,7 @@ def _position(
     return position
 
 
-def _face_down(number: int, column: Pile) -> int:
+def _face_down(number: int, column: CardNames) -> int:
     return count_face_down(
         [card.startswith("<") for card in column],
         f"In t{number}, a face-down card lies on a face-up one. List the column from the bottom "

@@ -8,7 +8,8 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from sim.moves import PILE_CODES, Move, move_kind
+from sim.game import kind_of
+from sim.moves import Move
 from sim.position import Position
 from sim.reviewing.judge import Judge, guesses
 from sim.view import View
@@ -102,15 +103,8 @@ def measure(judge: Judge, suspect: Suspect, most_pairs: int) -> Mistake:
 
 def _mistake(suspect: Suspect, cost: float, low: float, high: float) -> Mistake:
     _, ply, position, move, better, _ = suspect
-    kind = _kind(View.of(position), move)
+    kind = kind_of(position, move)
     return Mistake(ply, move, better, cost, low, high, kind, _aim(position, better))
-
-
-def _kind(view: View, move: Move | None) -> str:
-    if move is None:
-        return "stop"
-    source, target = PILE_CODES[move.source], PILE_CODES[move.target]
-    return move_kind(source, target, target < len(view.tableau) and not view.tableau[target])
 
 
 def _aim(position: Position, moves: list[Move]) -> str:

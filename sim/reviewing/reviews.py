@@ -12,9 +12,8 @@ import numpy as np
 
 from sim.compile.record import Array
 from sim.errors import InputError
-from sim.game import Game, positions_along
+from sim.game import Game, positions_along, require_game
 from sim.moves import Move
-from sim.parsing.values import require_type
 from sim.position import Position
 from sim.reviewing.chances import chance, corrected_odds
 from sim.reviewing.judge import Judge, Plan, guesses
@@ -81,7 +80,7 @@ def review(game: Game, *, progress: Progress | None = None) -> Review:
 
 
 def checked_drafts(game: Game, progress: Progress | None) -> Iterator[Review]:
-    require_type(game, Game, "The game", "a Game, as play() and load_game() return")
+    require_game(game)
     require_progress(progress)
     if len(game.moves) > MOST_MOVES:
         raise InputError(

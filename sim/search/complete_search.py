@@ -45,8 +45,9 @@ class Workspace(NamedTuple):
 
 @generic
 def proof_steps(board: Board, hidden: Hidden, pruning: Any, spare: Board, steps: Array) -> int:
-    """Fill `steps`, with the best last, and count them. If the board can be won, so can one of
-    those that they lead to.
+    """Fill `steps`, and count them. The last is tried first.
+
+    If the board can be won, so can a board that one of them leads to.
     """
 
 

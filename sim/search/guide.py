@@ -11,10 +11,11 @@ import numpy as np
 
 from sim.cards import MAX_PLIES, STOCK
 from sim.compile.jit import routine
+from sim.compile.record import copy_of
 from sim.engine.columns import Columns, cards_laid
 from sim.engine.interface import Hidden, blank_hidden, height
 from sim.engine.loop import Table, Turn
-from sim.engine.positions import apply_to_board, copy_of, list_single_moves
+from sim.engine.positions import apply_to_board, list_single_moves
 from sim.errors import InputError
 from sim.family import ALL, Solver
 from sim.log import Lines
@@ -48,13 +49,13 @@ from sim.solving.limits import (
 )
 from sim.solving.verdicts import solve
 
-_PATIENCE = 3  # nodes, for each unit of a player's effort
-_ROOM = 8  # for nodes, as a multiple of the patience
+_NODES_AN_EFFORT = 3  # a search's effort is in nodes, and a player's is in units of this many
+_ROOM = 8  # for nodes, as a multiple of the effort
 _LEAST_ROOM = 3000  # which lets any player look hard before it gives up
-_RESCUE_PATIENCE, _RESCUE_ROOM = 6, 100  # of the short search with which `tips` ends
+_RESCUE_EFFORT, _RESCUE_ROOM = 6, 100  # of the short search with which `tips` ends
 _STEPS_A_NODE = 8  # about how many positions are counted for each
 _SEARCHES_A_GAME, _MOST_STEPS = 100, 4000
-#: The solver's patience in each try. The last is used again and again.
+#: The solver's effort in each try. The last is used again and again.
 _TRIES = (6, 25, *(100 * 6**number // 5**number for number in range(30)))
 # It also tries a proof, every few tries, and each time with twice the room.
 _FIRST_PROOF, _TRIES_A_PROOF = 20_000, 4
@@ -83,7 +84,7 @@ class Guide:
         def new_player(rules: Rules, parameters: Mapping[str, Any]) -> TipsPlayer:
             return TipsPlayer(
                 new_habit("tips"),
-                self.new_planner(rules, _RESCUE_PATIENCE, None, room=_RESCUE_ROOM),
+                self.new_planner(rules, _RESCUE_EFFORT, room=_RESCUE_ROOM),
             )
 
         return Player(new_player, play_by_tips)
@@ -105,11 +106,16 @@ class Guide:
         return NetworkKind(self.network_file, self.inputs, scratch, judges_unseen_draws=True)
 
     def new_planner(
-        self, rules: Rules, patience: int, network: Network | None = None, **limits: int
+        self,
+        rules: Rules,
+        effort: int,
+        network: Network | None = None,
+        room: int = 0,
+        **limits: int,
     ) -> Planner:
         network = read_network(self.network_file) if network is None else network
-        limits = {**self.own_limits, "patience": patience, **limits}
-        room = limits.pop("room", max(_ROOM * patience, _LEAST_ROOM))
+        limits = {**self.own_limits, "effort": effort, **limits}
+        room = room or max(_ROOM * effort, _LEAST_ROOM)
         board = rules.family.engine.new_board(rules)
         search = new_search(board, network, self.new_scratch(), room, **limits)
         return Planner(search, blank_hidden(), Plan.new(), np.empty(room, np.int32))
@@ -119,19 +125,21 @@ class Guide:
         limits = {name: given.get(name, 0) for name in ("taps", "variation")}
         network = read_network(given.get("network") or self.network_file)
         planner = self.new_planner(
-            rules, _PATIENCE * given["effort"], network, depth=cards, **limits
+            rules, _NODES_AN_EFFORT * given["effort"], network, depth=cards, **limits
         )
         return Peeker(planner, cards, Hidden.new()) if cards else planner
 
     def _decide(
-        self, position: Position, limits: SearchLimits, progress: Progress | None = None
+        self, position: Position, limits: SearchLimits, progress: Progress | None
     ) -> SearchResult:
         """Play the game again and again with every card known, each time a little differently and
-        with more patience. Between those tries, search for a proof that it cannot be won.
+        with more effort. Between those tries, search for a proof that it cannot be won.
 
         The budget only cuts that short. So a verdict reached within one budget is reached in the
         same way within any larger one.
         """
+        if position.won:
+            return SearchResult("winnable", [], 0)
         budget = limits.budget * (DEEP_BUDGET_FACTOR if limits.deep else 1)
         watcher = watcher_for(progress, budget, "positions")
         best: list[int] = []
@@ -142,10 +150,8 @@ class Guide:
 
         for number in count():
             doublings, rest = divmod(number, _TRIES_A_PROOF)
-            patience, limit = _TRIES[min(number, len(_TRIES) - 1)], budget - spent
-            search = self.new_planner(
-                position.rules, patience, budget=limit, variation=number
-            ).search
+            effort, limit = _TRIES[min(number, len(_TRIES) - 1)], budget - spent
+            search = self.new_planner(position.rules, effort, budget=limit, variation=number).search
             steps, home = _try_to_win(position, search, watch)
             spent += int(search.limits.positions)
             if home == position.rules.cards:
@@ -168,7 +174,7 @@ class Guide:
 def _try_to_win(position: Position, search: Search, watcher: Watcher) -> tuple[list[int], int]:
     """The steps of one game, and how many cards they send home."""
     board, line = copy_of(position._board), np.empty(_MOST_STEPS, np.int32)
-    size = _STEPS_A_NODE * _SEARCHES_A_GAME * int(search.limits.patience)
+    size = _STEPS_A_NODE * _SEARCHES_A_GAME * int(search.limits.effort)
     run = partial(play_out, board, position._hidden, search, line)
     length = watched(run, size, search.limits, search.limits, watcher)
     return line[:length].tolist(), int(board.home)

@@ -49,13 +49,8 @@ def _choose_by_habit(board: Columns, player: Habit, turn: Turn) -> int:
 @routine
 def _useful_step(board: Columns, player: Habit) -> int:
     kind, scratch = player
-    steps, gains, best, best_worth, rng_state = (
-        scratch[0],
-        scratch[1],
-        NO_MOVE,
-        _NO_CHOICE,
-        digest(board),
-    )
+    steps, gains = scratch[0], scratch[1]
+    best, best_worth, rng_state = NO_MOVE, _NO_CHOICE, digest(board)
     for index in range(list_steps(board, steps, gains)):
         step = signed(steps[index])
         if card_of(step) == NO_CARD:

@@ -52,7 +52,7 @@ def core(board: Columns) -> int:
 
 
 class Limits(Record):
-    patience: int = field(np.int64)  # a search ends after this many nodes with no better choice
+    effort: int = field(np.int64)  # a search ends after this many nodes with no better choice
     depth: int = field(np.int64)  # how many turns it looks through, if they show no UNKNOWN card
     budget: int = field(np.int64)  # the most positions to look at; another thread may lower it
     positions: int = field(np.int64)  # how many steps have been queued
@@ -131,7 +131,7 @@ def best_node(start: Columns, hidden: Hidden, search: Search) -> int:
         value = nodes[node].value - limits.turn_cost * turns
         makes_progress = turns > 0 or is_blind or nodes[node].progress > nodes[ROOT].progress
         if makes_progress and value > best_value:
-            best, best_value, last = node, value, node + limits.patience
+            best, best_value, last = node, value, node + limits.effort
         if turns <= limits.depth and not (is_blind and card_of(step) == NO_CARD):
             _expand(search, node, is_blind)
         node += 1
@@ -166,8 +166,9 @@ def _moves_in(search: Search, parent: int, step: int) -> int:
 def _expand(search: Search, node: int, is_blind: bool) -> None:
     limits, board, queue = search.limits, search.boards[node], search.queue
     steps, gains = search.scratch[0], search.scratch[1]
-    hashed = mix(core(board) ^ limits.stamp ^ turns_left(board))
-    slot, tag = hashed & (len(search.cores) - 1), hashed & ~_MOST_ALIKE
+    # The stamp must not choose the slot, or collisions would depend on the earlier searches.
+    hashed = mix(core(board) ^ turns_left(board))
+    slot, tag = hashed & (len(search.cores) - 1), (hashed ^ limits.stamp) & ~_MOST_ALIKE
     alike = search.cores[slot] & _MOST_ALIKE if search.cores[slot] & ~_MOST_ALIKE == tag else 0
     search.cores[slot] = tag | min(alike + 1, _MOST_ALIKE)
     value = search.nodes[node].value - int(limits.crowding * np.sqrt(alike))

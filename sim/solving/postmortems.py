@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sim.cards import unpack_move
 from sim.errors import InputError
-from sim.game import Game, positions_along
-from sim.moves import Move, move_kind
-from sim.parsing.values import require_type
+from sim.game import Game, kind_of, positions_along, require_game
+from sim.moves import Move
 from sim.position import Position
 from sim.solving.limits import POSTMORTEM_BUDGET, Known, Progress, SearchLimits
 from sim.solving.verdicts import decide, line_of, require_progress, shortened
 
 _MOST_GIVEN_UP = 2
-_FIRST_LOOK = 16  # a first pass with the budget divided by this narrows the search cheaply
+_FIRST_PASS_DIVISOR = 16  # a first pass with the budget divided by this narrows the search cheaply
 
 
 class Bracket:
@@ -123,7 +121,7 @@ def postmortem(
     progress: Progress | None = None,
 ) -> Postmortem:
     """Examine a lost game. The other arguments are those of `solve`, for each position."""
-    require_type(game, Game, "The game", "a Game, as play() and load_game() return")
+    require_game(game)
     require_progress(progress)
     limits = SearchLimits.read(budget, deep, conflicts, POSTMORTEM_BUDGET)
     return examine_line(game.start, list(map(Move, game.moves)), limits, Known(), progress)
@@ -139,7 +137,7 @@ def examine_line(
     bracket = Bracket(start, moves, known, progress)
     if bracket.positions[-1].won:
         raise InputError("That game was won, so it has no post-mortem. Choose a lost one.")
-    bracket.narrow(SearchLimits(max(limits.budget // _FIRST_LOOK, 1)))
+    bracket.narrow(SearchLimits(max(limits.budget // _FIRST_PASS_DIVISOR, 1)))
     if limits.deep and bracket.settle_the_deal(limits):
         bracket.narrow_deeply(limits)
     bracket.narrow(SearchLimits(limits.budget))
@@ -150,19 +148,13 @@ def examine_line(
         last_winnable_ply=won if won >= 0 else None,
         first_lost_ply=lost if lost <= end else None,
         fatal_move=fatal,
-        fatal_kind=_kind(positions[won], fatal) if fatal else "stop" if won == end else None,
+        fatal_kind=kind_of(positions[won], fatal) if fatal or won == end else None,
         saving_move=bracket.line[0] if fatal else None,
         winning_line=bracket.line,
         least_drawn_after=_cards_drawn(positions[lost:]),
         most_drawn_after=_cards_drawn(positions[won + 1 :]),
         positions=bracket.searched,
     )
-
-
-def _kind(before: Position, move: Move) -> str:
-    _, source, target = unpack_move(move._code)
-    was_empty = not any(pile.cards for pile in before._piles if pile.in_moves == move.target)
-    return move_kind(source, target, was_empty)
 
 
 def _cards_drawn(positions: list[Position]) -> int:

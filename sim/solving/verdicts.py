@@ -9,8 +9,8 @@ from sim.parsing.values import quoted
 from sim.position import Position, require_position
 from sim.solving.limits import Progress, SearchLimits, SearchResult
 
-#: The positions that the solver may look at for each game.
-_BUDGET = 20_000
+#: The positions that `way_out` may look at.
+_WAY_OUT_BUDGET = 20_000
 _BY_VERDICT = {"unwinnable": "no_way_out", "winnable": "win_still_there", "unknown": "unknown"}
 WAYS_OUT = list(_BY_VERDICT.values())
 
@@ -81,4 +81,4 @@ def line_of(position: Position, result: SearchResult) -> list[Move]:
 
 def way_out(final_position: Position) -> str:
     """Whether a lost game really had no way out, with every card known. One of `WAYS_OUT`."""
-    return _BY_VERDICT[decide(final_position, SearchLimits(_BUDGET)).verdict]
+    return _BY_VERDICT[decide(final_position, SearchLimits(_WAY_OUT_BUDGET)).verdict]

@@ -13,6 +13,7 @@ from sim.strategies.strategy import Strategy
 
 #: Each grade is a band of difficulty, which ends just below this score.
 GRADES = {"easy": 50, "medium": 85, "hard": inf}
+GRADING_PLAYERS = ("tap", "greedy", "tips", "planner")
 PLAYS = range(40)  # by `planner`, of which half are average and half strong
 _NEEDS_NO_THOUGHT = 20
 _EFFORTS = (2, 3, 5, 8, 12, 20, 35, 60, 100, 150)

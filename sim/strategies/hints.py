@@ -32,6 +32,7 @@ def next_plan(
     """A fair player's moves up to the first that shows a card, and the positions along them.
 
     Those moves are the same whichever way the unseen cards lie. The positions are from a guess.
+    With `knows_last_card`, the last unseen card counts as seen, since it can be worked out.
     """
     guess, engine = View.of(position).sample(random.Random(0)), position.rules.family.engine
     unseen = engine.unseen(guess._board)

@@ -56,7 +56,8 @@ def shard_size(rules: Rules, strategy: Strategy) -> int:
 
 def _games_per_shard(rules: Rules, strategy: Strategy) -> int:
     slowdown = strategy._kind.many_moves_slowdown if rules.many_moves else 1
-    slowdown *= rules.family.search_slowdown if strategy._kind.many_moves_slowdown > 1 else 1
+    searches_briefly = strategy._kind.many_moves_slowdown > 1  # as `tips` and `planner` do
+    slowdown *= rules.family.search_slowdown if searches_briefly else 1
     return strategy._shard_games // slowdown
 
 
@@ -104,7 +105,10 @@ def first_line(lines: Lines) -> list[Move]:
 
 
 def play_with(player: Player, position: Position, least_unseen: int = 0) -> tuple[Lines, Position]:
-    """One game's line and its final position. It stops soon after fewer cards are unseen."""
+    """One game's line and its final position.
+
+    Play stops at the end of the plan that leaves fewer than `least_unseen` cards unseen.
+    """
     engine = position.rules.family.engine
     board = engine.copy(position._board)
     table = engine.new_table(position.rules)._replace(board=board, hidden=position._hidden)

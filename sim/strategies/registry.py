@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sim.cards import MAX_CARDS
 from sim.errors import InputError
-from sim.family import ALL
+from sim.family import ALL, read_card_count
 from sim.parsing.specs import split_spec
-from sim.parsing.values import MAX_COUNT, match_name, read_count, read_flag, read_number
+from sim.parsing.values import MAX_COUNT, match_name, read_count, read_flag
 from sim.solving.limits import DEFAULT_BUDGET, DEFAULT_CONFLICTS
 
 _MOST_SLOWDOWN = 20  # from peeking
@@ -37,9 +36,7 @@ class CardCount(Parameter):
     """A number of cards from 0 up, or `all`."""
 
     def read(self, value: object, name: str) -> int | str:
-        if str(value).strip().lower() == ALL:
-            return ALL
-        return read_number(value, name, 0, MAX_CARDS, f", or {ALL}")
+        return read_card_count(value, name)
 
     def fewer_games(self, games: int, value: Any) -> int:
         return games // (_MOST_SLOWDOWN if value == ALL else min(2 * value + 1, _MOST_SLOWDOWN))
@@ -47,7 +44,7 @@ class CardCount(Parameter):
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """A strategy whose code is the module of the same name in each family's `players`."""
+    """A strategy whose code each family supplies, through `Family.player`."""
 
     summary: str
     version: int = 1  # raise it whenever any game would be played differently
@@ -118,7 +115,7 @@ BUILT_INS = {
         parameters={
             "budget": Parameter(DEFAULT_BUDGET, "the positions that the quick search may look at"),
             "deep": Parameter(
-                False, "go on to the deep methods, as it does unless it is given only a budget"
+                False, "use the deep methods too; true unless only a budget is given"
             ),
             "conflicts": Parameter(
                 DEFAULT_CONFLICTS, "the SAT solver's limit for each deal, in conflicts"

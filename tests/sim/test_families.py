@@ -7,6 +7,7 @@ import json
 import pickle
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -25,11 +26,13 @@ from sim import (
 )
 from sim.cards import PILE_NAMES
 from sim.formats.text import CARD_COLUMNS, to_card_rows
+from sim.game import positions_along
 from sim.moves import move_from_code
 from sim.search.complete_search import search_completely
 from sim.solving.limits import unwatched
 from sim.strategies.recorded import as_single_moves, end_of
 from tests import reference_families as plain
+from tests.commands import thieves
 from tests.generators import other_rule_sets as rule_sets, other_starts as starts, scattered, seeds
 
 PLAYERS = [
@@ -285,11 +288,23 @@ def test_each_of_crescents_dead_ends(columns, cause, depth):
 
 
 # If one of these changes, so has play: raise the strategy's version, and change the pin.
+@pytest.mark.parametrize("rules", ["spider-1-suit", "crescent"])
+def test_a_won_position_needs_no_move_and_a_drawing_is_told_from_a_position(rules):
+    deal = Position.deal(rules, 0)
+    end = positions_along(deal, solve(deal).moves)[-1]
+    assert (solve(end).verdict, solve(end).moves) == ("winnable", [])
+    drawing = thieves("deal", 0, f"--rules={rules}").out
+    Path("board.txt").write_text(drawing)
+    error = thieves("solve", "--position=board.txt", f"--rules={rules}", code=2).err
+    assert "This is a drawing" in error
+
+
 FINGERPRINTS = {
     "random": "42d7dd258309d7b5",
     "tap": "5fb79b6e23b5415a",
     "greedy": "f84b45ad4882b5f9",
     "tips": "04c11ed6eb801dfb",
+    "planner": "9d61dd638ff3a1e3",
     "planner+effort=5": "01d4f0c750031cdb",
     "expert+effort=5": "3089dc7bac72734c",
     "solver+budget=60k": "e016700c687a062b",

@@ -128,11 +128,22 @@ def test_a_peek_is_a_number_of_cards_or_all(peek):
 
 
 @pytest.mark.parametrize(
-    "strategy",
-    ["tips", "planner+effort=5", "planner+effort=2+peek=3", "expert+effort=10+samples=4"],
+    ("game", "strategy"),
+    [
+        *(
+            ("emperor+redeals=1", s)
+            for s in (
+                "tips",
+                "planner+effort=5",
+                "planner+effort=2+peek=3",
+                "expert+effort=10+samples=4",
+            )
+        ),
+        *((game, s) for game in ("spider-2-suits", "crescent") for s in ("tips", "planner")),
+    ],
 )
-def test_a_game_is_the_same_whatever_was_played_before(strategy):
-    rules = Rules.parse("emperor+redeals=1")
+def test_a_game_is_the_same_whatever_was_played_before(game, strategy):
+    rules = Rules.parse(game)
     lines = [
         batch.lines.moves[start:end]
         for batch in play_batches(rules, Strategy.parse(strategy), range(6))

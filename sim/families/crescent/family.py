@@ -10,6 +10,7 @@ from sim.families.crescent.causes import CAUSES
 from sim.family import (
     ALL,
     OF_THIEVES_ALONE,
+    TAKE_BACK,
     Family,
     Option,
     Pile,
@@ -49,12 +50,7 @@ _OPTIONS = {
         "An empty column stays empty.",
         "An empty column takes any card.",
     ),
-    "take_back": flag_option(
-        True,
-        "a foundation's top card may go to a column",
-        "Cards can be taken back from the foundations.",
-        "Cards cannot be taken back from the foundations.",
-    ),
+    "take_back": TAKE_BACK,
     "face_down": face_down_option(0),
 }
 

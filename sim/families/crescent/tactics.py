@@ -149,10 +149,8 @@ _UNSEEN, _NO_COPY = _MOST_COVER + 1, _MOST_COVER + 2
 _SHAPES = {
     "cover": (_STAGES, 7 * _REDEALS),
     "blockers": (_STAGES, 6 * 2 * 2),  # the longest wait above it, and whether that is in its suit
-    "rising": (
-        _STAGES,
-        9 * 2,
-    ),  # the redeal that brings it to the top, and whether with a neighbour
+    # The redeal that brings it to the top, and whether a neighbour comes up with it.
+    "rising": (_STAGES, 9 * 2),
     "footing": (_STAGES, 3 * 3 * 2 * 2),  # near the top, what it lies on, and whether it could move
     "copies": (_STAGES, 8 * 8),  # the cover of the easier copy and of the harder
     "gap": (2 * MAX_RANKS + 3, _REDEALS),

@@ -19,7 +19,7 @@ from sim.cards import (
     SUITS,
 )
 from sim.errors import InputError
-from sim.family import Option, choice_option, flag_option, number_option
+from sim.family import TAKE_BACK, Option, choice_option, flag_option, number_option
 from sim.parsing.values import match_name, read_number
 
 if TYPE_CHECKING:
@@ -108,12 +108,7 @@ OPTIONS = {
         "The aces start on the foundations.",
         "The aces are shuffled in with the rest.",
     ),
-    "take_back": flag_option(
-        True,
-        "a foundation's top card may go to a column",
-        "Cards can be taken back from the foundations.",
-        "Cards cannot be taken back from the foundations.",
-    ),
+    "take_back": TAKE_BACK,
     "draw": number_option(
         1,
         1,

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.cards import DRAW, HOME, REDEAL, STOCK, SUIT_STRIDE, WASTE, unpack_move
+from sim.compile.record import copy_of
 from sim.engine.loop import Turn
 from sim.engine.positions import apply_to_board, list_single_moves
-from sim.families.thieves.engine.board import Board
 from sim.families.thieves.search.steps import TURNS_SHIFT
 from sim.position import Position
 from sim.search.shortening import without_detours
@@ -96,7 +96,7 @@ def _play_early(
 
 def steps_to_moves(position: Position, steps: Sequence[int]) -> list[int]:
     """The codes of legal moves that do what the steps do, without their detours."""
-    board, hidden, line = Board.copy_of(position._board), position._hidden, []
+    board, hidden, line = copy_of(position._board), position._hidden, []
     turn = Turn.new()
     for step in filter(None, steps):
         turns, move = divmod(step, 1 << TURNS_SHIFT)
