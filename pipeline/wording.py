@@ -11,9 +11,6 @@ from sim.strategies.registry import level_of, named_level
 
 _FLAGS = {
     "strategies": "strategy",
-    "grades": "grade",
-    "weights": "weight",
-    "onwards": "next",
     "time_limit": "for",
     "from_date": "from",
 }

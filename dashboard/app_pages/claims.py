@@ -24,7 +24,7 @@ from pipeline.analyses.games import rival_filters
 from pipeline.analyses.queries import Pairing
 from pipeline.presentation.cells import Row, claim_finding, claim_summary
 from pipeline.presentation.names import game_name
-from pipeline.wording import counted
+from pipeline.wording import counted, player_name
 from sim.strategies.registry import BUILT_INS
 
 _TIPS = list(BUILT_INS["tips"].parameters)
@@ -70,7 +70,7 @@ def both_sides(row: Row) -> Selection:
     else:
         listings = list(wins_and_losses(row).listings)
     return Selection(
-        f"{row['claim']}, for {row['strategy']} in {game_name(row['rules'])}", listings
+        f"{row['claim']}, for {player_name(row['strategy'])} in {game_name(row['rules'])}", listings
     )
 
 

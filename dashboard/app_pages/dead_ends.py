@@ -1,17 +1,14 @@
 """Why games are lost, where, and what blocks them."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import streamlit as st
 
 from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import (
     AT_THE_END,
-    AT_THE_POSTMORTEM,
     Listing,
     Selection,
+    losses,
     losses_by_cause,
     pairing_of,
     row_game_name,
@@ -19,18 +16,15 @@ from dashboard.widgets.game_lists import (
 )
 from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
 from dashboard.widgets.refining import say_what_is_lacking
-from dashboard.widgets.reviews import draw_reviews
+from dashboard.widgets.reviews import draw_postmortems, draw_reviews
 from dashboard.widgets.text import ASKING_THE_SOLVER, headline, plain
 from pipeline.analyses.losses import (
     blocking_ranks,
     causes,
     dead_ends,
-    fatal_moves,
     has_stock,
     last_progress,
     last_sampled_seed,
-    loss_timing,
-    postmortem_outcomes,
     trajectories,
     wanted_places,
 )
@@ -38,16 +32,12 @@ from pipeline.analyses.queries import Pairing
 from pipeline.analyses.ways_out import true_dead_ends
 from pipeline.presentation.analysis import Needs
 from pipeline.presentation.cells import Row, percent, share_of
-from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES, PLACE_NAMES, RANK_NAMES
+from pipeline.presentation.charts.losses import PLACE_NAMES, RANK_NAMES
 from pipeline.presentation.charts.options import WAY_OUT_TITLES
 from pipeline.presentation.findings import commonest_cause
 from pipeline.presentation.names import game_name
-from pipeline.presentation.registry import ANALYSES, HINDSIGHT
+from pipeline.presentation.registry import ANALYSES
 from pipeline.wording import counted, player_name
-
-
-def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
-    return Selection(title, [Listing("Lost", pairing_of(row), {"won": False, **filters}, link)])
 
 
 def by_rank(row: Row) -> Selection:
@@ -167,43 +157,6 @@ def draw_trajectories(pairing: Pairing) -> None:
     for number, (column, plot) in enumerate(zip(st.columns(len(plots)), plots, strict=True)):
         with column:
             figure(f"path-{number}", plot, paths, games)
-
-
-def draw_postmortems(pairing: Pairing) -> None:
-    outcomes = load(postmortem_outcomes, *pairing)
-    if outcomes.is_empty():
-        lack = "The solver has not examined any of these losses."
-        say_what_is_lacking(lack, Needs.POSTMORTEMS, *pairing)
-        return
-    st.caption(
-        f"The solver examined {counted(int(outcomes['games'].sum()), 'loss')}, looking for the "
-        f"fatal move: the one after which the game could no longer be won. {plain(HINDSIGHT)}"
-    )
-
-    def by_outcome(row: Row) -> Selection:
-        return losses(OUTCOMES[row["outcome"]], row, AT_THE_POSTMORTEM, outcome=row["outcome"])
-
-    def by_kind(row: Row) -> Selection:
-        return losses(FATAL_KINDS[row["kind"]], row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
-
-    def by_timing(row: Row) -> Selection:
-        title = f"Proved lost at least {counted(row['cards'], 'card')} before the end"
-        return losses(title, row, AT_THE_POSTMORTEM, lost_at_least=row["cards"])
-
-    left, right = st.columns(2)
-    with left:
-        analysis_figure(
-            "outcomes", "postmortem_outcomes", outcomes, RowGames(["outcome"], by_outcome)
-        )
-        analysis_figure(
-            "fatal", "fatal_moves", load(fatal_moves, *pairing), RowGames(["kind"], by_kind)
-        )
-    if not has_stock(pairing.rules):
-        return
-    with right:
-        analysis_figure(
-            "timing", "loss_timing", load(loss_timing, *pairing), RowGames(["cards"], by_timing)
-        )
 
 
 st.header("Why are games lost?", anchor=False)

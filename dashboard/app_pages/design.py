@@ -228,8 +228,7 @@ def draw_found(base: Rules, found: pl.DataFrame) -> None:
         return f"design?{urlencode({'rules': base.label} | written)}"
 
     columns = table_columns(design_columns(base.label), found.to_dicts())
-    shown = [column for column in columns if any(column.texts)]
-    data_table("found", shown, links=(0, list(map(address, found["rules"]))))
+    data_table("found", columns, links=(0, list(map(address, found["rules"]))))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(plain(DESIGN_NOTE), width="stretch")
         download("rules", found.columns, found.iter_rows)

@@ -9,36 +9,28 @@ import streamlit as st
 from dashboard.widgets.address import query_param
 from dashboard.widgets.data import load
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table
-from dashboard.widgets.game_lists import AT_THE_END, AT_THE_POSTMORTEM, Listing, Selection
+from dashboard.widgets.game_lists import Listing, Selection, losses_by_cause
 from dashboard.widgets.menus import choose, choose_part, menu_row
-from dashboard.widgets.reviews import draw_reviews
+from dashboard.widgets.reviews import draw_postmortems, draw_reviews
 from dashboard.widgets.text import headline, plain, what_to_run
 from pipeline.analyses.games import example_file
-from pipeline.analyses.imported import (
-    imported_causes,
-    imported_fatal_moves,
-    imported_levels,
-    imported_postmortem_outcomes,
-    imported_win_rates,
-)
+from pipeline.analyses.imported import imported_levels, imported_win_rates
+from pipeline.analyses.losses import causes
 from pipeline.analyses.queries import Pairing
 from pipeline.analyses.rates import win_rates
 from pipeline.presentation.analysis import Needs
 from pipeline.presentation.cells import Row, share_of
-from pipeline.presentation.charts.losses import FATAL_KINDS, OUTCOMES
 from pipeline.presentation.findings import fair_ladder, leading_games
 from pipeline.presentation.names import game_name
-from pipeline.presentation.registry import HINDSIGHT
 from pipeline.presentation.suggestions import suggested_command
 from pipeline.store.labels import IMPORTED, import_label
 from pipeline.store.places import Folder
-from pipeline.wording import counted
-from sim.families import CAUSES
+from pipeline.wording import counted, player_name
 from sim.parsing.values import quoted
 
 
-def games(heading: str, row: Row, link: dict[str, str] | None = None, **filters: Any) -> Listing:
-    return Listing(heading, Pairing(row["rules"], import_label(row["name"])), filters, link or {})
+def games(heading: str, row: Row, **filters: Any) -> Listing:
+    return Listing(heading, Pairing(row["rules"], import_label(row["name"])), filters)
 
 
 def by_level(row: Row) -> Selection:
@@ -62,12 +54,8 @@ def by_player(row: Row) -> Selection:
     return Selection(player or "Games with no player's name", listings)
 
 
-def by_cause(row: Row) -> Selection:
-    listing = games("Lost", row, AT_THE_END, cause=row["cause"])
-    return Selection(CAUSES[row["cause"]].title, [listing])
-
-
-def draw_levels(name: str, rules: str) -> None:
+def draw_levels(pairing: Pairing) -> None:
+    name, rules = pairing.strategy.removeprefix(IMPORTED), pairing.rules
     with st.spinner("The computer players are playing the same deals..."):
         levels = load(imported_levels, name).filter(rules=rules)
     by_row, hidden = RowGames(["level"], by_level), dict.fromkeys(("name", "rules"))
@@ -75,14 +63,15 @@ def draw_levels(name: str, rules: str) -> None:
     analysis_table("imported_levels", levels, by_row, hidden, "How far ahead is each level?", True)
 
 
-def draw_causes(name: str, rules: str) -> None:
-    mix = load(imported_causes, name).filter(rules=rules)
+def draw_causes(pairing: Pairing) -> None:
+    mix = load(causes, *pairing)
     if mix.is_empty():
         st.info("None of these games was lost.")
-    analysis_figure("causes", "imported_causes", mix, RowGames(["cause"], by_cause))
+    analysis_figure("causes", "causes", mix, RowGames(["cause"], losses_by_cause))
 
 
-def draw_players(name: str, rules: str) -> None:
+def draw_players(pairing: Pairing) -> None:
+    name, rules = pairing.strategy.removeprefix(IMPORTED), pairing.rules
     players = load(imported_win_rates, name, True).filter(rules=rules)
     with menu_row("menus-player"):
         if typed := st.text_input("Find a player", max_chars=200).strip().lower():
@@ -90,32 +79,6 @@ def draw_players(name: str, rules: str) -> None:
             players = players.filter(names.str.contains(typed, literal=True))
     by_row, hidden = RowGames(["player"], by_player), dict.fromkeys(("name", "rules"))
     analysis_table("imported_win_rates", players, by_row, hidden, "How often does each player win?")
-
-
-def draw_postmortems(name: str, rules: str) -> None:
-    outcomes = load(imported_postmortem_outcomes, name).filter(rules=rules)
-    if outcomes.is_empty():
-        command = load(suggested_command, Needs.POSTMORTEMS, rules, import_label(name))
-        what_to_run("The solver has not examined any of these losses.", command)
-        return
-
-    def by_outcome(row: Row) -> Selection:
-        listing = games("Lost", row, AT_THE_POSTMORTEM, outcome=row["outcome"])
-        return Selection(OUTCOMES[row["outcome"]], [listing])
-
-    def by_kind(row: Row) -> Selection:
-        listing = games("Lost", row, AT_THE_POSTMORTEM, fatal_kind=row["kind"])
-        return Selection(FATAL_KINDS[row["kind"]], [listing])
-
-    examined = counted(int(outcomes["games"].sum()), "lost game")
-    st.caption(plain(f"The solver has examined {examined}. {HINDSIGHT}"))
-    left, right = st.columns(2)
-    with left:
-        by_row = RowGames(["outcome"], by_outcome)
-        analysis_figure("outcomes", "imported_postmortem_outcomes", outcomes, by_row)
-    with right:
-        kinds = load(imported_fatal_moves, name).filter(rules=rules)
-        analysis_figure("fatal", "imported_fatal_moves", kinds, RowGames(["kind"], by_kind))
 
 
 def offer_example() -> None:
@@ -129,7 +92,8 @@ def offer_example() -> None:
                     "Once you import games, this page shows how often their players win, why they "
                     "lose, and how they compare with the computer players on the same deals. This "
                     f"example file has {counted(example.games, 'game')} of {game_name(rules)} from "
-                    f"your store. {strategy} played them, and won {example.wins}. It starts:"
+                    f"your store. {player_name(strategy)} played them, and won {example.wins}. "
+                    "It starts:"
                 )
             )
             lines = example.text.splitlines()[:3]
@@ -181,13 +145,11 @@ parts = {
     "levels": ("Beside the computer players", draw_levels),
     "causes": ("Why they lose", draw_causes),
     "players": ("Each player", draw_players),
-    "reviews": (
-        "Bad luck or bad play?",
-        lambda name, rules: draw_reviews(Pairing(rules, import_label(name))),
-    ),
+    "reviews": ("Bad luck or bad play?", draw_reviews),
     "postmortems": ("Fatal moves", draw_postmortems),
 }
-parts[choose_part({key: title for key, (title, _) in parts.items()})][1](row["name"], row["rules"])
+_, draw = parts[choose_part({key: title for key, (title, _) in parts.items()})]
+draw(Pairing(row["rules"], import_label(row["name"])))
 st.caption(
     plain(
         f"Undo was used in {shares['with_undo']} of the games. In {shares['peeked']}, the player "

@@ -35,7 +35,7 @@ from pipeline.analyses.options import (
 from pipeline.analyses.queries import BASE_GAMES, Pairing
 from pipeline.analyses.rates import win_rates
 from pipeline.presentation.analysis import Needs
-from pipeline.presentation.cells import Column, Row, is_rough
+from pipeline.presentation.cells import Column, Row, is_rough, points
 from pipeline.presentation.charts.options import (
     BASE_GAME,
     cause_mix_plots,
@@ -76,7 +76,8 @@ def games_of_level(row: Row) -> Selection:
 
 def draw_headline(effects: pl.DataFrame) -> None:
     for row in effects.filter("settled").sort(pl.col("change").abs()).tail(1).to_dicts():
-        games = f"{100 * abs(row['change']):.1f} {'more' if row['change'] > 0 else 'fewer'} games"
+        size = points(abs(row["change"]), row["change_low"], row["change_high"])[0].lstrip("+")
+        games = f"{size} {'more' if row['change'] > 0 else 'fewer'} games"
         headline(
             variant_label(row),
             f"matters most: {as_person(row['strategy'])} wins {games} in 100. "
@@ -143,7 +144,7 @@ def draw_grid(pairing: Pairing) -> None:
 
 
 def main_player_of_variants() -> str:
-    """The strategy with the most games of rule sets other than the main games."""
+    """The strategy with the most games of rule sets other than the base games."""
     variants = load(win_rates).filter(~pl.col("rules").is_in(BASE_GAMES))
     totals = variants.group_by("strategy").agg(pl.sum("games")).sort("games", "strategy")
     return totals["strategy"][-1] if len(totals) else ""

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 from rich.filesize import decimal
 
-from dashboard.widgets.data import load, page_snapshot
+from dashboard.widgets.data import ENDED_BADLY, load, page_snapshot
 from dashboard.widgets.figures import RowGames, analysis_figure, analysis_table, figure
 from dashboard.widgets.game_lists import Listing, Selection, pairing_of
 from dashboard.widgets.menus import choose_pairing, choose_part, pairings_or_stop
@@ -50,10 +50,10 @@ def draw_headline(runs: pl.DataFrame) -> None:
     [latest] = page_snapshot().last_runs(1)
     last = runs.filter(run=latest.run).row(0, named=True)
     games, size = load(stored_size)
-    state = "is running" if last["status"] == "running" else last["status"]
+    state = (ENDED_BADLY | {"running": "is running"}).get(last["status"], last["status"])
     took = f" in {duration(last['seconds'])}" * bool(last["seconds"])
     headline(
-        f"Run {last['run']} {state.replace('interrupted', 'was interrupted')}.",
+        f"Run {last['run']} {state}.",
         f"It played {counted(last['games_played'] or 0, 'game')}{took}. The store has "
         f"{counted(games, 'game')}, in {decimal(size)}.",
     )

@@ -47,7 +47,7 @@ def draw_duel(first: Pairing, second: Pairing) -> None:
         f"On the same {counted(row['deals'], 'deal')}, {names[0]} wins {rates[0]} and {names[1]} "
         f"{rates[1]}: a difference of {difference}."
     )
-    verdict = verdict_in_words(row, first.strategy, second.strategy)
+    verdict = verdict_in_words(row, player_name(first.strategy), player_name(second.strategy))
     st.markdown(f"{plain(summary)} **{plain(verdict)}**")
 
     def games(won: Row) -> Selection:
@@ -55,7 +55,7 @@ def draw_duel(first: Pairing, second: Pairing) -> None:
         listings = only_one_won(
             pairing_of(won), rival, (f"Lost by {player_name(rival.strategy)}", "")
         )
-        return Selection(f"Deals that only {won['strategy']} won", listings[:1])
+        return Selection(f"Deals that only {player_name(won['strategy'])} won", listings[:1])
 
     alone = exclusive_wins(comparison)
     note = (

@@ -164,8 +164,10 @@ def _logged_game(data: str, rules: str, strategy: str, seed: int) -> Game:
 def can_play_here(label: str) -> bool:
     """Only built-in strategies, and none that is told to search harder than it usually does."""
     name = label.partition("+")[0]
-    if name not in BUILT_INS or label == "solver":  # which searches in the background
-        return label == "solver"
+    if label == "solver":  # which searches in the background
+        return True
+    if name not in BUILT_INS:
+        return False
     strategy = Strategy.parse(label)
     harder = (
         value > BUILT_INS[name].parameters[key].default

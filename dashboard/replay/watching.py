@@ -167,16 +167,17 @@ def _watch_postmortem(
     found, is_cancelled = examined(game, known, stored)
     address, news = {**game_address, "postmortem": "1"}, where_it_was_lost(found)
     won, lost = found["last_winnable_ply"], found["first_lost_ply"]
+    start = f"move {won}" if won else "the deal"
     shown = shown | {"summary": f"How it ends: {shown['cause']}"}
     if query_param("line") == "saving" and won is not None:
         line = [*game.moves[:won], *map(Move, found["winning_line"])]
         content = Frames(game.start, line).content() | {"title": "The winning line", "own": won}
-        content["summary"] = f"It differs from the game after move {won}."
+        content["summary"] = f"It differs from the game after {start}."
         content["victory"] = f"Won in {counted(len(line), 'move')}"
         actions, plays = _PLAY | {"game": "Back to the game"}, not query_param("ply")
         _show(content, line, address | {"line": "saving"}, won, actions, news=news, autoplay=plays)
         return
-    label = "Show what would have won" if found["fatal_move"] else f"Show a win from move {won}"
+    label = "Show what would have won" if found["fatal_move"] else f"Show a win from {start}"
     actions = _OF_A_WIN | ({} if won is None else {"saving": label})
     actions |= _OF_A_LOSS if is_cancelled else {}
     if found["fatal_move"]:

@@ -24,7 +24,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _Loader = Callable[Concatenate[DuckDBPyConnection, Arguments], Result]
 _WATCH_SECONDS = 5
-_ENDED_BADLY = {
+ENDED_BADLY = {
     "failed": "failed",
     "crashed": "stopped without warning",
     "interrupted": "was interrupted",
@@ -114,8 +114,8 @@ def show_store_status() -> None:
             st.warning(plain(str(warning)), icon=":material/warning:")
         for run in snapshot.last_runs(1):
             played = counted(run.games_played, "game")
-            if run.status in _ENDED_BADLY:
-                words = f"Run {run.run} {_ENDED_BADLY[run.status]}, having stored {played}."
+            if run.status in ENDED_BADLY:
+                words = f"Run {run.run} {ENDED_BADLY[run.status]}, having stored {played}."
                 st.warning(plain(f"{words} {run.error or ''}"), icon=":material/warning:")
 
 

@@ -143,10 +143,11 @@ def analysis_table(
 
 
 def table_columns(columns: Mapping[str, Column | None], rows: Sequence[Row]) -> list[TableColumn]:
+    """A column that is empty in every row is left out."""
     return [
-        TableColumn(name[0].upper() + name[1:], column.texts(rows), [*map(column.sort_key, rows)])
+        TableColumn(name[0].upper() + name[1:], texts, [*map(column.sort_key, rows)])
         for name, column in columns.items()
-        if column
+        if column and (any(texts := column.texts(rows)) or not rows)
     ]
 
 

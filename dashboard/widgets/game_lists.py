@@ -144,3 +144,7 @@ def losses_by_cause(row: Row) -> Selection:
     title = CAUSES[cause].title.lower() if cause else "all losses"
     listing = Listing("Lost", pairing_of(row), filters, AT_THE_END | written_link(row))
     return Selection(f"{row_game_name(row)}: {title}", [listing])
+
+
+def losses(title: str, row: Row, link: Mapping[str, str], **filters: Any) -> Selection:
+    return Selection(title, [Listing("Lost", pairing_of(row), {"won": False, **filters}, link)])

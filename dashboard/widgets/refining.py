@@ -70,7 +70,7 @@ def _start() -> None:
 
 
 def say_what_is_lacking(lack: str, needs: Needs, rules: str, strategy: str | None = None) -> None:
-    """The refining run makes up most lacks. Any other gets the command that does."""
+    """Say that refining will play the missing games, or else give the command that will."""
     if may_refine() and refining_helps(needs, rules, strategy):
         st.info(plain(f"Too few games yet. {lack} Refining the figures will change that."))
     else:

@@ -207,7 +207,7 @@ def _skill(connection: DuckDBPyConnection) -> ClaimTest:
 def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
     pairing, rules = find_pairing(connection, "forty-thieves", "planner"), Rules()
     examined = run_query(connection, "drawn_after", **pairing._asdict())
-    bounds = (examined[f"{end}_drawn_after"].to_list() for end in ("least", "most"))
+    least, most = (examined[f"{end}_drawn_after"].to_list() for end in ("least", "most"))
     return ClaimTest(
         "lost_early",
         "A lost game was usually lost some forty cards before it ended",
@@ -216,7 +216,7 @@ def _lost_early(connection: DuckDBPyConnection) -> ClaimTest:
         "that move. The claim holds if the median is from 30 to 50.",
         "cards",
         SOME_FORTY_CARDS,
-        Median(next(bounds), next(bounds), rules.cards - sum(rules.column_depths)),
+        Median(least, most, rules.cards - sum(rules.column_depths)),
         examined.filter(examined["least_drawn_after"] >= SOME_FORTY_CARDS[0])["seed"][
             :EXAMPLES
         ].to_list(),

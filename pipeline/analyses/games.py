@@ -59,7 +59,8 @@ _CONDITIONS = {
         {_REVIEWED} and list_contains([[m.kind, m.aim] for m in mistakes], $mistake))""",
     "fatal_kind": "fatal_kind = $fatal_kind",
     "lost_at_least": "first_lost_ply is not null and least_drawn_after >= $lost_at_least",
-    "lost_less_than": "most_drawn_after < $lost_less_than",
+    "lost_less_than": """last_winnable_ply is not null and first_lost_ply is not null
+        and most_drawn_after < $lost_less_than""",
     "place": """seed in (
         select seed from wanted_cards
         where rules = $rules and strategy = $strategy

@@ -178,6 +178,8 @@ def loss_timing(
     shares are `at_least` and `at_most`. `low` and `high` are the outer ends of those shares' 95%
     intervals. A game with no stock has no rows.
     """
+    if rules:
+        _require_stock(Rules.parse(rules).label)
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
     counts = counts.filter(_has_stock(counts))
     shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"), pl.col("weight"))

@@ -343,14 +343,14 @@ def cause_shifts(
 
 def _shifts(connection: DuckDBPyConnection, variant_set: VariantSet) -> pl.DataFrame:
     parameters = paired_parameters(connection, variant_set.variants, variant_set.base)
-    turns = run_query(connection, "cause_shifts", examples=EXAMPLES, **parameters)
+    cause_pairs = run_query(connection, "cause_shifts", examples=EXAMPLES, **parameters)
     ours, theirs = (pl.col(column).eq_missing(pl.col("name")) for column in ("cause", "base_cause"))
 
     def deals(where: pl.Expr) -> pl.Expr:
         return pl.col("deals").filter(where).sum()
 
     counts = (
-        turns.join(pl.DataFrame({"name": list(CAUSES)}).with_row_index("order"), how="cross")
+        cause_pairs.join(pl.DataFrame({"name": list(CAUSES)}).with_row_index("order"), how="cross")
         .group_by("rules", "order", "name")
         .agg(
             deals=pl.col("deals").sum(),

@@ -113,11 +113,9 @@ def exclusive_wins(comparison: pl.DataFrame) -> pl.DataFrame:
     rows = [
         {key: row[f"{side}_{key}"] for key in Pairing._fields}
         | {"rival": row[f"{other}_strategy"], "deals": row[f"{side}_only"]}
-        | {"seeds": [game["seed"] for game in row["examples"] if game["winner"] == side]}
         for side, other in (("first", "second"), ("second", "first"))
     ]
-    frame = pl.DataFrame(rows, schema_overrides={"seeds": pl.List(pl.Int64)})
-    return frame.with_columns(**share_columns("share", "deals", pl.lit(row["deals"])))
+    return pl.DataFrame(rows).with_columns(**share_columns("share", "deals", pl.lit(row["deals"])))
 
 
 def parting_ply(first: Sequence[Any], second: Sequence[Any]) -> int | None:

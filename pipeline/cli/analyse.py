@@ -70,7 +70,8 @@ class Analyses(TyperGroup):
 def _parameters(name: str) -> list[Parameter]:
     own = signature(ANALYSES[name].function).parameters
     defaults = {key: own[key].default for key in own if key in _FLAGS}
-    if "strategy" in own and ANALYSES[name].needs not in (Needs.VARIANTS, Needs.GRID):
+    follows_seeds = name == "convergence" or ANALYSES[name].needs in (Needs.VARIANTS, Needs.GRID)
+    if "strategy" in own and not follows_seeds:
         defaults["imported"] = None
     typed: dict[str, tuple[Any, Any]] = {"rates": (_Range, "30-40")} if "low" in own else {}
     for key, default in defaults.items():

@@ -118,7 +118,7 @@ def design(
     if form == Format.table:
         columns = design_columns(Rules.parse(rules).label)
         del columns["what changes"]  # which the label says in short
-        cells = {name: list(map(c.text, found.to_dicts())) for name, c in columns.items()}
+        cells = {name: c.texts(found.to_dicts()) for name, c in columns.items()}
         cells = {name: texts for name, texts in cells.items() if any(texts)}
         print_table(list(cells), zip(*cells.values(), strict=True))
         print_paragraphs(f"\n{DESIGN_NOTE}")

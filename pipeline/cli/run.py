@@ -1,4 +1,4 @@
-"""`thieves run`."""
+"""`thieves run` and `thieves refine`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress

@@ -76,16 +76,16 @@ def solve(
     form: OutputFormat = Format.table,
 ) -> None:
     """Say whether a deal can be won with every card known, and how."""
-    effort = SearchLimits.read(budget, True if cnf else deep, conflicts)
+    limits = SearchLimits.read(budget, True if cnf else deep, conflicts)
     if deals:
         if any(other is not None for other in (seed, position, pysol, cnf)) or watch:
             raise InputError(
                 "--deals cannot be combined with a SEED, --position, --pysol, --cnf or --watch."
             )
-        limits: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
+        given: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
         rule_set = Rules() if rules is None else rules
         print_solved(
-            pipeline.solve_deals(deals, rule_set, workers=workers, **limits), effort.deep, form
+            pipeline.solve_deals(deals, rule_set, workers=workers, **given), limits.deep, form
         )
         return
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -100,7 +100,7 @@ def solve(
     if form == Format.table and seed is None:  # so that a misread deal is seen
         print_board(start, "This is the position that was read:", to_stderr=True)
     with show_search() as progress:
-        result = (solver.prove_in_clauses if cnf else solver.decide)(start, effort, progress)
+        result = (solver.prove_in_clauses if cnf else solver.decide)(start, limits, progress)
     _print_solution(start, title, solution_of(start, result), watch, form)
     if result.verdict == "unknown":
         named = {
@@ -111,7 +111,7 @@ def solve(
         }
         words = [seed.strip()] if seed else []
         words += [str(word) for pair in named.items() if pair[1] for word in pair]
-        words += _further(start, effort) + ["--overwrite"] * overwrite
+        words += _further(start, limits) + ["--overwrite"] * overwrite
         hint = f"To search further: {shlex.join(['thieves', 'solve', *words])}"
         (print if form == Format.table else say)(hint)
     if cnf:
@@ -143,14 +143,14 @@ def _print_solution(
             print(line)
 
 
-def _further(start: Position, effort: SearchLimits) -> list[str]:
+def _further(start: Position, limits: SearchLimits) -> list[str]:
     """The flags of the next search to try."""
-    budget = [] if effort.budget <= DEFAULT_BUDGET else ["--budget", str(effort.budget)]
-    if not effort.deep:
+    budget = [] if limits.budget <= DEFAULT_BUDGET else ["--budget", str(limits.budget)]
+    if not limits.deep:
         return [*budget, "--deep"] if budget else []
     if start.rules.family.solver.uses_clauses(start):
-        return [*budget, "--conflicts", str(min(5 * effort.conflicts, MAX_COUNT))]
-    return ["--deep", "--budget", str(min(5 * effort.budget, MAX_COUNT))]
+        return [*budget, "--conflicts", str(min(5 * limits.conflicts, MAX_COUNT))]
+    return ["--deep", "--budget", str(min(5 * limits.budget, MAX_COUNT))]
 
 
 def _write_clauses(path: Path, start: Position, result: SearchResult) -> None:

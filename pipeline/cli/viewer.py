@@ -9,7 +9,7 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from rich.console import Console
 from rich.text import Text
 
-from pipeline.presentation.game_summaries import WAY_OUT_SENTENCES
+from pipeline.presentation.game_summaries import ENDINGS, WAY_OUT_SENTENCES
 from sim import Game
 from sim.cards import MAX_PLIES
 from sim.formats.terminal import draw_board
@@ -25,20 +25,13 @@ _STEPS = {
 }
 _HELP = "q: quit   Left, Right: one move   Up, Down: ten   Home, End: first, last"
 _FRAME_LINES = 4  # the title, the caption, the closing words and the help
-_ENDINGS = {
-    "won": "Won.",
-    "blocked": "Blocked: no legal move is left.",
-    "stalled": "Stalled: legal moves remain, but the strategy finds none of them useful.",
-    "abandoned": "Abandoned.",
-    "limit": "Stopped at the limit on moves.",
-}
 
 
 def caption(game: Game, ply: int) -> str:
-    text = f"Ply {ply} of {len(game.moves)}: {game.moves[ply - 1] if ply else 'the deal'}."
+    text = f"Move {ply} of {len(game.moves)}: {game.moves[ply - 1]}." if ply else "The deal."
     if ply < len(game.moves):
         return f"{text} Next: {game.moves[ply]}."
-    return f"{text} {_ENDINGS[game.ending]}"
+    return f"{text} {ENDINGS[game.ending]}."
 
 
 def closing_words(game: Game, ply: int) -> str:

@@ -51,7 +51,7 @@ class Analysis:
     def table(self, frame: "pl.DataFrame") -> dict[str, list[str]]:
         """By heading, the text of each cell."""
         rows = frame.to_dicts()
-        return {heading: list(map(column.text, rows)) for heading, column in self.columns.items()}
+        return {heading: column.texts(rows) for heading, column in self.columns.items()}
 
     def plots(self, frame: "pl.DataFrame") -> list[Plot]:
         groups: dict[tuple[Any, ...], list[Row]] = {}

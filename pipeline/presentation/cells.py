@@ -108,7 +108,7 @@ class Column(NamedTuple):
     rates: Callable[[Row], Sequence[float]] | None = None
 
     def texts(self, rows: Sequence[Row]) -> list[str]:
-        """Its cells on a page, where all of its rates have one precision."""
+        """Its cells, in which all of its rates have one precision."""
         rates = [self.rates(row) if self.rates else () for row in rows]
         written = iter(percents([rate for some in rates for rate in some]))
         cells = (" to ".join(dict.fromkeys(next(written) for _ in some)) for some in rates)
@@ -232,11 +232,13 @@ def winnable_share(row: Row, prefix: str = "") -> str:
 
     >>> winnable_share({"at_least": 0, "at_most": 0, "low": 0, "high": 0.324})
     'under 33%'
+    >>> winnable_share({"at_least": 0, "at_most": 0.01, "low": 0, "high": 0.054})
+    'under 6%'
     """
     least, most, low, high = (row[prefix + end] for end in ("at_least", "at_most", "low", "high"))
     if is_too_wide(low, high - (most - least)):
         return TOO_FEW
-    if most == 0:
+    if least == 0 and most <= 0.01:
         return f"under {ceil(100 * high)}%"
     return f"over {floor(100 * low)}%" if least == 1 else bounded_share(least, most)
 
@@ -247,10 +249,16 @@ def percent_column(text: Callable[[Row], str]) -> Column:
 
 
 def winnable_text(row: Row) -> str:
+    """The share with the size of its sample, unless there is no figure to give.
+
+    >>> ends = {"at_least": 0, "at_most": 0.2, "low": 0, "high": 0.4}
+    >>> winnable_text({"solved_deals": 20} | {f"winnable_{end}": x for end, x in ends.items()})
+    'not known'
+    """
     if not row["solved_deals"]:
         return ""
     share = winnable_share(row, "winnable_")
-    return share if share == TOO_FEW else f"{share} of {row['solved_deals']:,}"
+    return share if share in (TOO_FEW, NOT_KNOWN) else f"{share} of {row['solved_deals']:,}"
 
 
 def change_text(row: Row) -> str:

@@ -1,6 +1,7 @@
 """A game's fact sheet in words, and the table of a search for rules."""
 
 from collections.abc import Sequence
+from math import floor, log10
 
 from pipeline.presentation.cells import (
     TOO_FEW,
@@ -36,13 +37,15 @@ def win_rate_text(row: Row) -> str:
 def games_won(row: Row) -> str:
     """How many of its games a level wins, in round figures.
 
-    >>> [games_won({"win_rate": rate, "high": 0.004}) for rate in (0.134, 0.0021, 0)]
+    >>> [games_won({"win_rate": rate, "high": 0.0038}) for rate in (0.134, 0.0021, 0)]
     ['13% of games', 'about 1 game in 500', 'fewer than 1 game in 200']
     """
     if row["win_rate"] >= 0.01:
         return f"{whole_percent(row['win_rate'])} of games"
-    games = float(f"{1 / (row['win_rate'] or row['high']):.1g}")
-    return f"{'about' if row['win_rate'] else 'fewer than'} 1 game in {games:,.0f}"
+    if row["win_rate"]:
+        return f"about 1 game in {float(format(1 / row['win_rate'], '.1g')):,.0f}"
+    unit = 10 ** floor(log10(1 / row["high"]))  # rounded down, so as to claim no more than is known
+    return f"fewer than 1 game in {floor(1 / row['high'] / unit) * unit:,}"
 
 
 def facts(sheet: Sequence[Row]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from pipeline.presentation.cells import (
     Row,
     is_rough,
     is_too_wide,
+    points,
     range_column,
     rate_of,
     share_of,
@@ -196,7 +197,7 @@ def _effect(variant: Row, change: Row) -> Headline:
     option, description = variant_label(variant), describe_option(variant)
     return Headline(
         rules,
-        f"{100 * change['difference']:+.0f} points",
+        f"{points(change['difference'], change['low'], change['high'])[0]} points",
         f"is what {option} does to the win rate of {player_name(strategy)}, which goes from "
         f"{before} to {after} on the same {deals:,} deals. {description}",
         "option_effects",

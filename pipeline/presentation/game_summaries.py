@@ -19,7 +19,8 @@ WHAT_A_CHANCE_IS = (
 )
 _BETTER_MOVES_SHOWN = 8
 _SUITS = dict(zip(SUIT_LETTERS, ("Clubs", "Diamonds", "Hearts", "Spades"), strict=True))
-_ENDINGS = {
+ENDINGS = {
+    "won": "The game is won",
     "blocked": "No move is left",
     "stalled": "The player found no useful move",
     "abandoned": "The game was abandoned",
@@ -44,7 +45,7 @@ def why_it_was_lost(end: Row) -> str:
         breaks=counted(end["breaks"] or 0, "break"),
         stock=counted(end["last_space_stock"] or 0, "card"),
     )
-    return f"{_ENDINGS[end['ending']]}. {cause}"
+    return f"{ENDINGS[end['ending']]}. {cause}"
 
 
 def where_it_was_lost(found: Row) -> str:

@@ -11,6 +11,8 @@ from sim.parsing.specs import format_value
 from sim.rules import changed_options
 from sim.strategies.registry import BUILT_INS, LEVELS, level_of
 
+_SPELLINGS = {"and": "and", "napoleons": "Napoleon's", "fortunes": "Fortune's"}
+
 
 def game_name(rules: str) -> str:
     """A rule set's label or spec, in words.
@@ -19,7 +21,7 @@ def game_name(rules: str) -> str:
     ('Forty Thieves', 'Robie with redeals = 1, draw = 3')
     """
     preset, *changes = rules.split("+")
-    title = preset.replace("-", " ").title()
+    title = " ".join(_SPELLINGS.get(word, word.title()) for word in preset.split("-"))
     return f"{title} with {', '.join(changes).replace('=', ' = ')}" if changes else title
 
 

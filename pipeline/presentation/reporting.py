@@ -72,7 +72,9 @@ class RecentRuns(NamedTuple):
         }
 
 
-def read_night(connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int) -> RecentRuns:
+def read_recent_runs(
+    connection: DuckDBPyConnection, snapshot: Snapshot, last_runs: int
+) -> RecentRuns:
     runs, status = snapshot.last_runs(last_runs), status_of(snapshot)
     numbers = [run.run for run in runs]
     moved = movements(connection, min(numbers, default=1))
@@ -181,10 +183,10 @@ def report(
         raise InputError(f"Nothing has run in {folder}. Start with: {folder.command('run')}")
     is_drawn = bool(page or pictures)
     try:
-        night, drawn, html = _compose(snapshot, snapshot, last_runs, is_drawn)
+        recent, drawn, html = _compose(snapshot, snapshot, last_runs, is_drawn)
     except StoreError as error:  # so the report has the runs and the alerts, but no estimates
-        night, drawn, html = _compose(snapshot, replace(snapshot, entries=[]), last_runs, is_drawn)
-        if not night.status.warning:
+        recent, drawn, html = _compose(snapshot, replace(snapshot, entries=[]), last_runs, is_drawn)
+        if not recent.status.warning:
             raise error from None
     pages = {page: html} if page else {}
     files = {pictures / f"{name}.svg": svg for name, svg in drawn.items() if pictures}
@@ -192,7 +194,7 @@ def report(
         check_writable(path, overwrite or _is_ours(path), "charts")
     for path, content in (pages | files).items():
         replace_file(path, content.encode())
-    return ReportResult(page, list(files), night.summary())
+    return ReportResult(page, list(files), recent.summary())
 
 
 def _compose(
@@ -202,11 +204,11 @@ def _compose(
     with viewing(readable) as connection:
         # This tests the proofs. The page also needs the verdicts many times, and the view is slow.
         connection.execute("create temp table verdicts as from verdicts")
-        night = read_night(connection, snapshot, last_runs)
+        recent = read_recent_runs(connection, snapshot, last_runs)
         if not is_drawn:
-            return night, {}, ""
+            return recent, {}, ""
         drawn = {name: _svg(plot) for name, plot in report_plots(connection).items()}
-        return night, drawn, _render(connection, night, drawn.values())
+        return recent, drawn, _render(connection, recent, drawn.values())
 
 
 def check_report_of_run(page: Path) -> None:
@@ -227,17 +229,17 @@ def _svg(plot: Plot) -> Markup:
     return Markup(Chart([plot]).to_svg().replace("<svg ", f"<svg data-generator{_MARK} ", 1))
 
 
-def _render(connection: DuckDBPyConnection, night: RecentRuns, charts: Iterable[str]) -> str:
-    history, rates, moved = run_history(connection), win_rates(connection), night.movements
+def _render(connection: DuckDBPyConnection, recent: RecentRuns, charts: Iterable[str]) -> str:
+    history, rates, moved = run_history(connection), win_rates(connection), recent.movements
     return _TEMPLATES.get_template(
         "report.html"
     ).render(
         written=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
-        alerts=[alert for alert in night.alerts if alert.kind != "moved"],  # that has a section
-        new_games=sum(night.runs["games_played"]),
-        all_games=night.status.stored_games,
-        has_estimates=not (night.status.warning and rates.is_empty()),
-        night=ANALYSES["run_history"].table(night.runs),
+        alerts=[alert for alert in recent.alerts if alert.kind != "moved"],  # that has a section
+        new_games=sum(recent.runs["games_played"]),
+        all_games=recent.status.stored_games,
+        has_estimates=not (recent.status.warning and rates.is_empty()),
+        recent=ANALYSES["run_history"].table(recent.runs),
         games_by_run=Markup().join(map(_svg, ANALYSES["run_history"].plots(history)[:1])),
         imports=ANALYSES["imported_win_rates"].table(imported_win_rates(connection)),
         tested=moved["p_value"].count(),

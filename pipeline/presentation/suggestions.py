@@ -13,7 +13,7 @@ from sim.parsing.values import match_name
 from sim.strategies.registry import FAIR_LEVELS, LEVELS
 from sim.strategies.strategy import PYTHON, file_spec
 
-#: For the main games, the strategies whose lacks the nightly study makes up.
+#: For each need, the strategies whose missing games the nightly study plays.
 _REFINED = {
     Needs.VARIANTS: ("tips", "planner", LEVELS["average"].strategy),
     Needs.LEVELS: ("",),

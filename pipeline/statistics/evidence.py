@@ -42,8 +42,8 @@ class Difference:
         return difference, difference
 
     def interval(self, z: float) -> Interval:
-        counts = map(pl.lit, (self.first_only, self.second_only, self.count))
-        return _evaluated(paired_interval(next(counts), next(counts), next(counts), z))
+        first, second, count = map(pl.lit, (self.first_only, self.second_only, self.count))
+        return _evaluated(paired_interval(first, second, count, z))
 
 
 @dataclass(frozen=True)

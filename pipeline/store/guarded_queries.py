@@ -90,7 +90,7 @@ def answer(folder: Folder, query: str) -> dict[str, Any]:
         )
         if checkable == query:
             result = connection.sql("from query($query)", params={"query": query})
-        else:  # which that function would refuse
+        else:  # DuckDB's query() refuses a PIVOT that has no list of values
             result = connection.sql(query)
         columns, rows = columns_and_rows(result.limit(MAX_ROWS + 1))
         head = list(islice(rows, MAX_ROWS + 1))

@@ -33,7 +33,7 @@ from pipeline.store.places import (
     parsed_json,
     with_checksum,
 )
-from pipeline.store.run_records import Run, read_run, run_numbers
+from pipeline.store.run_records import Run, latest_run
 from pipeline.store.shards import Shard, StoredFile, by_keys
 from sim import Rules
 
@@ -186,5 +186,5 @@ def store_revision(folder: Folder) -> object:
         with suppress(OSError):
             stat = (folder.root / name).stat()
             stats.append((stat.st_mtime_ns, stat.st_size, stat.st_ino))
-    latest = filter(None, (read_run(folder, number) for number in run_numbers(folder)[-1:]))
-    return stats, [run.status == "running" and run.has_died() for run in latest]
+    run = latest_run(folder)
+    return stats, run and run.status == "running" and run.has_died()

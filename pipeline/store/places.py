@@ -22,6 +22,7 @@ from sim.strategies.strategy import PYTHON
 Where = str | os.PathLike[str] | None
 FORMAT = 3
 MANIFEST = "store.json"
+#: The manifest as the last writer left it. Without this, a rebuilt manifest could not tell that
 #: games were lost along with the old one.
 LAST_MANIFEST = ".last-store.json"
 CATALOG = "catalog.json"
@@ -186,7 +187,11 @@ class Folder(Place):
     def command(self, *words: str) -> str:
         if words[:1] == ("run",) and any(word.startswith(f"{PYTHON}:") for word in words):
             return f"pipeline.run in Python, giving it the function ({shlex.join(words[1:])})"
-        data = [] if self.given == Path("data") else ["--data", str(self)]
+        data = (
+            []
+            if self.given == Path("data") and not os.environ.get("THIEVES_DATA")
+            else ["--data", str(self)]
+        )
         return shlex.join(["thieves", *words, *data])
 
     def names(self, folder: str) -> Iterator[str]:

@@ -121,6 +121,11 @@ def run_numbers(place: Place) -> list[int]:
     return sorted(int(match[1]) for match in matches if match)
 
 
+def latest_run(place: Place) -> Run | None:
+    numbers = run_numbers(place)
+    return read_run(place, numbers[-1]) if numbers else None
+
+
 def read_run(place: Place, number: int) -> Run | None:
     """None if its record is missing or damaged."""
     try:

@@ -190,7 +190,7 @@ def _add_file_views(connection: duckdb.DuckDBPyConnection, snapshot: Snapshot) -
         connection.execute(f"create view {name} with (defer_binding) as {query}")
 
     def false_proof(seed: int) -> str:
-        """A user's query can call this too, so it looks for itself."""
+        """Users' SQL can call this with any seed, so it finds the false proofs itself."""
         query = "select proof_of_loss, min(seed) from _store.deals where has_false_proof group by 1"
         with viewing(snapshot) as own:
             proofs = [(files.stored_file(path), s) for path, s in own.execute(query).fetchall()]

@@ -27,7 +27,7 @@ from pipeline.store.places import (
     staged_name,
 )
 from pipeline.store.rebuilding import EARLIER_RECORDS, JOURNAL, journal_names, rebuilt
-from pipeline.store.run_records import Run, forget_refusal, now, read_run, run_name, run_numbers
+from pipeline.store.run_records import Run, forget_refusal, latest_run, now, run_name
 from pipeline.store.shards import Shard, ShardFiles
 from pipeline.wording import argument
 
@@ -180,7 +180,7 @@ class Writer:
     def _copy_records(self, runs: Iterable[Run]) -> None:
         """The manifest's runs and definitions are also kept as files that people can read.
 
-        We read them only to rebuild the manifest.
+        They also serve to rebuild the manifest, and to see quickly whether a run is going on.
         """
         used = self.catalog.only(key for shard in self.store.entries for key in shard.keys)
         copies: dict[str, object] = {run_name(run.run): vars(run) for run in runs}
@@ -222,7 +222,6 @@ def locked(place: Place, task: str) -> Iterator[None]:
 
 
 def _holder(folder: Folder) -> str:
-    for run in filter(None, (read_run(folder, number) for number in run_numbers(folder)[-1:])):
-        if run.status == "running" and not run.has_died():
-            return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
+    if (run := latest_run(folder)) and run.status == "running" and not run.has_died():
+        return f"Run {run.run} (process {run.pid} on {run.host}, since {run.started[:19]} UTC)"
     return (folder.read(".holder") or b"Another command").decode(errors="replace")

@@ -32,7 +32,7 @@ class ExaminationRequest(NamedTuple):
     strategy: Source
     kind: str  # one of the store's `EXAMINATIONS`
     games: int = 1
-    effort: SearchLimits = SearchLimits(POSTMORTEM_BUDGET, deep=True)  # of the solver
+    limits: SearchLimits = SearchLimits(POSTMORTEM_BUDGET, deep=True)  # of the solver
     until: float | None = None  # as for a `Request`, of a share of the losses
     importance: float = 1
 
@@ -55,7 +55,3 @@ class Study(NamedTuple):
     @property
     def grows(self) -> bool:
         return self.may_grow and self.seconds < inf
-
-    @property
-    def games(self) -> int:
-        return sum(len(request.seeds) for request in self.requests)

@@ -18,7 +18,7 @@ from pipeline.tasks.arguments import check_writable
 from pipeline.tasks.calendars import MAX_DAYS, RISES, Calendar
 from pipeline.tasks.progress import Reporter
 from pipeline.wording import argument, counted
-from pipeline.workers.jobs import Pool, load_players, map_jobs
+from pipeline.workers.jobs import Pool, in_pieces, load_players, map_jobs
 from pipeline.workers.pools import open_pool
 from sim import InputError, Position, Rules, play
 from sim.parsing.values import (
@@ -33,7 +33,7 @@ from sim.parsing.values import (
 )
 from sim.solving.limits import FIRST_LOOK, SearchLimits
 from sim.solving.verdicts import decide, shortened, solution_of
-from sim.strategies.difficulties import GRADES, difficulty, grade_of
+from sim.strategies.difficulties import GRADES, GRADING_PLAYERS, difficulty, grade_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -44,7 +44,6 @@ _SEEDS_A_JOB = 4
 _GRADING = "grading the deals of {} from seed {.start}".format
 #: A calendar's deals are chosen from this many for each day, and from no fewer than this in all.
 _CHOICE, _LEAST_CHOICE = 6, 200
-_PLAYERS = ("tap", "greedy", "tips", "planner")
 Records = Sequence[dict[str, Any]]
 _COLUMNS = (
     "rules",
@@ -79,7 +78,10 @@ def find_deals(
     rules: Rules, wanted: Wanted, first_seed: int, limits: SearchLimits, pool: Pool
 ) -> Iterator[Found]:
     """Yield the deals in the order of their seeds, whichever worker finishes first."""
-    calls = ((rules, seeds, wanted, limits) for seeds in _jobs(range(first_seed, MAX_SEED + 1)))
+    calls = (
+        (rules, seeds, wanted, limits)
+        for seeds in in_pieces(range(first_seed, MAX_SEED + 1), _SEEDS_A_JOB)
+    )
     last_found = first_seed
     for (_, tried, *_), found in map_jobs(pool, _graded_deals, calls, _GRADING, in_order=True):
         yield from found
@@ -108,7 +110,7 @@ def find_calendar_deals(
         with reporter.counting(
             "Grading deals to choose from.", len(graded), unit="deals"
         ) as advance:
-            calls = ((rules, part) for part in _jobs(graded))
+            calls = ((rules, part) for part in in_pieces(graded, _SEEDS_A_JOB))
             for _, found in map_jobs(pool, _difficulties, calls, _GRADING):
                 scores |= {seed: score for seed, score in found.items() if wanted.allows(score)}
                 advance(len(found))
@@ -134,11 +136,6 @@ def find_calendar_deals(
             return
 
 
-def _jobs(seeds: range) -> Iterator[range]:
-    starts = range(seeds.start, seeds.stop, _SEEDS_A_JOB)
-    return (range(start, min(start + _SEEDS_A_JOB, seeds.stop)) for start in starts)
-
-
 def _difficulties(rules: Rules, seeds: range) -> dict[int, float]:
     return {seed: difficulty(Position.deal(rules, seed)) for seed in seeds}
 
@@ -151,7 +148,7 @@ def _graded_deals(rules: Rules, seeds: range, wanted: Wanted, limits: SearchLimi
 
 def _solved(rules: Rules, seed: int, score: float, limits: SearchLimits) -> Found | None:
     start = Position.deal(rules, seed)
-    wins = {name: game.moves for name in _PLAYERS if (game := play(start, name)).won}
+    wins = {name: game.moves for name in GRADING_PLAYERS if (game := play(start, name)).won}
     if wins and limits.deep:  # so the solver is needed only for a shorter line
         limits = SearchLimits(limits.budget // FIRST_LOOK + 1)
     solution = solution_of(start, decide(start, limits))
@@ -274,7 +271,7 @@ def export(
     )
     try:
         with open_pool(workers) as pool:
-            players = (*_PLAYERS, f"solver+deep={limit.deep}")
+            players = (*GRADING_PLAYERS, f"solver+deep={limit.deep}")
             load_players(pool, ((rule_set, name) for name in players))
             search = rule_set, chosen, start, limit, pool
             if calendar:

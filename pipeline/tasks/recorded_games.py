@@ -89,7 +89,7 @@ def shard_of_stored_rows(
 ) -> ShardFiles:
     """Like `replayed_shard`, but an illegal move is reported as damage to `read_from`."""
     if not (files := replayed_shard(rules, shard, own, identity)):
-        raise StoreError(f"{read_from.name} has an illegal move. Run thieves verify.")
+        raise StoreError(f"{read_from.name} has an illegal move. Run thieves verify on this store.")
     return files
 
 

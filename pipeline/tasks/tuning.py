@@ -15,7 +15,7 @@ from pipeline.store.places import replace_file
 from pipeline.tasks.arguments import check_writable
 from pipeline.tasks.progress import Reporter
 from pipeline.wording import argument
-from pipeline.workers.jobs import Pool, load_players, map_jobs
+from pipeline.workers.jobs import Pool, in_pieces, load_players, map_jobs
 from pipeline.workers.pools import open_pool
 from sim import InputError, Rules, Strategy
 from sim.compile.record import Array
@@ -98,8 +98,8 @@ class Tuning:
     strategy: Strategy
     only: Sequence[str]  # the weights to tune; if empty, all that affect play under these rules
     games: int
-    step: float = 1
-    trial: int = 0  # picks the optimiser's random numbers and the tuning seeds
+    step: float
+    trial: int  # picks the optimiser's random numbers and the tuning seeds
 
     def __post_init__(self) -> None:
         if not self.strategy._kind.tunable:
@@ -177,7 +177,7 @@ def compare_with_start(
 ) -> pl.DataFrame:
     """For each rule set, compare two strategies on the same deals, without storing the games."""
     size = min(shard_size(rules, start) for rules in rule_sets)
-    parts = [seeds[first : first + size] for first in range(0, len(seeds), size)]
+    parts = list(in_pieces(seeds, size))
     first, second = (
         np.hstack(_played(pool, rule_sets, strategy, (({}, part) for part in parts))) == 1
         for strategy in (tuned, start)
@@ -250,11 +250,15 @@ def tune(
     rule_sets = list(dict.fromkeys(map(Rules.parse, one_or_many(rules) or ["forty-thieves"])))
     player, budget = Strategy.parse(strategy), read_count(games, argument("games"))
     if not isinstance(step, Real) or not 0.01 <= step <= 10:
-        raise InputError(f"step must be a number from 0.01 to 10, not {quoted(step)}.")
-    trial = read_number(trial, "trial", 0, _MAX_TRIAL)
+        raise InputError(
+            f"{argument('step')} must be a number from 0.01 to 10, not {quoted(step)}."
+        )
+    trial = read_number(trial, argument("trial"), 0, _MAX_TRIAL)
     tuning = Tuning(rule_sets, player, one_or_many(weights), budget, step, trial)
     seeds, file, reporter = seeds_to_test(first_seed, deals), strategy_file(out), Reporter(progress)
     check_writable(file, overwrite)
+    if "network" in player._content:
+        check_writable(file.with_suffix(".npz"), overwrite)
 
     best, played = tuning.start, 0
     heading = f"Tuning {len(tuning.free)} weights over {tuning.generations} generations."

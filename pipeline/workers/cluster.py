@@ -17,6 +17,7 @@ from typing import Any
 
 from pipeline import clock
 from pipeline.errors import RunError
+from pipeline.wording import argument
 from pipeline.workers.jobs import Job, Stuck, attempt, result_or_raise
 from pipeline.workers.local import Workers
 from sim import InputError
@@ -91,12 +92,13 @@ def open_cluster(address: str, game_seconds: float) -> Iterator["Cluster"]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask. Install it with: pip install 'thieves-lab[cluster]'"
+            f"{argument('scheduler')} needs Dask. Install it with: "
+            "pip install 'thieves-lab[cluster]'"
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors come as tracebacks
     warnings.filterwarnings("ignore", module="distributed")
     if not address.strip():
-        raise InputError("--scheduler needs an address, like tcp://HOST:8786.")
+        raise InputError(f"{argument('scheduler')} needs an address, like tcp://HOST:8786.")
     try:
         client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, TimeoutError):

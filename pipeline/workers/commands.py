@@ -1,4 +1,7 @@
-"""Running one `thieves` command beside another, as the dashboard and a refining run do."""
+"""Running one `thieves` command beside another.
+
+The dashboard starts `refine`, and `run --dashboard` starts the dashboard.
+"""
 
 import os
 import subprocess

@@ -95,6 +95,11 @@ def map_jobs(
             due += 1
 
 
+def in_pieces(seeds: range, size: int) -> Iterator[range]:
+    starts = range(seeds.start, seeds.stop, size)
+    return (range(start, min(start + size, seeds.stop)) for start in starts)
+
+
 def load_players(
     pool: Pool, pairings: Iterable[tuple[Rules, Strategy | str]], deadline: float = inf
 ) -> None:
@@ -128,17 +133,18 @@ def attempt(job: Job) -> tuple[Exception | str | None, Any]:
         return traceback.format_exception_only(error)[-1].strip(), None
 
 
+class JobError(RunError):
+    """A job failed in its worker."""
+
+
 def result_or_raise(job: Job, failure: Exception | str | None, result: Any) -> Any:
     """In the runner, return the result of an `attempt` or raise its failure."""
     if isinstance(failure, StrategyError):
-        raise RunError(f"{failure} Finished games are kept.")
+        raise JobError(str(failure))
     if isinstance(failure, Exception):
         raise failure
     if failure:
-        raise RunError(
-            f"A worker failed while {job.description}: {failure}. Finished games are kept; "
-            "run the same command again to continue."
-        )
+        raise JobError(f"A worker failed while {job.description}: {failure}.")
     return result
 
 

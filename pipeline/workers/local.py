@@ -79,25 +79,27 @@ class Workers:
                 with suppress(OSError):  # a dead worker is reported when its result is read
                     pipe.send(job)
 
-        fill()
-        while busy:
-            ready = wait(busy, min(max(deadline - clock.now(), 0), _WATCH_SECONDS))
-            if ready:
-                if (message := self._receive(ready[0])) == _COMPILING:
-                    announce_compiling()
-                    continue
-                result = result_or_raise(job := busy.pop(ready[0]), *message)
-                fill()
-                yield job, result
-            for pipe in list(busy):
-                seed = overdue_seed(self._crash_positions[pipe], self.game_seconds)
-                if seed is not None:
-                    self.stuck.append(Stuck(busy.pop(pipe), seed, self.game_seconds))
-                    self._end([pipe])
+        try:
+            fill()
+            while busy:
+                ready = wait(busy, min(max(deadline - clock.now(), 0), _WATCH_SECONDS))
+                if ready:
+                    if (message := self._receive(ready[0])) == _COMPILING:
+                        announce_compiling()
+                        continue
+                    result = result_or_raise(job := busy.pop(ready[0]), *message)
                     fill()
-            if not ready and clock.now() >= deadline:
-                self.end_all()
-                return
+                    yield job, result
+                for pipe in list(busy):
+                    seed = overdue_seed(self._crash_positions[pipe], self.game_seconds)
+                    if seed is not None:
+                        self.stuck.append(Stuck(busy.pop(pipe), seed, self.game_seconds))
+                        self._end([pipe])
+                        fill()
+                if not ready and clock.now() >= deadline:
+                    return
+        finally:  # or the next caller would be given the results of these jobs
+            self._end([pipe for pipe in busy if pipe in self._processes])
 
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.store.places import Folder
 from sim import Position, Rules, play
 from sim.formats.terminal import draw_board
 from tests.commands import running, thieves, wait_until
@@ -104,7 +105,7 @@ def test_replay(store):
     assert logged["position_at_ply"] == game.positions()[40].to_dict()
 
     board = thieves(*replay, "--ply=40", data=store).out
-    assert f"Ply 40 of {len(game.moves)}: {game.moves[39]}" in board
+    assert f"Move 40 of {len(game.moves)}: {game.moves[39]}" in board
     assert f"Stock {len(logged['position_at_ply']['stock'])}" in board
     assert " ".join(logged["position_at_ply"]["waste"]) in board
     assert game.ending in thieves(*replay, data=store).out.lower()
@@ -151,10 +152,10 @@ def test_arrow_keys_step_through_a_game(store, terminal):
     streams, expect = terminal
     plies, redraw = len(play(Position.deal("forty-thieves", 9), "tips").moves), "\x0c"
     with running("replay", 9, f"--data={store}", **streams) as viewer:
-        expect("", "Ply 0 of")
-        expect("\x1b[C" * 3 + redraw, "Ply 3 of")
-        expect("\x1b[B\x1b[D" + redraw, "Ply 12 of")
-        expect("\x1b[F\x1b[C" + redraw, f"Ply {plies} of")
+        expect("", "The deal.")
+        expect("\x1b[C" * 3 + redraw, "Move 3 of")
+        expect("\x1b[B\x1b[D" + redraw, "Move 12 of")
+        expect("\x1b[F\x1b[C" + redraw, f"Move {plies} of")
         expect("q", "")
         assert viewer.wait(60) == 0
 
@@ -184,6 +185,12 @@ def test_listings():
     strategies = {row["strategy"]: row for row in thieves("strategies", "--format=json").json}
     assert strategies["tips"]["parameters"]["hold_space"] is True
     assert "feed_one" in thieves("strategies").out
+
+
+def test_a_suggested_command_names_its_store_if_the_environment_names_another(monkeypatch):
+    assert Folder("data").command("verify") == "thieves verify"
+    monkeypatch.setenv("THIEVES_DATA", "elsewhere")
+    assert Folder("data").command("verify") == "thieves verify --data data"
 
 
 def test_sql_formats(store, monkeypatch):

@@ -12,6 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from pipeline.workers.jobs import map_jobs
+from pipeline.workers.local import Workers
 from tests.commands import running, thieves, wait_until
 from tests.stores import TINY, assert_agree, assert_gone, contents, files, polling, runs, workers_of
 
@@ -115,3 +117,9 @@ def test_an_unwritable_folder_is_a_message_and_can_still_be_read():
         assert (process.returncode, words in output) == (code, True), output
     subprocess.run(["chmod", "-R", "u+w", "data"], check=True)
     assert contents() == before
+
+
+def test_the_results_of_abandoned_jobs_never_reach_the_next_caller():
+    with Workers(2) as pool:
+        next(map_jobs(pool, abs, [(-1,), (-2,), (-3,)], "counting"))
+        assert dict(map_jobs(pool, abs, [(-4,), (-5,)], "counting")) == {(-4,): 4, (-5,): 5}

@@ -85,7 +85,7 @@ def test_a_flag_may_list_values_and_an_option_that_cannot_vary_is_refused():
 
 def test_the_starter_study_has_a_million_games():
     assert load_study() == load_study("Starter")
-    assert load_study().games >= 1_000_000
+    assert sum(len(request.seeds) for request in load_study().requests) >= 1_000_000
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,9 @@ def test_training_resumes_and_its_player_is_stored_under_its_own_label(monkeypat
     stored = pipeline.load_game(2, RULES, "trained.toml")
     assert stored == play(Position.deal(RULES, 2), "trained.toml")
     assert "trained.toml exists" in thieves(*TRAIN, code=2).err
+    Path("tuned.npz").write_text("another network")
+    tune = "tune", f"--rules={RULES}", "--strategy=trained.toml", "--out=tuned.toml"
+    assert "tuned.npz exists" in thieves(*tune, code=2).err
     with pytest.raises(InputError, match="its network is for the family thieves"):
         play(Position.deal("crescent", 0), "trained.toml")
     Path("trained.npz").write_bytes(Path("trained.npz").read_bytes()[:-100])

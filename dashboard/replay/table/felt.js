@@ -24,7 +24,7 @@ class Felt {
     this.slots = new Map(game.places.map((place) => [place.name, this.addSlot(place)]));
     this.cards = game.cards.map((card, number) => this.addCard(card, number));
     this.stock = game.places.find((place) => place.lies === "face-down");
-    this.stockCount = make("div", { class: "count", title: this.stock?.title });
+    this.stockCount = make("div", { class: "count" });
     this.victory = make("div", { class: "victory", role: "status" });
     this.element.append(this.stockCount, this.victory);
     /** The felts that stand side by side, and so are laid out alike. */

@@ -22,7 +22,7 @@ select
         select count(*)
         from _either.games
         where rules = $rules and strategy = $strategy and turn <= $last_turn and not won
-            and wanted is not null  -- as it is for games that version 0.2.0 imported
+            and wanted is not null  -- it is null for games that version 0.2.0 imported
     ) as losses,
     list_sort(list_distinct(seeds))[:$examples] as seeds
 from tallies

@@ -198,24 +198,34 @@ def lacks_levels(rows: Sequence[Row]) -> bool:
 
 
 def level_share(level: str, row: Row) -> str:
-    """A level's win rate in a row of `option_levels`.
-
-    Each level has its own sample, but perfect play can win no less than any other.
-    """
+    """A level's win rate in a row of `option_levels`."""
     if not has_level(level, row):
         return ""
     if level != "perfect":
         says_nothing = is_too_wide(row[f"{level}_low"], row[f"{level}_high"])
         return TOO_FEW if says_nothing else one_decimal(row[f"{level}_win_rate"])
+    if (source := _source_of(level, row)) != level:
+        return f"at least {level_share(source, row)}"
+    return winnable_share(row, "perfect_")
+
+
+def _source_of(level: str, row: Row) -> str:
+    """The level whose games give this level's figure.
+
+    Each level has its own sample, but perfect play can win no less than any other.
+    """
+    if level != "perfect":
+        return level
     shown = (name for name in FAIR_LEVELS if level_share(name, row) not in ("", TOO_FEW))
-    best = max((row[f"{name}_win_rate"] for name in shown), default=0)
-    share = winnable_share(row, "perfect_")
-    return f"at least {one_decimal(best)}" if best > row["perfect_at_least"] else share
+    rates = {level: row["perfect_at_least"]} | {name: row[f"{name}_win_rate"] for name in shown}
+    return max(rates, key=rates.__getitem__)
 
 
 def level_text(level: str, row: Row) -> str:
     if (share := level_share(level, row)) in ("", TOO_FEW, NOT_KNOWN):
         return share
+    if (source := _source_of(level, row)) != level:
+        return f"{share} (won by {source} play)"
     games = row["perfect_deals" if level == "perfect" else f"{level}_games"]
     player = row.get(f"{level}_strategy") or ""
     return f"{share} ({counted(games, 'deal')}{f' by {player}' * ('@' in player)})"
@@ -243,7 +253,8 @@ def _level_cell(level: str, row: Row) -> Mark:
     figures = re.findall(r"[\d.]+", text)
     if level != "perfect" and figures and is_rough(row[f"{level}_low"], row[f"{level}_high"]):
         text = f"≈{float(figures[0]):.0f}%"
-    interval = range_column(f"{level}_low", f"{level}_high").text(row)
+    source = _source_of(level, row)
+    interval = range_column(f"{source}_low", f"{source}_high").text(row)
     return {
         "source": {**row, "level": level},
         "x": level,

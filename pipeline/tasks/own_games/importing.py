@@ -58,7 +58,7 @@ class ImportResult:
     already_there: int
     skipped: int
     faults: list[Skipped]  # for the first 1,000 skipped games: `id`, `line`, `move` and `reason`
-    replaced: int = 0  # of those added, how many took the place of their own beginning
+    replaced: int = 0  # of those added, how many replaced a shorter log of the same game
     auto_finished: int = 0  # of those added, how many got their last moves from us
 
 

@@ -1,6 +1,6 @@
 """Adding games to an import, in which each id stands for one game.
 
-A game replaces its own beginning, so that a log can be imported while its games are being played.
+A longer log of a game replaces a shorter one, so games can be imported while they are being played.
 """
 
 import sqlite3

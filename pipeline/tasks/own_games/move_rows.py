@@ -100,7 +100,7 @@ def _joined(records: list[Record], has_move_rows: bool) -> Record:
     fields["won"] = any(results) if results else None
     is_whole_game = len(records) == 1 and not _is_short(_move_in(records[0]))
     written = [_move_in(record) for record in (records if is_whole_game else _in_order(records))]
-    # A lone row of a spreadsheet is a game with no moves only if its reader says so.
+    # A lone row of a spreadsheet is a game with no moves only if it has an empty `moves` cell.
     is_dealt = has_move_rows and (len(records) > 1 or not records[0].from_spreadsheet)
     if any(written) or is_dealt or (len(records) == 1 and "moves" in records[0].fields):
         lists = (m if isinstance(m, list) else split_moves(str(m)) for m in written if m)
@@ -136,7 +136,7 @@ def _in_order(records: list[Record]) -> list[Record]:
         moves = list({repr(record.fields): record for record in moves}.values())
     times = [[_read_time(record, name) for name in names] for record in moves]
     if names and times[:1] > times[-1:] and all(a >= b for a, b in pairwise(times)):
-        moves.reverse()  # the newest comes first, so it does within one second too
+        moves.reverse()  # the file is newest first, so rows with equal times are reversed too
     else:
         moves = [moves[n] for n in sorted(range(len(moves)), key=times.__getitem__)]
     return moves

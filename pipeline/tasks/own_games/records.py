@@ -210,7 +210,7 @@ def _record(number: int, content: object) -> Record:
 def _is_given(name: str, value: object) -> bool:
     """Blank text is no value, except that a game may have no moves. Nor is a status code."""
     is_blank = isinstance(value, str) and (not value or value.isspace())
-    if (name == "status" and not str(value).isalpha()) or (
+    if (name == "status" and not any(map(str.isalpha, str(value)))) or (
         isinstance(value, float) and isnan(value)
     ):
         return False

@@ -20,7 +20,7 @@ from sim.parsing.text_files import reading_as
 from sim.parsing.values import Count, read_path
 from sim.solving.limits import SearchLimits
 from sim.solving.verdicts import decide, shortened, solution_of
-from sim.strategies.difficulties import difficulty
+from sim.strategies.difficulties import GRADING_PLAYERS, difficulty
 
 MAX_DEALS = 100_000
 _COLUMNS: dict[str, Any] = {
@@ -64,11 +64,11 @@ def solve_deals(
     This is `thieves solve --deals`. After Ctrl-C, it returns the deals that it has finished.
     """
     path, rule_set, reporter = read_path(file, "file"), Rules.parse(rules), Reporter(progress)
-    effort, workers = SearchLimits.read(budget, deep, conflicts), read_workers(workers)
+    limits, workers = SearchLimits.read(budget, deep, conflicts), read_workers(workers)
     with reading_as(encoding):
         deals, faults = _read_deals(path, rule_set, reporter)
-    calls = ((deal, effort) for deal in deals)
-    players = ["tap", "greedy", "tips", "planner", f"solver+deep={effort.deep}"] if deals else []
+    calls = ((deal, limits) for deal in deals)
+    players = [*GRADING_PLAYERS, f"solver+deep={limits.deep}"] if deals else []
     rows: dict[int, dict[str, Any]] = {}
     try:
         with open_pool(workers) as pool:
@@ -118,9 +118,9 @@ def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Dea
     return deals, faults
 
 
-def _solve_deal(deal: _Deal, effort: SearchLimits) -> dict[str, Any]:
+def _solve_deal(deal: _Deal, limits: SearchLimits) -> dict[str, Any]:
     start = deal.start
-    found = solution_of(start, decide(start, effort))
+    found = solution_of(start, decide(start, limits))
     verdict, moves = found.verdict, found.moves
     if verdict == "unknown" and (game := play(start, "planner")).won:
         verdict, moves = "winnable", shortened(start, game.moves)

@@ -50,7 +50,7 @@ def certainly_fits(study: Study, missing: Sequence[Request], before: Snapshot) -
     most = sum(
         len(r.seeds) * r.rules.cards * (3 if r.rules.long_games else 1) * 25 for r in missing
     )
-    return min(most, study.max_bytes - total_bytes(before.shards)) < before.place.free_bytes()
+    return min(most, study.max_bytes - total_bytes(before.entries)) < before.place.free_bytes()
 
 
 def estimate(study: Study, missing: Sequence[Request], before: Snapshot, pool: Pool) -> Estimate:
@@ -58,9 +58,10 @@ def estimate(study: Study, missing: Sequence[Request], before: Snapshot, pool: P
     costs = _sampled_costs(missing, pool, max(study.seconds * _SAMPLE_SHARE, _LEAST_SAMPLE_SECONDS))
     free, room = (
         int(before.place.free_bytes()),
-        max(study.max_bytes - total_bytes(before.shards), 0),
+        max(study.max_bytes - total_bytes(before.entries), 0),
     )
-    room_for_games = study.max_bytes - sum(shard.files["games"].size for shard in before.shards)
+    droppable = sum(s.files["moves"].size for s in before.shards if "moves" in s.files)
+    room_for_games = study.max_bytes - total_bytes(before.entries) + droppable
 
     def through(rounds: float) -> Estimate | None:
         """None if that is beyond the limits."""

@@ -47,28 +47,28 @@ def examine(
     with suppress(TimeUpError):
         for name, seed, position, line, known in games:
             game = Game(start_of(rules, seed, position), unpack_moves(line), "stalled")
-            found = find(game, request.effort, known, progress)
+            found = find(game, request.limits, known, progress)
             rows.append(found | {blank.game_column: name, "run": blank.run})
     table = pa.Table.from_pylist(rows, SCHEMAS[blank.schema_name(request.kind)])
     return examined_shard(blank, request.kind, table, identity) if rows else None
 
 
 def _postmortem(
-    game: Game, effort: SearchLimits, known: Known, progress: Progress
+    game: Game, limits: SearchLimits, known: Known, progress: Progress
 ) -> dict[str, Any]:
-    found = examine_line(game.start, game.moves, effort, known, progress)
-    limits = {"budget": effort.budget, "conflicts": effort.conflicts if effort.deep else None}
-    return vars(found) | limits | {"winning_line": " ".join(found.winning_line) or None}
+    found = examine_line(game.start, game.moves, limits, known, progress)
+    used = {"budget": limits.budget, "conflicts": limits.conflicts if limits.deep else None}
+    return vars(found) | used | {"winning_line": " ".join(found.winning_line) or None}
 
 
-def _review(game: Game, effort: SearchLimits, known: Known, progress: Progress) -> dict[str, Any]:
+def _review(game: Game, limits: SearchLimits, known: Known, progress: Progress) -> dict[str, Any]:
     """The solver is asked about every deal, so that the share of losses that were dealt is fair."""
     from sim.reviewing.reviews import drafts  # here, since this loads Numba
 
     def verdict() -> str:
         if known.winnable_ply is not None or known.lost_ply == 0:
             return "unwinnable" if known.lost_ply == 0 else "winnable"
-        return decide(game.start, effort, progress).verdict
+        return decide(game.start, limits, progress).verdict
 
     *_, found = drafts(game, progress, verdict)
     return asdict(found)
@@ -87,7 +87,7 @@ def unexamined_games(
     from pipeline.analyses.queries import run_query
     from pipeline.store.views import viewing
 
-    budget, deep, conflicts = request.effort
+    budget, deep, conflicts = request.limits
     labels = {"rules": request.rules.label, "strategy": request.strategy.label}
     sizes = {"kind": request.kind, "games": count, "budget": budget, "conflicts": conflicts * deep}
     with viewing(snapshot.near([(request.rules, range(MAX_SEED + 1))])) as connection:

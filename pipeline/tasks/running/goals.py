@@ -200,7 +200,7 @@ class Examinations(Goal):
         return self.stored < self._listed
 
     def take(self) -> list[LostGame]:
-        is_quick = self.request.kind == "postmortems" and not self.request.effort.deep
+        is_quick = self.request.kind == "postmortems" and not self.request.limits.deep
         size = _QUICK_POSTMORTEMS_A_JOB if is_quick else 1
         taken, self._waiting = self._waiting[:size], self._waiting[size:]
         self.begun = self._waiting[0][0] if self._waiting else self._listed

@@ -56,8 +56,8 @@ def postmortem(
     already been examined at least as thoroughly. The strategy `imported:NAME` stands for the games
     of an import, under all its rule sets.
     """
-    effort, folder = SearchLimits.read(budget, deep, conflicts, POSTMORTEM_BUDGET), Folder(data)
-    rule_set, label, study = _study("postmortems", rules, strategy, games, folder, progress, effort)
+    limits, folder = SearchLimits.read(budget, deep, conflicts, POSTMORTEM_BUDGET), Folder(data)
+    rule_set, label, study = _study("postmortems", rules, strategy, games, folder, progress, limits)
     done = play_missing(study, folder, Reporter(progress), workers, scheduler).run
     with viewing(folder) as connection:
         unfinished = run_query(connection, "unfinished_postmortems", rules=rule_set, strategy=label)
@@ -93,8 +93,8 @@ def review(
 
     It skips those that already have one. The strategy `imported:NAME` stands for an import.
     """
-    effort, folder = SearchLimits(POSTMORTEM_BUDGET, deep=True), Folder(data)
-    rule_set, label, study = _study("reviews", rules, strategy, games, folder, progress, effort)
+    limits, folder = SearchLimits(POSTMORTEM_BUDGET, deep=True), Folder(data)
+    rule_set, label, study = _study("reviews", rules, strategy, games, folder, progress, limits)
     done = play_missing(study, folder, Reporter(progress), workers, scheduler).run
     with viewing(folder) as connection:
         frames = [each(connection, rule_set, label) for each in (review_outcomes, costly_mistakes)]
@@ -108,14 +108,14 @@ def _study(
     games: Count,
     folder: Folder,
     progress: bool,
-    effort: SearchLimits,
+    limits: SearchLimits,
 ) -> tuple[str | None, str, Study]:
     """The labels of the rule set and the strategy, and a study that examines their losses."""
     count, snapshot = read_count(games, argument("games"), MAX_EXAMINED), Snapshot.take(folder)
     label = snapshot.catalog.label_of(strategy)
     rule_set = None if is_import(label) else Rules.parse(rules).label
     requests = [
-        ExaminationRequest(played, source, kind, count, effort)
+        ExaminationRequest(played, source, kind, count, limits)
         for played, source in snapshot.by_pairing
         if source.label == label and rule_set in (None, played.label)
     ]

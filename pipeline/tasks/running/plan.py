@@ -1,10 +1,10 @@
-"""Finding the games that a store lacks, and cutting them into shards.
+"""Finding the games that a store lacks.
 
 A pairing is a rule set and a strategy. A round is the number of deals that a study asks of a
 pairing, and a run with `onwards` plays one more round on the seeds that follow.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from pipeline.statistics.sample_sizes import games_needed
@@ -34,7 +34,10 @@ def planned(study: Study, onwards: bool, snapshot: Snapshot) -> Study:
 
 
 def _with_stored(study: Study, until: float, snapshot: Snapshot) -> Study:
-    """The solver stands in for any with other limits, and today's players for earlier versions."""
+    """Add the store's other pairings.
+
+    Earlier versions become today's, and every solver becomes the default one.
+    """
     player: Source
     keeps = min(request.keeps for request in study.requests)
     requests = {request[:2]: request for request in study.requests}
@@ -69,10 +72,10 @@ def unbroken(request: Request, snapshot: Snapshot) -> range:
 
 
 def _extended(requests: Sequence[Request], rounds: Fraction) -> list[Request]:
-    longest = {}  # a pairing that is asked for twice goes on from its lower seeds
+    lowest = {}  # a pairing that is asked for twice goes on from its lower seeds
     for request in sorted(requests, key=lambda request: -request.seeds.start):
-        longest[request[:2]] = request
-    firsts = dict.fromkeys(longest[request[:2]] for request in requests)
+        lowest[request[:2]] = request
+    firsts = dict.fromkeys(lowest[request[:2]] for request in requests)
     return [
         first._replace(seeds=onwards_from(first)[: int(rounds * len(first.seeds))])
         for first in firsts
@@ -115,8 +118,3 @@ def game_shares(requests: Sequence[Request]) -> dict[tuple[Rules, Strategy], flo
     sizes = {(r.rules, r.strategy): shard_size(r.rules, r.strategy) for r in requests}
     shards = sum(len(r.seeds) / sizes[r.rules, r.strategy] for r in requests)
     return {pairing: 1 / (size * shards) for pairing, size in sizes.items()}
-
-
-def shards_of(request: Request) -> Iterator[range]:
-    size, seeds = shard_size(request.rules, request.strategy), request.seeds
-    return (seeds[start : start + size] for start in range(0, len(seeds), size))

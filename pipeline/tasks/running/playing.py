@@ -33,8 +33,8 @@ from sim.log import Rows
 from sim.solving.limits import DEFAULT_BUDGET, FIRST_LOOK, work_seconds
 from sim.strategies.playing import BATCH_MOVES, Batch, compile_strategy, play_batches
 
-_RULE_SETS = 3
-_MOST_GAMES = 10
+_CONTROL_RULE_SETS = 3
+_MOST_CONTROL_GAMES = 10
 
 
 def play_shard(
@@ -51,9 +51,7 @@ def play_shard(
     At least one game is played, unless a `TimeLimit` in `extras` stops the solver during the first.
     """
     deadline = clock.now() + seconds
-    compile_strategy(
-        rules, strategy
-    )  # done first, so that compiling or loading is not timed as play
+    compile_strategy(rules, strategy)  # first, so that compiling is not timed as play
     games, cpu_seconds = [], 0.0
 
     def played() -> Iterator[Batch]:
@@ -142,7 +140,7 @@ def control_shards(
     return {
         (rules, strategy): stored[rules, strategy][0]
         for strategy, played in players.items()
-        for turn in range(_RULE_SETS * run, _RULE_SETS * (run + 1))
+        for turn in range(_CONTROL_RULE_SETS * run, _CONTROL_RULE_SETS * (run + 1))
         for rules in [played[turn % len(played)]]
     }
 
@@ -166,7 +164,7 @@ def check_controls(
 
 def _control_lines(place: Place, strategy: Strategy, shard: Shard) -> dict[int, bytes]:
     rows = read_rows(place, shard, "games", ["seed", "positions", "line"])
-    count = min(max(strategy._shard_games // 20, 2), _MOST_GAMES)
+    count = min(max(strategy._shard_games // 20, 2), _MOST_CONTROL_GAMES)
     return {
         row["seed"]: row["line"]
         for row in rows.slice(0, count).to_pylist()

@@ -24,9 +24,9 @@ from pipeline.tasks.running.budgets import TimeBudget
 from pipeline.tasks.running.estimating import Estimate, certainly_fits, estimate
 from pipeline.tasks.running.plan import most_missing, planned
 from pipeline.tasks.running.run_loop import Outcome, run_study
-from pipeline.tasks.upkeep.checking import faults_with_proofs
+from pipeline.tasks.upkeep.checking import faults_after_checking_proofs
 from pipeline.wording import argument, counted, say
-from pipeline.workers.jobs import Pool
+from pipeline.workers.jobs import JobError, Pool
 from pipeline.workers.pools import open_pool
 from sim import InputError, Rules
 from sim.parsing.text_files import reading_as
@@ -153,13 +153,17 @@ def play_missing(
                 "The run was interrupted. Finished games are kept; run it again to continue."
             )
         raise
+    except JobError as error:
+        raise RunError(f"{error} Finished games are kept.") from None
     for line in _closing_words(outcome, study, folder, clock.now() - time.start):
         reporter.say(line)
     # Every win is a free test of the proofs, so each run ends by testing those of its rule sets.
     deals = [(request.rules, request.seeds) for request in outcome.games]
     deals += ((request.rules, range(MAX_SEED + 1)) for request in study.examinations)
     after = Snapshot.take(folder)
-    if faults := [*dict.fromkeys(faults_with_proofs(after.near(deals)) + after.known_faults())]:
+    if faults := [
+        *dict.fromkeys(faults_after_checking_proofs(after.near(deals)) + after.known_faults())
+    ]:
         raise StoreError(describe_faults(folder, faults))
     return outcome
 
@@ -209,7 +213,7 @@ def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: floa
             f"Played {counted(done.games_played, 'game')} ({counted(done.moves, 'move')}) "
             f"in {seconds:.1f} s: {decimal(done.bytes)} in {folder}."
         )
-    elif done.games_planned == 0 and study.games:
+    elif done.games_planned == 0 and study.requests:
         yield f"Nothing to play: {folder} already holds all {done.games_asked:,} games."
     if done.games_played and not done.moves:
         yield (
@@ -247,7 +251,7 @@ def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: floa
 def play_for_comparison(
     pairings: Sequence[tuple[str, str]], deals: Count, data: Where, workers: int | None
 ) -> None:
-    """An earlier version of a strategy can no longer play, so only its stored games are used."""
+    """Play the deals that a comparison lacks. An earlier version has only its stored games."""
     folder, count, requests = Folder(data), read_count(deals, argument("deals")), []
     stored = [strategy.label for _, strategy in Snapshot.take(folder).by_pairing]
     for rules, strategy in pairings:

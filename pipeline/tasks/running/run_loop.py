@@ -27,11 +27,11 @@ from pipeline.tasks.running.playing import (
     describe_shard,
     play_shard,
 )
-from pipeline.tasks.upkeep.checking import check_shards, due_tonight, spare_files
+from pipeline.tasks.upkeep.checking import check_shards, due_for_checking, spare_files
 from pipeline.tasks.upkeep.repairing import repair_store
 from pipeline.tasks.upkeep.shrinking import small_merges
 from pipeline.wording import argument, counted
-from pipeline.workers.jobs import Call, Pool, TimeLimit, load_players, map_jobs
+from pipeline.workers.jobs import Call, Pool, Stuck, TimeLimit, load_players, map_jobs
 from sim import Rules, Strategy
 
 _MERGE_SECONDS = 600  # how often a run with no fixed end merges its small shards
@@ -82,7 +82,8 @@ class _Runner:
         self._reporter, self._time = reporter, time
         for request in study.requests:
             writer.catalog.add(request.rules, request.strategy)
-        writer.store = replace(writer.store)  # in case that has identified any of its shards
+        # A copy has no cached lists, which may omit shards that the catalog has only now named.
+        writer.store = replace(writer.store)
         self._study = study = planned(study, onwards, writer.store)
         self._faulty: set[str] = set()  # files that this run could not repair
         self._is_open_ended = study.grows or any(request.until for request in study.requests)
@@ -117,7 +118,7 @@ class _Runner:
         # A mistake in a user's file is best found before any game is played.
         own = [request[:2] for request in study.requests if request.strategy.origin]
         load_players(pool, own, time.end + time.grace)
-        stuck = {stuck.pairing[1] for stuck in pool.stuck}
+        stuck = self._first_stuck()
         controls = {
             pairing: shard
             for pairing, shard in self._controls().items()
@@ -134,6 +135,11 @@ class _Runner:
         self._merge_own()
         self._raise_any_failure()
 
+    def _first_stuck(self) -> dict[Strategy | None, Stuck]:
+        """For each strategy that got stuck, the game with the lowest seed."""
+        lowest_last = sorted(self._pool.stuck, key=lambda stuck: -stuck.seed)
+        return {stuck.pairing[1]: stuck for stuck in lowest_last}
+
     def _merge_own(self) -> None:
         self._disk.merge(lambda shard: shard.run == self.run.run, self._reporter)
 
@@ -143,8 +149,7 @@ class _Runner:
     def _set_goals(self, examinations: Sequence[Examinations]) -> None:
         """A strategy that got stuck plays no more, except the games before the one that it hit."""
         self._writer.flush()
-        study, stuck = self._study, sorted(self._pool.stuck, key=lambda stuck: -stuck.seed)
-        earliest = {each.pairing[1]: each for each in stuck}
+        study, earliest = self._study, self._first_stuck()
         # Of two requests for one pairing, only the later can grow without meeting the other.
         last = {request[:2]: request for request in study.requests}
         self._games = []
@@ -246,7 +251,7 @@ class _Runner:
         writer, store = self._writer, self._writer.store
         faults, due = store.known_faults(), []
         if self._study.seconds < inf:
-            faults, due = faults + spare_files(self._folder), due_tonight(store)
+            faults, due = faults + spare_files(self._folder), due_for_checking(store)
             self.run = replace(self.run, files_checked=sum(len(shard.files) for shard in due))
         due += self._controls().values()
         due += (shard for group in small_merges(store.identified) for shard in group)
@@ -272,10 +277,9 @@ class _Runner:
         return "precise" if is_precise else "done"
 
     def _raise_any_failure(self) -> None:
-        earliest = sorted(self._pool.stuck, key=lambda stuck: -stuck.seed)
-        if stuck := {stuck.pairing[1]: str(stuck) for stuck in earliest}:
+        if stuck := " ".join(map(str, self._first_stuck().values())):
             raise RunError(
-                f"{' '.join(stuck.values())} It was stopped, and the other games were played and "
+                f"{stuck} It was stopped, and the other games were played and "
                 f"kept. Fix the strategy, or give it more time with {argument('game_limit')}."
             )
 

@@ -43,7 +43,7 @@ def check_store(place: Place, sample: int, reporter: Reporter) -> Findings:
             if problem := _replay_problem(snapshot, sound[index], rows):
                 faults.append(Fault(sound[index].name, problem))
     note_faults(place, faults)
-    found = dict([*faults_with_proofs(snapshot), *faults])
+    found = dict([*faults_after_checking_proofs(snapshot), *faults])
     files = {*found, *(name for shard in snapshot.entries for name in shard.names)}
     return Findings(len(files), replayed, [Fault(*fault) for fault in found.items()])
 
@@ -63,7 +63,7 @@ def spare_files(place: Place) -> list[Fault]:
     return [Fault(name, UNLISTED) for name in spare_names(place)]
 
 
-def due_tonight(snapshot: Snapshot) -> list[Shard]:
+def due_for_checking(snapshot: Snapshot) -> list[Shard]:
     """All the imported games, since they cannot be played again, and the next share of the rest."""
     checks = [run for run in snapshot.runs if run.files_checked is not None and not run.copied]
     turn = len(checks) % NIGHTS_TO_CHECK_ALL
@@ -75,7 +75,7 @@ def due_tonight(snapshot: Snapshot) -> list[Shard]:
     ]
 
 
-def faults_with_proofs(snapshot: Snapshot) -> list[Fault]:
+def faults_after_checking_proofs(snapshot: Snapshot) -> list[Fault]:
     """The known faults, after a search for a stored win of a deal that is proved unwinnable."""
     has_verdicts = snapshot.of_kind("postmortems", imported=False) or any(
         isinstance(source, Strategy) and source.gives_verdicts for _, source in snapshot.by_pairing

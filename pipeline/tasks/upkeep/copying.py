@@ -236,7 +236,7 @@ class SyncResult:
 def sync(
     source: str | os.PathLike[str], target: str | os.PathLike[str], *, progress: bool = True
 ) -> SyncResult:
-    """Copy the games, imports and findings that `target` lacks, as `thieves sync` does.
+    """Copy the games, imports, post-mortems and reviews that `target` lacks, as `sync` does.
 
     Each is a folder or an address like `s3://bucket/folder`. The target's files are checked,
     and faulty ones are copied again. No game is deleted or doubled. After an interruption, call it

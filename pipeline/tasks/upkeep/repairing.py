@@ -4,6 +4,7 @@ A shard is replaced in one commit, and only once its new files are ready. Until 
 manifest, so that a query that needs it fails and never leaves its games out.
 """
 
+import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,24 +21,23 @@ from pipeline.store.rebuilding import spare_shards
 from pipeline.store.shard_files import read_rows
 from pipeline.store.shards import EVERY_GAME, EXAMINATIONS, Coverage, Shard, ShardFiles
 from pipeline.store.writer import SET_ASIDE, Writer, open_writer
-from pipeline.study.requests import Request
 from pipeline.tasks.arguments import existing_store
 from pipeline.tasks.progress import Reporter
 from pipeline.tasks.recorded_games import own_columns, replayed_shard
-from pipeline.tasks.running.plan import shards_of
 from pipeline.tasks.running.playing import play_shard
 from pipeline.tasks.upkeep.checking import (
     check_shards,
     check_store,
-    faults_with_proofs,
+    faults_after_checking_proofs,
     spare_files,
 )
 from pipeline.tasks.upkeep.copying import Copier
-from pipeline.workers.jobs import Call, Pool, map_jobs
+from pipeline.workers.jobs import Call, Pool, in_pieces, map_jobs
 from pipeline.workers.pools import open_pool, read_workers
 from sim import Game, InputError, Position, Rules, Strategy, solve
 from sim.cards import STOCK, VERDICTS, WAS_EMPTY, WASTE, pack_move
 from sim.parsing.values import read_flag, read_number
+from sim.strategies.playing import shard_size
 
 _SHARDS_AT_ONCE = 50  # how many are replaced in each commit
 _MAX_SAMPLE = 10**6
@@ -135,7 +135,7 @@ def _playing_calls(writer: Writer, playable: dict[Strategy, Strategy], shard: Sh
     blank = shard.blank() if shard.run else _of_latest_run(writer, shard)
     return [
         (rules, playable[source], blank.blank(seeds), identity, writer.place.staging)
-        for seeds in shards_of(Request(rules, source, shard.seeds))
+        for seeds in in_pieces(shard.seeds, shard_size(rules, source))
     ]
 
 
@@ -223,7 +223,7 @@ def _is_built_in(strategy: Strategy) -> bool:
 
 def how_to_restore(writer: Writer, shard: Shard) -> str:
     """For a shard that `repair_store` could not make again."""
-    backup = f"If you have a backup, run: thieves sync BACKUP {writer.place}."
+    backup = f"If you have a backup, run: thieves sync BACKUP {shlex.quote(str(writer.place))}."
     if not writer.catalog.knows(shard.keys):
         hint = "" if shard.imported else " Or run that rule set and strategy again, for one deal."
         return f"There is no record of whose games {shard.name} holds. {backup}{hint}"
@@ -293,7 +293,7 @@ def _repair(writer: Writer, pool: Pool, forget: bool) -> list[str]:
     examined = {kind: len(writer.store.of_kind(kind)) for kind in EXAMINATIONS}
     # The store is checked again, since its manifest may be new. One repair may uncover another.
     found = [*check_shards(place, writer.store.entries), *spare_files(place)]
-    while faults := {*found, *(lasting := faults_with_proofs(writer.store))} - tried:
+    while faults := {*found, *(lasting := faults_after_checking_proofs(writer.store))} - tried:
         lost = repair_store(writer, faults, pool)
         tried |= faults
         if forget:

@@ -29,7 +29,8 @@ def rows_to_drop(snapshot: Snapshot, older_than: float | None, excess: float) ->
     """The shards that are to lose their move rows.
 
     They are those whose run started at least `older_than` seconds ago, and then more, oldest first,
-    until `excess` bytes are freed. Rows are kept if the `games` file needs them to be repaired.
+    until `excess` bytes are freed. A shard whose `games` file is faulty keeps its rows, since the
+    repair may need them.
     """
     started = {run.run: datetime.fromisoformat(run.started) for run in snapshot.runs}
     present, dropped = datetime.now(UTC), []
@@ -54,7 +55,7 @@ def plan_merges(shards: Sequence[Shard]) -> list[list[Shard]]:
     """Groups of shards that can each become one. A group may be of one.
 
     A pairing's post-mortems make one group, as do its reviews, and its games must follow one
-    another. Imported games are never merged, so that each of their shards can be told in a backup.
+    another. Imported games are never merged, so that a backup's copy of each shard is recognised.
     """
     games = by_keys(s for s in shards if s.kind == "games" and not s.imported).values()
     examined = (by_keys(s for s in shards if s.kind == kind).values() for kind in EXAMINATIONS)

@@ -15,7 +15,7 @@ from pipeline.wording import argument
 
 @dataclass(frozen=True)
 class Status:
-    """The last run, with the columns of the view `runs`, and the size of the store."""
+    """The last run, and the size of the store."""
 
     #: Whether the store has no known fault, and that run finished or is still going, stored
     #: something if it had work to do, started within `max_age`, and is the last that was tried.
@@ -42,6 +42,7 @@ class Status:
     files_damaged: int | None = None
     refused: str | None = None  # why a later run could not start
     warning: str | None = None  # about the store's faults
+    reviews: int | None = None
 
 
 def status(*, max_age: float | str | timedelta | None = None, data: Where = None) -> Status:

@@ -159,7 +159,7 @@ def _word_for(figure: float | None, words: Mapping[str, float]) -> str | None:
 def sharpen(sheets: Mapping[Rules, Tallies], progress: Progress) -> Iterator[float]:
     """Add to the tallies in this thread, a little at a time, and yield the seconds spent so far.
 
-    Every figure gets about as much time as any other, so the quick ones are soon known.
+    The fair levels get equal time, and the solver more, so the quick figures are soon known.
     """
     spent = {(rules, level): 0.0 for level in LEVELS for rules in sheets}
     while rough := [key for key in spent if not _is_precise(key[1], sheets[key[0]][key[1]])]:

@@ -28,7 +28,7 @@ from pipeline.tasks.workbench.trials import (
     solve_trial,
 )
 from pipeline.wording import argument, counted
-from pipeline.workers.jobs import Pool, TimeUpError, load_players, map_jobs
+from pipeline.workers.jobs import Pool, TimeUpError, in_pieces, load_players, map_jobs
 from pipeline.workers.pools import open_pool
 from sim import InputError, Rules
 from sim.cards import MAX_PLIES
@@ -319,9 +319,9 @@ class Search:
     ) -> None:
         """Until each tally covers these seeds."""
         calls = [
-            (rules, player, seeds[start : start + in_a_job])
+            (rules, player, part)
             for rules, tally in tallies.items()
-            for start in range(tally.total(), len(seeds), in_a_job)
+            for part in in_pieces(seeds[tally.total() :], in_a_job)
         ]
         jobs = map_jobs(self._pool, trial, calls, "trying {}".format, deadline=self._deadline)
         for (rules, *_), found in jobs:
