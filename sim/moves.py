@@ -76,8 +76,10 @@ def read_card(text: object) -> int:
         written.strip().translate(_SYMBOLS).upper().replace("10", "T")
     )
     if card is None:
+        hidden = " Name the hidden cards too. For a hint, any order will do." * ("?" in str(text))
         raise InputError(
             f"{quoted(text)} is not a card. Write a rank (A23456789TJQK), then a suit (CDHS)."
+            + hidden
         )
     return card
 

@@ -101,7 +101,7 @@ def has_stock(rules: str) -> bool:
     return "stock" in Rules.parse(rules).position_keys
 
 
-def _require_stock(rules: str) -> None:
+def require_stock(rules: str) -> None:
     if not has_stock(rules):
         raise InputError(f"This follows games through the stock, and {rules} has none.")
 
@@ -119,7 +119,7 @@ def last_progress(
     95% interval is from `low` to `high`.
     """
     pairing = find_pairing(connection, rules, strategy)
-    _require_stock(pairing.rules)
+    require_stock(pairing.rules)
     events = run_query(connection, "last_progress", examples=EXAMPLES, **pairing._asdict())
     losses = pl.col("losses")
     so_far = with_weights(connection, events, "nullif(won, true)").with_columns(
@@ -178,8 +178,6 @@ def loss_timing(
     shares are `at_least` and `at_most`. `low` and `high` are the outer ends of those shares' 95%
     intervals. A game with no stock has no rows.
     """
-    if rules:
-        _require_stock(Rules.parse(rules).label)
     counts = count_by_pairing(connection, "loss_timing", rules, strategy, step=_TIMING_STEP)
     counts = counts.filter(_has_stock(counts))
     shares = range_columns(pl.col("surely"), pl.col("possibly"), pl.col("games"), pl.col("weight"))
@@ -220,7 +218,7 @@ def trajectories(
     moves were read.
     """
     parameters, stored = _sample(connection, rules, strategy, games, with_moves=True)
-    _require_stock(parameters["rules"])
+    require_stock(parameters["rules"])
     means = run_query(connection, "trajectories", stock_pile=STOCK, waste_pile=WASTE, **parameters)
     means, count = with_weights(connection, means, "true"), pl.col("games") * pl.col("weight")
     columns: dict[str, pl.Expr] = {}

@@ -18,13 +18,13 @@ from pipeline.wording import say
 from sim.parsing.values import match_name
 
 _AXIS = "The rule option on this side of the grid. Default: that of the largest stored grid."
-#: By the name of an argument, its flag, the word for its value, and its help.
+#: By the name of an argument, its flags, the word for its value, and its help.
 _FLAGS = {
     "rules": ("--rules", "RULES", "Only this rule set."),
     "base": ("--rules", "RULES", "The base game, with which its variants are compared."),
     "strategy": ("--strategy", "STRATEGY", "Only this strategy, or a level such as average."),
     "imported": ("--imported", "NAME", "Use the games imported under this name, and no others."),
-    "name": ("--name", "NAME", "Only the games imported under this name."),
+    "name": ("--imported --name", "NAME", "Only the games imported under this name."),
     "games": ("--games", "N", "How many games to use."),
     "rows": ("--rows", "OPTION", _AXIS),
     "columns": ("--columns", "OPTION", _AXIS),
@@ -76,7 +76,7 @@ def _parameters(name: str) -> list[Parameter]:
     typed: dict[str, tuple[Any, Any]] = {"rates": (_Range, "30-40")} if "low" in own else {}
     for key, default in defaults.items():
         flag, word, words = _FLAGS[key]
-        option = typer.Option(flag, metavar=word, help=words)
+        option = typer.Option(*flag.split(), metavar=word, help=words)
         typed[key] = Annotated[str | None if word else bool | None, option], default
     typed |= {"data": (Data, None), "form": (OutputFormat, Format.table)}
     return [
@@ -86,6 +86,7 @@ def _parameters(name: str) -> list[Parameter]:
 
 
 def _answer(name: str, data: str | None, form: Format, arguments: dict[str, Any]) -> None:
+    from pipeline.analyses.losses import require_stock
     from pipeline.presentation.charts.options import lacks_levels
     from pipeline.presentation.suggestions import suggested_command
     from pipeline.store.views import viewing
@@ -95,6 +96,8 @@ def _answer(name: str, data: str | None, form: Format, arguments: dict[str, Any]
     if "rates" in arguments:
         arguments["low"], arguments["high"] = read_shares(arguments.pop("rates"), "The win rates")
     needs, rules = ANALYSES[name].needs, arguments.get("rules") or arguments.get("base")
+    if name == "loss_timing" and rules:  # for which no command could make any rows
+        require_stock(rules)
     with viewing(Folder(data)) as connection:
         frame = ANALYSES[name].function(connection, **arguments)
         if frame.is_empty():
@@ -105,6 +108,7 @@ def _answer(name: str, data: str | None, form: Format, arguments: dict[str, Any]
             )
             command = suggested_command(connection, needs, rules, source, grid)
             lack = "rule set in that range" if "low" in arguments else "games for that analysis"
+            lack = "games with move rows for that analysis" if needs is Needs.MOVE_ROWS else lack
             say(f"The store has no {lack}. To get some: {command}")
         elif needs is Needs.LEVELS and lacks_levels(frame.to_dicts()):
             command = suggested_command(connection, needs, rules)
@@ -120,6 +124,6 @@ def _explain_claims(frame: Any, form: Format) -> None:
         print("\nThe tests:", *dict.fromkeys(frame["test"]), sep="\n  ")
         for tests in frame.partition_by("claim", "rules"):
             if len(tests) > 2 and (summary := claim_summary(tests.to_dicts())):
-                print(f"\n{tests['claim'][0]}. {summary}")
+                print(f'\nThe claim: "{tests["claim"][0]}". {summary}')
     for command in frame["command"].drop_nulls()[:1]:
         say(f"\nTo play more games for the claims that are not settled: {command}")

@@ -112,7 +112,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else idle threads spin in every process
     gc.set_threshold(100_000)  # else importing the libraries sets off hundreds of collections
     atexit.register(gc.freeze)  # nor is there any use in collecting them at the end
+    _interrupted_at[0] = -math.inf
     signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # and not ignored
+        signal.signal(signal.SIGINT, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

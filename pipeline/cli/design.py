@@ -23,7 +23,7 @@ def describe(
             metavar="[RULES]", help="The rule set, such as robie+redeals=1. Default: forty-thieves."
         ),
     ] = None,
-    flagged: Annotated[str | None, typer.Option("--rules", hidden=True)] = None,  # as elsewhere
+    rules: Annotated[str | None, typer.Option("--rules", hidden=True)] = None,  # as elsewhere
     time_limit: Annotated[
         str,
         typer.Option("--for", metavar="TIME", help="How long to play the games that it lacks."),
@@ -35,9 +35,9 @@ def describe(
     """Print a game's fact sheet: its rules, difficulty and win rates."""
     from pipeline.presentation.fact_sheets import facts, fair_levels, win_rate_text
 
-    if named and flagged:
+    if named and rules:
         raise InputError("describe takes one rule set. Leave out --rules.")
-    rules = named or flagged or "forty-thieves"
+    rules = named or rules or "forty-thieves"
     sheet = pipeline.describe(rules, time_limit=time_limit, data=data, workers=workers)
     if form != Format.table:
         print_rows(sheet.columns, sheet.iter_rows(), form)

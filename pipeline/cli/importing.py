@@ -63,9 +63,13 @@ def import_games(
     else:
         print_record(vars(result) | {"faults": [fault._asdict() for fault in result.faults]}, form)
     if result.added:
-        say(f"To see them: {Folder(data).command('dashboard')}, and open the page Your games.")
+        command = Folder(data).command
+        say(f"For their win rate: {command('analyse', 'imported-win-rates')}")
+        say(f"To see them: {command('dashboard')}, and open the page Your games.")
     if not result.ok:
         listed = f" The first {len(result.faults):,} are listed." * (
             result.skipped > len(result.faults)
         )
-        raise RunError(f"{counted(result.skipped, 'game')} had to be skipped.{listed}")
+        is_most = result.skipped > result.added + result.already_there
+        advice = f" Check that they were played under {rules}, with the same options." * is_most
+        raise RunError(f"{counted(result.skipped, 'game')} had to be skipped.{listed}{advice}")

@@ -112,7 +112,13 @@ class Command(TyperCommand):
         except (InputError, TyperException) as error:
             if self.name == "run" and "--dry-run" not in words:
                 self._note_refusal(ctx, words, getattr(error, "format_message", error.__str__)())
+            if "unexpected extra argument" in str(error) and "--rules" in self._flags():
+                advice = "A rule set is one word, as in --rules klondike+draw=3."
+                raise InputError(f"{str(error).rstrip('.')}. {advice}") from None
             raise
+
+    def _flags(self) -> list[str]:
+        return [flag for parameter in self.params for flag in parameter.opts]
 
     def _note_refusal(self, ctx: Any, words: list[str], message: str) -> None:
         """A scheduled run with a mistyped flag has failed too, and `status` must say so."""

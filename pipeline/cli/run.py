@@ -223,7 +223,7 @@ def _reporting(out: Path | None, data: str | None) -> Iterator[None]:
     """Write the report after the block. If both fail, the run's error is the one to show."""
     try:
         yield
-    except (InputError, RunError, StoreError):
+    except (InputError, RunError, StoreError, KeyboardInterrupt):
         if out:
             with suppress(InputError, StoreError, OSError):
                 pipeline.report(out, data=data)

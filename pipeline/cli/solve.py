@@ -35,7 +35,7 @@ from pipeline.store.places import replace_file
 from pipeline.store.query_results import as_json
 from pipeline.tasks.arguments import check_writable
 from pipeline.wording import counted, say
-from sim import Game, InputError, Position, Rules, Solution
+from sim import Game, InputError, Position, Solution
 from sim.parsing.values import MAX_COUNT
 from sim.solving.limits import DEFAULT_BUDGET, SearchLimits, SearchResult
 from sim.solving.verdicts import solution_of
@@ -83,9 +83,8 @@ def solve(
                 "--deals cannot be combined with a SEED, --position, --pysol, --cnf or --watch."
             )
         given: dict[str, Any] = {"budget": budget, "deep": deep, "conflicts": conflicts}
-        rule_set = Rules() if rules is None else rules
         print_solved(
-            pipeline.solve_deals(deals, rule_set, workers=workers, **given), limits.deep, form
+            pipeline.solve_deals(deals, rules, workers=workers, **given), limits.deep, form
         )
         return
     if watch and not (sys.stdin.isatty() and sys.stdout.isatty()):

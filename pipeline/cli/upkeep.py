@@ -55,11 +55,12 @@ def status(
         # A run plays more than it planned if it replaces the games of a damaged file.
         is_within_plan = found.games_planned and found.games_planned >= (found.games_played or 0)
         planned = f" of {found.games_planned:,}" if is_within_plan else ""
+        games = "game" if (found.games_planned if planned else found.games_played) == 1 else "games"
         stored = counted(found.stored_games, "game")
         lines = {
             "study": found.study,
             "started": f"{found.started[:19]} UTC, {age} ago{' (too long)' * is_late}",
-            "played": f"{found.games_played:,}{planned} games, {decimal(found.bytes or 0)}",
+            "played": f"{found.games_played:,}{planned} {games}, {decimal(found.bytes or 0)}",
             "ended": _ENDINGS.get(found.ended_by or ""),
             "checked": found.files_checked and counted(found.files_checked, "file"),
             "damaged": found.files_damaged and counted(found.files_damaged, "file"),
@@ -283,11 +284,11 @@ def sync(
             f"{counted(result.postmortems, 'post-mortem')} to {target} ({decimal(result.bytes)})."
         )
     else:
-        print(f"Nothing to copy: {target} already holds a sound copy of all that {source} has.")
+        print(f"Nothing to copy: {target} already holds a sound copy of every game in {source}.")
     if not result.ok:
         raise StoreError(
             f"Some files are faulty or could not be copied ({len(result.skipped):,} in all):\n"
             + "".join(f"  {name}\n" for name in result.skipped[:_FILES_NAMED])
             + f"If {source} was being pruned, just sync again. Otherwise, run thieves verify "
-            f"--repair on {source}, or on {target} for a file that is listed with that name."
+            f"--repair on the store that holds them: {source}, unless the list names {target}."
         )

@@ -198,7 +198,7 @@ def _effect(variant: Row, change: Row) -> Headline:
     return Headline(
         rules,
         f"{points(change['difference'], change['low'], change['high'])[0]} points",
-        f"is what {option} does to the win rate of {player_name(strategy)}, which goes from "
+        f"with {option}: the win rate of {player_name(strategy)} goes from "
         f"{before} to {after} on the same {deals:,} deals. {description}",
         "option_effects",
         strategy,

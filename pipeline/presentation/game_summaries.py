@@ -77,7 +77,8 @@ def mistake_in_words(mistake: "Mistake") -> str:
     cost = sure if low == 100 else f"cost {points} points ({low} to {high})"
     shown = " ".join(mistake.better[:_BETTER_MOVES_SHOWN])
     rest = len(mistake.better) - _BETTER_MOVES_SHOWN
-    return f"{what} {cost}. Better was {shown}{f', and {rest} more' * (rest > 0)}."
+    more = f", and {counted(rest, 'more move')}" * (rest > 0)
+    return f"{what} {cost}. Better was {shown}{more}."
 
 
 def luck_in_words(review: "Review") -> list[str]:

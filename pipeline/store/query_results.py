@@ -19,7 +19,7 @@ def columns_and_rows(result: Any) -> tuple[list[str], Iterator[tuple[Any, ...]]]
 
 
 def sql_error_message(error: Exception) -> str:
-    return re.sub(r"\n+", "\n", str(error))[:1000]
+    return re.sub(r"\n+", "\n", str(error).expandtabs(2))[:1000]
 
 
 def _with_plain_types(result: Any) -> Any:

@@ -110,7 +110,10 @@ def drafts(
     stage = "testing the moves that may be mistakes", 0.4
     mistakes = without_repeats(list(confirmed(judge, _suspects(steps, before, after))))
     for mistake in mistakes:
-        after[mistake.ply] = max(before[mistake.ply] - mistake.cost, 0)
+        # Its cost rests on far more playouts than the chance does, and no more could be lost.
+        ply, cost = mistake.ply, mistake.cost
+        before[ply] = max(before[ply], cost) if mistake.move else cost
+        after[ply] = before[ply] - cost
     lucks = [luck for luck in _lucks(steps, before, after) if abs(luck.change) >= LEAST_COST]
     found = Review(
         chances=before.round(4).tolist(),

@@ -108,7 +108,10 @@ def test_replay(store):
     assert f"Move 40 of {len(game.moves)}: {game.moves[39]}" in board
     assert f"Stock {len(logged['position_at_ply']['stock'])}" in board
     assert " ".join(logged["position_at_ply"]["waste"]) in board
-    assert game.ending in thieves(*replay, data=store).out.lower()
+    assert (game.ending, "No move is left." in thieves(*replay, data=store).out) == (
+        "blocked",
+        True,
+    )
     assert f"from 0 to {len(game.moves)}" in thieves(*replay, "--ply=999", data=store, code=2).err
 
 

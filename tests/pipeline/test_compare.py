@@ -78,3 +78,9 @@ def test_the_command_plays_what_is_missing_and_says_whether_it_is_settled():
 )
 def test_bad_comparisons_are_refused(store, flags, message):
     assert message in thieves("compare", *flags, data=store, code=2).err
+
+
+def test_a_tip_that_a_game_lacks_is_refused_although_another_game_has_stored_it():
+    sides = "--strategy=tips", "--strategy=tips+hold_space=false", "--deals=2"
+    thieves("compare", *sides)
+    assert "advice for Forty Thieves" in thieves("compare", "--rules=spider", *sides, code=2).err

@@ -98,6 +98,9 @@ def test_only_a_game_with_a_stock_counts_the_cards_drawn_after_it_was_lost(data)
     rows = pipeline.postmortem_outcomes(pipeline.connect(data))
     assert set(rows["rules"]) == set(GAMES)
     assert rows.drop_nulls("most_drawn_after")["rules"].to_list() == ["spider-2-suits"]
+    assert (
+        "has none" in thieves("analyse", "loss-timing", "--rules=crescent", data=data, code=2).err
+    )
 
 
 def test_the_report_has_a_headline_for_each_game(data):

@@ -184,6 +184,25 @@ def test_a_run_that_cannot_start_shows_in_the_status_and_the_report(mistake, wor
     thieves("status")
 
 
+def test_a_later_command_does_not_hide_a_bad_night():
+    Path("night.toml").write_text(f'rules = "{TINY}"\nstrategies = "tap"\ndeals = 5')
+    thieves("run", "night.toml", "--for=0.001s")
+    thieves(*GREEDY, "--deals=5")
+    assert thieves("status", "--format=json").json["run"] == 2
+    assert thieves("status", "--max-age=26h", "--format=json", code=1).json["run"] == 1
+    thieves("run", "night.toml")
+    thieves("status", "--max-age=26h")
+
+
+def test_an_interrupted_run_still_writes_its_report(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("pipeline.tasks.running.run_loop.check_controls", interrupt)
+    thieves(*GREEDY, "--deals=5", "--report=report.html", code=1)
+    assert "Run 1: interrupted" in Path("report.html").read_text()
+
+
 def test_a_run_that_has_no_time_for_any_game_raises_an_alert():
     thieves(*GREEDY, "--deals=5")
     assert "add --next" in thieves(*GREEDY, "--deals=5").err

@@ -248,3 +248,12 @@ def test_a_pysol_number_gives_that_programs_deal_or_a_refusal():
     with pytest.raises(InputError, match="do not know how PySolFC would deal"):
         Position.from_pysol("klondike+decks=2", 1)
     assert "a different game" in thieves("deal", "--pysol=1", "--rules=Big Forty", code=2).err
+
+
+def test_deals_are_solved_under_the_rules_that_their_file_names():
+    Path("deals.csv").write_text(f'rules,seed\n"{SHORT}",1\n"{SHORT}",2\n')
+    named, given = (
+        thieves("solve", "--deals=deals.csv", *flag).out for flag in ([], [f"--rules={SHORT}"])
+    )
+    assert named == given
+    assert named.count("winnable") == 2

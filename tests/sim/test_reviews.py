@@ -33,6 +33,13 @@ def test_throwing_away_a_certain_win_is_a_mistake_that_costs_everything():
     assert found.summary == "The game was left with a chance of 100% still to play for."
 
 
+def test_stopping_costs_exactly_the_chance_that_was_left():
+    games = (Game(Position.deal(SMALL, seed), [], "abandoned") for seed in range(6))
+    stopped = [found for found in map(review, games) if found.mistakes]
+    assert any(found.chances[0] < 1 for found in stopped)
+    assert all(found.chances == [round(found.mistakes[0].cost, 4)] for found in stopped)
+
+
 def test_a_better_line_may_turn_up_the_last_hidden_card_and_play_on():
     layout = TRAP | {"tableau": [["4C", "3C", "2C"]], "face_down": [1], "stock": []}
     [mistake] = review(Game(Position.from_dict(TRAP_RULES, layout), [], "abandoned")).mistakes

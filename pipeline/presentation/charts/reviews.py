@@ -35,11 +35,11 @@ _MOST_KINDS = 10
 def mistake_name(row: Row) -> str:
     """
     >>> mistake_name({"kind": "draw", "aim": "space"})
-    'Drawing, not emptying a column'
+    'Drawing instead of emptying a column'
     """
     if row["kind"] == row["aim"] == "home":
         return "Sending the wrong card home"
-    return f"{FATAL_KINDS[row['kind']]}, not {AIMS[row['aim']]}"
+    return f"{FATAL_KINDS[row['kind']]} instead of {AIMS[row['aim']]}"
 
 
 def cost_text(row: Row) -> str:

@@ -43,8 +43,8 @@ _PARTS_A_SHARD = 10
 MOST_LISTED = 1000  # of the games that were skipped
 _BAD_START = 1000  # so many bad games with no good one mean that the file or the rules are wrong
 _ID_IS_TAKEN = (
-    "A different game already has this id, or the same game under other rules. Give each game its "
-    "own id, or remove the import and start again."
+    "A different game already has this id, or the same moves with other rules or another player. "
+    "Give each game its own id, or start again after: thieves import --remove --name NAME"
 )
 
 
@@ -164,7 +164,7 @@ def _check_games(rules: Rules, blank: Shard, records: list[Record]) -> _Checked:
 def _read_game(rules: Rules, record: Record, notes: list[str]) -> tuple[dict[str, Any], GameLog]:
     start, fields, won = read_deal(rules, record, notes), record.fields, read_result(record)
     if "id" not in fields:
-        raise InputError("It has no id.")
+        raise InputError("It has no id. Give each game a field called id.")
     if "moves" not in fields:
         raise InputError("It has no moves. If it is a game in which none was made, write [].")
     game_id, actions = read_label(fields["id"], "id"), read_actions(fields["moves"])

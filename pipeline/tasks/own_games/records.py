@@ -114,7 +114,8 @@ def _from_json_lines(lines: Iterator[str]) -> Iterator[Record]:
         except InputError as error:
             yield Record(number, {}, str(error))
         except (ValueError, RecursionError) as error:
-            yield Record(number, {}, f"It is not valid JSON: {getattr(error, 'msg', error)}.")
+            reason = re.sub("( starting)? at$", "", str(getattr(error, "msg", error)))
+            yield Record(number, {}, f"It is not valid JSON: {reason}.")
 
 
 class _Metered:

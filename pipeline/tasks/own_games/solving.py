@@ -50,7 +50,7 @@ class SolvedDeals:
 
 def solve_deals(
     file: str | os.PathLike[str],
-    rules: Rules | str = "forty-thieves",
+    rules: Rules | str | None = None,
     *,
     budget: Count | None = None,
     deep: bool | None = None,
@@ -61,18 +61,20 @@ def solve_deals(
 ) -> SolvedDeals:
     """Give each deal of a file its `verdict`, `difficulty` and winning `moves`.
 
-    This is `thieves solve --deals`. After Ctrl-C, it returns the deals that it has finished.
+    This is `thieves solve --deals`. The default `rules` are those that the first deal names, or
+    else Forty Thieves. After Ctrl-C, it returns the deals that it has finished.
     """
-    path, rule_set, reporter = read_path(file, "file"), Rules.parse(rules), Reporter(progress)
+    path, reporter = read_path(file, "file"), Reporter(progress)
+    rule_set = None if rules is None else Rules.parse(rules)
     limits, workers = SearchLimits.read(budget, deep, conflicts), read_workers(workers)
     with reading_as(encoding):
         deals, faults = _read_deals(path, rule_set, reporter)
     calls = ((deal, limits) for deal in deals)
-    players = [*GRADING_PLAYERS, f"solver+deep={limits.deep}"] if deals else []
+    players = [*GRADING_PLAYERS, f"solver+deep={limits.deep}"]
     rows: dict[int, dict[str, Any]] = {}
     try:
         with open_pool(workers) as pool:
-            load_players(pool, ((rule_set, player) for player in players))
+            load_players(pool, ((deal.start.rules, name) for deal in deals[:1] for name in players))
             with reporter.counting(f"Solving {path}.", len(deals), unit="deals") as advance:
                 for (deal, _), row in map_jobs(pool, _solve_deal, calls, "solving {0.id}".format):
                     rows[deal.line] = row
@@ -90,7 +92,9 @@ def _within_limit(records: Iterator[Record], path: Path) -> Iterator[Record]:
         raise InputError(f"{path} has over {MAX_DEALS:,} deals. Split it into several.")
 
 
-def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Deal], list[Skipped]]:
+def _read_deals(
+    path: Path, rules: Rules | None, reporter: Reporter
+) -> tuple[list[_Deal], list[Skipped]]:
     """A deal with no id is known by its seed, or else by its line."""
     deals: list[_Deal] = []
     faults: list[Skipped] = []
@@ -102,6 +106,9 @@ def _read_deals(path: Path, rules: Rules, reporter: Reporter) -> tuple[list[_Dea
                 deque(_within_limit(counted, path), maxlen=0)
         for record in _within_limit(records, path):
             try:
+                if record.fault:
+                    raise InputError(record.fault)
+                rules = rules or Rules.parse(record.fields.get("rules", "forty-thieves"))
                 deal, line = read_deal(rules, record, notes), f"line {record.line}"
                 if isinstance(deal, int):
                     start, known_by = Position.deal(rules, deal), record.fields.get("id", deal)

@@ -28,7 +28,7 @@ from pipeline.tasks.upkeep.checking import faults_after_checking_proofs
 from pipeline.wording import argument, counted, say
 from pipeline.workers.jobs import JobError, Pool
 from pipeline.workers.pools import open_pool
-from sim import InputError, Rules
+from sim import InputError, Rules, Strategy
 from sim.parsing.text_files import reading_as
 from sim.parsing.values import MAX_SEED, Count, read_count, read_flag
 from sim.strategies.strategy import StrategySpec
@@ -242,7 +242,7 @@ def _closing_words(outcome: Outcome, study: Study, folder: Folder, seconds: floa
     elif done.ended_by == "time" and not (done.games_played or done.postmortems or done.reviews):
         yield (
             "The time ran out before any game was finished. Allow more time: starting takes a few "
-            "seconds, or up to a minute if there is code to compile."
+            "seconds, compiling up to a minute, and solving a hard deal a few minutes."
         )
     elif done.ended_by == "time" and done.games_asked is not None:
         yield "The time ran out before every game was played. Run it again to continue."
@@ -256,11 +256,13 @@ def play_for_comparison(
     stored = [strategy.label for _, strategy in Snapshot.take(folder).by_pairing]
     for rules, strategy in pairings:
         try:
-            requests += load_study(None, [rules], [strategy], count).requests
+            Strategy.parse(strategy)
         except InputError:
             if strategy not in stored:
                 raise
             say(f"{strategy} can no longer be played, so only its stored games are compared.")
+        else:
+            requests += load_study(None, [rules], [strategy], count).requests
     if len(requests) == len(pairings):
         refuse_if_same(*requests)
     play_missing(Study(None, requests), folder, Reporter(True), workers)

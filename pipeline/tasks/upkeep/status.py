@@ -1,5 +1,6 @@
 """`pipeline.status`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from math import inf
@@ -7,7 +8,7 @@ from math import inf
 from pipeline.store.damage import describe_faults
 from pipeline.store.manifest import Snapshot
 from pipeline.store.places import Folder, Where
-from pipeline.store.run_records import last_refusal
+from pipeline.store.run_records import Run, last_refusal
 from pipeline.store.shards import total_bytes
 from pipeline.study.amounts import read_seconds
 from pipeline.wording import argument
@@ -64,11 +65,23 @@ def status_of(snapshot: Snapshot, max_age: float = inf) -> Status:
     )
     if not snapshot.runs:
         return store
-    [last] = snapshot.last_runs(1)
-    ok = last.status in ("finished", "running") and seconds_since(last.started) <= max_age
+    last = _run_to_report(snapshot.last_runs(len(snapshot.runs)), max_age)
+    ok = _went_well(last) and seconds_since(last.started) <= max_age
     columns = {name: value for name, value in vars(last).items() if name in vars(store)}
     columns["error"] = last.failure
-    return replace(store, ok=ok and not (refusal or faults or last.failure), **columns)
+    return replace(store, ok=ok and not (refusal or faults), **columns)
+
+
+def _went_well(run: Run) -> bool:
+    return run.status in ("finished", "running") and not run.failure
+
+
+def _run_to_report(runs: Sequence[Run], max_age: float) -> Run:
+    """The last one, unless that would hide a study that went badly within `max_age`."""
+    by_study = {run.study: run for run in runs if run.study}
+    recent = (run for run in by_study.values() if seconds_since(run.started) <= max_age < inf)
+    bad = (run for run in recent if not _went_well(run))
+    return max(bad, key=lambda run: run.started, default=runs[-1])
 
 
 def seconds_since(moment: str) -> float:

@@ -17,7 +17,8 @@ _BUILD_WORDS = {
 
 def why_illegal(rules: Rules, layout: Layout, move: Move) -> str:
     if move._code == DRAW:
-        return "the stock is empty"
+        may_redeal = rules.redeals and layout.waste
+        return "the stock is empty" + ", and a redeal is written redeal" * bool(may_redeal)
     if move._code == REDEAL:
         if layout.stock:
             return "the stock is not empty yet"
