@@ -89,7 +89,7 @@ _ANALYSES = [
         rates.winnability_plots,
         chart_each=(),
         note="An unknown deal may or may not be winnable. To decide more of them, run them again "
-        "with --strategy solver, or after that with solver+budget=6M+conflicts=3M+deep=true.",
+        "with --strategy solver, or after that with solver+budget=6M+conflicts=3M.",
     ),
     Analysis(
         "options:option_effects",
