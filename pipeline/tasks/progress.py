@@ -16,6 +16,9 @@ from sim.parsing.values import read_flag
 
 _QUIET_SECONDS = 2
 _LINE_SECONDS = 5
+#: Starting and compiling would swell an early estimate of the time left. So there is none until
+#: each of these shares of the work is done, or its seconds have passed.
+_TOO_SOON = ((0.1, 60), (0.02, 600))
 
 
 class Advance(Protocol):
@@ -53,7 +56,7 @@ class _Pace:
             return text
         rate = self.done / self.seconds
         text += f", {rate:,.{0 if rate >= 100 else 1}f}/s"
-        if not self.share or (self.share < 0.1 and self.seconds < 60):  # too soon to tell
+        if not self.share or any(self.share < share and self.seconds < s for share, s in _TOO_SOON):
             return text
         left = timedelta(seconds=round(min(self.seconds * (1 / self.share - 1), 1e12)))
         return f"{text}, about {left} left"

@@ -12,6 +12,7 @@ from pipeline import connect, load_game
 from pipeline.store.manifest import Snapshot
 from pipeline.store.places import Folder
 from pipeline.study.requests import Request
+from pipeline.tasks.progress import Reporter
 from pipeline.tasks.running.goals import Agenda, Games
 from sim import Rules, Strategy
 from sim.strategies.registry import BUILT_INS
@@ -112,3 +113,22 @@ def test_a_run_cut_short_keeps_whole_shards_and_leaves_no_worker(victim, number,
     resumed = "select count(*), count(distinct seed) from games where seed < 60000"
     assert connect().execute(resumed).fetchone() == (60_000, 60_000)
     assert runs("status") == [(status,), ("finished",)]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "done", "ending"),
+    [
+        (30, 50, "1.7/s"),
+        (30, 500, "about 0:00:30 left"),
+        (70, 1, "0.0/s"),
+        (70, 50, "about 0:22:10 left"),
+        (600, 10, "about 16:30:00 left"),
+    ],
+)
+def test_the_time_left_is_not_estimated_from_the_start_alone(capsys, seconds, done, ending):
+    with mock.patch("pipeline.tasks.progress.time") as time:
+        time.monotonic.return_value = 0
+        with Reporter(True).counting("Playing.", 1000) as advance:
+            time.monotonic.return_value = seconds
+            advance(done)
+    assert capsys.readouterr().err.endswith(f"{ending}\n")
