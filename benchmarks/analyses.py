@@ -30,10 +30,14 @@ strategies = ["greedy", "tips"]
 deals = {rest}
 vary = {options}
 grid = ["columns", "redeals"]
+
+[[part]]  # a tip, for the claims
+strategies = "tips+hold_space=false"
+deals = {rest}
 """
-#: Under other ways to build, `tips` would take ten minutes. Robie has no card to lay face down.
-_VARIED = [name for name in Rules().options if name not in ("build", "face_down")]
-_PAIRINGS = 132  # about, of the second part
+#: Robie has no card to lay face down, and neither game has a cell to deal into.
+_VARIED = [name for name in Rules().options if name not in ("face_down", "cells_dealt")]
+_PAIRINGS = 160  # about, of the later parts
 
 
 def large_store(games: int, scratch: Path) -> Path:

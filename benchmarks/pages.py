@@ -17,6 +17,7 @@ from benchmarks.measure import THIEVES, Figure
 #: Each page's title in the menu, and what is on it once it is drawn.
 _PAGES = {
     "Overview": ".st-key-figure-ladder svg.marks",
+    "Design": ".st-key-fact-sheet svg.marks",
     "Rule options": ".st-key-figure-effects svg.marks",
     "Strategies": ".st-key-figure-rates svg.marks",
     "Dead ends": ".st-key-figure-causes svg.marks",
