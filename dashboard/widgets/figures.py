@@ -178,9 +178,14 @@ def _clickable_chart(name: str, plot: Plot) -> None:
     widget = f"chart-{name}-{st.session_state.get(clicks, 0)}"
 
     def clicked() -> None:
-        st.session_state[clicks] = st.session_state.get(clicks, 0) + 1
-        for point in st.session_state[widget]["selection"].get("pick") or ():
-            select_row(point["row"])
+        state = st.session_state
+        rows = [point["row"] for point in state[widget]["selection"].get("pick") or ()]
+        # Until the page is drawn whole, the browser repeats the click with each further request.
+        if state.get("last click") == (widget, rows):
+            return
+        state["last click"], state[clicks] = (widget, rows), state.get(clicks, 0) + 1
+        for row in rows:
+            select_row(row)
 
     spec: dict[str, Any] = plot.with_data() | {"padding": _PADDING}
     *drawn, target = spec["layer"]
