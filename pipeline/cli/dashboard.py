@@ -29,6 +29,9 @@ _SETTINGS = {
     "browser.gatherUsageStats": "false",
     "server.headless": "true",  # else Streamlit asks for an email address
     "server.fileWatcherType": "none",
+    # A click waits for the page's current step. Otherwise two pages are drawn at once, and the old
+    # one can overwrite the new one's address, so that a link opens the wrong game.
+    "runner.fastReruns": "false",
 }
 
 Port = Annotated[
